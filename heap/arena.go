@@ -1,0 +1,148 @@
+package heap
+
+import (
+	"fmt"
+	"math/bits"
+	"runtime/debug"
+)
+
+// Host memory is one pointer-free slice, handed out in blocks. A record lies within one block, or
+// has several to itself. Larger blocks make allocation cheaper, and let one survivor pin more.
+const (
+	blockWords = 1024
+	wordBytes  = 4
+	// held is added to a block's count while a buffer writes into it.
+	held = 1 << 14
+	// maxBlocks keeps every host index, and the one just past the end, within a Ref.
+	maxBlocks   = 1<<32/blockWords - 1
+	firstBlocks = 32
+	// hugeBlocks (256 MiB) is the size from which an outgrown slice is returned at once.
+	hugeBlocks = 1 << 16
+)
+
+// HostLimitError says that the records need more host memory than the heap was allowed.
+type HostLimitError struct{ Limit uint64 }
+
+func (e *HostLimitError) Error() string {
+	return fmt.Sprintf("the simulated objects need more than %d MiB of host memory", e.Limit>>20)
+}
+
+type arena struct {
+	words     []uint32
+	used      []uint16 // per block: the words of its indexed records, plus held
+	vacant    []uint64 // a bit per unused block
+	lowest    int      // no word of vacant below this has a bit set
+	occupied  int      // blocks in use
+	hostLimit uint64
+}
+
+func newArena(hostLimit uint64) arena {
+	a := arena{hostLimit: hostLimit}
+	a.grow()
+	// Block 0 is never handed out, so Null reads as an object with no flags and no slots.
+	a.claim(0, 1, held)
+	return a
+}
+
+// HostBytes is the host memory in blocks that hold records.
+func (a *arena) HostBytes() uint64 { return uint64(a.occupied) * blockWords * wordBytes }
+
+// grow doubles the slice. The sizes are halves of the limit, so that even while the old slice is
+// being copied, the two together touch no more than the limit.
+func (a *arena) grow() {
+	// A quarter of the limit is left for the index and the collectors' own tables.
+	blocks := int(min(a.hostLimit/4*3/(blockWords*wordBytes), maxBlocks))
+	before := len(a.used)
+	if blocks <= before {
+		panic(&HostLimitError{Limit: a.hostLimit})
+	}
+	for blocks/2 > before && blocks/2 >= firstBlocks {
+		blocks /= 2
+	}
+	words := make([]uint32, blocks*blockWords)
+	copy(words, a.words)
+	a.words = words
+	a.used = append(a.used, make([]uint16, blocks-before)...)
+	a.vacant = append(a.vacant, make([]uint64, (blocks+63)/64-len(a.vacant))...)
+	for b := before; b < blocks; b++ {
+		a.vacant[b/64] |= 1 << (b % 64)
+	}
+	a.lowest = min(a.lowest, before/64)
+	if before >= hugeBlocks {
+		debug.FreeOSMemory()
+	}
+}
+
+// take returns the start of n adjacent zeroed blocks, each counted as holding count words.
+func (a *arena) take(n int, count uint16) Ref {
+	first, ok := a.findVacant(n)
+	for !ok {
+		a.grow()
+		first, ok = a.findVacant(n)
+	}
+	a.claim(first, n, count)
+	clear(a.words[first*blockWords : (first+n)*blockWords])
+	return Ref(first * blockWords)
+}
+
+func (a *arena) claim(first, n int, count uint16) {
+	for b := first; b < first+n; b++ {
+		a.vacant[b/64] &^= 1 << (b % 64)
+		a.used[b] = count
+	}
+	a.occupied += n
+}
+
+func (a *arena) findVacant(n int) (first int, ok bool) {
+	for a.lowest < len(a.vacant) && a.vacant[a.lowest] == 0 {
+		a.lowest++
+	}
+	length := 0
+	for i := a.lowest; i < len(a.vacant); i++ {
+		for word := a.vacant[i]; word != 0; word &= word - 1 {
+			if b := i*64 + bits.TrailingZeros64(word); b != first+length {
+				first, length = b, 0
+			}
+			if length++; length == n {
+				return first, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// release gives back the host words [first, end), which are whole records.
+func (a *arena) release(first, end Ref) {
+	if end-first <= blockWords {
+		a.uncount(int(first/blockWords), uint16(end-first))
+		return
+	}
+	for b := first / blockWords; b <= (end-1)/blockWords; b++ {
+		a.uncount(int(b), blockWords)
+	}
+}
+
+func (a *arena) uncount(block int, words uint16) {
+	if a.used[block] -= words; a.used[block] == 0 {
+		a.vacant[block/64] |= 1 << (block % 64)
+		a.lowest = min(a.lowest, block/64)
+		a.occupied--
+	}
+}
+
+// cursor writes records one after another into a block that it holds.
+type cursor struct{ next, end Ref }
+
+// advance moves c to a fresh block.
+func (a *arena) advance(c *cursor) {
+	a.letGo(c)
+	c.next = a.take(1, held)
+	c.end = c.next + blockWords
+}
+
+func (a *arena) letGo(c *cursor) {
+	if c.end != 0 {
+		a.uncount(int(c.end/blockWords)-1, held)
+	}
+	*c = cursor{}
+}

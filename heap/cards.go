@@ -1,0 +1,83 @@
+package heap
+
+// CardSize is the bytes of heap that one card stands for.
+const CardSize = 512
+
+// Card is the state of one card. A collector may use further values of its own.
+type Card uint8
+
+// The two states that every card table has.
+const (
+	Clean Card = iota
+	Dirty
+)
+
+// pageCards is how many cards are made at once, when the first of them is set.
+const pageCards = 2048
+
+// CardTable records which parts of the heap were stored into. Its zero value is all clean.
+type CardTable struct{ pages []*cardPage }
+
+type cardPage struct {
+	cards   [pageCards]Card
+	unclean int
+}
+
+// CardRange is the addresses of the card that holds a.
+func CardRange(a Address) Range {
+	start := a &^ (CardSize - 1)
+	return Range{start, start + CardSize}
+}
+
+// Get is the state of the card that holds a.
+func (t *CardTable) Get(a Address) Card {
+	n := a / CardSize
+	if p := n / pageCards; p < uint64(len(t.pages)) && t.pages[p] != nil {
+		return t.pages[p].cards[n%pageCards]
+	}
+	return Clean
+}
+
+// Set gives the card that holds a the state.
+func (t *CardTable) Set(a Address, state Card) {
+	before := t.Get(a)
+	if before == state {
+		return
+	}
+	n := a / CardSize
+	p := int(n / pageCards)
+	if p >= len(t.pages) {
+		t.pages = append(t.pages, make([]*cardPage, p+1-len(t.pages))...)
+	}
+	if t.pages[p] == nil {
+		t.pages[p] = new(cardPage)
+	}
+	page := t.pages[p]
+	page.cards[n%pageCards] = state
+	if before == Clean {
+		page.unclean++
+	} else if state == Clean {
+		page.unclean--
+	}
+}
+
+// Next is the start of the first card that overlaps r and is not clean.
+func (t *CardTable) Next(r Range) (Address, bool) {
+	end := min((r.End+CardSize-1)/CardSize, uint64(len(t.pages))*pageCards)
+	for n := r.Start / CardSize; n < end; n++ {
+		page := t.pages[n/pageCards]
+		if page == nil || page.unclean == 0 {
+			n += pageCards - 1 - n%pageCards
+		} else if page.cards[n%pageCards] != Clean {
+			return n * CardSize, true
+		}
+	}
+	return 0, false
+}
+
+// Clear cleans every card that overlaps r.
+func (t *CardTable) Clear(r Range) {
+	for a, ok := t.Next(r); ok; a, ok = t.Next(Range{a + CardSize, r.End}) {
+		t.Set(a, Clean)
+	}
+}
