@@ -1,0 +1,58 @@
+// Package suggest finds the name that someone meant to type.
+package suggest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const (
+	// longestWord bounds the work spent on input that is no name at all, in bytes.
+	longestWord = 200
+	// longestList is the most names that an error spells out.
+	longestList = 30
+)
+
+// Nearest returns the known name closest to word, ignoring case; the first wins a tie.
+// It reports false when none is close enough to be a slip of the hand or an abbreviation.
+func Nearest(word string, known []string) (string, bool) {
+	if word == "" || len(word) > longestWord {
+		return "", false
+	}
+	word = strings.ToLower(word)
+	best, least := "", max(2, len(word)/3)+1
+	for _, name := range known {
+		if d := levenshtein.ComputeDistance(word, strings.ToLower(name)); d < least && d < len(word) {
+			best, least = name, d
+		}
+	}
+	if best != "" || len(word) < 3 {
+		return best, best != ""
+	}
+	for _, name := range known {
+		if strings.Contains(strings.ToLower(name), word) {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// Hint returns "; did you mean NAME?" to end an error with, or "" when no name is near.
+func Hint(word string, known []string) string {
+	if name, ok := Nearest(word, known); ok {
+		return "; did you mean " + name + "?"
+	}
+	return ""
+}
+
+// Unknown returns the error for a word that names no thing of this kind, such as "collector".
+// It gives the nearest spelling, and the known names when they are few.
+func Unknown(kind, word string, known []string) error {
+	list := ""
+	if len(known) > 0 && len(known) <= longestList {
+		list = " (known: " + strings.Join(known, ", ") + ")"
+	}
+	return fmt.Errorf("unknown %s %.*q%s%s", kind, longestWord, word, Hint(word, known), list)
+}
