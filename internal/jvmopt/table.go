@@ -1,0 +1,139 @@
+package jvmopt
+
+import "github.com/heapsim/heapsim/internal/units"
+
+// section is a group of options, with its heading on the reference page.
+type section struct {
+	title   string
+	options []option
+}
+
+// mostThreads bounds every count of collector threads.
+const mostThreads = 1024
+
+var table = []section{
+	{"Policy and heap size", []option{
+		text("-Xgcpolicy:", "gencon", "The collector, as `-collector`"),
+		size("-Xmx", "the workload's suggestion", "Largest heap").atLeast(units.MiB).also("-XX:MaxHeapSize="),
+		size("-Xms", "the workload's suggestion", "Initial and least heap. Metronome starts at `-Xmx`").also("-XX:InitialHeapSize="),
+		percent("-XX:MaxRAMPercentage=", "", "`-Xmx` as a percentage of the simulated machine's memory").as(decimalKind),
+		percent("-XX:InitialRAMPercentage=", "", "`-Xms` as a percentage of the simulated machine's memory").as(decimalKind),
+		size("-Xsoftmx", "", "A limit under `-Xmx` that a workload may change as it runs"),
+		size("-Xmn", "", "Both `-Xmns` and `-Xmnx`"),
+		size("-Xmns", "a quarter of `-Xms`", "Initial and least nursery (gencon) or eden (balanced)").also("-XX:NewSize="),
+		size("-Xmnx", "a quarter of `-Xmx`; balanced three quarters", "Largest nursery or eden").also("-XX:MaxNewSize="),
+		size("-Xmo", "", "Both `-Xmos` and `-Xmox`"),
+		size("-Xmos", "the rest of `-Xms`", "Initial tenure space"),
+		size("-Xmox", "`-Xmx` less the initial nursery", "Largest tenure space"),
+		size("-Xgc:regionSize=", "by policy and heap size", "Size of a region; it becomes a power of two").atLeast(1),
+	}},
+	{"Growing and shrinking", []option{
+		fraction("-Xminf", "0.3", "Expand when less of the heap than this is free"),
+		fraction("-Xmaxf", "0.6", "Contract when more than this is free; 1 never contracts"),
+		fraction("-Xmint", "0.05; balanced 0.02", "Contract when collection takes less of the time than this"),
+		fraction("-Xmaxt", "0.13; balanced 0.05", "Expand when collection takes more of the time than this"),
+		size("-Xmine", "1m", "Least expansion"),
+		size("-Xmaxe", "0, no limit", "Largest expansion"),
+		size("-Xmoi", "", "Round tenure expansion up to a multiple of this"),
+		percent("-Xgc:minContractPercent=", "1", "Least contraction, as a percentage of the heap").also("-Xgc:globalMinimumContraction="),
+		percent("-Xgc:maxContractPercent=", "5", "Largest contraction, as a percentage of the heap").also("-Xgc:globalMaximumContraction="),
+	}},
+	{"Threads and allocation", []option{
+		count("-Xgcthreads", "the CPUs, at most 64", "Parallel collector threads").within(1, mostThreads).
+			also("-XX:ParallelGCThreads=", "-Xgc:threads=", "-Xgc:threadCount="),
+		count("-Xgcmaxthreads", "", "A ceiling on collector threads").within(1, mostThreads).also("-XX:ParallelGCMaxThreads="),
+		size("-Xgc:tlhInitialSize=", "2k", "A thread's first thread-local heap (TLH)").within(768, units.GiB),
+		size("-Xgc:tlhMinimumSize=", "768", "Smallest TLH").within(768, units.GiB),
+		size("-Xgc:tlhMaximumSize=", "1m", "Largest TLH").within(768, units.GiB),
+		size("-Xgc:tlhIncrementSize=", "4k", "Growth of a thread's TLH at each refresh").within(8, units.GiB),
+		toggle("-Xenableexcessivegc", "on; off in metronome and nogc", "Fail an allocation when collection takes nearly all the time").
+			undoneBy("-Xdisableexcessivegc"),
+		percent("-Xgc:excessiveGCratio=", "95", "Percentage of the time in collection that counts as excessive").within(10, 100),
+		percent("-Xgc:excessiveGCnewRatioWeight=", "95", "Weight of history in the running average of that percentage").within(1, 90),
+		percent("-Xgc:excessiveGCFreeSizeRatio=", "3", "A collection is excessive only if it frees less of the heap than this percentage"),
+	}},
+	{"Global collection", []option{
+		count("-Xgcworkpackets", "from the heap size", "Mark work packets; with few, the work stack overflows").atLeast(1),
+		toggle("-Xcompactgc", "", "Compact in every global collection"),
+		toggle("-Xnocompactgc", "", "Never compact; beats `-Xcompactgc` in any order"),
+		toggle("-Xcompactexplicitgc", "", "Compact in every explicit collection; beats the next in any order"),
+		toggle("-Xnocompactexplicitgc", "", "Never compact in an explicit collection"),
+		toggle("-Xgc:stdGlobalCompactToSatisfyAllocate", "", "Compact only when an allocation would otherwise fail"),
+		toggle("-Xloa", "on", "Keep a large object area (LOA)").undoneBy("-Xnoloa"),
+		fraction("-Xloainitial", "0.05", "The LOA's first share of tenure").within(0, 95),
+		fraction("-Xloaminimum", "0.01", "Its least share; given alone, also the first").within(0, 95),
+		fraction("-Xloamaximum", "0.5", "Its largest share; 0 turns it off").within(0, 95),
+	}},
+	{"Concurrent collection", []option{
+		toggle("-Xgc:concurrentMark", "on in gencon and optavgpause", "Mark while the application runs").undoneBy("-Xgc:noConcurrentMark"),
+		toggle("-Xgc:concurrentSweep", "on in optavgpause", "Sweep while the application runs").undoneBy("-Xgc:noConcurrentSweep"),
+		toggle("-Xgc:concurrentScavenge", "off", "Scavenge while the application runs").undoneBy("-Xgc:noConcurrentScavenge"),
+		count("-Xconcurrentlevel", "8", "Bytes marked for each byte allocated; 0 turns concurrent mark off"),
+		count("-Xconcurrentbackground", "1", "Background marking threads").within(0, mostThreads).
+			also("-XX:ConcGCThreads=", "-XX:ParallelCMSThreads="),
+		size("-Xconcurrentslack", "0", "Start marking early enough to leave this much free").also("-Xgc:concurrentSlack="),
+		percent("-Xgc:concurrentKickoffTenuringHeadroom=", "2; 10 with concurrent scavenge", "Margin on expected tenuring when timing the kickoff"),
+		count("-Xgc:cardCleaningPasses=", "2", "Concurrent card-cleaning passes").within(0, 2),
+	}},
+	{"Scavenger", []option{
+		count("-Xgc:scvTenureAge=", "from the nursery size", "The first adaptive tenure age, and the fixed one").within(1, 14).also("-Xgc:tenureAge="),
+		toggle("-Xgc:scvNoAdaptiveTenure", "", "Tenure at a fixed age only").also("-Xgc:noAdaptiveTenure"),
+		text("-Xgc:scvTenureStrategy=", "adaptive+lookback+history", "The rules that choose what to tenure").
+			as(wordsKind, "fixed", "adaptive", "lookback", "history"),
+		percent("-Xgc:scvTiltRatioMin=", "50", "Least percentage of the nursery for allocation").within(50, 90),
+		percent("-Xgc:scvTiltRatioMax=", "90", "Largest percentage of the nursery for allocation").within(50, 90),
+		toggle("-Xgc:scvTiltedNursery", "on", "Move the boundary between the nursery's two spaces").undoneBy("-Xgc:scvNoTiltedNursery"),
+		toggle("-Xgc:dynamicNewSpaceSizing", "on", "Resize the nursery by the time spent scavenging").undoneBy("-Xgc:noDynamicNewSpaceSizing"),
+		percent("-Xgc:dnssExpectedTimeRatioMinimum=", "1; balanced 2", "Shrink the nursery or eden when it takes less of the time than this percentage"),
+		percent("-Xgc:dnssExpectedTimeRatioMaximum=", "5", "Grow it when it takes more"),
+		count("-Xgc:maxScavengeBeforeGlobal=", "0, never", "Percolate to a global collection after this many scavenges"),
+		size("-Xmr", "4k", "Growth step of the remembered set").atLeast(1),
+		size("-Xmrx", "no limit", "Largest remembered set; beyond it the set overflows"),
+	}},
+	{"Balanced and metronome", []option{
+		count("-Xgc:targetPauseTime=", "metronome 3; balanced 200", "Pause goal, in milliseconds").atLeast(1),
+		percent("-Xgc:targetUtilization=", "70", "Metronome: the application's percentage of each time window").within(1, 99),
+		toggle("-Xgc:synchronousGCOnOOM", "on", "Metronome: finish the cycle in one pause when memory runs out").
+			undoneBy("-Xgc:noSynchronousGCOnOOM"),
+		size("-XXgc:trigger=", "half of `-Xmx`", "Metronome: the bytes in use that start the first cycle"),
+		size("-XXgc:headroom=", "1m", "Metronome: least room between what a cycle leaves and the next trigger"),
+		count("-XXgc:timeInterval=", "60000", "Metronome: the time window, in microseconds").atLeast(1),
+		toggle("-XXgc:tarokPGCOnlyMarkCompact", "", "Balanced: partial collections mark and compact, and never copy forward").
+			undoneBy("-XXgc:tarokPGCOnlyCopyForward"),
+		toggle("-XXgc:tarokEnableIncrementalClassGC", "on", "Balanced: unload classes in partial collections").
+			undoneBy("-XXgc:tarokDisableIncrementalClassGC"),
+		toggle("-XXgc:tarokEnableConcurrentGMP", "on", "Balanced: the global mark phase also runs between pauses").
+			undoneBy("-XXgc:tarokDisableConcurrentGMP"),
+		count("-XXgc:tarokRememberedSetCardListSize=", "from the region size", "Balanced: cards for each region in the remembered set's pool"),
+		count("-XXgc:tarokRememberedSetCardListMaxSize=", "from the region size", "Balanced: cards in one region's list before it overflows"),
+		toggle("-XXgc:enableVirtualLargeObjectHeap", "", "Balanced: keep large arrays off the heap, and not as arraylets").
+			undoneBy("-XXgc:disableVirtualLargeObjectHeap"),
+	}},
+	{"The Java layer", []option{
+		toggle("-Xenableexplicitgc", "on", "Let `System.gc()` collect").also("-XX:-DisableExplicitGC").
+			undoneBy("-Xdisableexplicitgc", "-XX:+DisableExplicitGC"),
+		toggle("-Xclassgc", "on", "Unload classes once enough class loaders have been made"),
+		toggle("-Xnoclassgc", "", "Never unload classes").also("-Xgc:noClassGC"),
+		toggle("-Xalwaysclassgc", "", "Unload classes in every global collection; the last of these three wins"),
+		count("-Xgc:classUnloadingThreshold=", "6; metronome 1", "New class loaders that make a global collection unload"),
+		count("-Xgc:classUnloadingKickoffThreshold=", "80000; metronome 0", "New class loaders that start a global collection"),
+		count("-Xsoftrefthreshold", "32", "Collections that an unused soft reference survives in an empty heap").also("-XSoftRefThreshold"),
+		toggle("-XX:+IdleTuningGcOnIdle", "off", "Collect when the application goes idle").undoneBy("-XX:-IdleTuningGcOnIdle"),
+		toggle("-XX:+EnableCRIUSupport", "off", "Allow checkpoint and restore; not with balanced or metronome").undoneBy("-XX:-EnableCRIUSupport"),
+		text("-Xcheck:gc", "", "Walk and check the heap at the start and end of each cycle").as(suffixKind),
+	}},
+	{"Logs", []option{
+		toggle("-verbose:gc", "", "Write the XML log, to standard error unless a file is named").also("-verbosegc"),
+		text("-Xverbosegclog", "", "`:FILE` writes the XML log there; `:FILE,X,Y` rotates over X files of Y collections").as(suffixKind).also("-Xloggc"),
+		text("-Xgc:verboseFormat=", "default", "`deprecated` is the old XML format").as(wordKind, "default", "deprecated"),
+		toggle("-Xgc:verboseExtensions", "", "The old format gives the phases of class unloading").also("-XXgc:verboseExtensions"),
+		count("-Xgc:verbosegcCycleTime=", "1000", "Milliseconds that one metronome heartbeat covers").atLeast(1),
+	}},
+	{"Upstream's fault switches", []option{
+		toggle("-Xgc:fvtest=forceScavengerBackout", "", "Back out of every third scavenge"),
+		toggle("-Xgc:fvtest=forceNurseryResize", "", "Expand the nursery five times, then contract it five times, and so on"),
+		toggle("-Xgc:fvtest=forceTenureResize", "", "The same for tenure"),
+		count("-Xgc:fvtest=forceExcessiveAllocFailureAfter=", "", "Raise fatal excessive GC after this many collections"),
+		percent("-XXgc:fvtest_forceCopyForwardHybridMarkCompactRatio=", "", "Balanced: percentage of the collection set to mark in place").within(1, 100),
+	}},
+}
