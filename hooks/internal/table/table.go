@@ -1,0 +1,127 @@
+// Package table is the one description of every hook. The event structs, the
+// Hooks struct, the catalogue and the reference page are generated from it.
+package table
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Event describes one hook.
+type Event struct {
+	Name     string // upstream's name without "J9HOOK_MM_"
+	Number   int    // position in its definition file, from 1
+	Policies string // letters of the policies that fire it; see PolicyNames
+	Closes   string // the start event that this one ends
+	When     string // completes the sentence "It fires ..."
+	Chatty   bool   // fires for each cache or each object
+	Dormant  bool   // upstream defines it and never fires it
+	Fields   []Field
+}
+
+// Struct describes a structure that several payloads share.
+type Struct struct {
+	Name   string
+	Doc    string // completes the sentence "Name ..."
+	Fields []Field
+}
+
+// Field describes one value of a payload.
+type Field struct {
+	Name      string // the name in the definition file and in recordings
+	Type      string // the Go type
+	Unit      string
+	Doc       string
+	Fill      string // what Fire stores when the site leaves the field zero
+	Extension bool   // absent from the definition file
+	Zero      bool   // upstream always leaves it zero
+	Return    bool   // the firing site reads it back
+}
+
+// PolicyNames spells out the letters of Event.Policies.
+var PolicyNames = map[rune]string{
+	'T': "optthruput", 'A': "optavgpause", 'G': "gencon", 'N': "nogc", 'B': "balanced", 'M': "metronome",
+}
+
+// Interface names the definition file that holds the event.
+func (e Event) Interface() string {
+	switch {
+	case strings.HasPrefix(e.Name, "OMR_"):
+		return "omrmm"
+	case strings.HasPrefix(e.Name, "PRIVATE_"):
+		return "omrmmprivate"
+	}
+	return "j9mm"
+}
+
+// Events returns every hook, by definition file and then by number.
+func Events() []Event {
+	all := slices.Concat(lifetime, cycles, allocation, phases, scavenger, concurrent, balanced, metronome, java)
+	slices.SortFunc(all, func(a, b Event) int {
+		return cmp.Or(cmp.Compare(a.Interface(), b.Interface()), cmp.Compare(a.Number, b.Number))
+	})
+	return all
+}
+
+// Structs returns the shared structures.
+func Structs() []Struct {
+	return slices.Concat(heapStructs, workStructs)
+}
+
+var (
+	thread    = Field{Name: "currentThread", Type: "ThreadID", Fill: "o.ThreadID", Doc: "the thread that fired the event"}
+	omrThread = Field{Name: "omrVMThread", Type: "ThreadID", Fill: "o.ThreadID", Doc: thread.Doc}
+	timestamp = Field{Name: "timestamp", Type: "int64", Unit: "ns", Fill: "o.Clock", Doc: "the high-resolution clock"}
+	eventID   = Field{Name: "eventid", Type: "uint64", Fill: "number", Doc: "the event's number in its interface"}
+)
+
+func fields(list ...Field) []Field { return list }
+
+// stamped starts a payload with the three fields that most events share.
+func stamped(rest ...Field) []Field {
+	return append([]Field{thread, timestamp, eventID}, rest...)
+}
+
+func omrStamped(rest ...Field) []Field {
+	return append([]Field{omrThread, timestamp, eventID}, rest...)
+}
+
+func of(typ, name, doc string) Field { return Field{Name: name, Type: typ, Doc: doc} }
+
+func measure(typ, unit string) func(name, doc string) Field {
+	return func(name, doc string) Field { return Field{Name: name, Type: typ, Unit: unit, Doc: doc} }
+}
+
+var (
+	count   = measure("uint64", "")
+	size    = measure("uint64", "bytes")
+	nanos   = measure("int64", "ns")
+	micros  = measure("int64", "µs")
+	percent = measure("uint64", "percent")
+	share   = measure("float64", "percent")
+	address = measure("Address", "")
+	flag    = measure("Flag", "")
+	boolean = measure("bool", "")
+	text    = measure("string", "")
+)
+
+// handle stands for a pointer to something of which a run has exactly one.
+func handle(name, what string) Field {
+	return Field{Name: name, Type: "uint64", Fill: "1", Doc: "the id of " + what + ", always 1"}
+}
+
+func ext(f Field) Field {
+	f.Extension = true
+	return f
+}
+
+func zero(f Field) Field {
+	f.Zero = true
+	return f
+}
+
+func returned(f Field) Field {
+	f.Return = true
+	return f
+}
