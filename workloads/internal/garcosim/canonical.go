@@ -1,0 +1,118 @@
+package garcosim
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// window is more than parseCanonical reads from the start of a line.
+const window = 128
+
+// Pieces of canonical lines, as little-endian words.
+const (
+	threadTag = ' ' | 'T'<<8
+	objectTag = ' ' | 'O'<<8
+	parentTag = ' ' | 'P'<<8
+	slotTag   = ' ' | '#'<<8
+	sizeTag   = ' ' | 'S'<<8
+	countTag  = ' ' | 'N'<<8
+	classTag  = ' ' | 'C'<<8
+	offsetTag = ' ' | 'F'<<8
+	storeEnd  = ' ' | 'S'<<8 | '8'<<16 | ' '<<24 | 'V'<<32 | '0'<<40 | '\n'<<48
+)
+
+// parseCanonical reads lines as trace generators write them, several times as
+// fast as parseLine. It stops before the first line of any other form, legal or
+// not, and returns the number of operations filled and of bytes used. The first
+// line of text has the given number. The forms are:
+//
+//	a T1 O1 S40 N2 C1
+//	+ T1 O1
+//	- T1 O1
+//	w T1 P1 #0 O2 F16 S8 V0
+//
+// The cases stand in one function because a call costs as much as a number.
+func parseCanonical(text []byte, ops []Op, line uint64) (filled, used int) {
+	for ; filled < len(ops) && len(text)-used >= window; filled++ {
+		p, op := (*[window]byte)(text[used:]), &ops[filled]
+		thread, at := small(p, 3)
+		if tag(p, 1) != threadTag || at == 3 {
+			return filled, used
+		}
+		op.Kind, op.Thread, op.Line = Kind(p[0]), uint32(thread), line+uint64(filled)
+		first, word := tag(p, at), digits(p, at+2)
+		n := countDigits(word)
+		if n == 0 {
+			return filled, used
+		}
+		id := value(word, n)
+		at += 2 + n
+
+		switch {
+		case (op.Kind == AddRoot || op.Kind == RemoveRoot) && first == objectTag && p[at%window] == '\n':
+			op.Object = id
+			used += int(at) + 1
+
+		case op.Kind == Allocate && first == objectTag && tag(p, at) == sizeTag:
+			word = digits(p, at+2)
+			n = countDigits(word)
+			at += 2 + n
+			slots, class := small(p, at+2)
+			_, end := small(p, class+2)
+			if n == 0 || tag(p, at) != countTag || class == at+2 || tag(p, class) != classTag || end == class+2 || p[end%window] != '\n' {
+				return filled, used
+			}
+			op.Object, op.Size, op.Index = id, value(word, n), slots
+			used += int(end) + 1
+
+		case op.Kind == Store && first == parentTag && tag(p, at) == slotTag:
+			slot, object := small(p, at+2)
+			word = digits(p, object+2)
+			n = countDigits(word)
+			offset := object + 2 + n
+			end := offset + 2 + countDigits(digits(p, offset+2))
+			if object == at+2 || tag(p, object) != objectTag || n == 0 || tag(p, offset) != offsetTag || end == offset+2 ||
+				binary.LittleEndian.Uint64(p[end%64:])<<8 != storeEnd<<8 {
+				return filled, used
+			}
+			op.Target, op.Index, op.Object = id, slot, value(word, n)
+			used += int(end) + 7
+
+		default:
+			return filled, used
+		}
+	}
+	return filled, used
+}
+
+// No canonical line reaches position 64, so the remainders below change nothing.
+// They let the compiler drop its bounds checks.
+
+func tag(p *[window]byte, at uint) uint16 { return binary.LittleEndian.Uint16(p[at%64:]) }
+
+// digits loads eight characters, with each digit turned into its value.
+func digits(p *[window]byte, at uint) uint64 {
+	return binary.LittleEndian.Uint64(p[at%64:]) ^ 0x3030303030303030
+}
+
+// countDigits counts the leading bytes of word that are below 10.
+func countDigits(word uint64) uint {
+	return uint(bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080)) / 8
+}
+
+// value joins the first n digits of word in pairs, then fours, then all eight.
+func value(word uint64, n uint) uint64 {
+	word <<= (64 - 8*n) % 64
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return word * (10000<<32 + 1) >> 32
+}
+
+// small reads a number that mostly has one digit, and at most four. It returns
+// the position after the digits read.
+func small(p *[window]byte, at uint) (number uint64, end uint) {
+	for end = at; p[end%64]-'0' <= 9 && end < at+4; end++ {
+		number = number*10 + uint64(p[end%64]-'0')
+	}
+	return number, end
+}
