@@ -1,0 +1,157 @@
+// Package plan runs a program that is described as data: groups of threads that
+// allocate a mix of objects in phases, and actions that happen along the way.
+// Workload files and several built-in workloads are plans.
+package plan
+
+import (
+	"time"
+
+	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/workloads/internal/lifetime"
+)
+
+// Limits on what a plan may ask for, well above real use.
+const (
+	MaxThreads    = 10000
+	MaxBytes      = 1024 * units.TiB
+	MaxObjectSize = units.GiB
+	MaxSlots      = 1 << 16
+	MaxCluster    = 1 << 20
+	MaxClasses    = 10000
+	MaxRate       = units.TiB
+	MaxTime       = 1000 * time.Hour
+)
+
+// Plan is a whole program.
+type Plan struct {
+	Groups  []Group
+	Actions []Action
+}
+
+// Group is some threads that do the same thing. Bytes, rates and lifetimes are
+// those of the whole group, and each thread takes an even share.
+type Group struct {
+	Name    string
+	Threads int
+	Start   int64 // ns that the threads sleep first
+	Repeat  int   // further rounds of the phases
+	Phases  []Phase
+}
+
+// Phase is a stretch of one behaviour. It ends when either of Allocate and
+// Duration that is not 0 has been reached. With no Objects it is a sleep.
+type Phase struct {
+	Allocate uint64
+	Duration int64
+	Rate     uint64  // bytes allocated per second of computing; 0 for no computing
+	Mutation float64 // swaps of pointers between live items, per item allocated
+	Release  bool    // drop every item at the end
+	Objects  []Item
+}
+
+// Type is what heads an item.
+type Type int
+
+// The types of item.
+const (
+	Plain Type = iota
+	Finalizable
+	Soft
+	Weak
+	Phantom
+	ClassLoader
+	AnonymousClass
+)
+
+// TypeNames spells each Type.
+var TypeNames = []string{"plain", "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class"}
+
+// Item is one entry of a mix: a cluster of objects that are born and die together.
+type Item struct {
+	Type          Type
+	Weight        float64 // relative frequency, by number
+	Size, MaxSize uint64  // each object's size is uniform between them
+	Slots         int
+	Cluster       int // objects, as a tree that fans out by Slots
+	Lifetime      lifetime.Model
+
+	Finalize  int64          // Finalizable: ns that the finalizer takes
+	Resurrect float64        // Finalizable: share that the finalizer makes reachable again
+	Referent  lifetime.Model // Soft, Weak, Phantom: how long the cluster is also held strongly
+	Classes   int            // ClassLoader: classes that it defines
+}
+
+// Verb is what an action does.
+type Verb int
+
+// The verbs.
+const (
+	SystemGC Verb = iota
+	Idle
+	SoftMax
+	Checkpoint
+	HeapWalk
+	GCCheck
+	Sample
+	Compile
+	Critical
+)
+
+// VerbNames spells each Verb.
+var VerbNames = []string{"system-gc", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical"}
+
+// Action is something done once or regularly, by the first thread to find it due.
+type Action struct {
+	Verb Verb
+	// First and Every count ns since the start, or with ByBytes the bytes that all
+	// threads have allocated. An Every of 0 means once.
+	First, Every uint64
+	ByBytes      bool
+
+	For  int64  // Idle, Checkpoint, Compile, Critical: ns that it lasts
+	Size uint64 // SoftMax: the limit; Sample: the interval; GCCheck: unused
+	CPUs int    // Checkpoint: the CPUs after the restore; 0 for no change
+}
+
+// meanBytes estimates the size of one item.
+func (it *Item) meanBytes() float64 {
+	return float64(float64(it.Size+it.MaxSize) / 2 * float64(it.Cluster))
+}
+
+// meanBytes estimates the size of an item drawn from the mix, and sums the weights.
+func (p *Phase) meanBytes() (mean, weights float64) {
+	for _, it := range p.Objects {
+		mean += float64(it.Weight * it.meanBytes())
+		weights += it.Weight
+	}
+	return mean / weights, weights
+}
+
+// unpacedRate stands in for a phase's rate when only allocation takes time.
+const unpacedRate = 2 * units.GiB
+
+// Live estimates the most bytes that the plan keeps alive, erring on the high side.
+func (p *Plan) Live() uint64 {
+	total := 0.0
+	for _, g := range p.Groups {
+		for _, phase := range g.Phases {
+			bytes := float64(phase.Allocate)
+			if bytes == 0 {
+				rate := phase.Rate
+				if rate == 0 {
+					rate = unpacedRate * uint64(g.Threads)
+				}
+				bytes = float64(rate) * float64(phase.Duration) / float64(time.Second)
+			}
+			if !phase.Release {
+				bytes = float64(bytes * float64(1+g.Repeat))
+			}
+			mean, weights := phase.meanBytes()
+			for _, it := range phase.Objects {
+				share := it.Weight / weights * it.meanBytes() / mean
+				total += float64(share*min(bytes, it.Lifetime.Mean())) + float64(float64(it.MaxSize)*float64(it.Cluster))
+			}
+		}
+	}
+	return uint64(min(total, MaxBytes))
+}
