@@ -1,0 +1,63 @@
+package lifecycle_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/lifecycle"
+)
+
+const referenceDir = "../../../shared/reference/omr"
+
+func TestAcceptsRecordingsOfTheRealCollector(t *testing.T) {
+	index, err := os.ReadFile(filepath.Join(referenceDir, "scenarios.json"))
+	if err != nil {
+		t.Skipf("the recordings of the real collector are not in %s", referenceDir)
+	}
+	var runs []struct {
+		Name    string
+		Options []string
+	}
+	require.NoError(t, json.Unmarshal(index, &runs))
+	require.NotEmpty(t, runs)
+	// OMR without a Java VM fires neither of these.
+	omitted := []hooks.ID{hooks.IDHeapNew, hooks.IDHeapDelete}
+	for _, run := range runs {
+		policy := slices.IndexFunc(run.Options, func(o string) bool { return strings.HasPrefix(o, "-Xgcpolicy:") })
+		events := readReference(t, run.Name)
+		for _, collector := range []string{strings.TrimPrefix(run.Options[policy], "-Xgcpolicy:"), "generic"} {
+			assert.NoError(t, lifecycle.Check(lifecycle.Options{Collector: collector, Omitted: omitted}, events...), "%s as %s", run.Name, collector)
+		}
+	}
+}
+
+// readReference reads lines of the form "HOOK key=value…", keeping what order depends on.
+func readReference(t *testing.T, name string) []hooks.Event {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(referenceDir, name+".hooks"))
+	require.NoError(t, err)
+	var events []hooks.Event
+	for line := range strings.Lines(string(text)) {
+		words := strings.Fields(line)
+		fields := map[string]int{}
+		for _, word := range words[1:] {
+			key, value, _ := strings.Cut(word, "=")
+			fields[key], _ = strconv.Atoi(value)
+		}
+		variant := fields["cycleType"] + fields["value"]
+		if strings.HasPrefix(words[0], "CONCURRENT_PHASE") && fields["+bg"] == 1 {
+			variant = int(hooks.CycleScavenge)
+		}
+		events = append(events, event(t, words[0], variant))
+	}
+	return events
+}

@@ -1,0 +1,81 @@
+package record
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"reflect"
+	"strconv"
+
+	"github.com/heapsim/heapsim/hooks"
+)
+
+const bufferBytes = 64 << 10
+
+// Writer writes one recording. After a failed write it writes no more, and keeps the error.
+type Writer struct {
+	out      *bufio.Writer
+	ids      []hooks.ID
+	encoders [hooks.Count]encoder
+	line     []byte
+	events   uint64
+	err      error
+}
+
+// NewWriter starts a recording of the given hooks, or of [DefaultHooks] if none is given.
+func NewWriter(out io.Writer, header Header, ids ...hooks.ID) *Writer {
+	if len(ids) == 0 {
+		ids = DefaultHooks()
+	}
+	header.Format, header.Version, header.Hooks = Format, Version, nil
+	for _, id := range ids {
+		header.Hooks = append(header.Hooks, id.Info().Short)
+	}
+	w := &Writer{out: bufio.NewWriterSize(out, bufferBytes), ids: ids}
+	w.writeObject(header)
+	return w
+}
+
+// Subscribe records the writer's hooks as h fires them. It listens first, so an event that
+// another listener fires comes after the one that it answers.
+func (w *Writer) Subscribe(h *hooks.Hooks) { h.SubscribeAs(hooks.AgentFirst, w.Write, w.ids...) }
+
+// Write records one event.
+func (w *Writer) Write(e hooks.Event) {
+	if w.err != nil {
+		return
+	}
+	id, at, payload := e.ID(), e.At(), reflect.ValueOf(e).Elem()
+	if w.encoders[id] == nil {
+		w.encoders[id] = encoderOf(payload.Type())
+	}
+	w.events++
+	line := strconv.AppendUint(append(w.line[:0], `{"seq":`...), w.events, 10)
+	line = append(append(line, `,"hook":"`...), id.String()...)
+	line = strconv.AppendInt(append(line, `","time":`...), at.Time, 10)
+	line = strconv.AppendUint(append(line, `,"allocated":`...), at.Allocated, 10)
+	line = appendString(append(line, `,"thread":`...), at.Thread)
+	line = w.encoders[id](append(line, `,"data":`...), payload)
+	w.line = append(line, "}\n"...)
+	_, w.err = w.out.Write(w.line)
+}
+
+// Err returns the first error in writing, so that a long run can stop early.
+func (w *Writer) Err() error { return w.err }
+
+// Close writes the last line and flushes. It does not close the underlying writer.
+func (w *Writer) Close(trailer Trailer) error {
+	trailer.End, trailer.Events = true, &w.events
+	if w.writeObject(trailer); w.err == nil {
+		w.err = w.out.Flush()
+	}
+	return w.err
+}
+
+func (w *Writer) writeObject(value any) {
+	if w.err == nil {
+		out := json.NewEncoder(w.out)
+		out.SetEscapeHTML(false)
+		w.err = out.Encode(value)
+	}
+}
