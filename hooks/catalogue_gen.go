@@ -1291,6 +1291,7 @@ var catalogue = [Count]Info{
 			{Name: "eventid", GoName: "EventID", Type: "uint64", Doc: "the event's number in its interface"},
 			{Name: "markStats", GoName: "MarkStats", Type: "MarkStats", Doc: "the marking done", Extension: true, Fields: fieldsOfMarkStats},
 			{Name: "workPacketStats", GoName: "WorkPacketStats", Type: "WorkPacketStats", Doc: "the marking work list", Extension: true, Fields: fieldsOfWorkPacketStats},
+			{Name: "liveBytes", GoName: "LiveBytes", Type: "uint64", Unit: "bytes", Doc: "what the cycle found live, concurrent work included; 0 until its marking is complete", Extension: true},
 		},
 	},
 	{

@@ -2355,6 +2355,7 @@ type MarkEnd struct {
 	EventID         uint64          `json:"eventid"`         // the event's number in its interface
 	MarkStats       MarkStats       `json:"markStats"`       // the marking done; an extension
 	WorkPacketStats WorkPacketStats `json:"workPacketStats"` // the marking work list; an extension
+	LiveBytes       uint64          `json:"liveBytes"`       // what the cycle found live, concurrent work included; 0 until its marking is complete (bytes); an extension
 }
 
 // ID identifies the hook.

@@ -134,7 +134,7 @@ func (s *Stats) watchWork(h *hooks.Hooks) {
 	h.CopyForwardEnd.Subscribe(func(e *hooks.CopyForwardEnd) {
 		s.CopiedBytes += e.CopyForwardStats.Eden.Bytes + e.CopyForwardStats.Other.Bytes
 	})
-	h.MarkEnd.Subscribe(func(e *hooks.MarkEnd) { s.MarkedBytes += e.MarkStats.BytesScanned })
+	h.MarkEnd.Subscribe(func(e *hooks.MarkEnd) { s.MarkedBytes += e.LiveBytes })
 	h.CompactEnd.Subscribe(func(e *hooks.CompactEnd) {
 		if e.CompactStats.Prevented == 0 {
 			s.Compactions++
