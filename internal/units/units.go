@@ -69,7 +69,7 @@ func ParseDuration(text string) (int64, error) {
 }
 
 // FormatDuration writes nanoseconds for a reader, to about three figures: 40 ns, 1.25 ms, 312 s.
-func FormatDuration(ns int64) string {
+func FormatDuration[T ~int64 | int](ns T) string {
 	if ns < 0 {
 		return "-" + scaled(-float64(ns), 1000, "ns", "µs", "ms", "s")
 	}

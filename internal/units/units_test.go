@@ -3,6 +3,7 @@ package units
 import (
 	"math"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -40,7 +41,7 @@ func TestFormats(t *testing.T) {
 		"0 B": FormatSize(0), "1023 B": FormatSize(1023), "1.50 KiB": FormatSize(1536),
 		"1.00 MiB": FormatSize(MiB - 1), "64.0 GiB": FormatSize(64 * GiB), "256 MiB": FormatSize(256 * MiB),
 		"40 ns": FormatDuration(40), "1.25 ms": FormatDuration(1_250_000), "10.0 µs": FormatDuration(9_999),
-		"3600 s": FormatDuration(3600e9), "-2.00 s": FormatDuration(-2e9),
+		"3600 s": FormatDuration(time.Hour), "-2.00 s": FormatDuration(-2 * time.Second),
 		"999": FormatCount(999), "1,234,567": FormatCount(1234567),
 		"0": OptionSize(0), "1536k": OptionSize(1536 * KiB), "1024t": OptionSize(1024 * TiB), "100": OptionSize(100),
 	} {
