@@ -1,0 +1,110 @@
+// Package pattern is a small language for sequences of events, and a streaming matcher for it.
+//
+//	pattern = step {"then" step}
+//	step    = test {"during" span | "without" test | "times" N}
+//	span    = test ".." test | a name such as concurrent-mark
+//	test    = hook ["(" condition {"," condition} ")"] {"|" test}
+package pattern
+
+import (
+	"slices"
+
+	"github.com/heapsim/heapsim/hooks"
+)
+
+// Test picks out single events.
+type Test struct {
+	Text  string
+	Hooks []hooks.ID // the only hooks whose events can pass
+	Match func(hooks.Event) bool
+}
+
+// Step is one event of a pattern.
+type Step struct {
+	Test
+	// During lists spans that must all be open.
+	During []Span
+	// Without lists events that must not have come since the step before.
+	Without []Test
+}
+
+// Span is the stretch from one event to the next of another kind, both included.
+type Span struct{ From, To Test }
+
+// Pattern is a sequence of events, with any others between them.
+type Pattern []Step
+
+// Hooks lists the hooks that a matcher must be shown, in order of ID.
+func (p Pattern) Hooks() []hooks.ID {
+	var ids []hooks.ID
+	for _, step := range p {
+		ids = append(ids, step.Hooks...)
+		for _, span := range step.During {
+			ids = slices.Concat(ids, span.From.Hooks, span.To.Hooks)
+		}
+		for _, test := range step.Without {
+			ids = append(ids, test.Hooks...)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Matcher finds the match of a pattern that ends first in a stream.
+type Matcher struct {
+	pattern Pattern
+	open    [][]bool // by step and span
+	// partial[i] holds events that match the first i steps, or nil. Of several it holds the
+	// latest, which no "without" can spoil unless it spoils the others too.
+	partial [][]hooks.Event
+	best    []hooks.Event
+}
+
+// NewMatcher returns a matcher that has seen nothing.
+func (p Pattern) NewMatcher() *Matcher {
+	m := &Matcher{pattern: p, partial: make([][]hooks.Event, len(p)+1)}
+	m.partial[0] = []hooks.Event{}
+	for _, step := range p {
+		m.open = append(m.open, make([]bool, len(step.During)))
+	}
+	return m
+}
+
+// Add shows the matcher the next event, and reports whether the pattern has been matched.
+func (m *Matcher) Add(e hooks.Event) bool {
+	if m.Done() {
+		return true
+	}
+	// From the last step to the first, so that one event serves for only one step of a match.
+	for i, step := range slices.Backward(m.pattern) {
+		inside := m.trackSpans(i, e)
+		if m.partial[i] != nil && inside && step.Match(e) {
+			m.partial[i+1] = append(slices.Clone(m.partial[i]), hooks.Clone(e))
+			if i >= len(m.best) {
+				m.best = m.partial[i+1]
+			}
+		}
+		if slices.ContainsFunc(step.Without, func(t Test) bool { return t.Match(e) }) {
+			m.partial[i] = nil
+		}
+	}
+	return m.Done()
+}
+
+// trackSpans opens and closes a step's spans, and reports whether the event lies in them all.
+func (m *Matcher) trackSpans(step int, e hooks.Event) bool {
+	inside := true
+	for i, span := range m.pattern[step].During {
+		open := &m.open[step][i]
+		within := *open || span.From.Match(e)
+		inside = inside && within
+		*open = within && !(*open && span.To.Match(e))
+	}
+	return inside
+}
+
+// Done reports whether the whole pattern has been matched.
+func (m *Matcher) Done() bool { return len(m.best) == len(m.pattern) }
+
+// Matched returns an event for each step of the longest match so far.
+func (m *Matcher) Matched() []hooks.Event { return m.best }
