@@ -1,0 +1,153 @@
+package vm
+
+import (
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+)
+
+// Collector manages the heap for one run.
+type Collector interface {
+	// Start lays out the heap. It is called once, before any event.
+	Start(v *VM) (Traits, error)
+	// Allocate tries to Grant the request from free memory, without collecting.
+	Allocate(r *Request) bool
+	// AllocationFailed collects, and tries again. The caller has exclusive access unless the
+	// collector has OwnPauses. If a TLH cannot be had, the vm next asks for the object alone; if
+	// that cannot be had either, the heap is out of memory.
+	AllocationFailed(r *Request) bool
+	// Collect runs a collection that the program asked for, with exclusive access as above.
+	Collect(code hooks.GCCode)
+	// Usage is the heap's present occupancy. It must change nothing.
+	Usage() hooks.CommonData
+	// Areas describes the committed heap for observers, in address order. It must change nothing.
+	Areas() []Area
+}
+
+// Traits are the properties that set a collector apart. Only Policy is required.
+type Traits struct {
+	// Policy is the name after -Xgcpolicy:.
+	Policy string
+	// MemorySpace is the heap's name in OUT_OF_MEMORY. It is "Flat" unless set.
+	MemorySpace string
+	// NewSpace is where TLHs lie. It is SubSpaceOld unless set.
+	NewSpace hooks.SubSpace
+	// SizeClasses, rising, replaces TLHs by a cache of cells for each size; see [Request.Cell].
+	SizeClasses []uint64
+	// OwnPauses says that the collector stops the world itself, so that the vm fires no exclusive
+	// access or system GC events around its calls.
+	OwnPauses bool
+	// These switch off what a policy does not offer. Settings.Excessive.Enabled overrides the last.
+	NoExplicitGC, NoCheckpoint, NoSampling, NoExcessiveCheck bool
+	// GCThreads, if set, overrides Settings.GCThreads.
+	GCThreads int
+	// UnloadThreshold, if set, replaces the default for Settings.Classes.Threshold.
+	UnloadThreshold uint64
+	// Cards is the card table, for observers.
+	Cards *heap.CardTable
+
+	// Describe adds the policy's own fields to the INITIALIZED event.
+	Describe func(*hooks.Initialized)
+	// Allocated is called for each granted request once its object exists, as r.Object. This is
+	// where allocation tax is paid. The object is a root meanwhile, and the collector may pause.
+	Allocated func(r *Request)
+	// Retired gets the unused part of a TLH or cell cache that a thread gives up. Cell is its cell
+	// size, or 0.
+	Retired func(t *Thread, unused heap.Range, cell uint64)
+	// PauseRequested is called before the world stops for exclusive access, and before its events.
+	PauseRequested func()
+	// Collected is called after a collection that the program asked for, once the world runs again.
+	Collected func(code hooks.GCCode)
+	// PrepareForWalk is called with the world stopped, before a heap walk that needs liveness.
+	PrepareForWalk func()
+	// Check is asked about each reachable object when the heap is verified. A collector that frees
+	// lazily reports here the objects that it has already given up for dead.
+	Check func(heap.Ref) error
+	// Stop is called on the main thread when the workload is over, even for lack of memory.
+	Stop func()
+}
+
+// Request asks a collector for memory.
+type Request struct {
+	Thread *Thread
+	// Size is the size of the object that waits.
+	Size uint64
+	// Slots is its number of references, and Array says that it may be split into arraylets.
+	Slots int
+	Array bool
+	// TLH asks for a stretch of up to TLHSize bytes, which need not hold the object.
+	TLH bool
+	// Cell, if not 0, asks for one or more adjacent cells of this size.
+	Cell uint64
+
+	// Granted and Flags are what Grant was given.
+	Granted heap.Range
+	Flags   heap.Flags
+	// Placement, which the collector may set, is where the memory lies.
+	Placement hooks.Placement
+	// Object is the new object, for Traits.Allocated. It is good until the collector pauses.
+	Object heap.Ref
+
+	failed bool // ALLOCATION_FAILURE_START has fired
+}
+
+// TLHSize is the size of TLH that the thread would like. It falls with [VM.RestartCaches].
+func (r *Request) TLHSize() uint64 { return r.Thread.refreshSize }
+
+// Grant gives the request memory, whose objects get the flags. For one object that is at least its
+// Size, or its spine if the flags have Split. The collector must not collect between this and its
+// return. Grant returns true, so that it can end Allocate.
+func (r *Request) Grant(memory heap.Range, flags heap.Flags) bool {
+	r.Granted, r.Flags = memory, flags
+	return true
+}
+
+// Barriers are what the collector does when the program touches a reference. They run on the
+// program's thread, may charge [VM.Work], and must not pause.
+type Barriers struct {
+	// Write is called after each store into an object that has any of the flags Watched.
+	Watched heap.Flags
+	Write   func(parent, old, value heap.Ref)
+	// Root is called after each change to a global root.
+	Root func(old, value heap.Ref)
+	// Read gets each reference loaded that is not null, and returns the one to use and store back.
+	Read func(heap.Ref) heap.Ref
+	// Weak gets each object reached through a reference object or a Directory. It may return Null.
+	Weak func(heap.Ref) heap.Ref
+}
+
+// SetBarriers replaces the barriers. Call it from Start, in a pause, or from a collector thread.
+func (v *VM) SetBarriers(b Barriers) { v.barriers = b }
+
+// Barrier names a barrier that Settings.Broken can switch off, to show what it is for.
+type Barrier string
+
+// The barriers of the built-in collectors.
+const (
+	RememberedSetBarrier Barrier = "remembered-set"
+	CardBarrier          Barrier = "card"
+	ReadBarrier          Barrier = "read"
+	SnapshotBarrier      Barrier = "snapshot"
+	CardListBarrier      Barrier = "card-list"
+)
+
+// Broken reports whether the collector is to leave a barrier out.
+func (v *VM) Broken(b Barrier) bool { return v.settings.Broken == b }
+
+// SetColour adds flags to all objects that the thread allocates from now on.
+func (t *Thread) SetColour(flags heap.Flags) {
+	t.colour = flags
+	t.tlh.SetFlags(t.stretch.flags | flags)
+	for i := range t.cells {
+		if cache := &t.cells[i]; cache.buffer != nil {
+			cache.buffer.SetFlags(cache.flags | flags)
+		}
+	}
+}
+
+// SetColour sets the colour of every thread, and of those yet to start.
+func (v *VM) SetColour(flags heap.Flags) {
+	v.colour = flags
+	for _, t := range v.threads {
+		t.SetColour(flags)
+	}
+}

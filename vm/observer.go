@@ -1,0 +1,127 @@
+package vm
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/internal/units"
+)
+
+// Observer sees what the hooks do not say. Any of its functions may be nil. They must only read:
+// observing never changes a run.
+type Observer struct {
+	// Start gets the VM before the first event. From a hook listener, the observer can then read
+	// its Areas, Cards, Heap and Live.
+	Start func(*VM)
+	// Decision gets each choice that a heuristic makes.
+	Decision func(Decision)
+	// Slice gets each stretch of time for which a thread had a CPU, pauses that it ran included.
+	Slice func(t *Thread, start, end time.Duration)
+}
+
+// Decision is a heuristic's choice and the reason for it.
+type Decision struct {
+	// Topic is the question, in a word or two: "percolate", "compact", "tenure age".
+	Topic string
+	// Outcome is the answer: "percolate", "scavenge", "expand".
+	Outcome string
+	// Rule is the rule that applied, as a sentence in which {name} stands for the Number so named.
+	Rule string
+
+	numbers [maxNumbers]Number
+}
+
+// maxNumbers lets a Decision be made without allocating.
+const maxNumbers = 6
+
+// Decide makes a decision that rests on up to six numbers.
+func Decide(topic, outcome, rule string, numbers ...Number) Decision {
+	d := Decision{Topic: topic, Outcome: outcome, Rule: rule}
+	copy(d.numbers[:len(numbers)], numbers)
+	return d
+}
+
+// Numbers are the figures behind the decision.
+func (d Decision) Numbers() []Number {
+	n := 0
+	for n < maxNumbers && d.numbers[n].Name != "" {
+		n++
+	}
+	return d.numbers[:n]
+}
+
+// String is the rule with its numbers filled in.
+func (d Decision) String() string {
+	sentence := d.Rule
+	for _, n := range d.Numbers() {
+		sentence = strings.ReplaceAll(sentence, "{"+n.Name+"}", n.String())
+	}
+	return sentence
+}
+
+// Number is one figure behind a decision.
+type Number struct {
+	Name  string
+	Value float64
+	Unit  string // "bytes", "ns", "%", or "" for a count or a ratio
+}
+
+// Bytes is a size.
+func Bytes(name string, n uint64) Number { return Number{name, float64(n), "bytes"} }
+
+// Count is a number of things, or a plain ratio.
+func Count[N int | uint64 | float32 | float64](name string, n N) Number {
+	return Number{name, float64(n), ""}
+}
+
+// Percent is a share, where 100 is the whole.
+func Percent[N int | uint64 | float32 | float64](name string, n N) Number {
+	return Number{name, float64(n), "%"}
+}
+
+// Time is a duration.
+func Time(name string, d time.Duration) Number { return Number{name, float64(d), "ns"} }
+
+func (n Number) String() string {
+	switch n.Unit {
+	case "bytes":
+		return units.FormatSize(uint64(n.Value))
+	case "ns":
+		return units.FormatDuration(int64(n.Value))
+	}
+	digits := strconv.FormatFloat(n.Value, 'f', 2, 64)
+	return strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + n.Unit
+}
+
+// Explain hands a decision to the observer, if there is one.
+func (v *VM) Explain(d Decision) {
+	if v.settings.Observer.Decision != nil {
+		v.settings.Observer.Decision(d)
+	}
+}
+
+func (v *VM) observeSlice(t *Thread, end time.Duration) {
+	if f := v.settings.Observer.Slice; f != nil && end > v.sliceStart {
+		f(t, v.sliceStart, end)
+	}
+}
+
+// Area is a committed part of the heap that has one use.
+type Area struct {
+	heap.Range
+	// Space is that use: "allocate", "survivor", "tenure", "loa", "eden", "old", "free", "small",
+	// "large", "arraylet", or a collector's own word.
+	Space string
+	// Age is the area's age, for a collector that ages whole regions.
+	Age int
+	// Collecting says that the area is in the collection set.
+	Collecting bool
+}
+
+// Areas describes the committed heap, in address order.
+func (v *VM) Areas() []Area { return v.collector.Areas() }
+
+// Cards is the collector's card table, or nil.
+func (v *VM) Cards() *heap.CardTable { return v.traits.Cards }

@@ -1,0 +1,227 @@
+package vm
+
+import (
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/exact"
+)
+
+// allocator is a thread's allocation state beyond what the fast path reads.
+type allocator struct {
+	stretch     stretch   // the whole of the TLH
+	reusable    []stretch // remainders of earlier TLHs that are big enough to use
+	refreshSize uint64
+	direct      *heap.Buffer
+	cells       []cellCache // by size class
+	cellLeft    uint64      // as left, under a collector with size classes
+	budget      uint64      // left + cellLeft when last settled
+	colour      heap.Flags
+	request     Request
+	since       Allocation // the last flush
+	sampled     uint64     // bytes towards the next sample
+	mustFail    bool       // excessive GC is fatal
+}
+
+type stretch struct {
+	heap.Range
+	flags heap.Flags
+}
+
+type cellCache struct {
+	buffer *heap.Buffer
+	flags  heap.Flags
+}
+
+// Allocation sums how the program has allocated since the last collection.
+type Allocation struct {
+	// TLHs counts fresh TLHs and their sizes, and TLHRequestedBytes the sizes asked for.
+	TLHs              heap.Tally
+	TLHRequestedBytes uint64
+	// TLHUsedBytes went to objects, and DiscardedBytes were remainders thrown away.
+	TLHUsedBytes, DiscardedBytes uint64
+	// Direct counts the objects allocated outside a TLH, and LeafBytes their arraylet leaves.
+	Direct    heap.Tally
+	LeafBytes uint64
+
+	largest      *Thread
+	largestBytes uint64
+}
+
+// Bytes is the total allocated.
+func (a *Allocation) Bytes() uint64 { return a.TLHUsedBytes + a.Direct.Bytes + a.LeafBytes }
+
+func (a *Allocation) add(t *Thread, b *Allocation) {
+	a.TLHs.Objects += b.TLHs.Objects
+	a.TLHs.Bytes += b.TLHs.Bytes
+	a.TLHRequestedBytes += b.TLHRequestedBytes
+	a.TLHUsedBytes += b.TLHUsedBytes
+	a.DiscardedBytes += b.DiscardedBytes
+	a.Direct.Objects += b.Direct.Objects
+	a.Direct.Bytes += b.Direct.Bytes
+	a.LeafBytes += b.LeafBytes
+	if b.Bytes() > a.largestBytes {
+		a.largest, a.largestBytes = t, b.Bytes()
+	}
+}
+
+func (a *Allocation) event() hooks.AllocationStats {
+	e := hooks.AllocationStats{TLHBytes: a.TLHUsedBytes, NonTLHBytes: a.Direct.Bytes, ArrayletLeafBytes: a.LeafBytes, DiscardedBytes: a.DiscardedBytes}
+	if a.largest != nil {
+		e.LargestConsumer, e.LargestConsumerName, e.LargestConsumerBytes = hooks.ThreadID(a.largest.id), a.largest.name, a.largestBytes
+	}
+	return e
+}
+
+// Allocation is what FlushCaches has gathered from the threads since the last RestartCaches.
+func (v *VM) Allocation() *Allocation { return &v.flushed }
+
+// TLHSettings are the sizes in force.
+func (v *VM) TLHSettings() TLHSettings { return v.settings.TLH }
+
+// TLH is the stretch that the thread allocates in, and where its unused part begins.
+func (t *Thread) TLH() (whole heap.Range, top heap.Address) { return t.stretch.Range, t.tlh.Top() }
+
+// refresh tries to replace the TLH for an object that does not fit, unless the object is so large
+// that the rest of the TLH is worth keeping.
+func (t *Thread) refresh(r *Request) {
+	v, sizes := t.vm, &t.vm.settings.TLH
+	if r.Size > max(sizes.Minimum, t.refreshSize/2) {
+		if r.Size < sizes.Maximum {
+			t.growRefreshSize()
+		}
+		return
+	}
+	if rest := t.tlh.Rest(); rest.Size() >= sizes.Minimum {
+		t.reusable = append(t.reusable, stretch{rest, t.stretch.flags})
+		t.since.DiscardedBytes += rest.Size()
+		t.install(stretch{})
+	} else {
+		t.since.DiscardedBytes += rest.Size()
+		t.clearTLH()
+	}
+	if last := len(t.reusable) - 1; last >= 0 && r.Size <= sizes.Minimum {
+		t.since.DiscardedBytes -= t.reusable[last].Size()
+		t.install(t.reusable[last])
+		t.reusable = t.reusable[:last]
+	} else if r.TLH = true; v.obtain(r) {
+		t.since.TLHs.Add(r.Granted.Size())
+		t.install(stretch{r.Granted, r.Flags})
+	} else {
+		return
+	}
+	v.Hooks.CacheRefreshed.Fire(hooks.CacheRefreshed{
+		SubSpace: v.traits.NewSpace, CacheBase: Address(t.stretch.Start), CacheTop: Address(t.stretch.End),
+	})
+	t.since.TLHRequestedBytes += t.refreshSize
+	t.growRefreshSize()
+}
+
+func (t *Thread) growRefreshSize() {
+	if sizes := &t.vm.settings.TLH; t.refreshSize < sizes.Maximum {
+		t.refreshSize += sizes.Increment
+	}
+}
+
+func (t *Thread) install(s stretch) {
+	t.settle()
+	t.since.TLHUsedBytes += t.tlh.Top() - t.stretch.Start
+	t.stretch = s
+	t.tlh.Reset(s.Range)
+	t.tlh.SetFlags(s.flags | t.colour)
+	t.left, t.budget = 0, t.cellLeft
+}
+
+func (t *Thread) clearTLH() {
+	if t.stretch.Empty() {
+		return
+	}
+	v, rest := t.vm, t.tlh.Rest()
+	v.Hooks.CacheCleared.Fire(hooks.CacheCleared{
+		CurrentThread: hooks.ThreadID(t.id), SubSpace: v.traits.NewSpace,
+		CacheBase: Address(t.stretch.Start), CacheAlloc: Address(rest.Start), CacheTop: Address(rest.End),
+	})
+	t.install(stretch{})
+	t.giveUp(rest, 0)
+}
+
+func (t *Thread) giveUp(unused heap.Range, cell uint64) {
+	if retired := t.vm.traits.Retired; retired != nil && !unused.Empty() {
+		retired(t, unused, cell)
+	}
+}
+
+// flush gives up all of the thread's caches.
+func (t *Thread) flush() {
+	t.clearTLH()
+	for _, s := range t.reusable {
+		t.giveUp(s.Range, 0)
+	}
+	t.reusable = t.reusable[:0]
+	for class, cache := range t.cells {
+		if cache.buffer != nil {
+			t.giveUp(cache.buffer.Close(), t.vm.traits.SizeClasses[class])
+		}
+	}
+	t.vm.flushed.add(t, &t.since)
+	t.since = Allocation{}
+}
+
+// FlushCaches fires FLUSH_CACHES_FOR_GC, and takes every thread's TLH or cells away.
+func (v *VM) FlushCaches() {
+	v.Hooks.FlushCachesForGC.Fire(hooks.FlushCachesForGC{})
+	v.flushThreads()
+}
+
+func (v *VM) flushThreads() {
+	for _, t := range v.threads {
+		t.flush()
+	}
+}
+
+// RestartCaches halves each thread's TLH size, and forgets the Allocation. It ends a collection.
+func (v *VM) RestartCaches() {
+	initial := v.settings.TLH.Initial
+	for _, t := range v.threads {
+		t.refreshSize = exact.RoundUp(t.refreshSize/2, initial)
+	}
+	v.flushed = Allocation{}
+}
+
+// cellCache is the thread's cache for the shape's size class, or nil if it has no class.
+func (t *Thread) cellCache(s Shape) *cellCache {
+	classes := t.vm.sizeClass
+	if s.size/heap.Alignment >= uint64(len(classes)) {
+		return nil
+	}
+	if t.cells == nil {
+		t.cells = make([]cellCache, len(t.vm.traits.SizeClasses))
+	}
+	return &t.cells[classes[s.size/heap.Alignment]]
+}
+
+func (v *VM) cellSize(s Shape) uint64 {
+	return v.traits.SizeClasses[v.sizeClass[s.size/heap.Alignment]]
+}
+
+// takeCell makes the object in a cached cell, if there is one.
+func (t *Thread) takeCell(s Shape) heap.Ref {
+	cache := t.cellCache(s)
+	if cache == nil || cache.buffer == nil || cache.buffer.Room() == 0 {
+		return heap.Null
+	}
+	return cache.buffer.New(s.size, s.slots, t.vm.cellSize(s))
+}
+
+func (t *Thread) refillCells(s Shape, r *Request) heap.Ref {
+	if r.Cell = t.vm.cellSize(s); !t.vm.obtain(r) {
+		return heap.Null
+	}
+	cache := t.cellCache(s)
+	if cache.buffer == nil {
+		cache.buffer = t.heap.NewBuffer()
+	}
+	cache.flags = r.Flags
+	cache.buffer.Reset(r.Granted)
+	cache.buffer.SetFlags(r.Flags | t.colour)
+	return t.takeCell(s)
+}

@@ -1,0 +1,154 @@
+package vm
+
+import (
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+)
+
+// LostObjectError says that verification found the heap broken: most often, that the collector
+// freed an object which the program can still reach.
+type LostObjectError struct {
+	Time    time.Duration
+	Problem string
+}
+
+func (e *LostObjectError) Error() string {
+	return fmt.Sprintf("heap verification failed at %v: %s", e.Time, e.Problem)
+}
+
+// Verify checks the heap if Settings.Verify is set, and ends the run if it is broken. The vm calls
+// it after each collection and pause. It takes no virtual time.
+func (v *VM) Verify() {
+	if v.settings.Verify {
+		v.verify()
+		v.verified = true
+	}
+}
+
+func (v *VM) verify() {
+	h := v.Heap
+	broken := func(problem string) { v.Fail(&LostObjectError{Time: v.Now(), Problem: problem}) }
+	unfreed, err := h.Census()
+	if err != nil {
+		broken(err.Error())
+	}
+	holderOf := func(holder heap.Ref, slot int) string {
+		if holder == heap.Null {
+			return "a root"
+		}
+		return fmt.Sprintf("slot %d of the object at %v", slot, v.AddressOf(holder))
+	}
+	roots := rootsOf(func(visit Visitor) {
+		v.visitProgramRoots(visit)
+		v.visitJobs(visit)
+	})
+	h.Reach(roots, func(holder heap.Ref, slot int, to heap.Ref) heap.Ref {
+		if !unfreed.Has(to) || !unfreed.Has(h.Resolve(to)) {
+			broken("lost object: " + holderOf(holder, slot) + " points at memory that has been freed")
+		}
+		to = h.Resolve(to)
+		if v.traits.Check != nil {
+			if err := v.traits.Check(to); err != nil {
+				broken(fmt.Sprintf("lost object: %s points at %v: %v", holderOf(holder, slot), v.AddressOf(to), err))
+			}
+		}
+		return to
+	}, func(heap.Ref) {})
+}
+
+func rootsOf(visitAll func(Visitor)) iter.Seq[heap.Ref] {
+	return func(yield func(heap.Ref) bool) {
+		more := true
+		visitAll(func(o heap.Ref) heap.Ref {
+			more = more && yield(o)
+			return o
+		})
+	}
+}
+
+// Live walks what the workload's roots reach by strong references, changing nothing, and gives each
+// object to visit unless that is nil. Only a simulator knows this; a collector must not ask.
+func (v *VM) Live(visit func(heap.Ref)) heap.Tally {
+	h := v.Heap
+	var live heap.Tally
+	h.Reach(rootsOf(v.visitProgramRoots), func(holder heap.Ref, slot int, to heap.Ref) heap.Ref {
+		if slot == referentSlot && h.Is(holder, heap.Reference) {
+			return heap.Null
+		}
+		return h.Resolve(to)
+	}, func(o heap.Ref) {
+		live.Add(h.Size(o))
+		if visit != nil {
+			visit(o)
+		}
+	})
+	return live
+}
+
+// WalkHeap stops the world and walks the heap, as a heap dump does, which costs a concurrent cycle
+// its work. It returns what it passed, dead or alive. It is a safepoint.
+func (t *Thread) WalkHeap() (passed heap.Tally) {
+	v := t.vm
+	t.whileStopped("WalkHeap", func() {
+		if v.traits.PrepareForWalk != nil {
+			v.traits.PrepareForWalk()
+		}
+		v.FlushCaches()
+		passed = v.walk()
+	})
+	return passed
+}
+
+// CheckHeap asks for a GC check, which ends the run if the heap is broken. The options only label
+// its INVOKE_GC_CHECK event. It is a safepoint.
+func (t *Thread) CheckHeap(options string) {
+	v := t.vm
+	t.whileStopped("CheckHeap", func() {
+		v.checks++
+		v.Hooks.InvokeGCCheck.Fire(hooks.InvokeGCCheck{Options: options, InvocationNumber: v.checks})
+		v.check()
+	})
+}
+
+func (t *Thread) whileStopped(call string, f func()) {
+	v := t.vm
+	t.mustRun(call)
+	t.safepoint()
+	if v.traits.OwnPauses {
+		v.StopWorld()
+		f()
+		v.ResumeWorld()
+	} else {
+		v.AcquireExclusive()
+		f()
+		v.ReleaseExclusive()
+	}
+	t.renew()
+}
+
+func (v *VM) checkEachCycle() {
+	v.Hooks.GCCycleStart.SubscribeAs(hooks.AgentLast, func(*hooks.GCCycleStart) { v.check() })
+	v.Hooks.GCCycleEnd.SubscribeAs(hooks.AgentLast, func(*hooks.GCCycleEnd) { v.check() })
+}
+
+func (v *VM) check() {
+	v.walk()
+	v.verify()
+}
+
+func (v *VM) walk() (passed heap.Tally) {
+	v.Hooks.WalkHeapStart.Fire(hooks.WalkHeapStart{})
+	v.flushThreads()
+	for o := range v.Heap.Objects(heap.Everything()) {
+		if !v.Heap.Is(o, heap.Forwarded) {
+			passed.Add(v.Heap.Size(o))
+		}
+	}
+	v.Work(v.Costs.WalkObject.Times(passed.Objects))
+	v.Hooks.WalkHeapEnd.Fire(hooks.WalkHeapEnd{})
+	return passed
+}
