@@ -345,7 +345,6 @@ var catalogue = [Count]Info{
 			{Name: "stats", GoName: "Stats", Type: "HeapStats", Doc: "the heap beforehand", Fields: fieldsOfHeapStats},
 			{Name: "cycleType", GoName: "CycleType", Type: "CycleType", Doc: "the kind of cycle", Extension: true},
 			{Name: "allocation", GoName: "Allocation", Type: "AllocationStats", Doc: "what was allocated since the last collection", Extension: true, Fields: fieldsOfAllocationStats},
-			{Name: "processTime", GoName: "ProcessTime", Type: "int64", Unit: "ns", Doc: "CPU time that all threads have used since the run began", Extension: true},
 		},
 	},
 	{
@@ -1359,6 +1358,7 @@ var catalogue = [Count]Info{
 			{Name: "markStats", GoName: "MarkStats", Type: "MarkStats", Doc: "the marking done", Fields: fieldsOfMarkStats},
 			{Name: "workPacketStats", GoName: "WorkPacketStats", Type: "WorkPacketStats", Doc: "the marking work list", Fields: fieldsOfWorkPacketStats},
 			{Name: "irrsStats", GoName: "IRRSStats", Type: "CardClearingStats", Doc: "stale cards taken off the remembered set", Fields: fieldsOfCardClearingStats},
+			{Name: "reason", GoName: "Reason", Type: "MarkCompactReason", Doc: "why the collection marks in place", Extension: true},
 		},
 	},
 	{

@@ -210,7 +210,7 @@ var fixHeapReasonTexts = []string{
 	FixHeapNone:           "none",
 	FixHeapClassUnloading: "class unloading",
 	FixHeapDebugTooling:   "debug tooling",
-	FixHeapAndClear:       "fix and clear",
+	FixHeapAndClear:       "fixup and clear heap",
 }
 
 // String returns the log's words for the value.

@@ -212,3 +212,26 @@ func (v ResizeReason) Text(of ResizeType) string {
 		return textOf(releaseTexts, v)
 	}
 }
+
+// MarkCompactReason says why a partial collection marks in place.
+type MarkCompactReason uint32
+
+// The values of [MarkCompactReason].
+const (
+	MarkCompactRoutine           MarkCompactReason = 0
+	MarkCompactCriticalRegions   MarkCompactReason = 1
+	MarkCompactCalibration       MarkCompactReason = 2
+	MarkCompactRecentAbort       MarkCompactReason = 3
+	MarkCompactInsufficientSpace MarkCompactReason = 4
+)
+
+var markCompactReasonTexts = []string{
+	MarkCompactRoutine:           "none",
+	MarkCompactCriticalRegions:   "Mark invoked due to active JNI critical regions",
+	MarkCompactCalibration:       "Mark for calibration purposes",
+	MarkCompactRecentAbort:       "Mark invoked due to recent Copy-Forward abort",
+	MarkCompactInsufficientSpace: "Mark invoked due to insufficient free space for Copy-Forward",
+}
+
+// String returns the log's words for the value.
+func (v MarkCompactReason) String() string { return textOf(markCompactReasonTexts, v) }

@@ -577,7 +577,6 @@ type GCIncrementStart struct {
 	Stats         HeapStats       `json:"stats"`         // the heap beforehand
 	CycleType     CycleType       `json:"cycleType"`     // the kind of cycle; an extension
 	Allocation    AllocationStats `json:"allocation"`    // what was allocated since the last collection; an extension
-	ProcessTime   int64           `json:"processTime"`   // CPU time that all threads have used since the run began (ns); an extension
 }
 
 // ID identifies the hook.
@@ -2486,6 +2485,7 @@ type PGCMarkEnd struct {
 	MarkStats       MarkStats         `json:"markStats"`       // the marking done
 	WorkPacketStats WorkPacketStats   `json:"workPacketStats"` // the marking work list
 	IRRSStats       CardClearingStats `json:"irrsStats"`       // stale cards taken off the remembered set
+	Reason          MarkCompactReason `json:"reason"`          // why the collection marks in place; an extension
 }
 
 // ID identifies the hook.

@@ -1,0 +1,91 @@
+package verbose
+
+import "github.com/heapsim/heapsim/hooks"
+
+// Balanced's own mark, sweep and compact events have no timestamp. Each directly
+// follows the common event of its phase, which gives the time taken.
+func (c *current) listenToBalanced(h *hooks.Hooks) {
+	var took span
+	listen(c.Log, balanced, &h.MarkEnd, func(e *hooks.MarkEnd) { took = c.since(hooks.IDMarkStart, e.Timestamp) })
+	listen(c.Log, balanced, &h.SweepEnd, func(e *hooks.SweepEnd) { took = c.since(hooks.IDSweepStart, e.Timestamp) })
+	listen(c.Log, balanced, &h.CompactEnd, func(e *hooks.CompactEnd) { took = c.since(hooks.IDCompactStart, e.Timestamp) })
+
+	listen(c.Log, balanced, &h.GMPMarkEnd, func(e *hooks.GMPMarkEnd) {
+		c.markOperation("mark increment", took, &e.MarkStats, e.WorkPacketStats)
+	})
+	listen(c.Log, balanced, &h.VLHGCGlobalGCMarkEnd, func(e *hooks.VLHGCGlobalGCMarkEnd) {
+		c.markOperation("global mark", took, &e.MarkStats, e.WorkPacketStats)
+	})
+	listen(c.Log, balanced, &h.ReclaimSweepEnd, func(*hooks.ReclaimSweepEnd) { c.sweep(took) })
+	listen(c.Log, balanced, &h.ReclaimCompactEnd, func(e *hooks.ReclaimCompactEnd) {
+		c.operation("compact", c.cycle, took, func() {
+			c.line(`<compact-info movecount="$" movebytes="$" />`, e.CompactStats.MovedObjects, e.CompactStats.MovedBytes)
+			c.cardsCleared(e.IRRSStats)
+		})
+	})
+	listen(c.Log, balanced, &h.TarokIncrementStart, func(e *hooks.TarokIncrementStart) {
+		interval := c.checked(c.interval(start{hook: e.ID()}, e.Timestamp))
+		c.line(`<allocation-taxation id="$" taxation-threshold="$" timestamp="$" intervalms="$" />`, c.nextID(), e.TaxationThreshold, c.date(), interval)
+	})
+	listen(c.Log, balanced, &h.CopyForwardEnd, c.copyForward)
+	listen(c.Log, balanced, &h.PGCMarkStart, func(e *hooks.PGCMarkStart) { c.starts[start{hook: e.ID()}] = e.Time })
+	listen(c.Log, balanced, &h.PGCMarkEnd, c.partialMark)
+}
+
+func (c *current) cardsCleared(stats hooks.CardClearingStats) {
+	c.line(`<remembered-set-cleared processed="$" cleared="$" durationms="$" />`, stats.Processed, stats.Cleared, millis(stats.Duration))
+}
+
+func (c *current) partialMark(e *hooks.PGCMarkEnd) {
+	c.operation("mark", hooks.CyclePartial, c.since(hooks.IDPGCMarkStart, e.Time), func() {
+		c.traceInfo(&e.MarkStats)
+		c.cardsCleared(e.IRRSStats)
+		c.references(&e.MarkStats.References)
+		if e.Reason != hooks.MarkCompactRoutine {
+			c.warning(e.Reason.String())
+		}
+		c.packetOverflow(e.WorkPacketStats)
+	})
+}
+
+func (c *current) copyForward(e *hooks.CopyForwardEnd) {
+	stats := &e.CopyForwardStats
+	c.operation("copy forward", hooks.CyclePartial, c.since(hooks.IDCopyForwardStart, e.Timestamp), func() {
+		c.copied("eden", stats.Eden)
+		c.copied("other", stats.Other)
+		c.line(`<memory-cardclean objects="$" bytes="$" />`, stats.CardCleaned.Objects, stats.CardCleaned.Bytes)
+		if stats.Aborted || stats.MarkedRegions != 0 {
+			c.line(`<memory-traced type="eden" objects="$" bytes="$" />`, stats.TracedEden.Objects, stats.TracedEden.Bytes)
+			c.line(`<memory-traced type="other" objects="$" bytes="$" />`, stats.TracedOther.Objects, stats.TracedOther.Bytes)
+		}
+		c.start(`<regions eden="$" other="$"`, stats.EdenRegions, stats.OtherRegions)
+		if stats.MarkedRegions != 0 {
+			c.add(` evacuated="$" marked="$"`, stats.EdenRegions+stats.OtherRegions-stats.MarkedRegions, stats.MarkedRegions)
+		}
+		c.finish(` />`)
+		c.cardsCleared(e.IRRSStats)
+		c.references(&stats.References)
+		c.collectorExpansion(stats.Expansion)
+		if stats.ScanCacheOverflow {
+			c.warning("scan cache overflow (storage acquired from heap)")
+		}
+		if stats.Aborted {
+			c.warning("operation aborted due to insufficient free space")
+		}
+		c.packetOverflow(e.WorkPacketStats)
+	})
+}
+
+// markPhaseOutcome says why a concurrent slice of the global mark phase ended.
+func markPhaseOutcome(stats *hooks.ConcurrentStats) string {
+	met, stopped := stats.BytesScanned >= stats.ScanTarget, stats.Termination != hooks.TerminationNone
+	switch {
+	case met && stopped:
+		return "Work target met and termination requested"
+	case met:
+		return "Work target met"
+	case stopped:
+		return "Termination requested"
+	}
+	return "Completed all work in GC phase"
+}

@@ -1,0 +1,139 @@
+package verbose
+
+import "github.com/heapsim/heapsim/hooks"
+
+func (c *current) listenToConcurrentMark(h *hooks.Hooks) {
+	listen(c.Log, pausing, &h.ConcurrentPhaseStart, c.phaseStart)
+	listen(c.Log, pausing, &h.ConcurrentPhaseEnd, c.phaseEnd)
+	listen(c.Log, standard, &h.ConcurrentKickoff, c.kickoff)
+	listen(c.Log, standard, &h.ConcurrentHalted, c.halted)
+	listen(c.Log, standard, &h.ConcurrentCollectionStart, c.finalCollection)
+	listen(c.Log, standard, &h.ConcurrentAborted, func(e *hooks.ConcurrentAborted) {
+		c.line(`<concurrent-aborted id="$" timestamp="$">`, c.nextID(), c.date())
+		c.line(`<reason value="$" />`, e.Reason.String())
+		c.line(`</concurrent-aborted>`)
+	})
+	listen(c.Log, standard, &h.ConcurrentCompleteTracingEnd, func(e *hooks.ConcurrentCompleteTracingEnd) {
+		c.finalStep("tracing", e.Duration, `<trace bytesTraced="$" workStackOverflowCount="$" />`, e.BytesTraced, e.WorkStackOverflowCount)
+	})
+	listen(c.Log, standard, &h.ConcurrentRememberedSetScanEnd, func(e *hooks.ConcurrentRememberedSetScanEnd) {
+		c.finalStep("rs-scan", e.Duration, `<scan objectsFound="$" bytesTraced="$" workStackOverflowCount="$" />`,
+			e.ObjectsFound, e.BytesTraced, e.WorkStackOverflowCount)
+	})
+	listen(c.Log, standard, &h.ConcurrentCollectionCardCleaningEnd, func(e *hooks.ConcurrentCollectionCardCleaningEnd) {
+		c.finalStep("card-cleaning", e.Duration, `<card-cleaning cardsCleaned="$" bytesTraced="$" workStackOverflowCount="$" />`,
+			e.FinalcleanedCards, e.BytesTraced, e.WorkStackOverflowCount)
+	})
+}
+
+// finalStep prints an operation that finishes a concurrent mark inside its pause.
+func (c *current) finalStep(kind string, duration int64, tag string, values ...any) {
+	c.operation(kind, hooks.CycleGlobal, span{length: fromNanos(duration)}, func() { c.line(tag, values...) })
+}
+
+func phaseName(cycle hooks.CycleType) string {
+	switch cycle {
+	case hooks.CycleGlobal:
+		return "global mark"
+	case hooks.CycleGlobalMarkPhase:
+		return "GMP work packet processing"
+	default:
+		return cycle.String()
+	}
+}
+
+func (c *current) phaseStart(e *hooks.ConcurrentPhaseStart) {
+	cycle := e.ConcurrentStats.CycleType
+	c.starts[start{e.ID(), cycle}] = e.Timestamp
+	c.line(`<concurrent-start id="$" type="$" contextid="$" timestamp="$">`, c.nextID(), phaseName(cycle), c.contexts[cycle], c.date())
+	if c.family == balanced {
+		c.line(`<concurrent-mark-start scanTarget="$" />`, e.ConcurrentStats.ScanTarget)
+	}
+	c.line(`</concurrent-start>`)
+}
+
+func (c *current) phaseEnd(e *hooks.ConcurrentPhaseEnd) {
+	stats := &e.ConcurrentStats
+	cycle := stats.CycleType
+	c.start(`<concurrent-end id="$" type="$" contextid="$" timestamp="$"`, c.nextID(), phaseName(cycle), c.contexts[cycle], c.date())
+	switch {
+	case c.family == balanced:
+		c.add(` terminationReason="$"`, markPhaseOutcome(stats))
+	case stats.Termination != hooks.TerminationNone:
+		c.add(` terminationReason="$"`, stats.Termination.String())
+	}
+	c.finish(`>`)
+	c.depth = 0 // upstream does not indent the operation inside
+	took := between(c.starts[start{hooks.IDConcurrentPhaseStart, cycle}], e.Timestamp)
+	switch cycle {
+	case hooks.CycleScavenge:
+		c.scavenge(took, &stats.Scavenge, false)
+	case hooks.CycleGlobal:
+		c.operation("trace", cycle, took, func() { c.concurrentTrace(stats) })
+	default:
+		c.operation("mark increment", cycle, took, func() { c.line(`<trace-info scanbytes="$" />`, stats.BytesScanned) })
+	}
+	c.line(`</concurrent-end>`)
+	c.blank()
+}
+
+func (c *current) concurrentTrace(stats *hooks.ConcurrentStats) {
+	c.line(`<trace bytesTraced="$" workStackOverflowCount="$" />`, stats.BytesScanned, stats.WorkStackOverflowCount)
+	c.start(`<card-cleaning`)
+	if stats.CardsCleaned != 0 {
+		c.add(` reason="$"`, cardCleaningReason(stats.CardCleaningReason))
+	}
+	c.add(` bytesTraced="$" cardsCleaned="$"`, stats.CardBytesTraced, stats.CardsCleaned)
+	c.finish(` />`)
+}
+
+func cardCleaningReason(reason hooks.CardCleaningReason) string {
+	if reason == hooks.CardCleaningNone {
+		return "unknown"
+	}
+	return reason.String()
+}
+
+func (c *current) kickoff(e *hooks.ConcurrentKickoff) {
+	reason := e.Reason.String()
+	if e.Reason == hooks.KickoffLanguage {
+		reason = e.LanguageReason.String()
+	}
+	c.line(`<concurrent-kickoff id="$" timestamp="$">`, c.nextID(), c.date())
+	c.start(`<kickoff reason="$" targetBytes="$" thresholdFreeBytes="$"`, reason, e.TraceTarget, e.KickOffThreshold)
+	if c.gencon {
+		c.add(`  remainingFree="$" tenureFreeBytes="$" nurseryFreeBytes="$"`, e.RemainingFree, e.CommonData.TenureFreeBytes, e.CommonData.NurseryFreeBytes)
+	} else {
+		c.add(` remainingFree="$" tenureFreeBytes="$"`, e.RemainingFree, e.CommonData.TenureFreeBytes)
+	}
+	c.finish(` />`)
+	c.line(`</concurrent-kickoff>`)
+}
+
+// haltedState says what a halted mark had left to do, card cleaning aside.
+func haltedState(e *hooks.ConcurrentHalted) string {
+	switch {
+	case e.ScanClassesMode == hooks.ScanClassesPending || e.ScanClassesMode == hooks.ScanClassesActive:
+		return "Class scanning incomplete"
+	case !bool(e.IsTracingExhausted):
+		return "Tracing incomplete"
+	}
+	return "Complete"
+}
+
+func (c *current) halted(e *hooks.ConcurrentHalted) {
+	c.line(`<concurrent-halted id="$" timestamp="$">`, c.nextID(), c.date())
+	c.line(`<halted state="$" status="$" />`, haltedState(e), e.ExecutionMode.String())
+	c.line(`<traced bytesTarget="$" bytesTotal="$" bytesByMutator="$" bytesByHelper="$" percent="$" />`,
+		e.TraceTarget, e.TracedTotal, e.TracedByMutators, e.TracedByHelpers, percent(e.TracedTotal, e.TraceTarget))
+	c.line(`<cards cleaned="$" thresholdBytes="$" />`, e.CardsCleaned, e.CardCleaningThreshold)
+	c.line(`</concurrent-halted>`)
+}
+
+func (c *current) finalCollection(e *hooks.ConcurrentCollectionStart) {
+	interval := fromNanos(e.Timestamp - c.previous(start{hook: e.ID()}, e.Timestamp))
+	c.line(`<concurrent-global-final id="$" timestamp="$" contextid="$" intervalms="$" >`, c.nextID(), c.date(), c.contexts[hooks.CycleGlobal], interval)
+	c.line(`<concurrent-trace-info reason="$" tracedByMutators="$" tracedByHelpers="$" cardsCleaned="$" workStackOverflowCount="$" />`,
+		cardCleaningReason(e.CardCleaningReason), e.TracedByMutators, e.TracedByHelpers, e.CardsCleaned, e.WorkStackOverflowCount)
+	c.line(`</concurrent-global-final>`)
+}

@@ -1,0 +1,134 @@
+package verbose
+
+import "github.com/heapsim/heapsim/hooks"
+
+func (c *current) memoryInfo(stats *hooks.HeapStats) {
+	heap := &stats.CommonData
+	free, total := heap.NurseryFreeBytes+heap.TenureFreeBytes, heap.NurseryTotalBytes+heap.TenureTotalBytes
+	c.line(`<mem-info id="$" free="$" total="$" percent="$">`, c.nextID(), free, total, percent(free, total))
+	if c.family == balanced {
+		c.regionInfo(stats)
+	} else {
+		c.generationInfo(stats)
+	}
+	c.line(`</mem-info>`)
+}
+
+func (c *current) startSpace(kind string, free, total uint64) {
+	c.start(`<mem type="$" free="$" total="$" percent="$"`, kind, free, total, percent(free, total))
+}
+
+func (c *current) space(kind string, free, total uint64) {
+	c.startSpace(kind, free, total)
+	c.finish(` />`)
+}
+
+func (c *current) generationInfo(stats *hooks.HeapStats) {
+	if c.gencon {
+		c.nurseryInfo(stats)
+	}
+	c.tenureInfo(stats)
+	c.pendingFinalizers(stats.PendingFinalizers)
+	if c.gencon {
+		c.line(`<remembered-set count="$" />`, stats.CommonData.RememberedSetCount)
+	}
+}
+
+func (c *current) nurseryInfo(stats *hooks.HeapStats) {
+	free, total, survivor := stats.CommonData.NurseryFreeBytes, stats.CommonData.NurseryTotalBytes, stats.SurvivorTotalBytes
+	c.startSpace("nursery", free, total)
+	c.finish(`>`)
+	if stats.Scavenging {
+		c.space("allocate/survivor", free, survivor)
+		c.space("evacuate", 0, total-survivor)
+	} else {
+		c.space("allocate", free, total-survivor)
+		c.space("survivor", 0, survivor)
+	}
+	c.line(`</mem>`)
+}
+
+func (c *current) tenureInfo(stats *hooks.HeapStats) {
+	heap := &stats.CommonData
+	c.startSpace("tenure", heap.TenureFreeBytes, heap.TenureTotalBytes)
+	if stats.MicroFragmentation {
+		c.add(` micro-fragmented="$"`, stats.MicroFragmentedBytes)
+	}
+	if stats.MacroFragmentation {
+		c.add(` macro-fragmented="$"`, stats.MacroFragmentedBytes)
+	}
+	if !heap.LOAEnabled {
+		c.finish(` />`)
+		return
+	}
+	c.finish(`>`)
+	c.space("soa", heap.TenureFreeBytes-heap.TenureLOAFreeBytes, heap.TenureTotalBytes-heap.TenureLOATotalBytes)
+	c.space("loa", heap.TenureLOAFreeBytes, heap.TenureLOATotalBytes)
+	c.line(`</mem>`)
+}
+
+func (c *current) regionInfo(stats *hooks.HeapStats) {
+	if stats.EdenTotalBytes != 0 {
+		c.space("eden", stats.EdenFreeBytes, stats.EdenTotalBytes)
+	}
+	c.arraylets("reference", stats.ReferenceArraylets)
+	c.arraylets("primitive", stats.PrimitiveArraylets)
+	c.pendingFinalizers(stats.PendingFinalizers)
+	lists := &stats.CardLists
+	c.line(`<remembered-set count="$" freebytes="$" totalbytes="$" percent="$" regionsoverflowed="$" regionsstable="$" regionsrebuilding="$"/>`,
+		lists.Count, lists.FreeBytes, lists.TotalBytes, percent(lists.FreeBytes, lists.TotalBytes),
+		lists.RegionsOverflowed, lists.RegionsStable, lists.RegionsRebuilding)
+}
+
+func (c *current) arraylets(kind string, a hooks.ArrayletStats) {
+	if a.Objects != 0 {
+		c.line(`<arraylet-$ objects="$" leaves="$" largest="$" />`, kind, a.Objects, a.Leaves, a.Largest)
+	}
+}
+
+func (c *current) pendingFinalizers(p hooks.PendingFinalizers) {
+	if p != (hooks.PendingFinalizers{}) {
+		c.line(`<pending-finalizers system="$" default="$" reference="$" classloader="$" />`, p.System, p.Default, p.Reference, p.ClassLoader)
+	}
+}
+
+func (c *current) allocationStats(a *hooks.AllocationStats) {
+	c.line(`<allocation-stats totalBytes="$" discardedBytes="$" >`, a.TLHBytes+a.NonTLHBytes+a.ArrayletLeafBytes, a.DiscardedBytes)
+	if c.family == balanced {
+		c.line(`<allocated-bytes non-tlh="$" tlh="$" arrayletleaf="$"/>`, a.NonTLHBytes, a.TLHBytes, a.ArrayletLeafBytes)
+	} else {
+		c.line(`<allocated-bytes non-tlh="$" tlh="$" />`, a.NonTLHBytes, a.TLHBytes)
+	}
+	if a.LargestConsumerBytes != 0 {
+		c.line(`<largest-consumer threadName="$" threadId="$" bytes="$" />`,
+			longName(a.LargestConsumerName), javaThread(a.LargestConsumer), a.LargestConsumerBytes)
+	}
+	c.line(`</allocation-stats>`)
+}
+
+// spaceName gives the policy's word for a space.
+func (l *Log) spaceName(space hooks.SubSpace) string {
+	switch {
+	case l.family != balanced:
+		return space.String()
+	case space == hooks.SubSpaceNew:
+		return "eden"
+	}
+	return "total heap"
+}
+
+// heapResize leaves growth for the collector's own sake to the copying operation.
+func (c *current) heapResize(e *hooks.HeapResize) {
+	if e.Amount == 0 || e.ResizeType == hooks.ResizeExpand && e.Reason == hooks.ExpandSatisfyCollector {
+		return
+	}
+	c.line(`<heap-resize id="$" type="$" space="$" amount="$" count="1" timems="$" reason="$" timestamp="$" />`,
+		c.nextID(), e.ResizeType.String(), c.spaceName(e.SubSpaceType), e.Amount, millis(e.TimeTaken), e.Reason.Text(e.ResizeType), c.date())
+}
+
+func (c *current) collectorExpansion(e hooks.ExpansionStats) {
+	if e.Count != 0 {
+		c.line(`<heap-resize type="expand" space="$" amount="$" count="$" timems="$" reason="$" />`,
+			c.spaceName(hooks.SubSpaceOld), e.Bytes, e.Count, millis(e.TimeTaken), hooks.ExpandSatisfyCollector.Text(hooks.ResizeExpand))
+	}
+}
