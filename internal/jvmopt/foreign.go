@@ -12,6 +12,7 @@ var idlePrefixes = strings.Fields(`
 	-XX:OnOutOfMemoryError= -XX:ReservedCodeCacheSize= -XX:stringTableListToTreeThreshold=`)
 
 // idleNames are the other real options that mean nothing here. One that ends in "=" takes any value.
+// A row in the table overrides a name here.
 var idleNames = strings.Fields(`
 	-client -server -da -ea -Xint -Xquickstart -Xrs -Xnoaot -Xnojit -Xcompressedrefs -Xnocompressedrefs
 	-Xpartialcompactgc -Xnopartialcompactgc -Xenablestringconstantgc -Xdisablestringconstantgc` +

@@ -102,10 +102,6 @@ func TestEverySpellingFindsItsOwnRow(t *testing.T) {
 			assert.Same(t, o, found, spelling)
 		}
 	}
-	for _, name := range idleNames {
-		_, _, known := lookUp(name)
-		assert.False(t, known, "%s is both modelled and ignored", name)
-	}
 }
 
 func TestAGetterRefusesAWrongName(t *testing.T) {

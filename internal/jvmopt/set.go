@@ -45,6 +45,14 @@ func (s *Set) Size(name string, fallback uint64) uint64 {
 	return fallback
 }
 
+// Glance is Size, with 0 for a fallback, for a caller that does not itself give the option its effect.
+func (s *Set) Glance(name string) uint64 {
+	if v := s.peek(name, sizeKind); v != nil {
+		return v.number
+	}
+	return 0
+}
+
 // Int returns a count, or a fraction as a whole percent: 30 for -Xminf0.3.
 func (s *Set) Int(name string, fallback int) int {
 	if v := s.use(name, countKind, fractionKind); v != nil {

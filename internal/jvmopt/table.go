@@ -52,63 +52,11 @@ var table = []section{
 		percent("-Xgc:excessiveGCnewRatioWeight=", "95", "Weight of history in the running average of that percentage").within(1, 90),
 		percent("-Xgc:excessiveGCFreeSizeRatio=", "3", "A collection is excessive only if it frees less of the heap than this percentage"),
 	}},
-	{"Global collection", []option{
-		count("-Xgcworkpackets", "from the heap size", "Mark work packets; with few, the work stack overflows").atLeast(1),
-		toggle("-Xcompactgc", "", "Compact in every global collection"),
-		toggle("-Xnocompactgc", "", "Never compact; beats `-Xcompactgc` in any order"),
-		toggle("-Xcompactexplicitgc", "", "Compact in every explicit collection; beats the next in any order"),
-		toggle("-Xnocompactexplicitgc", "", "Never compact in an explicit collection"),
-		toggle("-Xgc:stdGlobalCompactToSatisfyAllocate", "", "Compact only when an allocation would otherwise fail"),
-		toggle("-Xloa", "on", "Keep a large object area (LOA)").undoneBy("-Xnoloa"),
-		fraction("-Xloainitial", "0.05", "The LOA's first share of tenure").within(0, 95),
-		fraction("-Xloaminimum", "0.01", "Its least share; given alone, also the first").within(0, 95),
-		fraction("-Xloamaximum", "0.5", "Its largest share; 0 turns it off").within(0, 95),
-	}},
-	{"Concurrent collection", []option{
-		toggle("-Xgc:concurrentMark", "on in gencon and optavgpause", "Mark while the application runs").undoneBy("-Xgc:noConcurrentMark"),
-		toggle("-Xgc:concurrentSweep", "on in optavgpause", "Sweep while the application runs").undoneBy("-Xgc:noConcurrentSweep"),
-		toggle("-Xgc:concurrentScavenge", "off", "Scavenge while the application runs").undoneBy("-Xgc:noConcurrentScavenge"),
-		count("-Xconcurrentlevel", "8", "Bytes marked for each byte allocated; 0 turns concurrent mark off"),
-		count("-Xconcurrentbackground", "1", "Background marking threads").within(0, mostThreads).
-			also("-XX:ConcGCThreads=", "-XX:ParallelCMSThreads="),
-		size("-Xconcurrentslack", "0", "Start marking early enough to leave this much free").also("-Xgc:concurrentSlack="),
-		percent("-Xgc:concurrentKickoffTenuringHeadroom=", "2; 10 with concurrent scavenge", "Margin on expected tenuring when timing the kickoff"),
-		count("-Xgc:cardCleaningPasses=", "2", "Concurrent card-cleaning passes").within(0, 2),
-	}},
-	{"Scavenger", []option{
-		count("-Xgc:scvTenureAge=", "from the nursery size", "The first adaptive tenure age, and the fixed one").within(1, 14).also("-Xgc:tenureAge="),
-		toggle("-Xgc:scvNoAdaptiveTenure", "", "Tenure at a fixed age only").also("-Xgc:noAdaptiveTenure"),
-		text("-Xgc:scvTenureStrategy=", "adaptive+lookback+history", "The rules that choose what to tenure").
-			as(wordsKind, "fixed", "adaptive", "lookback", "history"),
-		percent("-Xgc:scvTiltRatioMin=", "50", "Least percentage of the nursery for allocation").within(50, 90),
-		percent("-Xgc:scvTiltRatioMax=", "90", "Largest percentage of the nursery for allocation").within(50, 90),
-		toggle("-Xgc:scvTiltedNursery", "on", "Move the boundary between the nursery's two spaces").undoneBy("-Xgc:scvNoTiltedNursery"),
-		toggle("-Xgc:dynamicNewSpaceSizing", "on", "Resize the nursery by the time spent scavenging").undoneBy("-Xgc:noDynamicNewSpaceSizing"),
-		percent("-Xgc:dnssExpectedTimeRatioMinimum=", "1; balanced 2", "Shrink the nursery or eden when it takes less of the time than this percentage"),
-		percent("-Xgc:dnssExpectedTimeRatioMaximum=", "5", "Grow it when it takes more"),
-		count("-Xgc:maxScavengeBeforeGlobal=", "0, never", "Percolate to a global collection after this many scavenges"),
-		size("-Xmr", "4k", "Growth step of the remembered set").atLeast(1),
-		size("-Xmrx", "no limit", "Largest remembered set; beyond it the set overflows"),
-	}},
-	{"Balanced and metronome", []option{
-		count("-Xgc:targetPauseTime=", "metronome 3; balanced 200", "Pause goal, in milliseconds").atLeast(1),
-		percent("-Xgc:targetUtilization=", "70", "Metronome: the application's percentage of each time window").within(1, 99),
-		toggle("-Xgc:synchronousGCOnOOM", "on", "Metronome: finish the cycle in one pause when memory runs out").
-			undoneBy("-Xgc:noSynchronousGCOnOOM"),
-		size("-XXgc:trigger=", "half of `-Xmx`", "Metronome: the bytes in use that start the first cycle"),
-		size("-XXgc:headroom=", "1m", "Metronome: least room between what a cycle leaves and the next trigger"),
-		count("-XXgc:timeInterval=", "60000", "Metronome: the time window, in microseconds").atLeast(1),
-		toggle("-XXgc:tarokPGCOnlyMarkCompact", "", "Balanced: partial collections mark and compact, and never copy forward").
-			undoneBy("-XXgc:tarokPGCOnlyCopyForward"),
-		toggle("-XXgc:tarokEnableIncrementalClassGC", "on", "Balanced: unload classes in partial collections").
-			undoneBy("-XXgc:tarokDisableIncrementalClassGC"),
-		toggle("-XXgc:tarokEnableConcurrentGMP", "on", "Balanced: the global mark phase also runs between pauses").
-			undoneBy("-XXgc:tarokDisableConcurrentGMP"),
-		count("-XXgc:tarokRememberedSetCardListSize=", "from the region size", "Balanced: cards for each region in the remembered set's pool"),
-		count("-XXgc:tarokRememberedSetCardListMaxSize=", "from the region size", "Balanced: cards in one region's list before it overflows"),
-		toggle("-XXgc:enableVirtualLargeObjectHeap", "", "Balanced: keep large arrays off the heap, and not as arraylets").
-			undoneBy("-XXgc:disableVirtualLargeObjectHeap"),
-	}},
+	{"Global collection", globalOptions},
+	{"Concurrent collection", concurrentOptions},
+	{"Scavenger", scavengerOptions},
+	{"Balanced", balancedOptions},
+	{"Metronome", metronomeOptions},
 	{"The Java layer", []option{
 		toggle("-Xenableexplicitgc", "on", "Let `System.gc()` collect").also("-XX:-DisableExplicitGC").
 			undoneBy("-Xdisableexplicitgc", "-XX:+DisableExplicitGC"),
