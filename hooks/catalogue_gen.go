@@ -345,6 +345,7 @@ var catalogue = [Count]Info{
 			{Name: "stats", GoName: "Stats", Type: "HeapStats", Doc: "the heap beforehand", Fields: fieldsOfHeapStats},
 			{Name: "cycleType", GoName: "CycleType", Type: "CycleType", Doc: "the kind of cycle", Extension: true},
 			{Name: "allocation", GoName: "Allocation", Type: "AllocationStats", Doc: "what was allocated since the last collection", Extension: true, Fields: fieldsOfAllocationStats},
+			{Name: "processTime", GoName: "ProcessTime", Type: "int64", Unit: "ns", Doc: "CPU time that all threads have used since the run began", Extension: true},
 		},
 	},
 	{

@@ -577,6 +577,7 @@ type GCIncrementStart struct {
 	Stats         HeapStats       `json:"stats"`         // the heap beforehand
 	CycleType     CycleType       `json:"cycleType"`     // the kind of cycle; an extension
 	Allocation    AllocationStats `json:"allocation"`    // what was allocated since the last collection; an extension
+	ProcessTime   int64           `json:"processTime"`   // CPU time that all threads have used since the run began (ns); an extension
 }
 
 // ID identifies the hook.

@@ -124,6 +124,7 @@ var cycles = []Event{
 			of("HeapStats", "stats", "the heap beforehand"),
 			ext(cycleType),
 			ext(of("AllocationStats", "allocation", "what was allocated since the last collection")),
+			ext(nanos("processTime", "CPU time that all threads have used since the run began")),
 		)},
 	{Name: "PRIVATE_GC_INCREMENT_END", Number: 5, Policies: "TAGNB", Closes: "PRIVATE_GC_INCREMENT_START",
 		When: "as that increment ends, after any resizing", Fields: stamped(
