@@ -1,0 +1,186 @@
+// Package refcount is the textbook reference counter, deferred in the manner of Deutsch and Bobrow
+// (1976): only references from the heap are counted.
+//
+//  1. Each store adds one to the count of the new target, and takes one from that of the old.
+//  2. When the heap is full, whatever the roots hold is counted too, for the moment.
+//  3. Each object whose count is zero is freed, which lowers the counts of its targets in turn.
+//
+// It never traces, so a dead cycle keeps itself alive for ever, and so does all that it points at.
+// Nothing moves. Reference objects hold their referents strongly, and classes are never unloaded.
+package refcount
+
+import (
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// New returns a collector for one run.
+func New() vm.Collector { return &collector{} }
+
+// A count lives in the header's age field. What does not fit there goes in collector.overflow.
+const headerCount = heap.MaxAge
+
+// freed marks the objects whose count has reached zero in this collection.
+const freed = heap.SpareA
+
+type collector struct {
+	vm       *vm.VM
+	heap     *heap.Heap
+	whole    heap.Range
+	free     heap.FreeList
+	overflow map[heap.Address]int
+	waiting  []heap.Ref // objects whose targets' counts are yet to follow theirs
+	changes  uint64     // to counts, in this collection
+}
+
+func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
+	c.vm, c.heap, c.whole = v, v.Heap, heap.Range{End: v.MaxHeap()}
+	c.overflow = map[heap.Address]int{}
+	c.free.Minimum = v.TLHSettings().Minimum
+	c.free.Insert(c.whole)
+	v.SetBarriers(vm.Barriers{Watched: heap.Any, Write: func(_, old, value heap.Ref) {
+		v.Work(v.Costs.WriteBarrier)
+		c.retain(value)
+		c.release(old)
+	}})
+	return vm.Traits{Policy: "refcount", GCThreads: 1}, nil
+}
+
+func (c *collector) retain(o heap.Ref) {
+	if o == heap.Null {
+		return
+	}
+	c.changes++
+	if count := c.heap.Age(o); count < headerCount {
+		c.heap.SetAge(o, count+1)
+	} else {
+		c.overflow[c.heap.Address(o)]++
+	}
+}
+
+func (c *collector) release(o heap.Ref) {
+	if o == heap.Null {
+		return
+	}
+	c.changes++
+	count, address := c.heap.Age(o), c.heap.Address(o)
+	if count < headerCount || c.overflow[address] == 0 {
+		c.heap.SetAge(o, count-1)
+	} else if c.overflow[address]--; c.overflow[address] == 0 {
+		delete(c.overflow, address)
+	}
+}
+
+func (c *collector) Allocate(r *vm.Request) bool {
+	if r.TLH {
+		memory, ok := c.free.AllocateUpTo(r.TLHSize())
+		return ok && r.Grant(memory, 0)
+	}
+	start, ok := c.free.Allocate(r.Size)
+	return ok && r.Grant(heap.Range{Start: start, End: start + r.Size}, 0)
+}
+
+func (c *collector) AllocationFailed(r *vm.Request) bool {
+	return c.vm.AllocationCycle(r, hooks.SubSpaceOld, func() bool {
+		c.Collect(hooks.GCDefault)
+		return c.Allocate(r)
+	})
+}
+
+func (c *collector) Collect(code hooks.GCCode) {
+	v := c.vm
+	v.GlobalCycle(code, func() hooks.MarkStats {
+		c.changes = 0
+		trace := v.NewTrace(vm.Trace{Code: code})
+		var roots []heap.Ref
+		rootCost := trace.Roots(func(o heap.Ref) heap.Ref {
+			roots = append(roots, o)
+			c.retain(o)
+			return o
+		})
+		for o := range c.heap.Objects(c.whole) {
+			c.condemn(o)
+		}
+		references, _ := trace.Finish(vm.Tracer{Survivor: c.survivor, Keep: c.revive, Drain: c.reviveTargets})
+		for _, o := range roots {
+			c.release(o)
+		}
+		before := c.free.Free()
+		kept := c.sweep()
+		v.Work(rootCost + v.Costs.MarkObject.Times(c.changes) + v.Costs.SweepHeapMiB.PerMiB(c.whole.Size()))
+		v.Explain(vm.Decide("reference counts", "free", "Freeing the objects whose count was zero won {won}; {kept} is still counted, dead cycles included.",
+			vm.Bytes("won", c.free.Free()-min(before, c.free.Free())), vm.Bytes("kept", kept.Bytes)))
+		v.Repack(nil)
+		return hooks.MarkStats{References: references}
+	})
+}
+
+// condemn frees an object if its count is zero, and in turn all that only it held.
+func (c *collector) condemn(o heap.Ref) {
+	consider := func(o heap.Ref) {
+		if o != heap.Null && c.heap.Age(o) == 0 && !c.heap.Is(o, freed) {
+			c.heap.Set(o, freed)
+			c.waiting = append(c.waiting, o)
+		}
+	}
+	consider(o)
+	c.forWaitingSlots(func(target heap.Ref) {
+		c.release(target)
+		consider(target)
+	})
+}
+
+func (c *collector) forWaitingSlots(visit func(target heap.Ref)) {
+	for len(c.waiting) > 0 {
+		o := c.waiting[len(c.waiting)-1]
+		c.waiting = c.waiting[:len(c.waiting)-1]
+		for _, target := range c.heap.Slots(o) {
+			visit(target)
+		}
+	}
+}
+
+func (c *collector) survivor(o heap.Ref) heap.Ref {
+	if c.heap.Is(o, freed) {
+		return heap.Null
+	}
+	return o
+}
+
+// revive undoes condemn, for an object that has a finalizer to run.
+func (c *collector) revive(o heap.Ref) heap.Ref {
+	if c.heap.Is(o, freed) {
+		c.heap.Clear(o, freed)
+		c.waiting = append(c.waiting, o)
+	}
+	return o
+}
+
+func (c *collector) reviveTargets() bool {
+	c.forWaitingSlots(func(target heap.Ref) { c.retain(c.revive(target)) })
+	return true
+}
+
+// sweep turns the freed objects into free memory, and returns the others.
+func (c *collector) sweep() heap.Tally {
+	for o := range c.heap.Objects(c.whole) {
+		if !c.heap.Is(o, freed) {
+			c.heap.Set(o, heap.Marked)
+		}
+	}
+	c.free.Clear()
+	gap := c.whole.Start
+	kept := c.heap.Sweep(c.whole, heap.Marked, heap.Marked, func(used heap.Range) {
+		c.free.Insert(heap.Range{Start: gap, End: used.Start})
+		gap = used.End
+	})
+	c.free.Insert(heap.Range{Start: gap, End: c.whole.End})
+	return kept
+}
+
+func (c *collector) Usage() hooks.CommonData {
+	return hooks.CommonData{TenureFreeBytes: c.free.Free(), TenureTotalBytes: c.whole.Size()}
+}
+
+func (c *collector) Areas() []vm.Area { return []vm.Area{{Range: c.whole, Space: "tenure"}} }
