@@ -83,7 +83,7 @@ func (t *Thread) NewInstance(class Ref, s Shape) Ref {
 // a real header, so it adds nothing to the size.
 func (t *Thread) newLinked(call string, s Shape, link Ref) Ref {
 	t.stack = append(t.stack, t.valueOf(call, link))
-	s.slots++
+	s.slots++ // an invalid shape keeps its size of 0, and is refused
 	r := t.newSlow(call, s, nil)
 	t.store(r.at, t.heap.NumSlots(r.at)-1, t.Pop().at)
 	t.heap.Set(r.at, heap.Instance)
@@ -186,26 +186,22 @@ func (tr *Trace) forgetClasses(c Tracer) {
 }
 
 // UnloadClasses runs the class-unloading phase of a finished trace, with its two events. If
-// anything died it takes the unload lock, unless the collector did so before. An incremental
-// collector passes between, which is called between the phase's steps and may let the program run.
-func (tr *Trace) UnloadClasses(between func()) Unloaded {
+// anything died it takes the unload lock, unless the collector did so before.
+func (tr *Trace) UnloadClasses() Unloaded {
 	v, dead := tr.vm, tr.unloaded
 	v.Hooks.ClassUnloadingStart.Fire(hooks.ClassUnloadingStart{})
 	start := v.Now()
+	if dead != (Unloaded{}) {
+		v.LockUnloading(true)
+	}
 	var took [3]time.Duration
 	for i, cost := range [...]Cost{
 		v.Costs.UnloadCandidate.Times(uint64(len(v.classes.objects)) + dead.Loaders + dead.Classes),
 		v.Costs.UnloadClass.Times(dead.Classes),
 		v.Costs.UnloadClass.Times(dead.Loaders),
 	} {
-		if between != nil && i > 0 {
-			between()
-		}
-		if dead != (Unloaded{}) {
-			v.LockUnloading(true)
-		}
 		before := v.Now()
-		v.Work(v.Costs.UnloadFixed + cost)
+		tr.Pay(v.Costs.UnloadFixed+cost, v.Costs.UnloadFixed+cost)
 		took[i] = v.Now() - before
 	}
 	v.Hooks.ClassUnloadingEnd.Fire(hooks.ClassUnloadingEnd{

@@ -172,7 +172,10 @@ func (t *Thread) use(d time.Duration) {
 // Sleep leaves the CPU for d. It is a safepoint.
 func (t *Thread) Sleep(d time.Duration) {
 	t.checkSpan("Sleep", d)
-	t.vm.reschedule(sleeping, min(d, max(t.vm.settings.StopAt-t.Now(), 0)))
+	if !t.collects && !t.vm.closing {
+		d = min(d, max(t.vm.settings.StopAt-t.Now(), 0))
+	}
+	t.vm.reschedule(sleeping, d)
 	t.vm.poll()
 }
 
@@ -215,7 +218,7 @@ func (v *VM) startDaemon(name string, urgent bool, body func(*Thread)) *Thread {
 // NameThread makes a collector thread that exists only to be named by [VM.As].
 func (v *VM) NameThread(name string) *Thread {
 	v.lastThreadID++
-	return &Thread{vm: v, heap: v.Heap, name: name, id: v.lastThreadID, daemon: true, collects: true}
+	return &Thread{vm: v, heap: v.Heap, tlh: v.Heap.NewBuffer(), name: name, id: v.lastThreadID, daemon: true, collects: true}
 }
 
 // As runs f with its events fired in the name of another thread.

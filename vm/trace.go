@@ -18,6 +18,9 @@ type Trace struct {
 	// Unload says that classes are not roots. It may be switched off until Finish, if GlobalRoots
 	// are then visited again. If it stays on, the collector calls UnloadClasses after Finish.
 	Unload bool
+	// Pay, if set, is given the cost of Finish and UnloadClasses in place of [VM.SharedWork]. An
+	// incremental collector may let the program run in it.
+	Pay func(work, chain Cost)
 
 	vm       *VM
 	unloaded Unloaded
@@ -26,7 +29,9 @@ type Trace struct {
 
 // NewTrace opens a trace with the given exported fields.
 func (v *VM) NewTrace(kind Trace) *Trace {
-	kind.vm = v
+	if kind.vm = v; kind.Pay == nil {
+		kind.Pay = v.SharedWork
+	}
 	return &kind
 }
 
@@ -147,8 +152,8 @@ func (tr *Trace) Finish(c Tracer) (hooks.ReferenceStats, bool) {
 		d.filter(v.Heap, tr.Young, c.Survivor)
 	}
 	judged := stats.FinalizableCandidates + stats.Soft.Candidates + stats.Weak.Candidates + stats.Phantom.Candidates
-	v.SharedWork(v.Costs.Clearable.Times(judged), 0)
 	v.wakeFinalizer()
+	tr.Pay(v.Costs.Clearable.Times(judged), 0)
 	return stats, true
 }
 

@@ -1,0 +1,110 @@
+package vm_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+func TestWeakClearsBeforeTheFinalizerAndPhantomAfterTheSecondDeath(t *testing.T) {
+	newMachine().run(t, func(main *vm.Thread) {
+		finalized, revived := 0, main.Hold(vm.Ref{})
+		main.Push(main.New(cell))
+		main.SetFinalizer(main.Peek(0), func(t *vm.Thread, object vm.Ref) {
+			finalized++
+			t.Set(revived, object)
+		})
+		weak := main.Hold(main.NewReference(vm.Weak, main.Peek(0), true))
+		phantom := main.Hold(main.NewReference(vm.Phantom, main.Pop(), true))
+		collect := func() {
+			main.SystemGC()
+			main.RunFinalization()
+		}
+
+		collect()
+		assert.True(t, main.Referent(main.Get(weak)).IsNull())
+		assert.Equal(t, main.Get(weak), main.PollReference())
+		assert.False(t, main.Get(revived).IsNull())
+
+		collect()
+		assert.True(t, main.PollReference().IsNull(), "the object is alive again")
+
+		main.Drop(revived)
+		collect()
+		assert.Equal(t, main.Get(phantom), main.PollReference())
+		assert.Equal(t, 1, finalized)
+	})
+}
+
+func TestSoftReferentsAgeUnlessUsed(t *testing.T) {
+	m := newMachine()
+	m.MaxSoftAge = 4
+	m.run(t, func(main *vm.Thread) {
+		used := main.Hold(main.NewReference(vm.Soft, main.New(cell), false))
+		main.Hold(main.NewReference(vm.Soft, main.New(cell), true))
+		marks := 0
+		for ; main.PollReference().IsNull(); marks++ {
+			main.SystemGC()
+			main.RunFinalization()
+			assert.False(t, main.Referent(main.Get(used)).IsNull())
+		}
+		// The heap is not quite empty, so the threshold is 3, and the fourth mark clears.
+		assert.Equal(t, 4, marks)
+	})
+}
+
+func TestSoftReferentsGoBeforeMemoryRunsOut(t *testing.T) {
+	result := newMachine().run(t, func(t *vm.Thread) {
+		for range 100 {
+			t.Hold(t.NewReference(vm.Soft, t.New(vm.Array(0, 400<<10)), false))
+		}
+	})
+	assert.False(t, result.OutOfMemory)
+}
+
+func TestASamplingListenerCanReplaceTheObject(t *testing.T) {
+	m := newMachine()
+	m.SamplingInterval = 100 * cell.Size()
+	var replaced []int
+	m.run(t, func(main *vm.Thread) {
+		stand := main.Hold(main.New(cell))
+		m.ObjectAllocationSampling.Subscribe(func(e *hooks.ObjectAllocationSampling) {
+			main.SystemGC()
+			e.Object = main.Address(main.Get(stand))
+		})
+		for i := 2; i <= 350; i++ {
+			if main.New(cell) == main.Get(stand) {
+				replaced = append(replaced, i)
+			}
+		}
+	})
+	assert.Equal(t, []int{100, 200, 300}, replaced)
+}
+
+func TestASampledObjectThatMovedMustBeNamedAgain(t *testing.T) {
+	m := newMachine()
+	m.SamplingInterval = 1
+	_, err := m.try(t, func(main *vm.Thread) error {
+		m.ObjectAllocationSampling.Subscribe(func(*hooks.ObjectAllocationSampling) { main.SystemGC() })
+		main.New(cell)
+		return nil
+	})
+	assert.ErrorContains(t, err, "no object lies at")
+}
+
+func TestAnInstanceKeepsItsClassLoaderAndSiblingClasses(t *testing.T) {
+	result := newMachine().run(t, func(t *vm.Thread) {
+		t.Push(t.NewClassLoader())
+		t.Push(t.DefineClass(t.Peek(0), 1))
+		static := t.New(vm.Array(0, 100_000))
+		t.Store(t.Pop(), 0, static)
+		t.Hold(t.NewInstance(t.DefineClass(t.Pop(), 0), cell))
+		t.StartCompilation(time.Second)
+		t.SystemGC()
+	})
+	assert.Greater(t, result.Live.Bytes, uint64(100_000))
+}
