@@ -1045,7 +1045,7 @@ var catalogue = [Count]Info{
 		ID: IDMoveObjects, Name: "J9HOOK_MM_PRIVATE_MOVE_OBJECTS", Short: "MOVE_OBJECTS", GoName: "MoveObjects",
 		Interface: "omrmmprivate", Number: 55, Chatty: true, Dormant: true,
 		When:     "during a compaction, for each run of adjacent live objects that moves",
-		Policies: []string{"optthruput", "optavgpause", "gencon"},
+		Policies: []string{"optthruput", "optavgpause", "gencon", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
 			{Name: "sourceBase", GoName: "SourceBase", Type: "Address", Doc: "where the run began"},

@@ -24,7 +24,7 @@ func (o *old) chainPauses(h *hooks.Hooks) {
 
 	chain(o, pausing, &h.SystemGCStart, opens, func(e *hooks.SystemGCStart, _ place) output {
 		id, interval := o.begin(systemGCs, e.Timestamp)
-		return o.openPause(`<sys id="$" timestamp="$" intervalms="$">`, id, o.date(e), interval, &e.GCStartData)
+		return o.openPause("sys", id, o.date(e), interval, &e.GCStartData)
 	})
 	chain(o, pausing, &h.SystemGCEnd, closes, func(e *hooks.SystemGCEnd, at place) output {
 		start, _ := before[hooks.SystemGCStart](at)
@@ -36,7 +36,7 @@ func (o *old) chainPauses(h *hooks.Hooks) {
 
 	chain(o, balanced, &h.TarokIncrementStart, opens, func(e *hooks.TarokIncrementStart, _ place) output {
 		_, interval := o.begin(increments, e.Timestamp)
-		return o.openPause(`<increment id="$" timestamp="$" intervalms="$">`, e.IncrementID, o.date(e), interval, &e.GCStartData)
+		return o.openPause("increment", e.IncrementID, o.date(e), interval, &e.GCStartData)
 	})
 	chain(o, balanced, &h.TarokIncrementEnd, closes, func(e *hooks.TarokIncrementEnd, at place) output {
 		start, _ := before[hooks.TarokIncrementStart](at)
@@ -82,6 +82,7 @@ func (o *old) failureStart(e *hooks.AllocationFailureStart, _ place) output {
 	id, interval := o.begin(failureKind(e), e.Timestamp)
 	return func() {
 		o.line(`<af type="$" id="$" timestamp="$" intervalms="$">`, oldSpaceName(e.SubSpaceType), id, o.date(e), interval)
+		o.owe(`</af>`)
 		o.line(`<minimum requested_bytes="$" />`, e.RequestedBytes)
 		o.startData(&e.GCStartData)
 	}
@@ -89,7 +90,8 @@ func (o *old) failureStart(e *hooks.AllocationFailureStart, _ place) output {
 
 func (o *old) openPause(tag string, id uint64, date oldDate, interval millis, data *hooks.StartData) output {
 	return func() {
-		o.line(tag, id, date, interval)
+		o.line(`<$ id="$" timestamp="$" intervalms="$">`, tag, id, date, interval)
+		o.owe("</" + tag + ">")
 		o.startData(data)
 	}
 }
@@ -98,12 +100,13 @@ func (o *old) openPause(tag string, id uint64, date oldDate, interval millis, da
 func (o *old) closePause(tag string, kind stanzaKind, start, end, exclusiveTime int64, data *hooks.EndData) output {
 	o.tallies[kind].end = end
 	return func() {
-		heap := &data.CommonData
-		o.nursery(heap)
-		o.tenured(heap, o.opts.Extensions, nil)
-		o.rememberedSet(heap)
-		o.totalTime(between(start, end+exclusiveTime))
-		o.line(tag)
+		o.closing(tag, func() {
+			heap := &data.CommonData
+			o.nursery(heap)
+			o.tenured(heap, o.opts.Extensions, nil)
+			o.rememberedSet(heap)
+			o.totalTime(between(start, end+exclusiveTime))
+		})
 		o.endStanza()
 	}
 }

@@ -1,6 +1,10 @@
 package verbose
 
-import "github.com/heapsim/heapsim/hooks"
+import (
+	"slices"
+
+	"github.com/heapsim/heapsim/hooks"
+)
 
 // old writes the deprecated format, by upstream's design:
 //
@@ -13,6 +17,8 @@ type old struct {
 	*Log
 	chain []link
 	open  int // stanzas on the chain that have been opened and not closed
+	// unclosed holds the closing tags that the output still owes, innermost last.
+	unclosed []string
 	// tallies holds the count, and the latest end, of each kind of stanza.
 	tallies [stanzaKinds]tally
 	// full is set when the file has all its stanzas. The next is opened only when needed.
@@ -111,6 +117,7 @@ func (o *old) process() {
 	for _, out := range outputs {
 		o.print(out)
 	}
+	o.unwind(0)
 	clear(o.chain)
 	o.chain = o.chain[:0]
 }
@@ -122,6 +129,30 @@ func (o *old) print(out output) {
 		o.nextFile()
 	}
 	out()
+}
+
+// owe notes that an element has been opened for a later event to close.
+func (o *old) owe(closingTag string) { o.unclosed = append(o.unclosed, closingTag) }
+
+// closing prints the last lines of an open element, and closes it. The log stays
+// well formed even if a recording lacks some starts or ends.
+func (o *old) closing(tag string, lastLines func()) {
+	for i, owed := range slices.Backward(o.unclosed) {
+		if owed == tag {
+			o.unwind(i + 1)
+			lastLines()
+			o.unwind(i)
+			return
+		}
+	}
+}
+
+// unwind closes all but the outermost few elements.
+func (o *old) unwind(keep int) {
+	for _, tag := range slices.Backward(o.unclosed[keep:]) {
+		o.line(tag)
+	}
+	o.unclosed = o.unclosed[:keep]
 }
 
 // endStanza follows each stanza that counts towards a file's limit.

@@ -34,7 +34,13 @@ func (o *old) collectionStart(label string, kind stanzaKind, clock int64, count,
 	_, interval := o.begin(kind, clock)
 	return func() {
 		o.line(`<gc type="$" id="$" totalid="$" intervalms="$">`, label, count, count+otherCount, interval)
+		o.owe(`</gc>`)
 	}
+}
+
+func (o *old) collectionEnd(kind stanzaKind, clock int64, lastLines func()) output {
+	o.tallies[kind].end = clock
+	return func() { o.closing(`</gc>`, lastLines) }
 }
 
 // globalPhases is what the end of a global collection consumes.
@@ -75,8 +81,7 @@ func (o *old) globalEnd(e *hooks.GlobalGCIncrementEnd, at place) output {
 	}
 	p := findPhases(at.since(from))
 	p.total = between(start.Timestamp, e.Timestamp)
-	o.tallies[globalGCs].end = e.Timestamp
-	return func() {
+	return o.collectionEnd(globalGCs, e.Timestamp, func() {
 		if packets := p.marked.WorkPacketStats; packets.OverflowCount != 0 {
 			o.line(`<warning details="work stack overflow" count="$" packetcount="$" />`, packets.OverflowCount, packets.PacketCount)
 		}
@@ -92,8 +97,7 @@ func (o *old) globalEnd(e *hooks.GlobalGCIncrementEnd, at place) output {
 		o.referencesCleared(&p.marked.MarkStats.References)
 		o.nursery(&e.CommonData)
 		o.tenured(&e.CommonData, false, nil)
-		o.line(`</gc>`)
-	}
+	})
 }
 
 func (o *old) finalization(r *hooks.ReferenceStats) {
@@ -149,8 +153,7 @@ func (o *old) scavengeEnd(e *hooks.LocalGCEnd, at place) output {
 	if copied, _ := before[hooks.ScavengeEnd](at.since(from)); copied != nil {
 		references = copied.Stats.References
 	}
-	o.tallies[scavenges].end = e.Timestamp
-	return func() {
+	return o.collectionEnd(scavenges, e.Timestamp, func() {
 		o.scavengeTroubles(e)
 		o.line(`<flipped objectcount="$" bytes="$" />`, e.FlipCount, e.FlipBytes)
 		o.line(`<tenured objectcount="$" bytes="$" />`, e.TenureCount, e.TenureBytes)
@@ -167,8 +170,7 @@ func (o *old) scavengeEnd(e *hooks.LocalGCEnd, at place) output {
 			LOAEnabled: e.LOAEnabled, TenureLOAFreeBytes: e.TenureLOAFreeBytes, TenureLOATotalBytes: e.TenureLOATotalBytes,
 		}, false, nil)
 		o.totalTime(between(start.Timestamp, e.Timestamp))
-		o.line(`</gc>`)
-	}
+	})
 }
 
 func (o *old) scavengeTroubles(e *hooks.LocalGCEnd) {

@@ -132,6 +132,7 @@ func (o *old) finalCollection(e *hooks.ConcurrentCollectionStart, _ place) outpu
 	id, interval := o.begin(concurrentGCs, e.Timestamp)
 	return func() {
 		o.line(`<con event="collection" id="$" timestamp="$" intervalms="$">`, id, o.date(e), interval)
+		o.owe(`</con>`)
 		o.startData(&e.GCStartData)
 		o.openTraceStats(e.TraceTarget, e.TracedTotal, e.TracedByMutators, e.TracedByHelpers)
 		o.line(`<cards cleaned="$" kickoff="$" reason="$" />`, e.CardsCleaned, e.CardCleaningPhase1Threshold, cardCleaningReason(e.CardCleaningReason))

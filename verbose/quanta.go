@@ -49,8 +49,10 @@ func (q *quanta) add(start *hooks.MetronomeIncrementStart, end *hooks.MetronomeI
 	sum.References.Weak.Cleared += one.References.Weak.Cleared
 	sum.References.Phantom.Cleared += one.References.Phantom.Cleared
 	sum.References.FinalizableEnqueued += one.References.FinalizableEnqueued
-	sum.References.DynamicSoftThreshold = one.References.DynamicSoftThreshold
-	sum.References.MaxSoftThreshold = one.References.MaxSoftThreshold
+	if one.References.MaxSoftThreshold != 0 {
+		sum.References.DynamicSoftThreshold = one.References.DynamicSoftThreshold
+		sum.References.MaxSoftThreshold = one.References.MaxSoftThreshold
+	}
 }
 
 // synchronousWork puts the work of a synchronous collection in a quantum's terms.

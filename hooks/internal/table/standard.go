@@ -18,7 +18,7 @@ var phases = []Event{
 		)},
 	{Name: "OMR_COMPACT_END", Number: 6, Policies: "TAGB", Closes: "PRIVATE_COMPACT_START",
 		When: "after that compaction", Fields: omrStamped(ext(compactStats))},
-	{Name: "PRIVATE_MOVE_OBJECTS", Number: 55, Policies: "TAG", Chatty: true, Dormant: true,
+	{Name: "PRIVATE_MOVE_OBJECTS", Number: 55, Policies: "TAGB", Chatty: true, Dormant: true,
 		When: "during a compaction, for each run of adjacent live objects that moves", Fields: fields(thread,
 			address("sourceBase", "where the run began"),
 			address("destinationBase", "where it begins now"),
