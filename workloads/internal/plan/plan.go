@@ -66,6 +66,9 @@ const (
 // TypeNames spells each Type.
 var TypeNames = []string{"plain", "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class"}
 
+// IsReference reports whether the item is a reference object, with the cluster as its referent.
+func (t Type) IsReference() bool { return t == Soft || t == Weak || t == Phantom }
+
 // Item is one entry of a mix: a cluster of objects that are born and die together.
 type Item struct {
 	Type          Type
@@ -95,10 +98,14 @@ const (
 	Sample
 	Compile
 	Critical
+	Spin
 )
 
 // VerbNames spells each Verb.
-var VerbNames = []string{"system-gc", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical"}
+var VerbNames = []string{"system-gc", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical", "spin"}
+
+// Lasts reports whether the verb goes on for a time.
+func (v Verb) Lasts() bool { return v == Idle || v == Compile || v == Critical || v == Spin }
 
 // Action is something done once or regularly, by the first thread to find it due.
 type Action struct {
@@ -108,9 +115,8 @@ type Action struct {
 	First, Every uint64
 	ByBytes      bool
 
-	For  int64  // Idle, Checkpoint, Compile, Critical: ns that it lasts
-	Size uint64 // SoftMax: the limit; Sample: the interval; GCCheck: unused
-	CPUs int    // Checkpoint: the CPUs after the restore; 0 for no change
+	For  int64  // ns, for a verb that Lasts
+	Size uint64 // SoftMax: the limit; Sample: the interval
 }
 
 // meanBytes estimates the size of one item.

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/keys"
 	"github.com/heapsim/heapsim/workloads/internal/lifetime"
 	"github.com/heapsim/heapsim/workloads/internal/plan"
@@ -17,8 +18,6 @@ import (
 
 // version is the newest version of the format.
 const version = 1
-
-const maxCPUs = 4096
 
 // File is the content of a workload file. It has either a Plan or a Builtin.
 type File struct {
@@ -74,7 +73,7 @@ func (f *File) readSettings(s *section) {
 	if seed := s.Seed("seed", "the random seed, as for -seed"); s.Has("seed") {
 		f.Seed = &seed
 	}
-	f.CPUs = s.Count("cpus", 0, 0, maxCPUs, "simulated CPUs, as for -cpus")
+	f.CPUs = s.Count("cpus", 0, 0, vm.MaxCPUs, "simulated CPUs, as for -cpus")
 	f.Heap = s.Size("heap", 0, 0, plan.MaxBytes, "suggested heap; 0 works it out from the lifetimes")
 }
 
@@ -156,7 +155,7 @@ func readItem(s *section) plan.Item {
 	s.onlyFor(it.Type == plan.Finalizable, "type finalizable", "finalize", "resurrect")
 	strong := s.Size("referent-lifetime", 0, 0, plan.MaxBytes, "soft, weak, phantom: mean time in bytes that the referent is also held strongly")
 	it.Referent = lifetime.New(lifetime.Exponential, float64(strong), 0)
-	s.onlyFor(it.Type == plan.Soft || it.Type == plan.Weak || it.Type == plan.Phantom, "types soft, weak and phantom", "referent-lifetime")
+	s.onlyFor(it.Type.IsReference(), "types soft, weak and phantom", "referent-lifetime")
 	it.Classes = s.Count("classes", 1, 1, plan.MaxClasses, "class-loader: classes that it defines")
 	s.onlyFor(it.Type == plan.ClassLoader, "type class-loader", "classes")
 	return it
@@ -177,15 +176,12 @@ func readAction(s *section) plan.Action {
 	}
 	s.onlyFor(!a.ByBytes, "an action that is not set by bytes allocated", "at", "every")
 
-	a.For = s.Time("for", time.Millisecond, 0, plan.MaxTime, "idle, checkpoint, compile, critical: how long it lasts")
-	s.onlyFor(a.Verb == plan.Idle || a.Verb == plan.Checkpoint || a.Verb == plan.Compile || a.Verb == plan.Critical,
-		"idle, checkpoint, compile and critical", "for")
+	a.For = s.Time("for", time.Millisecond, 0, plan.MaxTime, "idle, compile, critical, spin: how long it lasts")
+	s.onlyFor(a.Verb.Lasts(), "idle, compile, critical and spin", "for")
 	a.Size = s.Size("size", 512*units.KiB, 0, plan.MaxBytes, "softmx: the new limit, required; sample: bytes between samples; 0 turns either off")
 	s.onlyFor(a.Verb == plan.SoftMax || a.Verb == plan.Sample, "softmx and sample", "size")
 	if a.Verb == plan.SoftMax && !s.Has("size") {
 		s.Refuse("size", "missing; softmx needs the new limit")
 	}
-	a.CPUs = s.Count("cpus", 0, 0, maxCPUs, "checkpoint: CPUs of the machine that restores it; 0 for the same")
-	s.onlyFor(a.Verb == plan.Checkpoint, "checkpoint", "cpus")
 	return a
 }

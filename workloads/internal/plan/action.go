@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"math"
+	"time"
+
+	"github.com/heapsim/heapsim/vm"
+)
+
+const notDue = math.MaxUint64
+
+// criticalArray is what a JNI critical region works on.
+var criticalArray = vm.Array(0, 256)
+
+// agenda knows when each action is next due.
+type agenda struct {
+	actions             []Action
+	due                 []uint64
+	nextTime, nextBytes uint64 // the earliest of each kind
+}
+
+func newAgenda(actions []Action) agenda {
+	a := agenda{actions: actions}
+	for _, action := range actions {
+		a.due = append(a.due, action.First)
+	}
+	a.findNext()
+	return a
+}
+
+func (a *agenda) findNext() {
+	a.nextTime, a.nextBytes = notDue, notDue
+	for i, action := range a.actions {
+		if action.ByBytes {
+			a.nextBytes = min(a.nextBytes, a.due[i])
+		} else {
+			a.nextTime = min(a.nextTime, a.due[i])
+		}
+	}
+}
+
+// take reports whether an action is due at that point of its clock, and if so moves it
+// on. Turns that were missed, as in a long pause, are not made up.
+func (a *agenda) take(i int, now uint64) bool {
+	if a.due[i] > now {
+		return false
+	}
+	if every := a.actions[i].Every; every == 0 {
+		a.due[i] = notDue
+	} else {
+		a.due[i] = now + every - (now-a.due[i])%every
+	}
+	a.findNext()
+	return true
+}
+
+// act does the actions that are due.
+func (w *worker) act() {
+	if w.allocated < w.nextBytes && (w.nextTime == notDue || uint64(w.t.Now()) < w.nextTime) {
+		return
+	}
+	for i := range w.actions {
+		action, now := &w.actions[i], w.allocated
+		if !action.ByBytes {
+			now = uint64(w.t.Now())
+		}
+		if w.take(i, now) {
+			w.Actions++
+			action.do(w.t)
+		}
+	}
+}
+
+func (a *Action) do(t *vm.Thread) {
+	d := time.Duration(a.For)
+	switch a.Verb {
+	case SystemGC:
+		t.SystemGC()
+	case Idle:
+		t.Idle(d)
+	case SoftMax:
+		t.SetSoftMx(a.Size)
+	case Checkpoint:
+		t.CheckpointRestore()
+	case HeapWalk:
+		t.WalkHeap()
+	case GCCheck:
+		t.CheckHeap("all")
+	case Sample:
+		t.SetSamplingInterval(a.Size)
+	case Compile:
+		t.StartCompilation(d)
+	case Critical:
+		t.EnterCritical(t.New(criticalArray))
+		t.Compute(d)
+		t.ExitCritical()
+	case Spin:
+		t.Spin(d)
+	}
+}

@@ -1,0 +1,296 @@
+package workloads
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/heapsim/heapsim/vm"
+	"github.com/heapsim/heapsim/workloads/internal/garcosim"
+	"github.com/heapsim/heapsim/workloads/internal/plan"
+)
+
+// maxTraceObject is the largest object that a trace may allocate, in bytes.
+const maxTraceObject = 16 * gib
+
+// replayer applies a trace's operations to the heap, in the trace's order.
+type replayer struct {
+	main    *vm.Thread
+	names   map[uint32]string
+	gcLines []uint64 // those still to come
+	line    uint64
+
+	running *traceThread
+	threads map[uint32]*traceThread
+	statics map[staticField]vm.Root
+	objects *vm.Directory
+	ids     idRange
+
+	// newest is the object allocated since the last safepoint, if any. Nearly every
+	// line names it, and it is mostly let go again before a collection can see it.
+	// So it is looked up, and given a real root, only when that is needed.
+	newest struct {
+		id     uint64
+		object vm.Ref
+		rooted bool // by the running thread, which has no vm.Root for it yet
+		loose  bool // neither rooted nor stored so far
+	}
+	// loose holds the newest objects of threads that were interrupted before they rooted or stored them.
+	loose map[uint64]vm.Root
+}
+
+type staticField struct{ class, field uint64 }
+
+type traceThread struct {
+	*vm.Thread
+	id    uint32
+	roots rootMultiset
+	loose uint64 // the id that it last put in replayer.loose, or 0
+}
+
+// idRange is what is remembered of the ids allocated, in constant memory.
+type idRange struct{ least, most, count uint64 }
+
+func (r *idRange) spans(id uint64) bool { return r.least <= id && id <= r.most }
+
+func (r *idRange) gapless() bool { return r.most-r.least+1 == r.count }
+
+func newReplayer(t *vm.Thread, source *traceSource) *replayer {
+	return &replayer{
+		main: t, names: source.threadNames, gcLines: source.gcLines,
+		threads: map[uint32]*traceThread{}, statics: map[staticField]vm.Root{}, loose: map[uint64]vm.Root{},
+		objects: t.NewDirectory(), ids: idRange{least: 1<<64 - 1},
+	}
+}
+
+func (r *replayer) apply(ops []garcosim.Op) error {
+	allocations := r.ids.count
+	for i := range ops {
+		op := &ops[i]
+		r.line = op.Line
+		if r.running == nil || r.running.id != op.Thread {
+			if err := r.switchTo(op.Thread); err != nil {
+				return err
+			}
+		}
+		if len(r.gcLines) > 0 && r.gcLines[0] <= op.Line {
+			r.collectBefore(op.Line)
+		}
+		var err error
+		switch op.Kind {
+		case garcosim.Allocate:
+			err = r.allocate(op)
+		case garcosim.AddRoot:
+			err = r.addRoot(op.Object)
+		case garcosim.RemoveRoot:
+			err = r.removeRoot(op.Object)
+		case garcosim.Store:
+			err = r.store(op)
+		case garcosim.StoreStatic:
+			err = r.storeStatic(op)
+		default:
+			_, err = r.find(op.Object)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if allocations == r.ids.count {
+		r.beforeSafepoint().Yield() // or else such a trace could not be cancelled
+	}
+	return nil
+}
+
+// beforeSafepoint makes the newest object safe from a collection, and returns the running thread.
+func (r *replayer) beforeSafepoint() *vm.Thread {
+	t := r.running
+	if t == nil {
+		return r.main
+	}
+	r.settleRoot()
+	if r.newest.loose {
+		r.loose[r.newest.id], t.loose = t.Hold(r.newest.object), r.newest.id
+	}
+	r.newest.id, r.newest.object, r.newest.loose = 0, vm.Ref{}, false
+	return t.Thread
+}
+
+func (r *replayer) settleRoot() {
+	if r.newest.rooted {
+		r.running.roots.add(r.newest.id, r.running.Hold(r.newest.object))
+		r.newest.rooted = false
+	}
+}
+
+func (r *replayer) letGo(id uint64) {
+	if root, ok := r.loose[id]; ok {
+		r.running.Drop(root)
+		delete(r.loose, id)
+	}
+}
+
+func (r *replayer) switchTo(id uint32) error {
+	from, to := r.beforeSafepoint(), r.threads[id]
+	if to == nil {
+		if len(r.threads) == plan.MaxThreads {
+			return fmt.Errorf("the trace has more threads than the limit of %d", plan.MaxThreads)
+		}
+		to = &traceThread{Thread: r.main, id: id}
+		if len(r.threads) > 0 {
+			to.Thread = from.Follower(fmt.Sprintf("thread-%d", id))
+		}
+		if name, ok := r.names[id]; ok {
+			to.SetName(name)
+		}
+		r.threads[id] = to
+	}
+	if r.running = to; from != to.Thread {
+		from.HandOver(to.Thread)
+	}
+	return nil
+}
+
+func (r *replayer) collectBefore(line uint64) {
+	for ; len(r.gcLines) > 0 && r.gcLines[0] <= line; r.gcLines = r.gcLines[1:] {
+		r.beforeSafepoint().SystemGC()
+	}
+}
+
+func (r *replayer) finish(lines uint64) {
+	r.line = lines
+	r.collectBefore(lines)
+	t := r.beforeSafepoint()
+	for _, root := range r.loose { // the order of dropping changes nothing
+		t.Drop(root)
+	}
+	r.collectBefore(lines + 1)
+	if t != r.main {
+		t.HandOver(r.main)
+	}
+}
+
+func (r *replayer) allocate(op *garcosim.Op) error {
+	t, id := r.running, op.Object
+	if id == 0 || op.Size > maxTraceObject || op.Index > maxSlots || id <= r.ids.most && id >= r.ids.least && r.ids.gapless() {
+		return refuseAllocation(op)
+	}
+	r.settleRoot()
+	if t.loose != 0 {
+		r.letGo(t.loose)
+		t.loose = 0
+	}
+	object := t.New(vm.Object(int(op.Index), op.Size))
+	if !r.objects.Put(t.Thread, id, object) {
+		return refuseAllocation(op)
+	}
+	r.ids = idRange{min(r.ids.least, id), max(r.ids.most, id), r.ids.count + 1}
+	r.newest.id, r.newest.object, r.newest.loose = id, object, true
+	return nil
+}
+
+func refuseAllocation(op *garcosim.Op) error {
+	switch {
+	case op.Object == 0:
+		return errors.New("O0 is null, and cannot be allocated")
+	case op.Size > maxTraceObject:
+		return fmt.Errorf("S%d is larger than the limit of %d bytes", op.Size, uint64(maxTraceObject))
+	case op.Index > maxSlots:
+		return fmt.Errorf("N%d is more than the limit of %d slots", op.Index, maxSlots)
+	}
+	return fmt.Errorf("object O%d is allocated a second time", op.Object)
+}
+
+// find returns the object with that id, or null for 0.
+func (r *replayer) find(id uint64) (vm.Ref, error) {
+	if id == r.newest.id {
+		return r.newest.object, nil
+	}
+	object := r.objects.Get(r.running.Thread, id)
+	switch {
+	case !object.IsNull() || id == 0:
+		return object, nil
+	case !r.ids.spans(id):
+		return object, fmt.Errorf("object O%d is unknown: it was never allocated", id)
+	case r.ids.gapless():
+		return object, fmt.Errorf("object O%d is dead: it became unreachable and was collected", id)
+	}
+	return object, fmt.Errorf("object O%d is dead or unknown: it became unreachable and was collected, or was never allocated", id)
+}
+
+// anchor is find for an object that is about to be rooted or stored.
+func (r *replayer) anchor(id uint64) (vm.Ref, error) {
+	if id == r.newest.id {
+		r.newest.loose = false
+		return r.newest.object, nil
+	}
+	if len(r.loose) > 0 {
+		r.letGo(id)
+	}
+	return r.find(id)
+}
+
+func (r *replayer) addRoot(id uint64) error {
+	if id == 0 {
+		return errors.New("O0 is null, and cannot be a root")
+	}
+	r.settleRoot()
+	if id == r.newest.id {
+		r.newest.rooted, r.newest.loose = true, false
+		return nil
+	}
+	object, err := r.anchor(id)
+	if err == nil {
+		r.running.roots.add(id, r.running.Hold(object))
+	}
+	return err
+}
+
+func (r *replayer) removeRoot(id uint64) error {
+	if id == r.newest.id && r.newest.rooted {
+		r.newest.rooted = false
+		return nil
+	}
+	t := r.running
+	if root, ok := t.roots.remove(id); ok {
+		t.Drop(root)
+		return nil
+	}
+	if _, err := r.find(id); err != nil {
+		return err
+	}
+	return fmt.Errorf("object O%d is not a root of thread T%d", id, t.id)
+}
+
+func (r *replayer) store(op *garcosim.Op) error {
+	if op.Target == 0 {
+		return errors.New("P0 is null, and has no slots")
+	}
+	parent, err := r.find(op.Target)
+	if err != nil {
+		return err
+	}
+	value, err := r.anchor(op.Object)
+	if err != nil {
+		return err
+	}
+	t := r.running.Thread
+	if slots := t.Slots(parent); op.Index >= uint64(slots) {
+		return fmt.Errorf("object O%d has no slot #%d: it was allocated with N%d", op.Target, op.Index, slots)
+	}
+	t.Store(parent, int(op.Index), value)
+	return nil
+}
+
+func (r *replayer) storeStatic(op *garcosim.Op) error {
+	value, err := r.anchor(op.Object)
+	if err != nil {
+		return err
+	}
+	r.settleRoot() // roots keep their order of addition
+	field := staticField{op.Target, op.Index}
+	if root, ok := r.statics[field]; ok {
+		r.running.Set(root, value)
+	} else {
+		r.statics[field] = r.running.Hold(value)
+	}
+	return nil
+}

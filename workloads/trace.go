@@ -1,0 +1,165 @@
+package workloads
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/textfile"
+	"github.com/heapsim/heapsim/vm"
+	"github.com/heapsim/heapsim/workloads/internal/garcosim"
+)
+
+// TraceOptions says how to replay a trace.
+type TraceOptions struct {
+	// Stdin is read when the path is "-". Such a workload can run only once.
+	Stdin io.Reader
+	// SystemGCBefore lists the lines, counted from 1, before which the program calls
+	// System.gc(). One more than the number of lines means after the last.
+	SystemGCBefore []uint64
+}
+
+// checkedLines is how much of a trace file is parsed before the run begins.
+const checkedLines = 100000
+
+// Trace returns the workload that replays a trace in the GarCoSim format, which it
+// streams. Threads take their names from the .td file beside it, if there is one.
+// A file's first lines are parsed at once, so that a wrong file is refused early.
+func Trace(path string, options TraceOptions) (*Workload, error) {
+	source := traceSource{path: path, name: path, gcLines: slices.Sorted(slices.Values(options.SystemGCBefore))}
+	w := &Workload{Name: path, Pinned: path, main: source.replay}
+	if slices.Contains(source.gcLines, 0) {
+		return nil, &InputError{Err: errors.New("-system-gc-before: lines are counted from 1")}
+	}
+	if path == "-" {
+		if source.name, source.stdin = "standard input", options.Stdin; source.stdin == nil {
+			return nil, &InputError{Source: source.name, Err: errors.New("there is none to read the trace from")}
+		}
+		return w, nil
+	}
+	if err := source.check(); err != nil {
+		return nil, err
+	}
+	w.Inputs = []string{path}
+	base := strings.TrimSuffix(path, ".gz")
+	namesPath := strings.TrimSuffix(base, filepath.Ext(base)) + ".td"
+	var err error
+	if source.threadNames, err = readThreadNames(namesPath); err == nil {
+		w.Inputs = append(w.Inputs, namesPath)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return w, nil
+}
+
+type traceSource struct {
+	path, name  string
+	stdin       io.Reader
+	gcLines     []uint64
+	threadNames map[uint32]string
+}
+
+// read gives use a reader at the start of the trace.
+func (s *traceSource) read(use func(*garcosim.Reader) error) error {
+	if s.stdin != nil {
+		text, err := textfile.NewReader(s.stdin)
+		if err == nil {
+			err = use(garcosim.NewReader(text))
+		}
+		return blame(s.name, err)
+	}
+	text, err := textfile.Open(s.path)
+	if err != nil {
+		return unreadable(s.path, err)
+	}
+	defer text.Close() //nolint:errcheck // only read
+	return blame(s.name, use(garcosim.NewReader(text)))
+}
+
+func (s *traceSource) check() error {
+	info, err := os.Stat(s.path)
+	if err != nil {
+		return unreadable(s.path, err)
+	}
+	if info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 {
+		return nil // it can be read only once
+	}
+	return s.read(func(lines *garcosim.Reader) error {
+		for lines.Lines() < checkedLines {
+			if _, err := lines.Next(); errors.Is(err, io.EOF) {
+				return s.checkLength(lines.Lines())
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *traceSource) checkLength(lines uint64) error {
+	if n := len(s.gcLines); n > 0 && s.gcLines[n-1] > lines+1 {
+		return &InputError{Source: s.name, Err: fmt.Errorf("-system-gc-before names line %d, but the trace has %d lines", s.gcLines[n-1], lines)}
+	}
+	return nil
+}
+
+func (s *traceSource) replay(t *vm.Thread, _ *exact.Rand, out *Results) error {
+	r := newReplayer(t, s)
+	// Deferred, so that a run which ends out of memory tells at which line.
+	defer func() { out.add("trace line reached", int64(r.line)) }()
+	return s.read(func(lines *garcosim.Reader) error {
+		for {
+			ops, readErr := lines.Next()
+			if err := r.apply(ops); err != nil {
+				return &InputError{s.name, r.line, err}
+			}
+			if errors.Is(readErr, io.EOF) {
+				r.finish(lines.Lines())
+				return s.checkLength(lines.Lines())
+			} else if readErr != nil {
+				return readErr
+			}
+		}
+	})
+}
+
+var threadNameLine = regexp.MustCompile(`^T(\d+)\s*'(.*)'$`)
+
+// readThreadNames reads a .td file, which has lines such as T1'main'.
+func readThreadNames(path string) (map[uint32]string, error) {
+	text, err := textfile.Open(path)
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	defer text.Close() //nolint:errcheck // only read
+	names, lines := map[uint32]string{}, bufio.NewScanner(text)
+	number := uint64(1)
+	for ; lines.Scan(); number++ {
+		line := strings.TrimSpace(lines.Text())
+		if line == "" || line[0] == '%' {
+			continue
+		}
+		match := threadNameLine.FindStringSubmatch(line)
+		if match == nil {
+			return nil, &InputError{path, number, errors.New("want a thread and its name, as in T1'main'")}
+		}
+		id, err := strconv.ParseUint(match[1], 10, 32)
+		if err != nil {
+			return nil, &InputError{path, number, errors.New("the thread's number does not fit in 32 bits")}
+		}
+		names[uint32(id)] = match[2]
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return nil, &InputError{path, number, errors.New("the line is too long")}
+	}
+	return names, blame(path, lines.Err())
+}

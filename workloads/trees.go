@@ -1,0 +1,120 @@
+package workloads
+
+import (
+	"fmt"
+
+	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// The slots of a tree node.
+const (
+	left = iota
+	right
+)
+
+const maxTreeDepth = 30
+
+// treeNodes is the size of a perfect tree. One of depth 0 is a single node.
+func treeNodes(depth int) uint64 { return 2<<depth - 1 }
+
+// forester builds perfect binary trees from nodes of one shape.
+type forester struct {
+	*vm.Thread
+	node vm.Shape
+}
+
+// bottomUp makes both children before their parent, so pointers go from new to old.
+func (f *forester) bottomUp(depth int) vm.Ref {
+	t := f.Thread
+	var second vm.Ref
+	switch depth {
+	case 0:
+		return t.New(f.node)
+	case 1: // half of all calls saved
+		t.Push(t.New(f.node))
+		second = t.New(f.node)
+	default:
+		t.Push(f.bottomUp(depth - 1))
+		second = f.bottomUp(depth - 1)
+	}
+	return t.New(f.node, t.Pop(), second)
+}
+
+// topDown gives a node its children before it descends, so pointers go from old to new.
+func (f *forester) topDown(depth int) vm.Ref { return f.populate(f.New(f.node), depth) }
+
+func (f *forester) populate(parent vm.Ref, depth int) vm.Ref {
+	if depth == 0 {
+		return parent
+	}
+	f.Push(parent)
+	for side := range 2 {
+		child := f.New(f.node)
+		f.Store(f.Peek(0), side, child)
+	}
+	for side := range 2 {
+		f.populate(f.Load(f.Peek(0), side), depth-1)
+	}
+	return f.Pop()
+}
+
+// countNodes counts a tree in which each node has two children or none.
+func countNodes(t *vm.Thread, node vm.Ref) int64 {
+	for count := int64(1); ; count++ {
+		first := t.Load(node, left)
+		if first.IsNull() {
+			return count
+		}
+		count += countNodes(t, first)
+		node = t.Load(node, right)
+	}
+}
+
+func binaryTrees(k *settings) (uint64, mainFunc) {
+	const nodeSize, minDepth = 24, 4
+	depth := k.Count("depth", 16, 0, maxTreeDepth, "depth of the long-lived tree")
+	return roomFor(treeNodes(depth+1) * nodeSize), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
+		f := &forester{t, vm.Object(2, nodeSize)}
+		out.add("nodes in the stretch tree", countNodes(t, f.bottomUp(depth+1)))
+		kept := t.Hold(f.bottomUp(depth))
+		for d := minDepth; d <= depth; d += 2 {
+			trees, nodes := 1<<(depth-d+minDepth), int64(0)
+			for range trees {
+				nodes += countNodes(t, f.bottomUp(d))
+			}
+			out.add(fmt.Sprintf("nodes in %d trees of depth %d", trees, d), nodes)
+		}
+		out.add("nodes in the long-lived tree", countNodes(t, t.Get(kept)))
+		return nil
+	}
+}
+
+func gcbench(k *settings) (uint64, mainFunc) {
+	const nodeSize = 32
+	stretch := k.Count("stretch", 18, 0, maxTreeDepth, "depth of the first tree, which also sets how many trees follow")
+	longLived := k.Count("long-lived", stretch-2, 0, maxTreeDepth, "depth of the tree that is kept")
+	minDepth := k.Count("min-depth", 4, 0, maxTreeDepth, "depth of the smallest short-lived trees")
+	maxDepth := k.Count("max-depth", stretch-2, minDepth, maxTreeDepth, "depth of the largest")
+	doubles := k.Count("array", 500000, 1, 1<<27, "doubles in the array that is kept")
+	arraySize := 8 + 8*uint64(doubles)
+	peak := max(treeNodes(stretch)*nodeSize, (treeNodes(longLived)+treeNodes(maxDepth))*nodeSize+arraySize)
+	return roomFor(peak), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
+		f := &forester{t, vm.Object(2, nodeSize)}
+		f.bottomUp(stretch)
+		kept := t.Hold(f.topDown(longLived))
+		t.Hold(t.New(vm.Array(0, arraySize)))
+		for d := minDepth; d <= maxDepth; d += 2 {
+			trees := 2 * treeNodes(stretch) / treeNodes(d)
+			for range trees {
+				f.topDown(d)
+			}
+			for range trees {
+				f.bottomUp(d)
+			}
+			out.add(fmt.Sprintf("trees of depth %d built each way", d), int64(trees))
+		}
+		out.add("nodes in the long-lived tree", countNodes(t, t.Get(kept)))
+		return nil
+	}
+}

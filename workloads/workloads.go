@@ -1,0 +1,129 @@
+// Package workloads holds the programs that run on the simulated heap: built-in
+// ones, those described in YAML files, and the replay of allocation traces.
+//
+//	w, err := workloads.Parse("binary-trees:depth=18", 0)
+//
+// A workload is straight-line code on a [vm.Thread]. It draws all its randomness
+// from the seed that it is given, and keeps nothing between runs.
+package workloads
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/textfile"
+	"github.com/heapsim/heapsim/vm"
+	"github.com/heapsim/heapsim/workloads/internal/garcosim"
+	"github.com/heapsim/heapsim/workloads/internal/keys"
+)
+
+// Workload is a program that is ready to run, any number of times and side by side.
+type Workload struct {
+	// Name is the built-in's name with the keys that were given or shrunk, or the file's path.
+	Name string
+	// Pinned names this same program in any heap: no default shrinks under it.
+	Pinned string
+	// Heap is the suggested heap size in bytes, or 0 for no suggestion.
+	Heap uint64
+	// Notes tell the user of each default that shrank.
+	Notes []string
+	// Inputs are the files that the workload reads.
+	Inputs []string
+
+	// Collector, Options, Seed and CPUs are what a workload file asks for, if anything.
+	Collector string
+	Options   []string
+	Seed      *uint64
+	CPUs      int
+
+	main mainFunc
+}
+
+// mainFunc is the code of a workload's main thread.
+type mainFunc func(t *vm.Thread, r *exact.Rand, out *Results) error
+
+// Run runs the program on t, and returns when all its threads have ended. It adds
+// what the program measures to out, which may be nil.
+func (w *Workload) Run(t *vm.Thread, seed uint64, out *Results) error {
+	if out == nil {
+		out = new(Results)
+	}
+	return w.main(t, exact.NewRand(seed), out)
+}
+
+// Results is what a workload reports about its own run.
+type Results struct {
+	// Values are counts and checksums, in a fixed order.
+	Values []Value
+	// Latencies has one time in ns for each request, from its scheduled arrival to its end.
+	Latencies []int64
+	// ServiceTimes has the same requests from the start of service. It hides the
+	// queue that a pause builds, so show it only beside Latencies.
+	ServiceTimes []int64
+}
+
+// Value is one named figure.
+type Value struct {
+	Name  string `json:"name"`
+	Value int64  `json:"value"`
+}
+
+func (r *Results) add(name string, value int64) { r.Values = append(r.Values, Value{name, value}) }
+
+// InputError is a fault in what the user gave: a workload's name or keys, a workload file or a trace.
+type InputError struct {
+	// Source is the file, or the built-in workload, if there is one.
+	Source string
+	// Line counts from 1, and is 0 where no line is at fault.
+	Line uint64
+	Err  error
+}
+
+func (e *InputError) Error() string {
+	switch {
+	case e.Source == "":
+		return e.Err.Error()
+	case e.Line == 0:
+		return fmt.Sprintf("%s: %v", e.Source, e.Err)
+	}
+	return fmt.Sprintf("%s: line %d: %v", e.Source, e.Line, e.Err)
+}
+
+func (e *InputError) Unwrap() error { return e.Err }
+
+// blame makes an InputError of an error that lies in the content of a file. A failed read stays as it is.
+func blame(path string, err error) error {
+	var syntax *garcosim.SyntaxError
+	var key *keys.Error
+	switch {
+	case errors.As(err, &syntax):
+		return &InputError{path, syntax.Line, errors.New(syntax.Problem)}
+	case errors.As(err, &key):
+		return &InputError{path, uint64(key.Line), key}
+	case errors.Is(err, textfile.ErrDamaged):
+		return &InputError{Source: path, Err: err}
+	}
+	return err
+}
+
+// unreadable is the InputError for a file that cannot be opened.
+func unreadable(path string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return &InputError{Source: path, Err: err}
+}
+
+// Parse returns the workload that spec names: a workload file if it ends in .yaml or
+// .yml, perhaps with .gz, and otherwise a built-in as for [ParseBuiltin].
+func Parse(spec string, maxHeap uint64) (*Workload, error) {
+	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(spec), ".gz")) {
+	case ".yaml", ".yml":
+		return load(spec, maxHeap)
+	}
+	return ParseBuiltin(spec, maxHeap)
+}
