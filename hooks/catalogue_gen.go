@@ -277,8 +277,8 @@ var catalogue = [Count]Info{
 	{
 		ID: IDObjectDelete, Name: "J9HOOK_MM_OMR_OBJECT_DELETE", Short: "OBJECT_DELETE", GoName: "ObjectDelete",
 		Interface: "omrmm", Number: 13, Chatty: true,
-		When:     "for each object that a completed global mark found dead, in address order",
-		Policies: []string{"balanced"},
+		When:     "for each object that balanced's global mark found dead, in address order; in gencon, where upstream never fires it, for each that a scavenge left behind",
+		Policies: []string{"gencon", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
 			{Name: "object", GoName: "Object", Type: "Address", Doc: "the dead object"},

@@ -209,7 +209,8 @@ func TestUpstreamOnlySilencesSevenHooks(t *testing.T) {
 	h.SubscribeAll(func(hooks.Event) {})
 	var silent []string
 	for _, info := range hooks.Catalogue() {
-		if !h.Hooked(info.ID) {
+		assert.Equal(t, h.Muted(info.ID), !h.Hooked(info.ID))
+		if h.Muted(info.ID) {
 			silent = append(silent, info.Short)
 		}
 	}

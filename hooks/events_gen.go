@@ -451,8 +451,9 @@ func (e *ExcessiveGCRaised) fill(o Origin) {
 	orElse(&e.EventID, 12)
 }
 
-// ObjectDelete is J9HOOK_MM_OMR_OBJECT_DELETE. It fires for each object that a
-// completed global mark found dead, in address order.
+// ObjectDelete is J9HOOK_MM_OMR_OBJECT_DELETE. It fires for each object that
+// balanced's global mark found dead, in address order; in gencon, where
+// upstream never fires it, for each that a scavenge left behind.
 type ObjectDelete struct {
 	Stamp `json:"-"`
 

@@ -32,6 +32,9 @@ func (h *Hooks) UpstreamOnly() {
 	}
 }
 
+// Muted reports whether [Hooks.UpstreamOnly] has silenced the given hook.
+func (h *Hooks) Muted(id ID) bool { return h.points[id].muted }
+
 // Hooked reports whether an event of the given hook would reach a listener.
 func (h *Hooks) Hooked(id ID) bool { return h.points[id].hooked }
 

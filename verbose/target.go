@@ -47,10 +47,10 @@ func ParseTarget(spec string, tokens Tokens) (Target, error) {
 			return Target{}, err
 		}
 	}
-	switch {
-	case name == "stdout" || name == "stderr" || name == "hook":
+	switch name {
+	case "stdout", "stderr", "hook":
 		return Target{Stream: name}, nil
-	case name == "trace":
+	case "trace":
 		return Target{}, errors.New("the name trace stands for the VM's tracepoints, which are not simulated; write ./trace for a file")
 	}
 	pieces := tokens.expand(name, rotates)
