@@ -32,18 +32,10 @@ func TestReferencePage(t *testing.T) {
 
 func reference() string {
 	var page strings.Builder
-	for _, section := range table {
-		fmt.Fprintf(&page, "\n## %s\n\n| Option | Default | Meaning |\n|---|---|---|\n", section.title)
-		for _, o := range section.options {
-			names := "`" + o.name + placeholder(o) + "`"
-			if len(o.opposites) > 0 {
-				names += ", off with " + code(o.opposites)
-			}
-			doc := o.doc
-			if len(o.aliases) > 0 {
-				doc += ". Also " + code(o.aliases)
-			}
-			fmt.Fprintf(&page, "| %s | %s | %s |\n", names, o.standard, doc)
+	for _, section := range Manual() {
+		fmt.Fprintf(&page, "\n## %s\n\n| Option | Default | Meaning |\n|---|---|---|\n", section.Title)
+		for _, o := range section.Options {
+			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.ReplaceAll(o.Usage, "|", `\|`), o.Default, o.Meaning)
 		}
 	}
 	page.WriteString("\n## HotSpot's options\n\nThese are refused, and the error names the nearest OpenJ9 option.\n\n| HotSpot | OpenJ9 |\n|---|---|\n")
@@ -52,26 +44,3 @@ func reference() string {
 	}
 	return page.String()
 }
-
-func placeholder(o option) string {
-	switch {
-	case o.kind == toggleKind:
-		return ""
-	case o.kind == suffixKind:
-		return "[:…]"
-	case o.kind == textKind:
-		return "<name>"
-	case o.kind == wordKind:
-		return "<" + strings.Join(o.words, `\|`) + ">"
-	case o.kind == wordsKind:
-		return "<" + strings.Join(o.words, "+") + ">"
-	case o.max == largestSize:
-		return "<size>"
-	case o.max == largestCount:
-		return "<n>"
-	default:
-		return "<" + o.format(o.min) + ".." + o.format(o.max) + ">"
-	}
-}
-
-func code(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }

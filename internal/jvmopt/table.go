@@ -65,7 +65,7 @@ var table = []section{
 		toggle("-Xalwaysclassgc", "", "Unload classes in every global collection; the last of these three wins"),
 		count("-Xgc:classUnloadingThreshold=", "6; metronome 1", "New class loaders that make a global collection unload"),
 		count("-Xgc:classUnloadingKickoffThreshold=", "80000; metronome 0", "New class loaders that start a global collection"),
-		count("-Xsoftrefthreshold", "32", "Collections that an unused soft reference survives in an empty heap").also("-XSoftRefThreshold"),
+		count("-Xsoftrefthreshold", "32", "Collections that an unused soft reference survives in an empty heap").within(0, 63).also("-XSoftRefThreshold"),
 		toggle("-XX:+IdleTuningGcOnIdle", "off", "Collect when the application goes idle").undoneBy("-XX:-IdleTuningGcOnIdle"),
 		toggle("-XX:+EnableCRIUSupport", "off", "Allow checkpoint and restore; not with balanced or metronome").undoneBy("-XX:-EnableCRIUSupport"),
 		text("-Xcheck:gc", "", "Walk and check the heap at the start and end of each cycle").as(suffixKind),

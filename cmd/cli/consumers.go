@@ -1,0 +1,6 @@
+package cli
+
+// consumerCommands lists the subcommands for authors of log parsers and hook listeners.
+func consumerCommands() []subcommand {
+	return []subcommand{}
+}

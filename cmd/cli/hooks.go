@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/hdf"
+	"github.com/heapsim/heapsim/internal/suggest"
+)
+
+const hooksDetails = `
+  sim hooks                    every hook, with a scenario that fires it
+  sim hooks 'concurrent_*'     these hooks, with their moments and their fields
+  sim hooks -check *.hdf       compare with upstream's definitions; a difference exits 1`
+
+// hookEntry is a hook as "sim hooks -json" gives it.
+type hookEntry struct {
+	hooks.Info
+	Scenario string `json:"scenario"`
+}
+
+func hooksCommand() subcommand {
+	return subcommand{
+		name: "hooks", usage: "[-json] [NAME…] | -check FILE.hdf…", details: hooksDetails,
+		summary: "List the hooks, or compare them with upstream's definition files",
+		declare: func(a *app, f *flags) func([]string) error {
+			asJSON := f.Bool("json", false, "Print a JSON array")
+			check := f.Bool("check", false, "Compare the catalogue with the definition files named")
+			return func(args []string) error {
+				if *check {
+					return a.checkDefinitions(args, *asJSON)
+				}
+				return a.listHooks(args, *asJSON)
+			}
+		},
+	}
+}
+
+// matchHooks is [hooks.Match] with the nearest spelling in its error.
+func matchHooks(patterns []string) ([]hooks.ID, error) {
+	ids, err := hooks.Match(patterns...)
+	if unknown, ok := errors.AsType[*hooks.UnknownError](err); ok {
+		return nil, unknownHook(unknown.Pattern)
+	}
+	return ids, err
+}
+
+func unknownHook(name string) error {
+	var names []string
+	for _, info := range hooks.Catalogue() {
+		names = append(names, info.Short, info.Name)
+	}
+	return suggest.Unknown("hook", name, names)
+}
+
+func (a *app) listHooks(patterns []string, asJSON bool) error {
+	inFull := len(patterns) > 0
+	if !inFull {
+		patterns = []string{"all"}
+	}
+	ids, err := matchHooks(patterns)
+	if err != nil {
+		return usagef("%w", err)
+	}
+	var entries []hookEntry
+	for _, id := range ids {
+		entries = append(entries, hookEntry{id.Info(), scenarioFor(id)})
+	}
+	if asJSON {
+		return printJSON(a.stdout, entries)
+	}
+	var rows [][2]string
+	for _, e := range entries {
+		if inFull {
+			describeHook(a.stdout, e)
+		}
+		rows = append(rows, [2]string{e.Name, e.Scenario})
+	}
+	if !inFull {
+		printList(a.stdout, "", rows)
+	}
+	return nil
+}
+
+// scenarioFor names the first scenario that must fire the hook.
+func scenarioFor(id hooks.ID) string {
+	for _, s := range heapsim.Scenarios() {
+		if slices.Contains(s.Hooks, id.Info().Short) {
+			return s.Name
+		}
+	}
+	return ""
+}
+
+func describeHook(w io.Writer, e hookEntry) {
+	fmt.Fprintf(w, "%s (hooks.%s)\n  %s\n", e.Name, e.GoName, wrap("It fires "+strings.TrimSuffix(e.When, ".")+".", 2))
+	if e.Dormant {
+		fmt.Fprintln(w, "  Upstream defines it and never fires it.")
+	}
+	fmt.Fprintf(w, "  Collectors: %s\n", strings.Join(e.Policies, ", "))
+	if e.Scenario != "" {
+		fmt.Fprintf(w, "  See it: sim -scenario %s -events - -hooks %s\n", e.Scenario, e.Short)
+	}
+	var rows [][2]string
+	for _, field := range e.Fields {
+		doc := field.Doc
+		if field.Unit != "" {
+			doc += " (" + field.Unit + ")"
+		}
+		rows = append(rows, [2]string{"  " + field.Name, doc})
+	}
+	printList(w, "", rows)
+	fmt.Fprintln(w)
+}
+
+// comparison is one file's line in "sim hooks -check -json".
+type comparison struct {
+	File        string   `json:"file"`
+	Events      int      `json:"events"`
+	Differences []string `json:"differences"`
+}
+
+func (a *app) checkDefinitions(paths []string, asJSON bool) error {
+	if len(paths) == 0 {
+		return usagef("-check needs one or more .hdf files")
+	}
+	var all []comparison
+	for _, path := range paths {
+		err := readInput(path, func(file io.Reader) error {
+			report, err := hdf.Check(path, file)
+			all = append(all, comparison{path, report.Events, append([]string{}, report.Differences...)})
+			return err
+		})
+		if err != nil {
+			return usagef("-check: %w", err)
+		}
+	}
+	var verdict error
+	if slices.ContainsFunc(all, func(c comparison) bool { return len(c.Differences) > 0 }) {
+		verdict = errors.New("the definitions differ from the catalogue")
+	}
+	if asJSON {
+		return errors.Join(printJSON(a.stdout, all), verdict)
+	}
+	for _, c := range all {
+		if len(c.Differences) == 0 {
+			fmt.Fprintf(a.stdout, "%s: all %d events agree\n", c.File, c.Events)
+		}
+		for _, difference := range c.Differences {
+			fmt.Fprintf(a.stdout, "%s: %s\n", c.File, difference)
+		}
+	}
+	return verdict
+}

@@ -1,0 +1,14 @@
+package cli
+
+import "slices"
+
+// subcommands lists every verb, in the order of the help text.
+func subcommands() []subcommand {
+	return slices.Concat(
+		listingCommands(),
+		experimentCommands(),
+		consumerCommands(),
+		teachingCommands(),
+		[]subcommand{versionCommand(), helpCommand()},
+	)
+}

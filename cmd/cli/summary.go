@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/workloads"
+)
+
+// printSummary tells a person how a run went.
+func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
+	ending := "completed in"
+	switch {
+	case interrupted:
+		ending = "was interrupted after"
+	case r.Outcome == heapsim.OutOfMemory:
+		ending = "ran out of memory after"
+	case r.Stopped:
+		ending = "was stopped after"
+	}
+	fmt.Fprintf(w, "%s under %s %s %s of virtual time (seed %d)\n", r.Workload, r.Collector, ending, units.FormatDuration(r.ElapsedNs), r.Seed)
+
+	row := func(name, format string, args ...any) {
+		fmt.Fprintf(w, "  %-12s "+format+"\n", append([]any{name}, args...)...)
+	}
+	row("throughput", "%s of the time outside pauses; %s of the CPU time went to collecting",
+		share(r.ElapsedNs-r.PausedNs, r.ElapsedNs, "100%"), share(int64(r.CPU.Total()-r.CPU.Application), int64(r.CPU.Total()), "0%"))
+	row("allocated", "%s in %s objects, %s", units.FormatSize(r.AllocatedBytes), units.FormatCount(r.AllocatedObjects), rate(r.AllocatedBytes, r.ElapsedNs))
+	if r.Scavenges > 0 {
+		row("promoted", "%s, %s; %s copied within the nursery", units.FormatSize(r.TenuredBytes), rate(r.TenuredBytes, r.ElapsedNs), units.FormatSize(r.CopiedBytes))
+	} else if r.CopiedBytes > 0 {
+		row("copied", "%s, %s", units.FormatSize(r.CopiedBytes), rate(r.CopiedBytes, r.ElapsedNs))
+	}
+	row("peak heap", "%s used, %s committed, of at most %s", units.FormatSize(r.PeakUsedBytes), units.FormatSize(r.PeakHeapBytes), units.FormatSize(r.MaxHeapBytes))
+	row("live at end", "%s in %s objects", units.FormatSize(r.LiveBytes), units.FormatCount(r.LiveObjects))
+	row("collections", "%s", collections(r.Summary))
+	printTimes(w, r)
+	printValues(w, r.Reported.Values)
+}
+
+func share(part, whole int64, ofNothing string) string {
+	if whole <= 0 {
+		return ofNothing
+	}
+	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
+}
+
+func rate(bytes uint64, ns int64) string {
+	const fastest = 1 << 62
+	return units.FormatSize(uint64(min(float64(bytes)/float64(max(ns, 1))*float64(time.Second), fastest))) + "/s"
+}
+
+func collections(s heapsim.Summary) string {
+	var parts []string
+	for _, kind := range []struct {
+		name  string
+		count uint64
+	}{{"scavenge", s.Scavenges}, {"partial", s.Partials}, {"global", s.Globals}, {"percolate", s.Percolates}, {"compaction", s.Compactions}} {
+		switch kind.count {
+		case 0:
+		case 1:
+			parts = append(parts, "1 "+kind.name)
+		default:
+			parts = append(parts, units.FormatCount(kind.count)+" "+kind.name+"s")
+		}
+	}
+	if len(parts) == 0 {
+		return "none"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// printTimes prints the percentiles of each kind of pause, and of the workload's requests.
+func printTimes(w io.Writer, r heapsim.Result) {
+	if r.Pauses == 0 && len(r.Reported.Latencies) == 0 {
+		return
+	}
+	row := func(name string, cells ...any) {
+		fmt.Fprintf(w, "  %-17s %9s %9s %9s %9s %9s %9s\n", append([]any{name}, cells...)...)
+	}
+	times := func(name string, d *stats.Distribution) {
+		if d.Count() > 0 {
+			format := units.FormatDuration[time.Duration]
+			row(name, units.FormatCount(d.Count()), format(d.Total()),
+				format(d.Percentile(50)), format(d.Percentile(90)), format(d.Percentile(99)), format(d.Max()))
+		}
+	}
+	fmt.Fprintln(w)
+	row("pauses", "count", "total", "median", "p90", "p99", "longest")
+	kinds := r.Stats.Kinds()
+	for _, kind := range kinds {
+		times(string(kind), r.Stats.LengthsOf(kind))
+	}
+	if len(kinds) > 1 {
+		times("all", r.Stats.Lengths())
+	}
+	times("request latency", distribution(r.Reported.Latencies))
+	times("request service", distribution(r.Reported.ServiceTimes))
+}
+
+func distribution(samples []int64) *stats.Distribution {
+	d := &stats.Distribution{Bounded: true}
+	for _, ns := range samples {
+		d.Add(time.Duration(ns))
+	}
+	return d
+}
+
+func printValues(w io.Writer, values []workloads.Value) {
+	if len(values) == 0 {
+		return
+	}
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(out)
+	for _, v := range values {
+		fmt.Fprintf(out, "  %s\t%d\n", v.Name, v.Value)
+	}
+	_ = out.Flush() // the stream keeps the error
+}

@@ -1,0 +1,190 @@
+// Package costfile reads and writes the cost model as text.
+//
+// The file is YAML: a version, then any of the constants, each as a time such as 33ns.
+package costfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/heapsim/heapsim/internal/suggest"
+	"github.com/heapsim/heapsim/internal/textfile"
+	"github.com/heapsim/heapsim/vm"
+)
+
+const (
+	version = "1"
+	// longestFile is in bytes, some fifty times the whole model with its comments.
+	longestFile = 256 << 10
+	// mostTimesDefault bounds each constant, so that its product with a count cannot overflow.
+	mostTimesDefault = 10_000
+)
+
+// constant is one field of a [vm.Costs].
+type constant struct {
+	name     string
+	value    *vm.Cost
+	standard vm.Cost
+	comment  string
+}
+
+func constants(costs *vm.Costs) []constant {
+	var all []constant
+	standard := reflect.ValueOf(vm.DefaultCosts())
+	for field, value := range reflect.ValueOf(costs).Elem().Fields() {
+		all = append(all, constant{
+			name:     strings.ToLower(field.Name[:1]) + field.Name[1:],
+			value:    value.Addr().Interface().(*vm.Cost),
+			standard: vm.Cost(standard.FieldByIndex(field.Index).Int()),
+			comment:  field.Tag.Get("basis") + ", per " + field.Tag.Get("per"),
+		})
+	}
+	return all
+}
+
+// Write prints the whole model, in the form that Read takes.
+func Write(w io.Writer, costs vm.Costs) error {
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(out, "# The cost model. Change or drop any line, and pass the file to -costs.\nversion: %s\n", version)
+	for _, c := range constants(&costs) {
+		fmt.Fprintf(out, "%s: %s\t# %s\n", c.name, format(*c.value), c.comment)
+	}
+	return out.Flush()
+}
+
+// Changes lists the constants that differ from the default, each as name=time.
+func Changes(costs vm.Costs) []string {
+	var changes []string
+	for _, c := range constants(&costs) {
+		if *c.value != c.standard {
+			changes = append(changes, c.name+"="+format(*c.value))
+		}
+	}
+	return changes
+}
+
+// Check refuses a model with a constant out of range.
+func Check(costs vm.Costs) error {
+	for _, c := range constants(&costs) {
+		if err := c.check(float64(*c.value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c constant) check(picoseconds float64) error {
+	if most := c.standard * mostTimesDefault; picoseconds < 0 || picoseconds > float64(most) {
+		return fmt.Errorf("%s must be from 0 to %s", c.name, format(most))
+	}
+	return nil
+}
+
+// Set changes the constant of that name, in any case, to a time such as 1.5ns.
+func Set(costs *vm.Costs, name, time string) error {
+	var names []string
+	for _, c := range constants(costs) {
+		if strings.EqualFold(c.name, name) {
+			return c.set(time)
+		}
+		names = append(names, c.name)
+	}
+	return suggest.Unknown("cost", name, names)
+}
+
+var (
+	timePattern = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) ?(ps|ns|us|ms)$`)
+	// timeUnits rise by a thousand each.
+	timeUnits = []string{"ps", "ns", "us", "ms"}
+)
+
+func (c constant) set(time string) error {
+	if time == "0" {
+		time = "0ps"
+	}
+	match := timePattern.FindStringSubmatch(strings.ReplaceAll(strings.ToLower(time), "µ", "u"))
+	if match == nil {
+		return fmt.Errorf("%s: %.40q is not a time such as 130ps, 33ns, 1.5us or 2ms", c.name, time)
+	}
+	// Shifting by the exponent is exact, where multiplying is not. Too large a number comes as +Inf.
+	picoseconds, _ := strconv.ParseFloat(match[1]+"e"+strconv.Itoa(3*slices.Index(timeUnits, match[2])), 64)
+	if err := c.check(picoseconds); err != nil {
+		return err
+	}
+	if float64(vm.Cost(picoseconds)) != picoseconds {
+		return fmt.Errorf("%s: %s is not a whole number of picoseconds", c.name, time)
+	}
+	*c.value = vm.Cost(picoseconds)
+	return nil
+}
+
+func format(c vm.Cost) string {
+	unit := 0
+	for c != 0 && c%1000 == 0 && unit < len(timeUnits)-1 {
+		c /= 1000
+		unit++
+	}
+	return strconv.FormatInt(int64(c), 10) + timeUnits[unit]
+}
+
+// Read changes the constants that the file names. Its errors start with the given file name.
+func Read(costs *vm.Costs, name string, file io.Reader) error {
+	entries, err := readMapping(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(entries, 2) {
+		key, value := strings.ToLower(pair[0].Value), pair[1].Value
+		switch {
+		case seen[key]:
+			err = fmt.Errorf("%s is given twice", pair[0].Value)
+		case key != "version":
+			err = Set(costs, pair[0].Value, value)
+		case value != version:
+			err = fmt.Errorf("version %.20q is not one that this program reads: it reads version %s", value, version)
+		}
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", name, pair[0].Line, err)
+		}
+		seen[key] = true
+	}
+	if !seen["version"] {
+		return fmt.Errorf("%s: the line \"version: %s\" is missing", name, version)
+	}
+	return nil
+}
+
+// readMapping returns the keys and values of the file, in turn.
+func readMapping(file io.Reader) ([]*yaml.Node, error) {
+	plain, err := textfile.NewReader(file)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(io.LimitReader(plain, longestFile+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > longestFile {
+		return nil, fmt.Errorf("a cost file cannot be over %d KiB", longestFile>>10)
+	}
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode || !errors.Is(decoder.Decode(&second), io.EOF) {
+		return nil, errors.New(`want one list of "name: time" lines, as "sim costs" prints`)
+	}
+	return document.Content[0].Content, nil
+}

@@ -1,0 +1,3 @@
+package heapsim
+
+var standardPolicies = []Collector{}
