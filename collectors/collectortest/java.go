@@ -90,15 +90,15 @@ func (m *mutator) makeFinalizable() {
 
 // loadClasses makes a loader with a few classes, of which the program may keep any or none.
 func (m *mutator) loadClasses() {
-	m.t.Push(m.t.NewClassLoader())
+	loader := m.t.Hold(m.t.NewClassLoader())
 	for range 1 + m.rand.IntN(3) {
 		define := m.t.DefineClass
 		if m.rand.Chance(0.3) {
 			define = m.t.DefineAnonymousClass
 		}
-		if defined := m.adopt(define(m.t.Peek(0), 0), class); m.rand.Chance(0.5) {
+		if defined := m.adopt(define(m.t.Get(loader), 0), class); m.rand.Chance(0.5) {
 			m.attach(defined)
 		}
 	}
-	m.t.Pop()
+	m.t.Drop(loader)
 }
