@@ -6,6 +6,7 @@ var globalOptions = []option{
 	toggle("-Xnocompactgc", "", "Never compact; beats `-Xcompactgc` in any order"),
 	toggle("-Xcompactexplicitgc", "", "Compact in every explicit collection; beats the next in any order"),
 	toggle("-Xnocompactexplicitgc", "", "Never compact in an explicit collection"),
+	toggle("-XX:+IdleTuningCompactOnIdle", "off", "Compact in every collection of an idle application").undoneBy("-XX:-IdleTuningCompactOnIdle"),
 	toggle("-Xgc:stdGlobalCompactToSatisfyAllocate", "", "Compact only when an allocation would otherwise fail"),
 	toggle("-Xloa", "on", "Keep a large object area (LOA)").undoneBy("-Xnoloa"),
 	fraction("-Xloainitial", "0.05", "The LOA's first share of tenure").within(0, 95),
