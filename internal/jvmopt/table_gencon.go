@@ -12,6 +12,7 @@ var scavengerOptions = []option{
 	percent("-Xgc:dnssExpectedTimeRatioMinimum=", "1; balanced 2", "Shrink the nursery or eden when it takes less of the time than this percentage"),
 	percent("-Xgc:dnssExpectedTimeRatioMaximum=", "5", "Grow it when it takes more"),
 	count("-Xgc:maxScavengeBeforeGlobal=", "0, never", "Percolate to a global collection after this many scavenges"),
+	count("-Xgc:concurrentScavengeBackground=", "a quarter of the collector threads", "Background threads of a concurrent scavenge").within(1, mostThreads),
 	size("-Xmr", "4k", "Growth step of the remembered set").atLeast(1),
 	size("-Xmrx", "no limit", "Largest remembered set; beyond it the set overflows"),
 }

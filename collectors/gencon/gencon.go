@@ -1,0 +1,103 @@
+// Package gencon is OpenJ9's default policy: generational and concurrent.
+//
+// Most objects die young. So new ones go in a nursery, which a scavenge empties often and cheaply by
+// copying the few survivors. Those that keep surviving are moved to tenure. Only when tenure fills
+// does the global collector run, and it does most of its marking beside the program.
+//
+// When an allocation fails:
+//
+//  1. Scavenge, or "percolate" to a global collection if a scavenge would not succeed.
+//  2. Try the object alone, in the nursery and then in tenure.
+//  3. Collect globally, and then once more aggressively, before giving up.
+//
+// docs/collectors/gencon.md has the rules, and the differences from the real VM.
+package gencon
+
+import (
+	"github.com/heapsim/heapsim/collectors/internal/global"
+	"github.com/heapsim/heapsim/collectors/internal/scavenge"
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// Settings tune the two generations. Start from [DefaultSettings].
+type Settings struct {
+	Nursery NurserySettings
+	// Tenure takes what the nursery leaves of the heap, unless its sizes are set.
+	Tenure TenureSettings
+}
+
+type (
+	// NurserySettings tune the nursery and the scavenger.
+	NurserySettings = scavenge.Settings
+	// TenureSettings tune tenure and the global collector.
+	TenureSettings = global.Settings
+	// Strategy is a set of rules for choosing the ages to tenure.
+	Strategy = scavenge.Strategy
+)
+
+// The tenuring strategies, which can be combined with |.
+const (
+	Fixed    = scavenge.Fixed
+	Adaptive = scavenge.Adaptive
+	Lookback = scavenge.Lookback
+	History  = scavenge.History
+)
+
+const (
+	// MinGeneration is the least size of the nursery and of tenure, in bytes.
+	MinGeneration = 2 * scavenge.MinSemispace
+	// NurseryGranule is the step of the nursery's size, in bytes.
+	NurseryGranule = scavenge.Granule
+)
+
+// DefaultSettings are OpenJ9's defaults, for a heap that starts at its maximum size.
+func DefaultSettings() Settings {
+	s := Settings{Nursery: scavenge.DefaultSettings(), Tenure: global.DefaultSettings()}
+	s.Tenure.ConcurrentMark.Level = global.DefaultLevel
+	return s
+}
+
+// New returns a collector for one run.
+func New(settings Settings) vm.Collector { return &collector{settings: settings} }
+
+type collector struct {
+	settings Settings
+	vm       *vm.VM
+	nursery  *scavenge.Scavenger
+	tenure   *global.Collector
+}
+
+func (c *collector) Start(v *vm.VM) (traits vm.Traits, err error) {
+	if c.nursery, err = scavenge.New(v, c.settings.Nursery, c.settings.Tenure); err != nil {
+		return traits, err
+	}
+	c.vm, c.tenure = v, c.nursery.Global()
+	traits = c.nursery.Traits()
+	traits.Policy, traits.MemorySpace = "gencon", "Generational"
+	return traits, nil
+}
+
+func (c *collector) Allocate(r *vm.Request) bool { return c.nursery.Allocate(r) }
+
+func (c *collector) AllocationFailed(r *vm.Request) (ok bool) {
+	// Upstream's retry of a TLH always comes back empty, and the vm then asks for the object alone.
+	retry := func() bool { return !r.TLH && c.allocateAnywhere(r) }
+	c.vm.StartAllocationCycle(r, hooks.SubSpaceNew)
+	c.tenure.FailureStarted()
+	c.nursery.Collect(func() { ok = retry() })
+	c.tenure.FailureEnded()
+	c.vm.EndAllocationCycle(hooks.SubSpaceNew)
+	return ok || !r.TLH && c.tenure.AllocationFailure(r, retry)
+}
+
+func (c *collector) allocateAnywhere(r *vm.Request) bool {
+	return c.nursery.Allocate(r) || !c.nursery.Jammed() && c.tenure.Allocate(r, heap.Old)
+}
+
+func (c *collector) Collect(code hooks.GCCode) { c.tenure.Collect(code, 0, nil) }
+
+func (c *collector) Usage() hooks.CommonData { return c.nursery.Usage() }
+
+func (c *collector) Areas() []vm.Area { return append(c.tenure.Areas(), c.nursery.Areas()...) }

@@ -1,0 +1,73 @@
+package scavenge
+
+import (
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+)
+
+// stayed marks, for a moment, the objects that an abandoned scavenge left in evacuate space.
+const stayed = heap.SpareA
+
+// undo backs out of a stop-the-world scavenge. The originals were only read, so they are still
+// good: what remains is to lead the roots and the remembered objects back to them.
+func (s *Scavenger) undo() {
+	v, h, set := s.vm, s.heap, &s.remembered
+	for len(s.queued) > 0 {
+		s.caches.put(pop(&s.queued))
+	}
+	var passed uint64
+	for o := range h.Objects(s.evacuate) {
+		passed++
+		if h.Is(o, heap.Forwarded) {
+			h.Clear(h.Unforward(o), heap.Remembered)
+		}
+	}
+	v.Work(v.Costs.WalkObject.Times(passed))
+	if set.overflowed {
+		s.global.Abort(hooks.AbortScavengeRememberedSetOverflow)
+		set.discard()
+		for _, o := range s.findRemembered() {
+			s.resolveSlots(o)
+		}
+	}
+	set.retain(func(e *entry) bool {
+		if e.stale = false; h.Is(e.object, heap.Forwarded) {
+			return false
+		}
+		s.resolveSlots(e.object)
+		return true
+	})
+	v.Rename(h.Resolve)
+	set.unsafeToWalk = true
+	// The copies' memory stays lost until the next sweep, but nothing must ever follow their slots.
+	for _, used := range s.promoted {
+		h.Free(used)
+	}
+}
+
+// abandon backs out of a concurrent scavenge. The program has been writing to the copies, so they
+// have to stay, and the objects that were not copied stay too. All slots are led to the one or the
+// other, and a global collection then has to squeeze both halves of the nursery together.
+func (s *Scavenger) abandon() {
+	v, h := s.vm, s.heap
+	var passed uint64
+	for o := range h.Objects(s.nursery.extent()) {
+		passed++
+		if !h.Is(o, heap.Forwarded) {
+			h.Set(o, stayed)
+			s.resolveSlots(o)
+		}
+	}
+	v.Work(v.Costs.WalkObject.Times(passed))
+	v.Rename(h.Resolve)
+	h.Sweep(s.nursery.extent(), stayed, stayed, nil)
+	s.pruneRemembered()
+	s.remembered.unsafeToWalk = true
+}
+
+func (s *Scavenger) resolveSlots(o heap.Ref) {
+	slots := s.heap.Slots(o)
+	for i, target := range slots {
+		slots[i] = s.heap.Resolve(target)
+	}
+}
