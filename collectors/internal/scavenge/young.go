@@ -24,7 +24,7 @@ func (y young) Status() global.NurseryStatus {
 	return global.NurseryStatus{
 		Scavenges: y.pauses, SurvivorBytes: y.nursery.size() - y.open().Size(), Free: y.open().free.Free(),
 		LargestFailedTenure: y.tenure.largestFailed, BackedOut: y.jammed, RememberedOverflowed: y.remembered.overflowed,
-		WillPercolate: o.willPercolate, Ready: y.cycles > 0,
+		WillPercolate: o.willPercolate, Ready: y.cycles > 1 || y.cycles == 1 && !y.concurrent,
 		AverageFree: o.free, AverageTenured: o.tenured, TenuredDeviation: o.deviation,
 	}
 }
@@ -79,6 +79,15 @@ func (s *Scavenger) Traits() vm.Traits {
 	t.NewSpace = hooks.SubSpaceNew
 	t.PauseRequested = s.interrupting(hooks.TerminationByGC, t.PauseRequested)
 	t.Stop = s.interrupting(hooks.TerminationExternal, t.Stop)
+	describeGlobal := t.Describe
+	t.Describe = func(e *hooks.Initialized) {
+		if describeGlobal != nil {
+			describeGlobal(e)
+		}
+		if s.concurrent {
+			e.ConcurrentScavenger, e.ConcurrentScavengerThreads = true, uint64(s.backgroundThreads())
+		}
+	}
 	t.Allocated = func(r *vm.Request) {
 		s.tax()
 		s.global.Tax(r)
