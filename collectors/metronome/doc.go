@@ -1,0 +1,29 @@
+// Package metronome is OpenJ9's real-time policy, after Bacon, Cheng and Rajan's Metronome. It
+// marks and sweeps in short pauses, called quanta, that a clock schedules, and never moves an object.
+//
+// A cycle goes like this:
+//
+//  1. Allocation takes the bytes in use past the trigger, which switches the collector on. Nothing
+//     pauses yet.
+//  2. An alarm ticks. Once the application has run for a beat, and has had more than its share of
+//     the latest window, the world stops for a quantum. All the steps below happen in quanta: when
+//     one's time is up, the work stops where it is and the application runs again.
+//  3. The snapshot barrier goes on, and the roots are marked, a thread at a time. A thread whose
+//     stack has been scanned allocates objects that are marked already.
+//  4. Marking traces until no work is left. Then references are cleared, finalizable objects are
+//     queued, the barrier goes off, and dead classes are unloaded.
+//  5. The regions are swept: arraylet leaves, large objects, then the size classes. Each can be
+//     allocated from again as soon as it has been swept.
+//  6. The trigger is set above what survived, and the collector switches off.
+//
+// If memory runs out first, or the program asks for a collection, one synchronous quantum runs to
+// the end of the cycle, however long that takes.
+//
+// The invariant is the snapshot's: whatever is reachable when step 3 begins, or is allocated by a
+// scanned thread before step 5 begins, is marked by the end of step 4. The barrier keeps it by
+// marking each reference that a store overwrites. Stacks have no barrier, so a thread that has not
+// been scanned could move a reference from its stack to an object that has; until its scan it
+// marks the stored reference too, which is the double barrier.
+//
+// docs/collectors/metronome.md lists where this differs from the real collector.
+package metronome

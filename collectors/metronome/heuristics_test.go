@@ -1,0 +1,141 @@
+package metronome
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim/internal/exact"
+)
+
+const ms = time.Millisecond
+
+// The twin keeps one entry for each nanosecond of a tiny window.
+func TestTrackerAgreesWithATickByTickRecord(t *testing.T) {
+	const window = 500
+	rand := exact.NewRand(1)
+	tracker, ticks := newTracker(window), make([]owner, window)
+	for range 5000 {
+		length, o := rand.IntN([]int{3, 40, 2 * window}[rand.IntN(100)/48]), owner(rand.Chance(0.4))
+		tracker.add(time.Duration(length), o)
+		ticks = append(ticks, slices.Repeat([]owner{o}, length)...)[length:]
+		var used, sum time.Duration
+		for _, tick := range ticks {
+			if tick == gc {
+				used++
+			}
+		}
+		for _, s := range tracker.slices {
+			sum += s.length
+		}
+		require.Equal(t, used, tracker.gcTime)
+		require.EqualValues(t, window, sum)
+	}
+}
+
+func TestCollapsingKeepsTheUtilisationAndAssumesTheWorst(t *testing.T) {
+	tracker := newTracker(time.Second)
+	for !tracker.full() {
+		tracker.add(ms, gc)
+		tracker.add(2*ms, application)
+	}
+	used := tracker.gcTime
+	tracker.collapse()
+	assert.Equal(t, []slice{{time.Second - used, application}, {used, gc}}, tracker.slices)
+	tracker.add(time.Second-used, application)
+	assert.Equal(t, used, tracker.gcTime)
+}
+
+// A collector with endless work, paced by the rules alone, gets close to its budget and never more.
+func TestPacingReachesTheTarget(t *testing.T) {
+	for _, beat := range []time.Duration{ms, 3 * ms, 20 * ms} {
+		for target := 10; target <= 90; target += 5 {
+			p := pacing{beat: beat, window: beatsPerWindow * beat, target: target}
+			tracker, most := newTracker(p.window), time.Duration(0)
+			for range 200 {
+				tracker.add(beat, application)
+				again, _ := p.quantum(tracker.gcTime)
+				for beats := 1; again; beats++ {
+					tracker.add(p.allowance(tracker.gcTime), gc)
+					most = max(most, tracker.gcTime)
+					again, _ = p.doubleBeat(beats, tracker.gcTime)
+				}
+			}
+			// Quanta of whole beats, a beat apart, have a limit of their own.
+			limit := p.window * time.Duration(p.mostBeats()) / time.Duration(p.mostBeats()+1)
+			assert.LessOrEqual(t, most, p.budget(), "beat %v, target %d", beat, target)
+			assert.GreaterOrEqual(t, most, min(p.budget(), limit)-2*beat, "beat %v, target %d", beat, target)
+		}
+	}
+}
+
+func TestPacingFigures(t *testing.T) {
+	for beat, want := range map[time.Duration]struct {
+		period time.Duration
+		blind  int
+	}{ms: {333 * time.Microsecond, 0}, 2 * ms: {ms, 0}, 3 * ms: {ms, 0}, 9 * ms: {3 * ms, 12}} {
+		p := pacing{beat: beat}
+		assert.Equal(t, want.period, p.alarmPeriod())
+		assert.Equal(t, want.blind, p.blindChecks())
+	}
+	p := pacing{beat: 3 * ms, window: 60 * ms, target: 70}
+	_, why := p.quantum(15 * ms)
+	assert.Equal(t, "wait", why.Outcome)
+	assert.NotContains(t, why.String(), "{")
+	assert.Zero(t, p.allowance(time.Second))
+	p.target = 95
+	assert.False(t, p.feasible())
+}
+
+func TestTheNextTriggerLeavesHeadroom(t *testing.T) {
+	rand := exact.NewRand(2)
+	for range 1000 {
+		trigger := trigger{initial: rand.Below(1000), headroom: rand.Below(100)}
+		left := rand.Below(1500)
+		level, why := trigger.next(left)
+		trigger.current = level
+		assert.Equal(t, left+trigger.headroom > trigger.initial, why.Outcome == "raise")
+		early, _ := trigger.passed(max(left+trigger.headroom, trigger.initial))
+		due, _ := trigger.passed(max(left+trigger.headroom, trigger.initial) + 1)
+		assert.False(t, early)
+		assert.True(t, due)
+	}
+}
+
+func TestRefillsGrowWithUseAndShrinkWithout(t *testing.T) {
+	var r refill
+	r.restart()
+	assert.EqualValues(t, firstRefill, r.size)
+	for range 200 {
+		r.took(r.size)
+	}
+	r.restart()
+	assert.EqualValues(t, largestRefill, r.size, "a busy cache keeps its size")
+	r.took(r.size)
+	r.restart()
+	assert.EqualValues(t, largestRefill/2, r.size)
+	r.restart()
+	assert.EqualValues(t, firstRefill, r.size)
+}
+
+func TestTheSmallestHoleFollowsFreeMemory(t *testing.T) {
+	p := holePolicy{least: firstLeastHole}
+	for _, step := range []struct{ percentFree, least uint64 }{{95, 1024}, {55, 64}, {5, 16}, {75, 256}} {
+		for range 50 {
+			p, _ = p.afterCycle(step.percentFree, 100)
+		}
+		assert.Equal(t, step.least, p.least, "%d%% free", step.percentFree)
+	}
+}
+
+func TestAnObjectTakesTheSmallestCellThatHoldsIt(t *testing.T) {
+	s, sizes := newSpace(regionSize), cellSizes()
+	require.Len(t, sizes, classCount)
+	for class, size := range sizes {
+		assert.Equal(t, class, s.classOf(size))
+		assert.Equal(t, class+1, s.classOf(size+1))
+	}
+}
