@@ -3,6 +3,8 @@ package workloads
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/garcosim"
@@ -159,8 +161,8 @@ func (r *replayer) finish(lines uint64) {
 	r.line = lines
 	r.collectBefore(lines)
 	t := r.beforeSafepoint()
-	for _, root := range r.loose { // the order of dropping changes nothing
-		t.Drop(root)
+	for _, id := range slices.Sorted(maps.Keys(r.loose)) {
+		r.letGo(id)
 	}
 	r.collectBefore(lines + 1)
 	if t != r.main {
