@@ -24,8 +24,8 @@ func (s *Scavenger) undo() {
 	}
 	v.Work(v.Costs.WalkObject.Times(passed))
 	if set.overflowed {
-		s.global.Abort(hooks.AbortScavengeRememberedSetOverflow)
 		set.discard()
+		s.global.Abort(hooks.AbortScavengeRememberedSetOverflow)
 		for _, o := range s.findRemembered() {
 			s.resolveSlots(o)
 		}

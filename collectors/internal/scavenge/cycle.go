@@ -100,8 +100,8 @@ func (s *Scavenger) openRemembered() {
 		s.vm.Explain(vm.Decide("remembered set", "walk tenure",
 			"The remembered set outgrew its limit of {limit}, so the scavenge has to search all of tenure for objects that refer to the nursery.",
 			vm.Bytes("limit", s.settings.RememberedLimit)))
-		s.global.Abort(hooks.AbortScavengeRememberedSetOverflow)
 		set.discard()
+		s.global.Abort(hooks.AbortScavengeRememberedSetOverflow)
 		for _, o := range s.findRemembered() {
 			s.scanRemembered(o)
 		}

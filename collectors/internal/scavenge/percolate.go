@@ -41,7 +41,7 @@ func (o *outlook) learn(first bool, total *hooks.ScavengeStats, toLOA, free uint
 type situation struct {
 	outlook
 	maxScavenges uint64
-	// Tenure now, how far it could grow, and as the last global collection left it.
+	// Tenure now, how far it could grow, and as the last global collection left it (0 before the first).
 	size, free, smallFree, room uint64
 	lastSize, lastFree          uint64
 	minFree, maxFree            uint64 // percent
@@ -128,9 +128,14 @@ func (s *situation) tenureTrouble() (percolation, vm.Decision) {
 
 // tenureGrowth has the rules that keep scavenges from growing a tenure that is mostly garbage.
 func (s *situation) tenureGrowth() (percolation, vm.Decision) {
-	lastLive := s.lastSize - s.lastFree
+	lastLive, cramped := s.lastSize-s.lastFree, s.tenured > s.smallFree
 	switch {
-	case s.tenured > s.smallFree && float32(s.lastFree) > float32(s.lastSize)*(float32(s.minFree+s.maxFree)/200):
+	case s.lastSize == 0 && cramped:
+		return percolateBecause(hooks.PercolatePreventTenureExpand, hooks.GCPercolate,
+			"A first global collection runs before tenure has to grow: about {expected} is expected to tenure, and {free} is free.",
+			vm.Bytes("expected", s.tenured), vm.Bytes("free", s.smallFree))
+	case s.lastSize == 0:
+	case cramped && float32(s.lastFree) > float32(s.lastSize)*(float32(s.minFree+s.maxFree)/200):
 		return percolateBecause(hooks.PercolatePreventTenureExpand, hooks.GCPercolate,
 			"A global collection runs before tenure has to grow: about {expected} is expected to tenure and {free} is free, but the last one left {left} free.",
 			vm.Bytes("expected", s.tenured), vm.Bytes("free", s.smallFree), vm.Bytes("left", s.lastFree))
@@ -149,9 +154,9 @@ func (s *Scavenger) situation() *situation {
 		size: pool.Extent().Size(), free: pool.Free(), smallFree: pool.Small.Free(), room: g.Room(),
 		minFree: s.tenureSettings.Sizing.MinFree, maxFree: s.tenureSettings.Sizing.MaxFree,
 		concurrentMark: s.tenureSettings.ConcurrentMark.Level > 0, markExhausted: g.Exhausted(), abandoned: s.jammed,
+		lastSize: s.afterGlobal.TenureTotalBytes, lastFree: s.afterGlobal.TenureFreeBytes,
 		classesDue: s.vm.ClassKickoffDue(), pinned: len(s.vm.Pinned()) > 0,
 	}
-	now.lastSize, now.lastFree = g.LastGlobal()
 	return now
 }
 

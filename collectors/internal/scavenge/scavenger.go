@@ -44,6 +44,8 @@ type Scavenger struct {
 	outlook        outlook
 	background     background
 
+	afterGlobal hooks.CommonData // before tenure was resized
+
 	cycles, pauses uint64
 	cycle          cycle
 	allocated      uint64 // bytes of nursery handed to the program since the last scavenge

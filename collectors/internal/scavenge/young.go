@@ -63,6 +63,7 @@ func (y young) AfterGlobal() {
 		y.closed, y.jammed, y.backedOut = false, false, false
 	}
 	y.remembered.compact()
+	y.afterGlobal = y.global.Usage()
 	o := &y.outlook
 	o.sinceGlobal, o.failedTenure, o.expandFailed, o.willPercolate = 0, 0, false, false
 }
