@@ -13,10 +13,13 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 )
 
+// Generic is a name for the rules that any collector obeys.
+const Generic = "generic"
+
 // Options say what kind of stream to expect. The zero value suits a whole run with every hook.
 type Options struct {
 	// Collector names the policy. If empty it is read from INITIALIZED. A name that is none of
-	// upstream's six, such as "generic", gets the generic rules.
+	// upstream's six, such as [Generic], gets the generic rules.
 	Collector string
 	// Omitted lists hooks that the stream may leave out, as a recording does.
 	Omitted []hooks.ID
@@ -28,6 +31,7 @@ type Options struct {
 // Validator checks one stream. It stops at the first fault.
 type Validator struct {
 	options Options
+	name string
 	symbols *alphabet
 	rules   []*follower   // nil until the policy is known
 	byInput [][]*follower // the rules that watch each symbol
@@ -109,7 +113,7 @@ func (v *Validator) Err() error {
 // or incremental cycle, but not in the middle of a pause.
 func (v *Validator) Finish() error {
 	if v.rules == nil {
-		v.load("generic")
+		v.load(Generic)
 	}
 	// The narrowest rules come last, and say best what is missing.
 	for _, rule := range slices.Backward(v.rules) {
@@ -127,28 +131,22 @@ func (v *Validator) learnPolicy(event hooks.Event) {
 	if e, ok := event.(*hooks.Initialized); ok {
 		v.load(strings.TrimPrefix(e.GCPolicy, "-Xgcpolicy:"))
 	} else if len(v.early) > recentEvents || event.ID() != hooks.IDHeapNew && event.ID() != hooks.IDVerboseGCOutput {
-		v.load("generic")
+		v.load(Generic)
 	}
 }
 
-func grammarOf(collector string) grammar {
-	switch strings.ToLower(collector) {
-	case "optthruput", "optavgpause":
-		return flat()
-	case "gencon":
-		return gencon()
-	case "nogc":
-		return nogc()
-	case "balanced":
-		return balanced()
-	case "metronome":
-		return metronome()
-	}
-	return generic()
-}
+// Rules names the rules in force: a policy or [Generic]. It is empty until that is known.
+func (v *Validator) Rules() string { return v.name }
 
 func (v *Validator) load(collector string) {
-	g := grammarOf(collector)
+	grammars := map[string]func() grammar{
+		"optthruput": flat, "optavgpause": flat, "gencon": gencon, "nogc": nogc, "balanced": balanced, "metronome": metronome,
+		Generic: generic,
+	}
+	if v.name = strings.ToLower(collector); grammars[v.name] == nil {
+		v.name = Generic
+	}
+	g := grammars[v.name]()
 	if !v.options.Fragment {
 		g = frame().with(g)
 	}

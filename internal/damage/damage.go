@@ -16,6 +16,8 @@ type Kind struct {
 	Summary string
 	// Unit is what Options.At counts, or empty if the kind takes no position.
 	Unit  string
+	// Logs is the most logs that the kind takes.
+	Logs int
 	apply func(*Log, Options) (Result, error)
 }
 
@@ -39,14 +41,14 @@ type Result struct {
 // Kinds lists the kinds of damage.
 func Kinds() []Kind {
 	return []Kind{
-		{"no-footer", "The closing root tag is missing, as in the log of a VM that is still running.", "", noFooter},
-		{"cut-stanza", "The log stops after a whole stanza.", "stanzas", cutAtStanza},
-		{"cut-line", "The log stops after a whole line, inside a stanza.", "lines", cutAtLine},
-		{"cut-byte", "The log stops inside a tag.", "bytes", cutAtByte},
-		{"foreign-lines", "Other output of the process lies between the stanzas, as on standard error.", "", foreignLines},
-		{"two-runs", "A second run, with its own header and ids, follows the first in one file.", "", twoRuns},
-		{"crlf", "Lines end in CR LF.", "", crlf},
-		{"control-character", "A name holds &#x1;, an escape that XML 1.0 forbids and old VMs wrote.", "", controlCharacter},
+		{"no-footer", "The closing root tag is missing, as in the log of a VM that is still running.", "", 1, noFooter},
+		{"cut-stanza", "The log stops after a whole stanza.", "stanzas", 1, cutAtStanza},
+		{"cut-line", "The log stops after a whole line, inside a stanza.", "lines", 1, cutAtLine},
+		{"cut-byte", "The log stops inside a tag.", "bytes", 1, cutAtByte},
+		{"foreign-lines", "Other output of the process lies between the stanzas, as on standard error.", "", 1, foreignLines},
+		{"two-runs", "A second run, with its own header and ids, follows the first in one file.", "", 2, twoRuns},
+		{"crlf", "Lines end in CR LF.", "", 1, crlf},
+		{"control-character", "A name holds &#x1;, an escape that XML 1.0 forbids and old VMs wrote.", "", 1, controlCharacter},
 	}
 }
 

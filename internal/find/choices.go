@@ -1,0 +1,82 @@
+package find
+
+import "strings"
+
+// A choice is an option or a workload key with the values worth trying, written as
+// "-Xgc:scvTenureAge={1 2 14}". A value such as 25% is that share of the heap.
+type choice string
+
+func (c choice) split() (name string, values []string) {
+	name, list, _ := strings.Cut(strings.TrimSuffix(string(c), "}"), "{")
+	return name, strings.Fields(list)
+}
+
+// optionsOf lists the options that change what a collector does.
+func optionsOf(collector string) []choice {
+	all := []choice{
+		"-Xgcthreads{1 2}", "-Xalwaysclassgc", "-Xnoclassgc", "-Xgc:classUnloadingThreshold={1 50}",
+		"-Xgcworkpackets{4 20}", "-Xdisableexplicitgc", "-XX:+IdleTuningGcOnIdle", "-Xsoftrefthreshold{1 4}", "-Xcheck:gc",
+		"-Xenableexcessivegc", "-Xdisableexcessivegc", "-Xgc:excessiveGCratio={10 50}", "-Xgc:excessiveGCnewRatioWeight={10 50}",
+	}
+	growing := []choice{
+		"-Xms{25% 50%}", "-Xms{25% 50%}", "-Xsoftmx{50% 75%}", "-Xgc:tlhMaximumSize={4k 32k}",
+		"-Xminf{0.05 0.5}", "-Xmaxf{0.4 1}", "-Xmine{64k 4m}", "-Xmaxt{0.06 1}",
+	}
+	standard := []choice{
+		"-Xcompactgc", "-Xnocompactgc", "-Xcompactexplicitgc", "-Xnoloa", "-Xloainitial{0.01 0.3}", "-XX:+EnableCRIUSupport",
+		"-Xgc:concurrentMark", "-Xgc:noConcurrentMark", "-Xconcurrentlevel{1 2 32}", "-Xconcurrentbackground{0 2}",
+		"-Xconcurrentslack{10% 50%}", "-Xgc:fvtest=forceTenureResize",
+	}
+	own := map[string][][]choice{
+		"optthruput":  {growing, standard, {"-Xgc:concurrentSweep"}},
+		"optavgpause": {growing, standard, {"-Xgc:noConcurrentSweep"}},
+		"nogc":        {growing},
+		"gencon": {growing, standard, {
+			"-Xmn{12% 25% 50% 75%}", "-Xmn{12% 25% 50% 75%}", "-Xgc:concurrentScavenge", "-Xgc:concurrentScavenge",
+			"-Xgc:scvTenureAge={1 2 14}", "-Xgc:scvNoAdaptiveTenure", "-Xmrx{4k 16k}", "-Xgc:maxScavengeBeforeGlobal={2 5}",
+			"-Xgc:classUnloadingKickoffThreshold={5 50}", "-Xgc:fvtest=forceScavengerBackout", "-Xgc:fvtest=forceNurseryResize",
+		}},
+		"balanced": {growing, {
+			"-Xmn{12% 25% 50%}", "-Xmn{12% 25% 50%}", "-XXgc:tarokPGCOnlyMarkCompact", "-XXgc:tarokDisableConcurrentGMP",
+			"-XXgc:tarokRememberedSetCardListMaxSize={32 256}", "-XXgc:disableVirtualLargeObjectHeap", "-Xgc:targetPauseTime={1 10}",
+			"-XXgc:fvtest_forceCopyForwardHybridMarkCompactRatio={10 50}",
+		}},
+		"metronome": {{
+			"-Xgc:targetPauseTime={1 10}", "-Xgc:targetUtilization={30 50 90}", "-Xgc:noSynchronousGCOnOOM",
+			"-XXgc:trigger={12% 25% 75%}", "-XXgc:headroom={64k 25%}",
+		}},
+	}
+	for _, group := range own[collector] {
+		all = append(all, group...)
+	}
+	return all
+}
+
+// A family is a built-in workload with the keys that it is always given, and those that it may be.
+type family struct {
+	name         string
+	always, some []choice
+}
+
+// families are the workloads that the search starts from. The first is picked half of the
+// time, as it reaches every feature.
+func families() []family {
+	sized := []choice{"live={5% 12% 25% 40% 55% 70% 85%}", "total={200% 400% 800%}"}
+	return []family{
+		{"mixed", append([]choice{"threads={1 1 2 8}"}, sized...), []choice{
+			"old={0 0.1 0.3 0.6}", "old={0.1 0.3}", "lifetime={4k 5% 20%}", "mutation={0 1 4}", "leak={0.02 0.1 0.3}",
+			"size={24 256 2k}", "max-size={1k 8k}", "large={0.0005 0.005}", "large-size={80k 6% 20%}", "large-lifetime={25% 100%}",
+			"rate={20m 200m}", "soft={0.01 0.2}", "weak={0.01 0.2}", "phantom={0.01}", "finalizable={0.001 0.05}", "resurrect={0.3}",
+			"loaders={0.0005 0.005}", "anonymous={0.002}", "sample={64k}", "softmx={50% 75%}",
+			"system-gc={10% 70% 170%}", "heap-walk={30% 110%}", "gc-check={90%}", "checkpoint={130%}", "idle={60% 150%}",
+			"compile={5% 20%}", "critical={5% 20%}", "spin={20%}",
+		}},
+		{"fragmenter", sized, []choice{"old={0.2 0.9}", "large={0.01}", "large-size={6% 20%}", "threads={4}"}},
+		{"leak", []choice{"live={50% 90% 120%}", "total={400% 800%}"}, []choice{"threads={4}", "rate={50m}"}},
+		{"lifetimes", []choice{"mean={10% 30% 60%}", "total={300% 600%}"}, []choice{"model={fixed weibull}", "size={256 4k}"}},
+		{"class-churn", sized, []choice{"leak={true}", "system-gc={0 100%}"}},
+		{"finalizer-backlog", sized, []choice{"resurrect={0.3}", "threads={4}"}},
+		{"soft-cache", []choice{"requests={2000 8000}"}, []choice{"size={1k 32k}"}},
+		{"binary-trees", []choice{"depth={10 12}"}, nil},
+	}
+}

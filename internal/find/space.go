@@ -1,0 +1,181 @@
+package find
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/units"
+)
+
+// draws bounds the tries at a run that the options allow. Most draws are good, so it is reached
+// only when what the user fixed allows hardly any.
+const draws = 50
+
+// Space draws random runs. A run that it returns is a candidate: it lacks what is fixed, until
+// it has been through [Space.Complete].
+type Space struct {
+	// Fixed is what every run has. The rest varies.
+	Fixed heapsim.Config
+	// Collectors are the ones to choose from.
+	Collectors []string
+	Rand       *exact.Rand
+}
+
+func pick[T any](r *exact.Rand, from []T) T { return from[r.IntN(len(from))] }
+
+// Complete lays what is fixed over a candidate.
+func (s *Space) Complete(candidate heapsim.Config) heapsim.Config {
+	c := s.Fixed
+	c.Collector = candidate.Collector
+	if s.variesWorkload() {
+		c.Workload = candidate.Workload
+	}
+	if !c.ForceSeed {
+		c.Seed = candidate.Seed
+	}
+	c.CPUs, c.GCSpeed = cmp.Or(c.CPUs, candidate.CPUs), cmp.Or(c.GCSpeed, candidate.GCSpeed)
+	c.ClockFaults = slices.Concat(candidate.ClockFaults, c.ClockFaults)
+	own := slices.Clone(candidate.Options)
+	for _, fixed := range c.Options {
+		own = without(own, nameOf(fixed))
+	}
+	c.Options = append(own, c.Options...)
+	return c
+}
+
+func (s *Space) variesWorkload() bool { return s.Fixed.Workload == "" && s.Fixed.Trace == "" }
+
+// Random draws a candidate afresh.
+func (s *Space) Random() heapsim.Config {
+	return s.allowed(func() heapsim.Config {
+		c := heapsim.Config{Collector: pick(s.Rand, s.Collectors), Seed: s.Rand.Below(100)}
+		heap := pick(s.Rand, []uint64{2, 4, 4, 8, 8}) * units.MiB
+		if c.Collector == "balanced" { // whose regions are 1 MiB
+			heap *= 4
+		}
+		c.Options = []string{"-Xmx" + units.OptionSize(heap)}
+		heap = s.heapOf(c)
+		for range s.Rand.IntN(4) {
+			c.Options = s.set(c.Options, pick(s.Rand, optionsOf(c.Collector)), heap)
+		}
+		if s.variesWorkload() {
+			c.Workload = s.randomWorkload(heap)
+		}
+		if s.Rand.Chance(0.3) {
+			s.varyMachine(&c)
+		}
+		return c
+	})
+}
+
+func (s *Space) randomWorkload(heap uint64) string {
+	f := families()[0]
+	if s.Rand.Chance(0.5) {
+		f = pick(s.Rand, families())
+	}
+	var keys []string
+	for _, key := range f.always {
+		keys = s.set(keys, key, heap)
+	}
+	for range s.Rand.IntN(min(len(f.some), 6) + 1) {
+		keys = s.set(keys, pick(s.Rand, f.some), heap)
+	}
+	return joinWorkload(f.name, keys)
+}
+
+func (s *Space) varyMachine(c *heapsim.Config) {
+	c.CPUs, c.GCSpeed = pick(s.Rand, []int{0, 1, 2}), pick(s.Rand, []float64{0, 0.02, 0.1, 10})
+}
+
+// near draws a candidate that differs from another in one or two ways.
+func (s *Space) near(parent heapsim.Config) heapsim.Config {
+	heap := s.heapOf(parent)
+	return s.allowed(func() heapsim.Config {
+		c := parent
+		for range 1 + s.Rand.IntN(2) {
+			s.change(&c, heap)
+		}
+		return c
+	})
+}
+
+func (s *Space) change(c *heapsim.Config, heap uint64) {
+	name, keys := splitWorkload(c.Workload)
+	known := slices.IndexFunc(families(), func(f family) bool { return f.name == name })
+	switch way := s.Rand.IntN(10); {
+	case way < 3:
+		c.Options = s.set(c.Options, pick(s.Rand, optionsOf(c.Collector)), heap)
+	case way < 7 && known >= 0:
+		f := families()[known]
+		c.Workload = joinWorkload(name, s.set(keys, pick(s.Rand, slices.Concat(f.always, f.some)), heap))
+	case way < 7:
+		c.Workload = s.randomWorkload(heap)
+	case way == 7:
+		s.varyMachine(c)
+	case way == 8:
+		*c = pick(s.Rand, append(simpler(*c), *c))
+	default:
+		c.Seed = s.Rand.Below(100)
+	}
+}
+
+// allowed draws until the options agree with each other, or gives up and
+// returns a candidate that will be refused.
+func (s *Space) allowed(draw func() heapsim.Config) (c heapsim.Config) {
+	for range draws {
+		c = draw()
+		if _, err := heapsim.Prepare(s.Complete(c)); err == nil {
+			break
+		}
+	}
+	return c
+}
+
+func (s *Space) heapOf(c heapsim.Config) uint64 {
+	if sim, err := heapsim.Prepare(s.Complete(c)); err == nil {
+		return sim.MaxHeap
+	}
+	return 8 * units.MiB
+}
+
+// set returns the settings with a value of the choice in place of any that they had.
+func (s *Space) set(settings []string, c choice, heap uint64) []string {
+	name, values := c.split()
+	value := ""
+	if len(values) > 0 {
+		value = pick(s.Rand, values)
+	}
+	if digits, relative := strings.CutSuffix(value, "%"); relative {
+		percent, _ := strconv.ParseUint(digits, 10, 64) // the choices are constants
+		value = units.OptionSize(exact.RoundUp(heap*percent/100, 128*units.KiB))
+	}
+	return append(without(slices.Clone(settings), nameOf(name+value)), name+value)
+}
+
+// nameOf returns an option or a key without its value.
+func nameOf(setting string) string {
+	if strings.Contains(setting, "fvtest=") {
+		return setting
+	}
+	if end := strings.IndexAny(setting, "=0123456789"); end >= 0 {
+		return setting[:end]
+	}
+	return setting
+}
+
+func without(settings []string, name string) []string {
+	return slices.DeleteFunc(settings, func(s string) bool { return nameOf(s) == name })
+}
+
+func splitWorkload(spec string) (name string, keys []string) {
+	name, list, _ := strings.Cut(spec, ":")
+	return name, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
+}
+
+func joinWorkload(name string, keys []string) string {
+	return strings.TrimSuffix(name+":"+strings.Join(keys, ","), ":")
+}
