@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 
-
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"

@@ -31,7 +31,7 @@ type Options struct {
 // Validator checks one stream. It stops at the first fault.
 type Validator struct {
 	options Options
-	name string
+	name    string
 	symbols *alphabet
 	rules   []*follower   // nil until the policy is known
 	byInput [][]*follower // the rules that watch each symbol

@@ -15,9 +15,9 @@ type Kind struct {
 	Name    string
 	Summary string
 	// Unit is what Options.At counts, or empty if the kind takes no position.
-	Unit  string
+	Unit string
 	// Logs is the most logs that the kind takes.
-	Logs int
+	Logs  int
 	apply func(*Log, Options) (Result, error)
 }
 
