@@ -37,8 +37,8 @@ type Allocation struct {
 	// TLHs counts fresh TLHs and their sizes, and TLHRequestedBytes the sizes asked for.
 	TLHs              heap.Tally
 	TLHRequestedBytes uint64
-	// TLHUsedBytes went to objects, and DiscardedBytes were remainders thrown away.
-	TLHUsedBytes, DiscardedBytes uint64
+	// DiscardedBytes are the remainders that were thrown away for a new TLH.
+	DiscardedBytes uint64
 	// Direct counts the objects allocated outside a TLH, and LeafBytes their arraylet leaves.
 	Direct    heap.Tally
 	LeafBytes uint64
@@ -47,14 +47,16 @@ type Allocation struct {
 	largestBytes uint64
 }
 
+// tlhBytes counts, as upstream does, the unused end of each thread's last TLH too.
+func (a *Allocation) tlhBytes() uint64 { return a.TLHs.Bytes - a.DiscardedBytes }
+
 // Bytes is the total allocated.
-func (a *Allocation) Bytes() uint64 { return a.TLHUsedBytes + a.Direct.Bytes + a.LeafBytes }
+func (a *Allocation) Bytes() uint64 { return a.tlhBytes() + a.Direct.Bytes + a.LeafBytes }
 
 func (a *Allocation) add(t *Thread, b *Allocation) {
 	a.TLHs.Objects += b.TLHs.Objects
 	a.TLHs.Bytes += b.TLHs.Bytes
 	a.TLHRequestedBytes += b.TLHRequestedBytes
-	a.TLHUsedBytes += b.TLHUsedBytes
 	a.DiscardedBytes += b.DiscardedBytes
 	a.Direct.Objects += b.Direct.Objects
 	a.Direct.Bytes += b.Direct.Bytes
@@ -65,7 +67,7 @@ func (a *Allocation) add(t *Thread, b *Allocation) {
 }
 
 func (a *Allocation) event() hooks.AllocationStats {
-	e := hooks.AllocationStats{TLHBytes: a.TLHUsedBytes, NonTLHBytes: a.Direct.Bytes, ArrayletLeafBytes: a.LeafBytes, DiscardedBytes: a.DiscardedBytes}
+	e := hooks.AllocationStats{TLHBytes: a.tlhBytes(), NonTLHBytes: a.Direct.Bytes, ArrayletLeafBytes: a.LeafBytes, DiscardedBytes: a.DiscardedBytes}
 	if a.largest != nil {
 		e.LargestConsumer, e.LargestConsumerName, e.LargestConsumerBytes = hooks.ThreadID(a.largest.id), a.largest.name, a.largestBytes
 	}
@@ -91,12 +93,11 @@ func (t *Thread) refresh(r *Request) {
 		}
 		return
 	}
+	t.since.DiscardedBytes += t.tlh.Room()
 	if rest := t.tlh.Rest(); rest.Size() >= sizes.Minimum {
 		t.reusable = append(t.reusable, stretch{rest, t.stretch.flags})
-		t.since.DiscardedBytes += rest.Size()
 		t.install(stretch{})
 	} else {
-		t.since.DiscardedBytes += rest.Size()
 		t.clearTLH()
 	}
 	if last := len(t.reusable) - 1; last >= 0 && r.Size <= sizes.Minimum {
@@ -124,7 +125,6 @@ func (t *Thread) growRefreshSize() {
 
 func (t *Thread) install(s stretch) {
 	t.settle()
-	t.since.TLHUsedBytes += t.tlh.Top() - t.stretch.Start
 	t.stretch = s
 	t.tlh.Reset(s.Range)
 	t.tlh.SetFlags(s.flags | t.colour)
