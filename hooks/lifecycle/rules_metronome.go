@@ -16,7 +16,7 @@ func metronome() grammar {
 			{"stopped world", "the application does not run during a quantum", "(NON_TLH_ALLOCATION | GLOBAL_GC_START GLOBAL_GC_END)*"},
 		},
 		parts: []production{
-			{"application", "", "milestone | acquire flush? release"},
+			{"application", "", "milestone | flush"}, // a heap walk flushes, with no exclusive access to show
 			{
 				"cycle", "a cycle marks, may unload classes and sweeps, yielding between quanta, and ends inside its last quantum",
 				`GC_CYCLE_START:global resume MARK_START yield* MARK_END unload?
