@@ -37,7 +37,7 @@ type Field struct {
 	Unit      string  `json:"unit,omitempty"`
 	Doc       string  `json:"doc"`
 	Extension bool    `json:"extension,omitempty"` // upstream's payload lacks it
-	Zero      bool    `json:"zero,omitempty"`      // upstream leaves it zero, and so do we
+	Zero      bool    `json:"zero,omitempty"`      // always zero: upstream leaves it so, unless Doc says otherwise
 	Return    bool    `json:"return,omitempty"`    // the firing site reads it back
 	Fields    []Field `json:"fields,omitempty"`    // the members of a structure
 }

@@ -6,7 +6,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDClassUnloadingEnd, Name: "J9HOOK_MM_CLASS_UNLOADING_END", Short: "CLASS_UNLOADING_END", GoName: "ClassUnloadingEnd",
 		Interface: "j9mm", Number: 1, Closes: "J9HOOK_MM_PRIVATE_CLASS_UNLOADING_START",
-		When:     "after that phase, even if nothing was unloaded",
+		When:     "after each class-unloading phase, even if nothing was unloaded",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "balanced", "metronome"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -65,7 +65,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDGlobalGCEnd, Name: "J9HOOK_MM_OMR_GLOBAL_GC_END", Short: "GLOBAL_GC_END", GoName: "GlobalGCEnd",
 		Interface: "omrmm", Number: 2, Closes: "J9HOOK_MM_OMR_GLOBAL_GC_START",
-		When:     "when that pause's work is done",
+		When:     "when the work of a global pause, a balanced increment or a metronome quantum is done",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "nogc", "balanced", "metronome"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -103,7 +103,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDLocalGCEnd, Name: "J9HOOK_MM_OMR_LOCAL_GC_END", Short: "LOCAL_GC_END", GoName: "LocalGCEnd",
 		Interface: "omrmm", Number: 4, Closes: "J9HOOK_MM_OMR_LOCAL_GC_START",
-		When:     "as that pause's work ends; the counts are of this increment alone",
+		When:     "as the work of a scavenge pause ends; the counts are of this increment alone",
 		Policies: []string{"gencon"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -155,7 +155,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDCompactEnd, Name: "J9HOOK_MM_OMR_COMPACT_END", Short: "COMPACT_END", GoName: "CompactEnd",
 		Interface: "omrmm", Number: 6, Closes: "J9HOOK_MM_PRIVATE_COMPACT_START",
-		When:     "after that compaction",
+		When:     "after a compaction, even one that was prevented",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "balanced"},
 		Fields: []Field{
 			{Name: "omrVMThread", GoName: "OMRVMThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -262,7 +262,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDExcessiveGCRaised, Name: "J9HOOK_MM_OMR_EXCESSIVEGC_RAISED", Short: "EXCESSIVEGC_RAISED", GoName: "ExcessiveGCRaised",
 		Interface: "omrmm", Number: 12,
-		When:     "when that collection also reclaimed too little",
+		When:     "when collecting takes an excessive share of the time, and a global collection reclaims too little",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -277,8 +277,8 @@ var catalogue = [Count]Info{
 	{
 		ID: IDObjectDelete, Name: "J9HOOK_MM_OMR_OBJECT_DELETE", Short: "OBJECT_DELETE", GoName: "ObjectDelete",
 		Interface: "omrmm", Number: 13, Chatty: true,
-		When:     "for each object that balanced's global mark found dead, in address order; in gencon, where upstream never fires it, for each that a scavenge left behind",
-		Policies: []string{"gencon", "balanced"},
+		When:     "for each object that a global mark or a scavenge found dead, in address order; upstream fires it only in balanced",
+		Policies: []string{"optthruput", "optavgpause", "gencon", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
 			{Name: "object", GoName: "Object", Type: "Address", Doc: "the dead object"},
@@ -374,7 +374,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDGCIncrementEnd, Name: "J9HOOK_MM_PRIVATE_GC_INCREMENT_END", Short: "GC_INCREMENT_END", GoName: "GCIncrementEnd",
 		Interface: "omrmmprivate", Number: 5, Closes: "J9HOOK_MM_PRIVATE_GC_INCREMENT_START",
-		When:     "as that increment ends, after any resizing",
+		When:     "as each stop-the-world increment of a cycle ends, after any resizing",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "nogc", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -440,7 +440,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDScavengeEnd, Name: "J9HOOK_MM_PRIVATE_SCAVENGE_END", Short: "SCAVENGE_END", GoName: "ScavengeEnd",
 		Interface: "omrmmprivate", Number: 10, Closes: "J9HOOK_MM_PRIVATE_SCAVENGE_START",
-		When:     "after that copying, before the semispaces swap or change size",
+		When:     "after the copying of each scavenge pause, before the semispaces swap or change size",
 		Policies: []string{"gencon"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -463,7 +463,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDWalkHeapEnd, Name: "J9HOOK_MM_PRIVATE_WALK_HEAP_END", Short: "WALK_HEAP_END", GoName: "WalkHeapEnd",
 		Interface: "omrmmprivate", Number: 12, Closes: "J9HOOK_MM_PRIVATE_WALK_HEAP_START",
-		When:     "after that walk",
+		When:     "after a check has walked the heap",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "nogc", "balanced", "metronome"},
 		Fields: []Field{
 			{Name: "omrVM", GoName: "OMRVM", Type: "uint64", Doc: "the id of the virtual machine, always 1"},
@@ -781,7 +781,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDAllocationFailureCycleStart, Name: "J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_CYCLE_START", Short: "ALLOCATION_FAILURE_CYCLE_START", GoName: "AllocationFailureCycleStart",
 		Interface: "omrmmprivate", Number: 35,
-		When:     "for each space that then tries to make room",
+		When:     "after an allocation failure, for each space that tries to make room",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "nogc", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -795,7 +795,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDAllocationFailureCycleEnd, Name: "J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_CYCLE_END", Short: "ALLOCATION_FAILURE_CYCLE_END", GoName: "AllocationFailureCycleEnd",
 		Interface: "omrmmprivate", Number: 36, Closes: "J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_CYCLE_START",
-		When:     "after that space's collections and retries",
+		When:     "after one space's collections and retries for a failed allocation",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "nogc", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -824,7 +824,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDAllocationFailureEnd, Name: "J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_END", Short: "ALLOCATION_FAILURE_END", GoName: "AllocationFailureEnd",
 		Interface: "omrmmprivate", Number: 38, Closes: "J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_START",
-		When:     "when that allocation has succeeded or failed for good, still inside the pause",
+		When:     "when an allocation that needed a collection has succeeded or failed for good, still inside the pause",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "nogc", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -851,7 +851,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDSystemGCEnd, Name: "J9HOOK_MM_PRIVATE_SYSTEM_GC_END", Short: "SYSTEM_GC_END", GoName: "SystemGCEnd",
 		Interface: "omrmmprivate", Number: 40, Closes: "J9HOOK_MM_PRIVATE_SYSTEM_GC_START",
-		When:     "after that collection, still inside the pause",
+		When:     "after a collection that was asked for, still inside the pause",
 		Policies: []string{"optthruput", "optavgpause", "gencon", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -1488,7 +1488,7 @@ var fieldsOfHeapStats = []Field{
 	{Name: "microFragmentation", GoName: "MicroFragmentation", Type: "bool", Doc: "microFragmentedBytes was measured"},
 	{Name: "microFragmentedBytes", GoName: "MicroFragmentedBytes", Type: "uint64", Unit: "bytes", Doc: "tenure space lost in gaps too small to use"},
 	{Name: "macroFragmentation", GoName: "MacroFragmentation", Type: "bool", Doc: "macroFragmentedBytes was measured"},
-	{Name: "macroFragmentedBytes", GoName: "MacroFragmentedBytes", Type: "uint64", Unit: "bytes", Doc: "free tenure space that the usual object sizes would not fit"},
+	{Name: "macroFragmentedBytes", GoName: "MacroFragmentedBytes", Type: "uint64", Unit: "bytes", Doc: "free tenure space that the usual object sizes would not fit; not modelled", Zero: true},
 	{Name: "edenFreeBytes", GoName: "EdenFreeBytes", Type: "uint64", Unit: "bytes", Doc: "balanced: free eden space"},
 	{Name: "edenTotalBytes", GoName: "EdenTotalBytes", Type: "uint64", Unit: "bytes", Doc: "balanced: the size of eden"},
 	{Name: "referenceArraylets", GoName: "ReferenceArraylets", Type: "ArrayletStats", Doc: "balanced: split arrays of references", Fields: fieldsOfArrayletStats},

@@ -2,8 +2,8 @@
 
 package hooks
 
-// ClassUnloadingEnd is J9HOOK_MM_CLASS_UNLOADING_END. It fires after that
-// phase, even if nothing was unloaded.
+// ClassUnloadingEnd is J9HOOK_MM_CLASS_UNLOADING_END. It fires after each
+// class-unloading phase, even if nothing was unloaded.
 type ClassUnloadingEnd struct {
 	Stamp `json:"-"`
 
@@ -108,8 +108,8 @@ func (e *GlobalGCStart) fill(o Origin) {
 	orElse(&e.EventID, 1)
 }
 
-// GlobalGCEnd is J9HOOK_MM_OMR_GLOBAL_GC_END. It fires when that pause's work
-// is done.
+// GlobalGCEnd is J9HOOK_MM_OMR_GLOBAL_GC_END. It fires when the work of a
+// global pause, a balanced increment or a metronome quantum is done.
 type GlobalGCEnd struct {
 	Stamp `json:"-"`
 
@@ -170,8 +170,8 @@ func (e *LocalGCStart) fill(o Origin) {
 	orElse(&e.EventID, 3)
 }
 
-// LocalGCEnd is J9HOOK_MM_OMR_LOCAL_GC_END. It fires as that pause's work ends;
-// the counts are of this increment alone.
+// LocalGCEnd is J9HOOK_MM_OMR_LOCAL_GC_END. It fires as the work of a scavenge
+// pause ends; the counts are of this increment alone.
 type LocalGCEnd struct {
 	Stamp `json:"-"`
 
@@ -246,7 +246,8 @@ func (e *OOMDueToSoftMx) fill(o Origin) {
 	orElse(&e.Timestamp, o.Clock)
 }
 
-// CompactEnd is J9HOOK_MM_OMR_COMPACT_END. It fires after that compaction.
+// CompactEnd is J9HOOK_MM_OMR_COMPACT_END. It fires after a compaction, even
+// one that was prevented.
 type CompactEnd struct {
 	Stamp `json:"-"`
 
@@ -424,8 +425,9 @@ func (e *VerboseGCOutput) fill(o Origin) {
 	orElse(&e.Timestamp, o.Clock)
 }
 
-// ExcessiveGCRaised is J9HOOK_MM_OMR_EXCESSIVEGC_RAISED. It fires when that
-// collection also reclaimed too little.
+// ExcessiveGCRaised is J9HOOK_MM_OMR_EXCESSIVEGC_RAISED. It fires when
+// collecting takes an excessive share of the time, and a global collection
+// reclaims too little.
 type ExcessiveGCRaised struct {
 	Stamp `json:"-"`
 
@@ -451,9 +453,9 @@ func (e *ExcessiveGCRaised) fill(o Origin) {
 	orElse(&e.EventID, 12)
 }
 
-// ObjectDelete is J9HOOK_MM_OMR_OBJECT_DELETE. It fires for each object that
-// balanced's global mark found dead, in address order; in gencon, where
-// upstream never fires it, for each that a scavenge left behind.
+// ObjectDelete is J9HOOK_MM_OMR_OBJECT_DELETE. It fires for each object that a
+// global mark or a scavenge found dead, in address order; upstream fires it
+// only in balanced.
 type ObjectDelete struct {
 	Stamp `json:"-"`
 
@@ -642,8 +644,8 @@ func (e *GlobalGCIncrementEnd) fill(o Origin) {
 	orElse(&e.EventID, 4)
 }
 
-// GCIncrementEnd is J9HOOK_MM_PRIVATE_GC_INCREMENT_END. It fires as that
-// increment ends, after any resizing.
+// GCIncrementEnd is J9HOOK_MM_PRIVATE_GC_INCREMENT_END. It fires as each
+// stop-the-world increment of a cycle ends, after any resizing.
 type GCIncrementEnd struct {
 	Stamp `json:"-"`
 
@@ -768,8 +770,8 @@ func (e *ScavengeStart) fill(o Origin) {
 	orElse(&e.EventID, 9)
 }
 
-// ScavengeEnd is J9HOOK_MM_PRIVATE_SCAVENGE_END. It fires after that copying,
-// before the semispaces swap or change size.
+// ScavengeEnd is J9HOOK_MM_PRIVATE_SCAVENGE_END. It fires after the copying of
+// each scavenge pause, before the semispaces swap or change size.
 type ScavengeEnd struct {
 	Stamp `json:"-"`
 
@@ -813,7 +815,8 @@ func (e *WalkHeapStart) fill(o Origin) {
 	orElse(&e.OMRVM, 1)
 }
 
-// WalkHeapEnd is J9HOOK_MM_PRIVATE_WALK_HEAP_END. It fires after that walk.
+// WalkHeapEnd is J9HOOK_MM_PRIVATE_WALK_HEAP_END. It fires after a check has
+// walked the heap.
 type WalkHeapEnd struct {
 	Stamp `json:"-"`
 
@@ -1406,8 +1409,8 @@ func (e *PercolateCollect) fill(o Origin) {
 }
 
 // AllocationFailureCycleStart is
-// J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_CYCLE_START. It fires for each space
-// that then tries to make room.
+// J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_CYCLE_START. It fires after an
+// allocation failure, for each space that tries to make room.
 type AllocationFailureCycleStart struct {
 	Stamp `json:"-"`
 
@@ -1433,7 +1436,7 @@ func (e *AllocationFailureCycleStart) fill(o Origin) {
 }
 
 // AllocationFailureCycleEnd is J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_CYCLE_END.
-// It fires after that space's collections and retries.
+// It fires after one space's collections and retries for a failed allocation.
 type AllocationFailureCycleEnd struct {
 	Stamp `json:"-"`
 
@@ -1486,8 +1489,8 @@ func (e *AllocationFailureStart) fill(o Origin) {
 }
 
 // AllocationFailureEnd is J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_END. It fires
-// when that allocation has succeeded or failed for good, still inside the
-// pause.
+// when an allocation that needed a collection has succeeded or failed for good,
+// still inside the pause.
 type AllocationFailureEnd struct {
 	Stamp `json:"-"`
 
@@ -1537,8 +1540,8 @@ func (e *SystemGCStart) fill(o Origin) {
 	orElse(&e.EventID, 39)
 }
 
-// SystemGCEnd is J9HOOK_MM_PRIVATE_SYSTEM_GC_END. It fires after that
-// collection, still inside the pause.
+// SystemGCEnd is J9HOOK_MM_PRIVATE_SYSTEM_GC_END. It fires after a collection
+// that was asked for, still inside the pause.
 type SystemGCEnd struct {
 	Stamp `json:"-"`
 

@@ -46,7 +46,7 @@ type HeapStats struct {
 	MicroFragmentation   bool              `json:"microFragmentation"`   // microFragmentedBytes was measured
 	MicroFragmentedBytes uint64            `json:"microFragmentedBytes"` // tenure space lost in gaps too small to use (bytes)
 	MacroFragmentation   bool              `json:"macroFragmentation"`   // macroFragmentedBytes was measured
-	MacroFragmentedBytes uint64            `json:"macroFragmentedBytes"` // free tenure space that the usual object sizes would not fit (bytes)
+	MacroFragmentedBytes uint64            `json:"macroFragmentedBytes"` // free tenure space that the usual object sizes would not fit; not modelled (bytes); always zero
 	EdenFreeBytes        uint64            `json:"edenFreeBytes"`        // balanced: free eden space (bytes)
 	EdenTotalBytes       uint64            `json:"edenTotalBytes"`       // balanced: the size of eden (bytes)
 	ReferenceArraylets   ArrayletStats     `json:"referenceArraylets"`   // balanced: split arrays of references

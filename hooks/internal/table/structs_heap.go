@@ -43,7 +43,7 @@ var heapStructs = []Struct{
 		boolean("microFragmentation", "microFragmentedBytes was measured"),
 		size("microFragmentedBytes", "tenure space lost in gaps too small to use"),
 		boolean("macroFragmentation", "macroFragmentedBytes was measured"),
-		size("macroFragmentedBytes", "free tenure space that the usual object sizes would not fit"),
+		zero(size("macroFragmentedBytes", "free tenure space that the usual object sizes would not fit; not modelled")),
 		size("edenFreeBytes", "balanced: free eden space"),
 		size("edenTotalBytes", "balanced: the size of eden"),
 		of("ArrayletStats", "referenceArraylets", "balanced: split arrays of references"),

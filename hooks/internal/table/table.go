@@ -35,7 +35,7 @@ type Field struct {
 	Doc       string
 	Fill      string // what Fire stores when the site leaves the field zero
 	Extension bool   // absent from the definition file
-	Zero      bool   // upstream always leaves it zero
+	Zero      bool   // always zero: upstream leaves it so, unless Doc says otherwise
 	Return    bool   // the firing site reads it back
 }
 
