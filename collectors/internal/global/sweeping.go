@@ -134,7 +134,8 @@ func (s *sweeping) complete(reason hooks.SweepCompletionReason) bool {
 	swept, took := s.sweepRest(func(cost vm.Cost) { s.vm.ParallelWork(cost, 0) })
 	s.small.sweeper.Finish()
 	s.large.sweeper.Finish()
-	connected, cost := s.work.Connected, s.cost()
+	connected := s.work.Connected
+	cost := s.cost()
 	s.vm.Work(cost)
 	s.open = false
 	s.vm.Hooks.CompletedConcurrentSweep.Fire(hooks.CompletedConcurrentSweep{

@@ -1,0 +1,139 @@
+package fidelity
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/verbose"
+)
+
+var (
+	printTable  = flag.Bool("table", false, "print the agreement with each recording as a Markdown table")
+	differences = flag.Int("differences", 5, "how many differences of each kind a failure lists")
+	shared      = flag.String("shared", "../../../shared", "the folder that holds reference/omr and tools/gentrace.py")
+)
+
+// recording describes one run of the real collector.
+type recording struct {
+	Name    string
+	Trace   []string `json:"gentrace_args"`
+	Options []string
+	// Repeatable is false if a clock or a second thread made the real runs differ from each other.
+	Repeatable bool
+	Extra      struct {
+		SystemGCBefore []uint64 `json:"system_gc_before_lines"`
+		Chatty         bool     `json:"chatty_hooks"`
+		SlowMutator    bool     `json:"slow_mutator"`
+	}
+	Summary struct {
+		OOM       bool
+		LiveBytes uint64 `json:"final_live_bytes"`
+	}
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(*shared, filepath.Join(path...)))
+	require.NoError(t, err)
+	return string(text)
+}
+
+// traceFile generates the recording's trace, unless it is in the cache that conform.py keeps too.
+func (r recording) traceFile(t *testing.T) string {
+	t.Helper()
+	home, err := os.UserHomeDir()
+	require.NoError(t, err)
+	key := sha256.Sum256([]byte(read(t, "tools", "gentrace.py") + strings.Join(r.Trace, " ")))
+	path := filepath.Join(home, ".cache", "heapsim-traces", fmt.Sprintf("%x.trace", key[:8]))
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	python, err := exec.LookPath("python3")
+	if err != nil {
+		t.Skip("python3 is needed to generate the traces")
+	}
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
+	partial, err := os.CreateTemp(filepath.Dir(path), "partial")
+	require.NoError(t, err)
+	defer func() { _ = os.Remove(partial.Name()) }()
+	generate := exec.CommandContext(t.Context(), python, append([]string{filepath.Join(*shared, "tools", "gentrace.py")}, r.Trace...)...)
+	generate.Stdout = partial
+	require.NoError(t, generate.Run())
+	require.NoError(t, partial.Close())
+	require.NoError(t, os.Rename(partial.Name(), path))
+	return path
+}
+
+// replay returns the simulator's events and its XML log.
+func (r recording) replay(t *testing.T) (events []event, log string) {
+	t.Helper()
+	var xml bytes.Buffer
+	var writer *verbose.Log
+	config := heapsim.Config{Trace: r.traceFile(t), Options: r.Options, SystemGCBefore: r.Extra.SystemGCBefore, UpstreamOnly: true}
+	if r.Extra.SlowMutator {
+		config.GCSpeed = 1000
+	}
+	config.Subscribe = func(h *hooks.Hooks) {
+		writer = verbose.Attach(h, &xml, verbose.Options{Format: verbose.XML})
+		h.SubscribeAll(func(e hooks.Event) {
+			if name := e.ID().Info().Short; !unrecorded.MatchString(name) && (r.Extra.Chatty || !chatty.MatchString(name)) {
+				events = append(events, simulated(t, e))
+			}
+		})
+	}
+	result, err := heapsim.Run(t.Context(), config)
+	require.NoError(t, err)
+	require.NoError(t, writer.Close())
+	assert.Equal(t, r.Summary.OOM, result.Outcome == heapsim.OutOfMemory)
+	if !r.Summary.OOM {
+		assert.EqualValues(t, r.Summary.LiveBytes, result.LiveBytes)
+	}
+	return events, xml.String()
+}
+
+func TestRecordings(t *testing.T) {
+	if _, err := os.Stat(filepath.Join(*shared, "reference", "omr")); err != nil {
+		t.Skipf("no recordings of the real collector: %v", err)
+	}
+	var recordings []recording
+	require.NoError(t, json.Unmarshal([]byte(read(t, "reference", "omr", "scenarios.json")), &recordings))
+	require.NotEmpty(t, recordings)
+	table := "| Recording | Repeats | Events in order | At the same byte | Payload fields | Log lines |\n|---|---|--:|--:|--:|--:|\n"
+	for _, r := range recordings {
+		t.Run(r.Name, func(t *testing.T) {
+			events, log := r.replay(t)
+			order, place, fields := compareEvents(parseEvents(t, read(t, "reference", "omr", r.Name+".hooks")), events)
+			lines := compare(logLines(read(t, "reference", "omr", r.Name+".xml")), logLines(log))
+			repeats := map[bool]string{true: "yes", false: "no"}[r.Repeatable]
+			table += fmt.Sprintf("| `%s` | %s | %v | %v | %v | %v |\n", r.Name, repeats, order, place, fields, lines)
+			if !r.Repeatable {
+				assert.Greater(t, order.share(), leastOrder, order.explain(*differences))
+				return
+			}
+			for kind, a := range map[string]agreement{"order": order, "bytes": place, "fields": fields, "log": lines} {
+				if a.same != a.of {
+					t.Errorf("%s: %v\n%s", kind, a, a.explain(*differences))
+				}
+			}
+		})
+	}
+	if *printTable {
+		fmt.Print(table)
+	}
+}
+
+// leastOrder is the share of events that must be in order where the real collector itself varied.
+const leastOrder = 0.7
