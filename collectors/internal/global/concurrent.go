@@ -202,11 +202,12 @@ func (m *concurrent) markRoots() {
 	switch m.state {
 	case hooks.ConcurrentRootTracing:
 		m.state, m.threads = hooks.ConcurrentJNIRoots, uint64(len(m.vm.Threads()))
+		return // the threads are only asked for their roots, and have answered by the next payment
+	case hooks.ConcurrentJNIRoots:
+		m.state, cost = hooks.ConcurrentTraceOnly, m.trace.HeldRoots(m.marker.Mark)
 		for _, t := range m.vm.Threads() {
 			cost += m.trace.ThreadRoots(t, m.marker.Mark)
 		}
-	case hooks.ConcurrentJNIRoots:
-		m.state, cost = hooks.ConcurrentTraceOnly, m.trace.HeldRoots(m.marker.Mark)
 		if m.vm.HasFinalizerRoots() {
 			m.state = hooks.ConcurrentFinalizableRoots
 		}
@@ -215,9 +216,7 @@ func (m *concurrent) markRoots() {
 	}
 	m.marker.Flush()
 	m.vm.Work(cost)
-	if m.state != hooks.ConcurrentJNIRoots {
-		m.helpers.resume()
-	}
+	m.helpers.resume()
 }
 
 // pay traces and cleans cards until it has scanned owed bytes, or gets no further.
@@ -226,18 +225,19 @@ func (m *concurrent) pay(owed uint64) {
 	if m.pacer.measure(remaining, &m.traced) {
 		m.marker.Undefer()
 	}
-	if threshold := m.pacer.cardCleaning + exact.Excess(m.remaining, m.pacer.kickoff); remaining < threshold {
-		m.startCleaning(hooks.CardCleaningThresholdReached, vm.Decide("card cleaning", "start",
-			"Tracing is not done, but only {remaining} of allocation is left, which is under {threshold}, so cleaning the dirty cards cannot wait.",
-			vm.Bytes("remaining", remaining), vm.Bytes("threshold", threshold)))
+	// The real VM means to start cleaning as soon as tracing is done too, but its test for that
+	// never holds, so a cycle that is ahead of time waits.
+	threshold := m.pacer.cardCleaning + exact.Excess(m.remaining, m.pacer.kickoff)
+	if m.state == hooks.ConcurrentTraceOnly && remaining < threshold {
+		m.state, m.cleaningReason = hooks.ConcurrentCleanTrace, hooks.CardCleaningThresholdReached
+		m.vm.Explain(vm.Decide("card cleaning", "start",
+			"With {traced} traced and {remaining} of allocation left, which is under {threshold}, the objects stored into meanwhile are scanned again.",
+			vm.Bytes("traced", m.traced.trace()), vm.Bytes("remaining", remaining), vm.Bytes("threshold", threshold)))
 	}
 	for paid := uint64(0); paid < owed; {
 		traced, cleaned := m.scan(owed-paid), uint64(0)
 		m.traced.mutatorTrace += traced
-		if paid+traced < owed {
-			m.startCleaning(hooks.CardCleaningTracingCompleted, vm.Decide("card cleaning", "start",
-				"Tracing is done after {traced}, so the objects that were stored into meanwhile are scanned again.",
-				vm.Bytes("traced", m.traced.trace())))
+		if paid+traced < owed && m.state == hooks.ConcurrentCleanTrace {
 			cleaned = m.cards.clean(owed-paid-traced, true)
 			m.traced.mutatorClean += cleaned
 		}
@@ -251,13 +251,6 @@ func (m *concurrent) pay(owed uint64) {
 		m.state = hooks.ConcurrentExhausted
 	case m.marker.Waiting() || m.cards.started() && !m.cards.complete():
 		m.helpers.resume()
-	}
-}
-
-func (m *concurrent) startCleaning(reason hooks.CardCleaningReason, why vm.Decision) {
-	if m.state == hooks.ConcurrentTraceOnly {
-		m.state, m.cleaningReason = hooks.ConcurrentCleanTrace, reason
-		m.vm.Explain(why)
 	}
 }
 
