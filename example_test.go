@@ -1,0 +1,49 @@
+package heapsim_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+func Example() {
+	var scavenges uint64
+	result, err := heapsim.Run(context.Background(), heapsim.Config{
+		Workload: "binary-trees:depth=12", Options: []string{"-Xmx8m", "-Xmn2m"},
+		Subscribe: func(h *hooks.Hooks) {
+			h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { scavenges++ })
+		},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Outcome, result.LiveObjects, scavenges > 0 && scavenges == result.Scavenges)
+	// Output: completed 8191 true
+}
+
+// A workload of one's own is ordinary Go code on a simulated thread.
+func ExampleConfig_program() {
+	result, err := heapsim.Run(context.Background(), heapsim.Config{
+		Options: []string{"-Xmx4m"},
+		Program: func(t *vm.Thread) error {
+			list := t.Hold(vm.Ref{})
+			for i := range 1_000_000 {
+				node := t.New(vm.Object(32, 1))
+				if i%1000 == 0 {
+					t.Store(node, 0, t.Get(list))
+					t.Set(list, node)
+				}
+			}
+			return nil
+		},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.LiveObjects, "of", result.AllocatedObjects, "objects are live")
+	// Output: 1000 of 1000000 objects are live
+}

@@ -1,0 +1,56 @@
+package costfile
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim/vm"
+)
+
+func TestWhatIsWrittenReadsBack(t *testing.T) {
+	want := vm.DefaultCosts()
+	want.MarkObject, want.SweepFixed = 1234, 0
+	var text strings.Builder
+	require.NoError(t, Write(&text, want))
+	var got vm.Costs
+	require.NoError(t, Read(&got, "f", strings.NewReader(text.String())))
+	assert.Equal(t, want, got)
+	assert.Equal(t, []string{"markObject=1234ps", "sweepFixed=0ps"}, Changes(got))
+}
+
+func TestAFileAsPeopleSaveIt(t *testing.T) {
+	costs := vm.DefaultCosts()
+	require.NoError(t, Read(&costs, "f", strings.NewReader("\ufeffVersion: 1\r\n\r\nMARKOBJECT: 1.001 NS\r\nmarkFixed: 2µs\r\n")))
+	assert.Equal(t, []string{"markFixed=2us", "markObject=1001ps"}, Changes(costs))
+}
+
+func TestFaults(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                 "f: want one list",
+		"version: 1\n---\nmarkByte: 1ns":   "f: want one list",
+		"markByte: 1ns":                    `"version: 1" is missing`,
+		"version: 2":                       "f:1: version",
+		"version: 1\nmarkObjet: 1ns":       "f:2: unknown cost \"markObjet\"; did you mean markObject?",
+		"version: 1\nmarkByte: 5":          "f:2: markByte: \"5\" is not a time",
+		"version: 1\nmarkByte: [1ns]":      "f:2: markByte:",
+		"version: 1\nmarkByte: 0.5ps":      "whole number of picoseconds",
+		"version: 1\nmarkByte: 1ms":        "must be from 0 to",
+		"version: 1\nversion: 1":           "f:2: version is given twice",
+		strings.Repeat("#", longestFile+1): "cannot be over",
+	} {
+		assert.ErrorContains(t, Read(new(vm.Costs), "f", strings.NewReader(text)), want)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("version: 1\nmarkObject: 1.5ns # quick\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		costs := vm.DefaultCosts()
+		if Read(&costs, "f", strings.NewReader(text)) == nil {
+			assert.NoError(t, Check(costs))
+		}
+	})
+}

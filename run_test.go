@@ -1,0 +1,120 @@
+package heapsim_test
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// small is a run of a few milliseconds that still collects.
+func small() heapsim.Config {
+	return heapsim.Config{Workload: "mixed:live=512k,total=6m,threads=2", Options: []string{"-Xmx4m"}, Seed: 7}
+}
+
+func run(t *testing.T, c heapsim.Config) heapsim.Result {
+	t.Helper()
+	result, err := heapsim.Run(t.Context(), c)
+	require.NoError(t, err)
+	return result
+}
+
+func TestTheSummaryHasTheFieldsThatScriptsRead(t *testing.T) {
+	text, err := json.Marshal(run(t, small()).Summary)
+	require.NoError(t, err)
+	var fields map[string]any
+	require.NoError(t, json.Unmarshal(text, &fields))
+	for _, name := range strings.Fields(`version seed maxHeapBytes elapsedNs pausedNs maxPauseNs pauses allocatedObjects
+		allocatedBytes liveObjects liveBytes scavenges partials globals compactions percolates copiedBytes tenuredBytes markedBytes`) {
+		assert.IsType(t, 0.0, fields[name], name)
+		delete(fields, name)
+	}
+	assert.Equal(t, map[string]any{"collector": "gencon", "workload": "mixed:live=512k,total=6m,threads=2", "outcome": "completed"}, fields)
+}
+
+func TestListeningAndCheckingChangeNoResult(t *testing.T) {
+	for _, collector := range heapsim.Collectors() {
+		c := small()
+		c.Collector = collector.Name
+		plain := run(t, c)
+		c.Subscribe = func(h *hooks.Hooks) { h.SubscribeAll(func(hooks.Event) {}) }
+		c.Observer = vm.Observer{Decision: func(vm.Decision) {}, Slice: func(*vm.Thread, time.Duration, time.Duration) {}}
+		c.Verify, c.KeepPauses = true, true
+		assert.Equal(t, plain.Summary, run(t, c).Summary)
+	}
+}
+
+func TestRunsSideBySideAgree(t *testing.T) {
+	want := run(t, small())
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			got, err := heapsim.Run(t.Context(), small())
+			assert.NoError(t, err)
+			assert.Equal(t, want.Summary, got.Summary)
+		})
+	}
+	group.Wait()
+}
+
+func TestAListenersPanicReachesTheCaller(t *testing.T) {
+	c := small()
+	c.Subscribe = func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { panic("my fault") }) }
+	assert.PanicsWithValue(t, "my fault", func() { _, _ = heapsim.Run(t.Context(), c) })
+}
+
+func TestACancelledRunReturnsWhatRan(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	c := small()
+	c.Subscribe = func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { cancel() }) }
+	result, err := heapsim.Run(ctx, c)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.EqualValues(t, 1, result.Scavenges)
+}
+
+func TestEveryObserverIsServed(t *testing.T) {
+	var calls [2][3]int
+	observer := func(n *[3]int) vm.Observer {
+		return vm.Observer{
+			Start: func(*vm.VM) { n[0]++ }, Decision: func(vm.Decision) { n[1]++ },
+			Slice: func(*vm.Thread, time.Duration, time.Duration) { n[2]++ },
+		}
+	}
+	c := small()
+	c.Observer = observer(&calls[0])
+	sim, err := heapsim.Prepare(c)
+	require.NoError(t, err)
+	sim.Observe(observer(&calls[1]))
+	_, err = sim.Run(t.Context())
+	require.NoError(t, err)
+	assert.NotContains(t, calls[0], 0)
+	assert.Equal(t, calls[0], calls[1])
+
+	_, err = sim.Run(t.Context())
+	assert.ErrorContains(t, err, "only once")
+}
+
+func TestAConfigOverridesAFileWhichOverridesAScenario(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "w.yaml")
+	require.NoError(t, os.WriteFile(path, []byte("version: 1\ncollector: optthruput\noptions: [-Xmx8m]\nseed: 5\nworkload: gcbench\n"), 0o600))
+	prepare := func(c heapsim.Config) []any {
+		c.Workload = path
+		sim, err := heapsim.Prepare(c)
+		require.NoError(t, err)
+		return []any{sim.Collector, int(sim.MaxHeap >> 20), int(sim.Seed)}
+	}
+	assert.Equal(t, []any{"optthruput", 8, 5}, prepare(heapsim.Config{}))
+	assert.Equal(t, []any{"nogc", 16, 0}, prepare(heapsim.Config{Collector: "NoGC", Options: []string{"-Xmx16m"}, ForceSeed: true}))
+	assert.Equal(t, []any{"nogc", 8, 9}, prepare(heapsim.Config{Collector: "gencon", Options: []string{"-Xgcpolicy:nogc"}, Seed: 9}))
+}
