@@ -9,7 +9,8 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-const defaultCollector = "gencon"
+// DefaultCollector runs when no other is named.
+const DefaultCollector = "gencon"
 
 // Collector is a collector that can be chosen by name.
 type Collector struct {

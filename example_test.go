@@ -2,11 +2,15 @@ package heapsim_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -32,7 +36,7 @@ func ExampleConfig_program() {
 		Program: func(t *vm.Thread) error {
 			list := t.Hold(vm.Ref{})
 			for i := range 1_000_000 {
-				node := t.New(vm.Object(32, 1))
+				node := t.New(vm.Object(1, 32))
 				if i%1000 == 0 {
 					t.Store(node, 0, t.Get(list))
 					t.Set(list, node)
@@ -46,4 +50,22 @@ func ExampleConfig_program() {
 	}
 	fmt.Println(result.LiveObjects, "of", result.AllocatedObjects, "objects are live")
 	// Output: 1000 of 1000000 objects are live
+}
+
+// Outputs are attached between Prepare and Run.
+func ExamplePrepare() {
+	sim, err := heapsim.Prepare(heapsim.Config{Scenario: "scavenger-back-out"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var xml, events strings.Builder
+	gcLog := verbose.Attach(sim.Hooks, &xml, sim.Logging.Options)
+	recording := record.NewWriter(&events, sim.Header(""))
+	recording.Subscribe(sim.Hooks)
+	result, err := sim.Run(context.Background())
+	if err := errors.Join(err, gcLog.Close(), recording.Close(result.Trailer())); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(strings.Contains(xml.String(), "aborted collection"), strings.Contains(events.String(), "SCAVENGER_BACK_OUT\",\"time"))
+	// Output: true true
 }

@@ -128,7 +128,7 @@ func (c Config) setUp(suggestedHeap uint64) (*Setup, Collector, error) {
 	if err != nil {
 		return nil, Collector{}, &UsageError{err}
 	}
-	choice, err := findCollector(options.Text("-Xgcpolicy", defaultCollector), c.Collectors)
+	choice, err := findCollector(options.Text("-Xgcpolicy", DefaultCollector), c.Collectors)
 	if err != nil {
 		return nil, choice, err
 	}

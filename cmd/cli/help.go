@@ -5,10 +5,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
-// helpWidth is the width of a line of help, in columns.
-const helpWidth = 100
+// Widths in columns: of a line of help, and of a term that can have its meaning beside it.
+const (
+	helpWidth  = 100
+	widestTerm = 40
+)
 
 func helpCommand() subcommand {
 	return subcommand{
@@ -53,17 +57,26 @@ func describeFlag(one *flag.Flag) [2]string {
 	return [2]string{strings.TrimSpace("-" + one.Name + " " + value), help}
 }
 
-// printList prints a title, and under it terms with their meanings in a second column.
+// printList prints terms with their meanings in a second column, indented under the title if there is one.
 func printList(w io.Writer, title string, rows [][2]string) {
-	width := 0
-	for _, row := range rows {
-		width = max(width, len(row[0]))
-	}
+	margin, width := "", 0
 	if title != "" {
+		margin = "  "
 		fmt.Fprintf(w, "\n%s:\n", title)
 	}
 	for _, row := range rows {
-		fmt.Fprintf(w, "  %-*s  %s\n", width, row[0], wrap(row[1], width+4))
+		if n := utf8.RuneCountInString(row[0]); n <= widestTerm {
+			width = max(width, n)
+		}
+	}
+	indent := len(margin) + width + 2
+	for _, row := range rows {
+		term, meaning := row[0], wrap(row[1], indent)
+		if utf8.RuneCountInString(term) > width && meaning != "" {
+			fmt.Fprintln(w, margin+term)
+			term = ""
+		}
+		fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("%s%-*s  %s", margin, width, term, meaning), " "))
 	}
 }
 
@@ -74,7 +87,7 @@ func wrap(text string, indent int) string {
 	for i, word := range strings.Fields(text) {
 		switch {
 		case i == 0:
-		case column+1+len(word) > helpWidth:
+		case column+1+utf8.RuneCountInString(word) > helpWidth:
 			out.WriteString("\n" + strings.Repeat(" ", indent))
 			column = indent
 		default:
@@ -82,7 +95,7 @@ func wrap(text string, indent int) string {
 			column++
 		}
 		out.WriteString(word)
-		column += len(word)
+		column += utf8.RuneCountInString(word)
 	}
 	return out.String()
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
@@ -74,17 +75,15 @@ func (a *app) listHooks(patterns []string, asJSON bool) error {
 	if asJSON {
 		return printJSON(a.stdout, entries)
 	}
-	var rows [][2]string
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for _, e := range entries {
 		if inFull {
 			describeHook(a.stdout, e)
+		} else {
+			fmt.Fprintf(table, "%s\t%s\n", e.Name, e.Scenario)
 		}
-		rows = append(rows, [2]string{e.Name, e.Scenario})
 	}
-	if !inFull {
-		printList(a.stdout, "", rows)
-	}
-	return nil
+	return table.Flush()
 }
 
 // scenarioFor names the first scenario that must fire the hook.
@@ -112,7 +111,7 @@ func describeHook(w io.Writer, e hookEntry) {
 		if field.Unit != "" {
 			doc += " (" + field.Unit + ")"
 		}
-		rows = append(rows, [2]string{"  " + field.Name, doc})
+		rows = append(rows, [2]string{"    " + field.Name, doc})
 	}
 	printList(w, "", rows)
 	fmt.Fprintln(w)

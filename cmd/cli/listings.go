@@ -111,7 +111,7 @@ var workloadList = listing[workloads.Definition]{
 			if len(key.Choices) > 0 {
 				help += " (" + strings.Join(key.Choices, ", ") + ")"
 			}
-			rows = append(rows, [2]string{"  " + key.Name + "=" + key.Default, help})
+			rows = append(rows, [2]string{"    " + key.Name + "=" + key.Default, help})
 		}
 		printList(w, "", rows)
 	},

@@ -50,13 +50,13 @@ func (r *runFlags) declareChoice(f *flags) {
 	for _, collector := range heapsim.Collectors(r.app.collectors...) {
 		names = append(names, collector.Name)
 	}
-	f.Func("collector", "The collector's `NAME`: "+strings.Join(names, ", ")+". The first is the default", func(name string) error {
+	f.Func("collector", "The collector's `NAME`: "+strings.Join(names, ", ")+" (default "+heapsim.DefaultCollector+")", func(name string) error {
 		// This flag is one more -Xgcpolicy, and the rightmost wins.
 		r.flags.options = slices.DeleteFunc(r.flags.options, func(o string) bool { return strings.HasPrefix(o, "-Xgcpolicy:") })
 		c.Collector = name
 		return notEmpty(name)
 	})
-	f.text(&c.Workload, "workload", "A built-in workload as `NAME[:key=value,…]`, or a FILE.yaml. See sim workloads")
+	f.text(&c.Workload, "workload", "A built-in workload's `NAME`, NAME:key=value,… or a FILE.yaml. See sim workloads")
 	f.text(&c.Trace, "trace", "Replay this GarCoSim trace `FILE`, gzipped or not, or - for standard input")
 	f.text(&c.Scenario, "scenario", "The `NAME` of a ready-made collector, workload and options. See sim scenarios")
 	f.Func("system-gc-before", "Call System.gc() before these lines `N,N…` of the trace", func(list string) error {

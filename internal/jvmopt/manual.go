@@ -9,7 +9,11 @@ type Section struct {
 }
 
 // Entry describes one option. Its Default and Meaning put code between backquotes.
-type Entry struct{ Usage, Default, Meaning string }
+type Entry struct {
+	Usage, Default, Meaning string
+	// Opposites are the spellings that turn it off.
+	Opposites []string
+}
 
 // Manual describes every option that the simulator models.
 func Manual() []Section {
@@ -18,7 +22,7 @@ func Manual() []Section {
 		section := Section{Title: s.title}
 		for _, o := range s.options {
 			meaning := o.doc + sentence("Also", o.aliases) + sentence("Undone by", o.opposites)
-			section.Options = append(section.Options, Entry{o.name + o.placeholder(), o.standard, meaning})
+			section.Options = append(section.Options, Entry{o.name + o.placeholder(), o.standard, meaning, o.opposites})
 		}
 		manual = append(manual, section)
 	}

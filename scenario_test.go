@@ -1,0 +1,88 @@
+package heapsim_test
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
+)
+
+// blank is a field of one hook's payload that has so far been zero.
+type blank struct {
+	path  string
+	index []int
+}
+
+// blanks lists the fields of a payload that should not always be zero. A structure counts as one field.
+func blanks(info hooks.Info) (fields []blank) {
+	payload := reflect.TypeOf(info.ID.New()).Elem()
+	for _, field := range info.Fields {
+		if member, _ := payload.FieldByName(field.GoName); !field.Zero {
+			fields = append(fields, blank{info.Short + "." + field.Name, member.Index})
+		}
+	}
+	return fields
+}
+
+func TestScenarios(t *testing.T) {
+	var unfilled [hooks.Count][]blank
+	for _, info := range hooks.Catalogue() {
+		unfilled[info.ID] = blanks(info)
+	}
+	ran := 0
+	for _, s := range heapsim.Scenarios() {
+		t.Run(s.Name, func(t *testing.T) {
+			var fired [hooks.Count]bool
+			result := run(t, heapsim.Config{Scenario: s.Name, Verify: true, Subscribe: func(h *hooks.Hooks) {
+				h.SubscribeAll(func(e hooks.Event) {
+					fired[e.ID()] = true
+					unfilled[e.ID()] = slices.DeleteFunc(unfilled[e.ID()], func(b blank) bool {
+						return !reflect.ValueOf(e).Elem().FieldByIndex(b.index).IsZero()
+					})
+				})
+			}})
+			ran++
+			assert.Equal(t, s.OutOfMemory, result.Outcome == heapsim.OutOfMemory, "out of memory")
+			assert.Empty(t, result.Warnings)
+			for _, name := range s.Hooks {
+				id, known := hooks.Lookup(name)
+				require.True(t, known, name)
+				assert.Equal(t, id.Info().Short, name)
+				assert.True(t, fired[id], "%s did not fire", name)
+			}
+		})
+	}
+	if ran < len(heapsim.Scenarios()) {
+		return // -run chose some, or one failed
+	}
+	var alwaysZero []string
+	for _, b := range slices.Concat(unfilled[:]...) {
+		alwaysZero = append(alwaysZero, b.path)
+	}
+	assert.Empty(t, alwaysZero, "these fields are zero in every event of every scenario")
+}
+
+func TestEveryHookHasAScenario(t *testing.T) {
+	var lacking []string
+	for _, info := range hooks.Catalogue() {
+		if !slices.ContainsFunc(heapsim.Scenarios(), func(s heapsim.Scenario) bool { return slices.Contains(s.Hooks, info.Short) }) {
+			lacking = append(lacking, info.Short)
+		}
+	}
+	assert.Empty(t, lacking)
+}
+
+func TestScenariosHaveNamesOfTheirOwn(t *testing.T) {
+	seen := map[string]bool{}
+	for _, s := range heapsim.Scenarios() {
+		assert.Regexp(t, `^[a-z0-9]+(-[a-z0-9]+)*$`, s.Name, "it must serve as a file name")
+		assert.False(t, seen[s.Name], "%s is there twice", s.Name)
+		assert.NotEmpty(t, s.Summary, s.Name)
+		seen[s.Name] = true
+	}
+}
