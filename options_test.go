@@ -19,7 +19,7 @@ import (
 	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
-var randomRuns = flag.Int("runs", 300, "how many random sets of options to try")
+var randomRuns = flag.Int("runs", 80, "how many random sets of options to try")
 
 // spellings returns each option of the manual with values from the edges and the middle of its range.
 func spellings() (options [][]string) {

@@ -62,7 +62,7 @@ func TestCommonOptionsReachTheMachine(t *testing.T) {
 func TestMistakesAreUsageErrorsThatNameTheSetting(t *testing.T) {
 	options := func(line string) Config { return Config{Options: strings.Fields(line)} }
 	for want, c := range map[string]Config{
-		"did you mean balanced?":       {Collector: "balnced"},
+		"did you mean gencon?":         {Collector: "gecon"},
 		"unknown scenario":             {Scenario: "nothing"},
 		"unknown workload":             {Workload: "nothing"},
 		"-trace and -workload":         {Trace: "a", Workload: "gcbench"},

@@ -11,6 +11,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/hdf"
+	"github.com/heapsim/heapsim/hooks/record"
 	"github.com/heapsim/heapsim/internal/suggest"
 )
 
@@ -42,9 +43,19 @@ func hooksCommand() subcommand {
 	}
 }
 
-// matchHooks is [hooks.Match] with the nearest spelling in its error.
+// matchHooks is [hooks.Match], with the word "default" and with the nearest spelling in its error.
 func matchHooks(patterns []string) ([]hooks.ID, error) {
-	ids, err := hooks.Match(patterns...)
+	var spelled []string
+	for _, pattern := range patterns {
+		if !strings.EqualFold(pattern, "default") {
+			spelled = append(spelled, pattern)
+			continue
+		}
+		for _, id := range record.DefaultHooks() {
+			spelled = append(spelled, id.String())
+		}
+	}
+	ids, err := hooks.Match(spelled...)
 	if unknown, ok := errors.AsType[*hooks.UnknownError](err); ok {
 		return nil, unknownHook(unknown.Pattern)
 	}

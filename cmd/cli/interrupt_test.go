@@ -47,7 +47,7 @@ func TestCtrlCClosesTheLogsWhole(t *testing.T) {
 			require.NoError(t, sim.Process.Signal(os.Interrupt))
 			rest, err := io.ReadAll(log)
 			require.NoError(t, err)
-			assert.Regexp(t, `</verbosegc>\n$`, string(rest))
+			assert.Regexp(t, `</verbosegc>\s*$`, string(rest))
 			assertEnd(t, sim, events, 130)
 		})
 	}

@@ -66,7 +66,7 @@ func runCommand() subcommand {
 func (r *runner) declareOutputs(f *flags) {
 	r.logs = declareLogFlags(r.app, f)
 	r.events = f.output("events", "Record the events as JSON Lines in this `FILE`, or -")
-	f.Func("hooks", "The `LIST` of hooks to record: all, or names and globs. Default: all but the per-cache and per-object ones", func(list string) error {
+	f.Func("hooks", "The `LIST` of hooks to record: all, default, names and globs. The default is all but the per-cache and per-object ones", func(list string) error {
 		ids, err := matchHooks(splitList(list))
 		r.hooks = slices.Compact(slices.Sorted(slices.Values(append(r.hooks, ids...))))
 		return err

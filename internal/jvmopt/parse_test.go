@@ -43,8 +43,8 @@ func TestRightmostWins(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for line, want := range map[string]string{
-		"-Xmx":                          "-Xmx: a size in whole bytes",
-		"-Xmx1.5g":                      "-Xmx1.5g: a size in whole bytes",
+		"-Xmx":                          "-Xmx: a size such as 64m",
+		"-Xmx1.5g":                      "-Xmx1.5g: a size such as 64m",
 		"-Xmx-1":                        "-Xmx-1: a size",
 		"-Xmx512k":                      "from 1m to",
 		"-Xmx99999999999999999999t":     "from 1m to",

@@ -103,6 +103,9 @@ func (s *Set) Warnings(collector string) []string {
 	for _, item := range s.idle {
 		warnings = append(warnings, clip(item)+" is ignored: the simulator does not model what it sets")
 	}
+	if check := s.peek("-Xcheck:gc"); check != nil && check.text != "" && check.text != "all" {
+		warnings = append(warnings, clip(check.typed)+" is taken as plain -Xcheck:gc: its sub-options are not modelled")
+	}
 	for _, v := range s.order {
 		if !v.used && !s.overridden(v) {
 			warnings = append(warnings, fmt.Sprintf("%s is ignored: it has no effect in this run of %s", clip(v.typed), collector))

@@ -50,7 +50,6 @@ var table = []section{
 			undoneBy("-Xdisableexcessivegc"),
 		percent("-Xgc:excessiveGCratio=", "95", "Percentage of the time in collection that counts as excessive").within(10, 100),
 		percent("-Xgc:excessiveGCnewRatioWeight=", "95", "Weight of history in the running average of that percentage").within(1, 90),
-		percent("-Xgc:excessiveGCFreeSizeRatio=", "3", "A collection is excessive only if it frees less of the heap than this percentage"),
 	}},
 	{"Global collection", globalOptions},
 	{"Concurrent collection", concurrentOptions},
@@ -68,7 +67,7 @@ var table = []section{
 		count("-Xsoftrefthreshold", "32", "Collections that an unused soft reference survives in an empty heap").within(0, 63).also("-XSoftRefThreshold"),
 		toggle("-XX:+IdleTuningGcOnIdle", "off", "Collect when the application goes idle").undoneBy("-XX:-IdleTuningGcOnIdle"),
 		toggle("-XX:+EnableCRIUSupport", "off", "Allow checkpoint and restore; not with balanced or metronome").undoneBy("-XX:-EnableCRIUSupport"),
-		text("-Xcheck:gc", "", "Walk and check the heap at the start and end of each cycle").as(suffixKind),
+		text("-Xcheck:gc", "", "Walk and check the heap at the start and end of each cycle. Sub-options are ignored").as(suffixKind),
 	}},
 	{"Logs", []option{
 		toggle("-verbose:gc", "", "Write the XML log, to standard error unless a file is named").also("-verbosegc"),

@@ -56,7 +56,7 @@ func (o *option) readNumber(value *setting) error {
 		value.decimal, err = strconv.ParseFloat(text, 64)
 		value.number = uint64(math.Ceil(min(value.decimal, largestCount)))
 	default:
-		return fmt.Errorf("%s must follow, with no space", o.expected())
+		return fmt.Errorf("%s must follow it, with no space", o.expected())
 	}
 	if err != nil || value.number < o.min || value.number > o.max {
 		return fmt.Errorf("the value must be from %s to %s", o.format(o.min), o.format(o.max))
@@ -67,7 +67,7 @@ func (o *option) readNumber(value *setting) error {
 func (o *option) expected() string {
 	switch o.kind {
 	case sizeKind:
-		return "a size in whole bytes, k, m, g or t, such as 512k or 64m,"
+		return "a size such as 64m or 1536k"
 	case countKind:
 		return "a whole number"
 	default:
