@@ -20,12 +20,13 @@ func flat() grammar {
 			{"tax", "", "CONCURRENTLY_COMPLETED_SWEEP_PHASE | CONCURRENT_KICKOFF | CARD_CLEANING_PASS_2_START"},
 			{
 				"pause", "a pause serves an allocation failure, a system GC, the start or end of a concurrent cycle, or a heap walk",
-				"acquire (failure | system | start | final | ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION | walk) release",
+				"acquire (failure | system | start | final | ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION taxed | walk) release",
 			},
+			{"taxed", "", "(tax | start | CONCURRENT_PHASE_END:mark final)*"},
 			{"walk", "", "swept? abort? flush? REINITIALIZED?"},
 			{
 				"failure", "an allocation failure is one or more attempts, then any allocation tax, then its outcome",
-				"ALLOCATION_FAILURE_START attempt+ (tax | start | CONCURRENT_PHASE_END:mark final)* answered",
+				"ALLOCATION_FAILURE_START attempt+ taxed answered",
 			},
 			{
 				"attempt", "an attempt resizes the heap or collects, between ALLOCATION_FAILURE_CYCLE_START and _END",

@@ -20,10 +20,10 @@ import (
 
 const (
 	damagedDir = "damaged/"
-	// A rotated log fills about filesFilled files, of which the last filesKept survive.
-	filesKept, filesFilled = 3, 5
+	// filesKept is how many files a rotated log goes round.
+	filesKept = 3
 	// leastPauses is enough for the files of a rotated log to wrap round.
-	leastPauses = 2 * filesFilled
+	leastPauses = 10
 )
 
 // Damaged is a damaged log.
@@ -129,13 +129,17 @@ func (d *damager) stepClock(ctx context.Context) error {
 
 func (d *damager) rotate(ctx context.Context) error {
 	const name, summary = "rotated", "The log went round its files, so the first pauses are gone and the file numbered 001 is not the oldest."
-	perFile := len(d.base.answers.PauseList)/filesFilled + 1
 	for i, l := range d.base.logs {
 		path, left := damagedDir+name+l.suffix, Survivors{WellFormed: true}
-		option := fmt.Sprintf("-Xverbosegclog:%s,%d,%d", path, filesKept, perFile)
-		texts, err := d.fillFiles(ctx, option, i, perFile)
-		if err != nil {
-			return err
+		var option string
+		var texts [][]byte
+		// Files grow smaller until the newest has replaced an older one, and is not the last by number.
+		for perFile := len(d.base.answers.PauseList) / filesKept; perFile > 0 && (len(texts) < filesKept || len(texts)%filesKept == 0); perFile-- {
+			option = fmt.Sprintf("-Xverbosegclog:%s,%d,%d", path, filesKept, perFile)
+			var err error
+			if texts, err = d.fillFiles(ctx, option, i, perFile); err != nil {
+				return err
+			}
 		}
 		var files []file
 		for n := max(0, len(texts)-filesKept); n < len(texts); n++ {
