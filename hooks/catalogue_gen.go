@@ -582,7 +582,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDConcurrentCollectionCardCleaningEnd, Name: "J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_CARD_CLEANING_END", Short: "CONCURRENT_COLLECTION_CARD_CLEANING_END", GoName: "ConcurrentCollectionCardCleaningEnd",
 		Interface: "omrmmprivate", Number: 21, Closes: "J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_CARD_CLEANING_START",
-		When:     "after that cleaning, before MARK_START",
+		When:     "after a final or halted collection has cleaned the dirty cards, before MARK_START",
 		Policies: []string{"optavgpause", "gencon"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -631,7 +631,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDConcurrentCollectionEnd, Name: "J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_END", Short: "CONCURRENT_COLLECTION_END", GoName: "ConcurrentCollectionEnd",
 		Interface: "omrmmprivate", Number: 23, Closes: "J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_START",
-		When:     "after the global collection of that pause",
+		When:     "after the global collection in the final pause of a concurrent mark",
 		Policies: []string{"optavgpause", "gencon"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -654,7 +654,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDConcurrentBackgroundThreadFinished, Name: "J9HOOK_MM_PRIVATE_CONCURRENT_BACKGROUND_THREAD_FINISHED", Short: "CONCURRENT_BACKGROUND_THREAD_FINISHED", GoName: "ConcurrentBackgroundThreadFinished",
 		Interface: "omrmmprivate", Number: 25, Closes: "J9HOOK_MM_PRIVATE_CONCURRENT_BACKGROUND_THREAD_ACTIVATED",
-		When:     "when that thread runs out of work or a pause is wanted",
+		When:     "when a background marking thread runs out of work or a pause is wanted",
 		Policies: []string{"optavgpause", "gencon"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -676,7 +676,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDConcurrentCompleteTracingEnd, Name: "J9HOOK_MM_PRIVATE_CONCURRENT_COMPLETE_TRACING_END", Short: "CONCURRENT_COMPLETE_TRACING_END", GoName: "ConcurrentCompleteTracingEnd",
 		Interface: "omrmmprivate", Number: 27, Closes: "J9HOOK_MM_PRIVATE_CONCURRENT_COMPLETE_TRACING_START",
-		When:     "when that tracing is done",
+		When:     "when a pause has finished the tracing of a halted concurrent mark",
 		Policies: []string{"optavgpause", "gencon"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -702,7 +702,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDConcurrentRememberedSetScanEnd, Name: "J9HOOK_MM_PRIVATE_CONCURRENT_REMEMBERED_SET_SCAN_END", Short: "CONCURRENT_REMEMBERED_SET_SCAN_END", GoName: "ConcurrentRememberedSetScanEnd",
 		Interface: "omrmmprivate", Number: 29, Closes: "J9HOOK_MM_PRIVATE_CONCURRENT_REMEMBERED_SET_SCAN_START",
-		When:     "after that scan",
+		When:     "after a final or halted collection has scanned the remembered set",
 		Policies: []string{"gencon"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -1271,7 +1271,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDConcurrentPhaseEnd, Name: "J9HOOK_MM_PRIVATE_CONCURRENT_PHASE_END", Short: "CONCURRENT_PHASE_END", GoName: "ConcurrentPhaseEnd",
 		Interface: "omrmmprivate", Number: 71, Closes: "J9HOOK_MM_PRIVATE_CONCURRENT_PHASE_START",
-		When:     "when that phase runs out of work or is stopped",
+		When:     "when a concurrent mark, a concurrent scavenge or a slice of a global mark phase runs out of work or is stopped",
 		Policies: []string{"optavgpause", "gencon", "balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},

@@ -1040,8 +1040,8 @@ func (e *ConcurrentCollectionCardCleaningStart) fill(o Origin) {
 }
 
 // ConcurrentCollectionCardCleaningEnd is
-// J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_CARD_CLEANING_END. It fires after
-// that cleaning, before MARK_START.
+// J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_CARD_CLEANING_END. It fires after a
+// final or halted collection has cleaned the dirty cards, before MARK_START.
 type ConcurrentCollectionCardCleaningEnd struct {
 	Stamp `json:"-"`
 
@@ -1114,7 +1114,7 @@ func (e *ConcurrentCollectionStart) fill(o Origin) {
 }
 
 // ConcurrentCollectionEnd is J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_END. It
-// fires after the global collection of that pause.
+// fires after the global collection in the final pause of a concurrent mark.
 type ConcurrentCollectionEnd struct {
 	Stamp `json:"-"`
 
@@ -1160,8 +1160,8 @@ func (e *ConcurrentBackgroundThreadActivated) fill(o Origin) {
 }
 
 // ConcurrentBackgroundThreadFinished is
-// J9HOOK_MM_PRIVATE_CONCURRENT_BACKGROUND_THREAD_FINISHED. It fires when that
-// thread runs out of work or a pause is wanted.
+// J9HOOK_MM_PRIVATE_CONCURRENT_BACKGROUND_THREAD_FINISHED. It fires when a
+// background marking thread runs out of work or a pause is wanted.
 type ConcurrentBackgroundThreadFinished struct {
 	Stamp `json:"-"`
 
@@ -1206,8 +1206,8 @@ func (e *ConcurrentCompleteTracingStart) fill(o Origin) {
 }
 
 // ConcurrentCompleteTracingEnd is
-// J9HOOK_MM_PRIVATE_CONCURRENT_COMPLETE_TRACING_END. It fires when that tracing
-// is done.
+// J9HOOK_MM_PRIVATE_CONCURRENT_COMPLETE_TRACING_END. It fires when a pause has
+// finished the tracing of a halted concurrent mark.
 type ConcurrentCompleteTracingEnd struct {
 	Stamp `json:"-"`
 
@@ -1258,8 +1258,8 @@ func (e *ConcurrentRememberedSetScanStart) fill(o Origin) {
 }
 
 // ConcurrentRememberedSetScanEnd is
-// J9HOOK_MM_PRIVATE_CONCURRENT_REMEMBERED_SET_SCAN_END. It fires after that
-// scan.
+// J9HOOK_MM_PRIVATE_CONCURRENT_REMEMBERED_SET_SCAN_END. It fires after a final
+// or halted collection has scanned the remembered set.
 type ConcurrentRememberedSetScanEnd struct {
 	Stamp `json:"-"`
 
@@ -2325,8 +2325,9 @@ func (e *ConcurrentPhaseStart) fill(o Origin) {
 	orElse(&e.EventID, 70)
 }
 
-// ConcurrentPhaseEnd is J9HOOK_MM_PRIVATE_CONCURRENT_PHASE_END. It fires when
-// that phase runs out of work or is stopped.
+// ConcurrentPhaseEnd is J9HOOK_MM_PRIVATE_CONCURRENT_PHASE_END. It fires when a
+// concurrent mark, a concurrent scavenge or a slice of a global mark phase runs
+// out of work or is stopped.
 type ConcurrentPhaseEnd struct {
 	Stamp `json:"-"`
 

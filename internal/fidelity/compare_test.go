@@ -97,9 +97,9 @@ func flatten(payload map[string]any, into map[string]float64) {
 	}
 }
 
-// notCompared is what the recordings read from the real collector's statistics and no event has, and
-// a field that only a Java VM fills.
-var notCompared = []string{"CONCURRENT_HALTED scanClassesMode", "COMPACT_START reason", "COMPACT_END fixupObjects", "NON_TLH_ALLOCATION size"}
+// notCompared is what the recordings read from the real collector's statistics and no event has, a
+// field that only a Java VM fills, and one that the real VM forgets to.
+var notCompared = []string{"LOCAL_GC_END tenureAge", "CONCURRENT_HALTED scanClassesMode", "COMPACT_START reason", "COMPACT_END fixupObjects", "NON_TLH_ALLOCATION size"}
 
 // compareEvents measures how many events come in the same order, how many of those at the same
 // allocated byte, and how many of their fields are equal.

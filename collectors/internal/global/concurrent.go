@@ -159,7 +159,7 @@ func (m *concurrent) clearTables(budget uint64) (cleared uint64) {
 }
 
 // tax takes the cycle forward in return for an allocation.
-func (m *concurrent) tax(allocated uint64) {
+func (m *concurrent) tax(allocated uint64, inNursery bool) {
 	if m.state == hooks.ConcurrentInitRunning {
 		if budget := allocated * m.pacer.Level * initBoost; m.clearTables(budget) >= budget/2 {
 			return
@@ -170,7 +170,11 @@ func (m *concurrent) tax(allocated uint64) {
 	}
 	switch m.state {
 	case hooks.ConcurrentTraceOnly, hooks.ConcurrentCleanTrace:
-		if owed := m.pacer.tax(allocated, m.allocationLeft(), &m.traced, m.forced); owed > 0 {
+		remaining := m.Free()
+		if inNursery {
+			remaining = m.allocationLeft()
+		}
+		if owed := m.pacer.tax(allocated, remaining, &m.traced, m.forced); owed > 0 {
 			m.pay(owed)
 		}
 	case hooks.ConcurrentExhausted:

@@ -14,8 +14,7 @@ type collection struct {
 	request        uint64 // the size of the allocation that failed, or 0
 	freeBefore     uint64
 	trace          *vm.Trace // set from the start if a concurrent mark is taken over
-	overflow       hooks.WorkPacketStats
-	live           uint64 // objects marked
+	live           uint64    // objects marked
 	compaction     hooks.CompactStats
 	compacted      bool
 	resize         resize
@@ -37,13 +36,14 @@ func (c *Collector) Collect(code hooks.GCCode, request uint64, retry func()) {
 		c.young.BeforeGlobal()
 	}
 	c.vm.Collection(code, true, func() {
-		c.collecting, c.systemTime, c.fixed = true, 0, heapFix{}
+		c.systemTime = 0
 		if c.sweep.complete(hooks.SweepAboutToGC) && c.concurrent.idle() {
 			c.repack()
 		}
 		if c.concurrent == nil || !c.concurrent.takeOver(gc) {
 			c.open(gc)
 		}
+		c.collecting, c.fixed = true, heapFix{}
 		c.mark(gc)
 		c.reclaim(gc)
 		c.concurrent.learn(gc)
@@ -53,7 +53,6 @@ func (c *Collector) Collect(code hooks.GCCode, request uint64, retry func()) {
 		}
 		c.concurrent.reset(gc)
 		c.close(gc)
-		c.collecting = false
 	})
 }
 
@@ -129,8 +128,8 @@ func (c *Collector) mark(gc *collection) {
 	}
 	stats := m.Stats(before)
 	stats.References, gc.live = references, m.Marked.Objects
-	gc.overflow = c.overflowSince(before)
-	v.Hooks.MarkEnd.Fire(hooks.MarkEnd{MarkStats: stats, WorkPacketStats: gc.overflow, LiveBytes: m.Marked.Bytes})
+	c.overflow = c.overflowSince(before)
+	v.Hooks.MarkEnd.Fire(hooks.MarkEnd{MarkStats: stats, WorkPacketStats: c.overflow, LiveBytes: m.Marked.Bytes})
 	if unload {
 		c.deadClasses += gc.trace.UnloadClasses().Classes
 	}
@@ -174,17 +173,24 @@ func (c *Collector) close(gc *collection) {
 	h.GCCycleEnd.Fire(hooks.GCCycleEnd{Timestamp: end, CommonData: usage, CycleType: gc.kind})
 	h.GlobalGCIncrementEnd.Fire(hooks.GlobalGCIncrementEnd{CommonData: usage})
 	v.EndIncrement(gc.kind, c.heapStats(gc.trace != nil && !gc.compacted), c.systemTime)
-	overflowed := hooks.Flag(gc.overflow.OverflowCount > 0)
+	overflowed := hooks.Flag(c.overflow.OverflowCount > 0)
 	h.GlobalGCEnd.Fire(hooks.GlobalGCEnd{
-		WorkStackOverflowOccured: overflowed, WorkStackOverflowCount: gc.overflow.OverflowCount, WorkpacketCount: gc.overflow.PacketCount,
+		WorkStackOverflowOccured: overflowed, WorkStackOverflowCount: c.overflow.OverflowCount, WorkpacketCount: c.overflow.PacketCount,
 		NurseryFreeBytes: usage.NurseryFreeBytes, NurseryTotalBytes: usage.NurseryTotalBytes,
 		TenureFreeBytes: usage.TenureFreeBytes, TenureTotalBytes: usage.TenureTotalBytes,
 		LOAEnabled: usage.LOAEnabled, TenureLOAFreeBytes: usage.TenureLOAFreeBytes, TenureLOATotalBytes: usage.TenureLOATotalBytes,
 		FixHeapForWalkReason: c.fixed.reason, FixHeapForWalkTime: c.fixed.took.Microseconds(),
 	})
-	h.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{
-		Timestamp: end, CommonData: usage, CycleType: gc.kind,
-		WorkStackOverflowOccured: overflowed, WorkStackOverflowCount: gc.overflow.OverflowCount, WorkpacketCount: gc.overflow.PacketCount,
+	c.PostCycleEnd(gc.kind, end)
+	c.collecting = false
+}
+
+// PostCycleEnd fires the last event of any cycle, with that timestamp or, given 0, the present one.
+func (c *Collector) PostCycleEnd(kind hooks.CycleType, timestamp int64) {
+	c.vm.Hooks.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{
+		Timestamp: timestamp, CommonData: c.usage(), CycleType: kind,
+		WorkStackOverflowOccured: hooks.Flag(c.collecting && c.overflow.OverflowCount > 0),
+		WorkStackOverflowCount:   c.overflow.OverflowCount, WorkpacketCount: c.overflow.PacketCount,
 		FixHeapForWalkReason: c.fixed.reason, FixHeapForWalkTime: c.fixed.took.Microseconds(),
 	})
 }

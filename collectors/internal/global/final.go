@@ -97,7 +97,7 @@ func (c *Collector) Abort(reason hooks.AbortReason) {
 		return
 	}
 	v.Hooks.ConcurrentAborted.Fire(hooks.ConcurrentAborted{Reason: reason})
-	v.Hooks.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{CommonData: c.usage(), CycleType: hooks.CycleGlobal})
+	c.PostCycleEnd(hooks.CycleGlobal, 0)
 	if m.state >= hooks.ConcurrentRootTracing {
 		for o := range v.Heap.Objects(c.pool.Extent()) {
 			v.Heap.Clear(o, heap.Marked)

@@ -85,7 +85,9 @@ type Collector struct {
 	systemTime    time.Duration // spent resizing in this collection
 	forcedResizes int
 	deadClasses   uint64 // unloaded, but not yet freed
-	fixed         heapFix
+	// Every cycle's closing event repeats these from the latest collection.
+	fixed    heapFix
+	overflow hooks.WorkPacketStats
 }
 
 // New lays out tenure from address 0. Young is nil for a heap with no nursery.
@@ -143,11 +145,6 @@ func (c *Collector) Free() uint64 { return c.sweep.small.free() + c.sweep.large.
 
 // Count is how many global cycles have started.
 func (c *Collector) Count() uint64 { return c.count }
-
-// LastGlobal is the size of tenure and its free memory as the last collection ended.
-func (c *Collector) LastGlobal() (size, free uint64) {
-	return c.afterGlobal.TenureTotalBytes, c.afterGlobal.TenureFreeBytes
-}
 
 // Usage is tenure's part of the heap's occupancy.
 func (c *Collector) Usage() hooks.CommonData {
@@ -233,7 +230,7 @@ func (c *Collector) Tax(r *vm.Request) {
 		c.sweep.tax(bytes, 0)
 	case r.Placement == hooks.PlacedLOA:
 	case m.state != hooks.ConcurrentOff || m.kickOff():
-		m.tax(bytes)
+		m.tax(bytes, r.Placement == hooks.PlacedNursery)
 	default:
 		c.sweep.tax(bytes, m.pacer.kickoff)
 	}
