@@ -1,7 +1,6 @@
 package gencon_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"strings"
@@ -75,24 +74,21 @@ func TestRandomOptions(t *testing.T) {
 
 func TestABrokenBarrierLosesAnObject(t *testing.T) {
 	for barrier, options := range map[vm.Barrier]string{
-		vm.RememberedSetBarrier: "-Xmx4m",
-		vm.ReadBarrier:          "-Xmx4m -Xgc:concurrentScavenge",
-		vm.CardBarrier:          "-Xmx2m -Xmn512k -Xgc:scvTenureAge=1,scvNoAdaptiveTenure -Xconcurrentlevel1 -Xconcurrentbackground0 -Xconcurrentslack8m",
+		vm.RememberedSetBarrier: "",
+		vm.ReadBarrier:          "-Xgc:concurrentScavenge",
+		vm.CardBarrier:          "-Xconcurrentlevel1 -Xconcurrentbackground0 -Xconcurrentslack32m",
 	} {
 		t.Run(string(barrier), func(t *testing.T) {
-			config := heapsim.Config{Collector: "gencon", Options: strings.Fields(options)}
-			// The program may trip over the damage itself before a collection finds it.
-			for seed := range uint64(8) {
-				program := collectortest.Program{Seed: seed, Plain: true, NoSystemGC: true, Total: 3 << 20}
-				config.BreakBarrier = barrier
-				if _, err := collectortest.Try(t.Context(), config, program); errors.As(err, new(*vm.LostObjectError)) {
-					config.BreakBarrier = ""
-					_, err = collectortest.Try(t.Context(), config, program)
-					require.NoError(t, err)
-					return
-				}
+			config := heapsim.Config{
+				Collector: "gencon", Workload: "mixed:live=1m,total=16m,threads=1,old=0.2,mutation=1", Verify: true,
+				Options: strings.Fields("-Xms4m -Xmx4m -Xmn1m " + options),
 			}
-			t.Fatal("verification never found a lost object")
+			_, err := heapsim.Run(t.Context(), config)
+			require.NoError(t, err)
+
+			config.BreakBarrier = barrier
+			_, err = heapsim.Run(t.Context(), config)
+			require.ErrorAs(t, err, new(*vm.LostObjectError))
 		})
 	}
 }

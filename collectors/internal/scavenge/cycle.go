@@ -36,7 +36,7 @@ func (s *Scavenger) pause() {
 	v.EndIncrement(hooks.CycleScavenge, s.heapStats(), s.cycle.resizing)
 	s.reportPauseEnd(&stats, start, end)
 	if last {
-		h.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{Timestamp: cycleEnd, CommonData: s.Usage(), CycleType: hooks.CycleScavenge})
+		s.global.PostCycleEnd(hooks.CycleScavenge, cycleEnd)
 	}
 	if first {
 		v.RestartCaches()
