@@ -100,7 +100,7 @@ func TestHandBuiltSequences(t *testing.T) {
 		"hooks left out":    func(t testing.TB) bool { return hooktest.Valid(t, "gencon", acquire, start, end, release) },
 		"half a pair":       func(t testing.TB) bool { return hooktest.ValidSubset(t, "gencon", acquire, end, release) },
 		"outside the pause": func(t testing.TB) bool { return hooktest.ValidSubset(t, "gencon", acquire, release, start, end) },
-		"another policy's":  func(t testing.TB) bool { return hooktest.ValidSubset(t, "balanced", acquire, start, end, release) },
+		"another policy's":  func(t testing.TB) bool { return hooktest.ValidSubset(t, "optthruput", acquire, start, end, release) },
 	} {
 		assert.Contains(t, failure(t, check), "next could be", name)
 	}
