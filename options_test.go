@@ -59,10 +59,11 @@ func values(placeholder string) []string {
 }
 
 func TestEveryOptionHasAnEffectUnderSomeCollector(t *testing.T) {
+	needs := map[string][]string{"-Xgc:concurrentScavengeBackground=1": {"-Xgc:concurrentScavenge"}}
 	for _, forms := range spellings() {
 		effective := slices.ContainsFunc(forms, func(option string) bool {
 			return slices.ContainsFunc(heapsim.Collectors(), func(c heapsim.Collector) bool {
-				sim, err := heapsim.Prepare(heapsim.Config{Collector: c.Name, Workload: "gcbench", Options: []string{option}})
+				sim, err := heapsim.Prepare(heapsim.Config{Collector: c.Name, Workload: "gcbench", Options: append(needs[forms[0]], option)})
 				return err == nil && len(sim.Warnings) == 0
 			})
 		})

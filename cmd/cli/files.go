@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
 // standardStream names standard output, or input, where a flag takes a file.
@@ -33,7 +31,7 @@ func (o *output) wanted() bool { return o.path != "" }
 func (f *flags) output(name, help string) *output {
 	o := f.files.add("-"+name, "")
 	f.Func(name, help, func(path string) error {
-		if path == "" || jvmopt.IsOption(path) {
+		if path == "" || path != standardStream && strings.HasPrefix(path, "-") {
 			return fmt.Errorf("%q is not a file name", path)
 		}
 		o.path = path

@@ -18,6 +18,8 @@ type logFlags struct {
 	version string
 
 	hooks *hooks.Hooks
+	// wanted says that some log will be written.
+	wanted bool
 	// options are those of the log that -log names.
 	options verbose.Options
 	// vmOut is the standard stream that a JVM option asks for, and vmOptions are that log's.
@@ -47,6 +49,7 @@ func (l *logFlags) plan(h *hooks.Hooks, asked heapsim.Logging) {
 	if !named && !byOption && l.files.onStdout() == "" {
 		l.out.path = standardStream
 	}
+	l.wanted = byOption || l.out.wanted()
 	if l.out.path == standardStream && !asked.FormatGiven {
 		l.options.Format = verbose.Text
 	}

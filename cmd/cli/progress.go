@@ -47,12 +47,12 @@ func (s *statusLine) show(text string) {
 	if text == "" && s.shown == 0 {
 		return
 	}
-	line := []rune(text)
+	line, wipe := []rune(text), s.shown+len("^C")
 	if width, _, err := term.GetSize(int(s.terminal.Fd())); err == nil && width > 0 {
-		line = line[:min(len(line), width-1)] // a line that wraps cannot be wiped
+		line, wipe = line[:min(len(line), width-1)], min(wipe, width-1) // a line that wraps cannot be wiped
 	}
 	// Spaces wipe the old text on terminals that know no escape codes, too.
-	fmt.Fprintf(s.terminal, "\r%*s\r%s", s.shown, "", string(line))
+	fmt.Fprintf(s.terminal, "\r%*s\r%s", wipe, "", string(line))
 	s.shown = len(line)
 }
 

@@ -113,11 +113,11 @@ func (r *runner) execute(args []string) error {
 // prepare checks all that can be known at the start, and only then opens the files.
 func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 	config, err := r.run.config()
-	if err = cmp.Or(noArguments(args), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	sim, err := heapsim.Prepare(config)
-	if err != nil {
+	if err = cmp.Or(err, noArguments(args)); err != nil {
 		return nil, err
 	}
 	if r.json {
@@ -138,6 +138,9 @@ func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 	}
 	if r.hooks != nil && !r.events.wanted() {
 		r.warn("-hooks is ignored without -events")
+	}
+	if r.logs.format != "" && !r.logs.wanted {
+		r.warn("-log-format is ignored, as no log is written: name one with -log")
 	}
 	return sim, nil
 }
@@ -205,6 +208,9 @@ func strayHint(arg string) string {
 		return "; did you mean -workload " + arg + "?"
 	case strings.HasPrefix(arg, "–") || strings.HasPrefix(arg, "—"):
 		return "; it starts with a typographic dash, not with -"
+	}
+	if slices.ContainsFunc(subcommands(), func(c subcommand) bool { return c.name == arg }) {
+		return "; a subcommand comes first, before its flags"
 	}
 	for _, guess := range []heapsim.Config{{Collector: arg}, {Scenario: arg}, {Workload: arg}} {
 		if _, err := heapsim.Prepare(guess); err == nil && arg != "" {

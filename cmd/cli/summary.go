@@ -31,14 +31,14 @@ func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
 	}
 	row("throughput", "%s of the time outside pauses; %s of the CPU time went to collecting",
 		share(r.ElapsedNs-r.PausedNs, r.ElapsedNs, "100%"), share(int64(r.CPU.Total()-r.CPU.Application), int64(r.CPU.Total()), "0%"))
-	row("allocated", "%s in %s objects, %s", units.FormatSize(r.AllocatedBytes), units.FormatCount(r.AllocatedObjects), rate(r.AllocatedBytes, r.ElapsedNs))
+	row("allocated", "%s in %s, %s", units.FormatSize(r.AllocatedBytes), counted(r.AllocatedObjects, "object"), rate(r.AllocatedBytes, r.ElapsedNs))
 	if r.Scavenges > 0 {
 		row("promoted", "%s, %s; %s copied within the nursery", units.FormatSize(r.TenuredBytes), rate(r.TenuredBytes, r.ElapsedNs), units.FormatSize(r.CopiedBytes))
 	} else if r.CopiedBytes > 0 {
 		row("copied", "%s, %s", units.FormatSize(r.CopiedBytes), rate(r.CopiedBytes, r.ElapsedNs))
 	}
 	row("peak heap", "%s used, %s committed, of at most %s", units.FormatSize(r.PeakUsedBytes), units.FormatSize(r.PeakHeapBytes), units.FormatSize(r.MaxHeapBytes))
-	row("live at end", "%s in %s objects", units.FormatSize(r.LiveBytes), units.FormatCount(r.LiveObjects))
+	row("live at end", "%s in %s", units.FormatSize(r.LiveBytes), counted(r.LiveObjects, "object"))
 	row("collections", "%s", collections(r.Summary))
 	printTimes(w, r)
 	printValues(w, r.Reported.Values)
@@ -56,18 +56,21 @@ func rate(bytes uint64, ns int64) string {
 	return units.FormatSize(uint64(min(float64(bytes)/float64(max(ns, 1))*float64(time.Second), fastest))) + "/s"
 }
 
+func counted(n uint64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return units.FormatCount(n) + " " + noun
+}
+
 func collections(s heapsim.Summary) string {
 	var parts []string
 	for _, kind := range []struct {
 		name  string
 		count uint64
 	}{{"scavenge", s.Scavenges}, {"partial", s.Partials}, {"global", s.Globals}, {"percolate", s.Percolates}, {"compaction", s.Compactions}} {
-		switch kind.count {
-		case 0:
-		case 1:
-			parts = append(parts, "1 "+kind.name)
-		default:
-			parts = append(parts, units.FormatCount(kind.count)+" "+kind.name+"s")
+		if kind.count > 0 {
+			parts = append(parts, counted(kind.count, kind.name))
 		}
 	}
 	if len(parts) == 0 {

@@ -10,10 +10,12 @@ import (
 // listPrefixes begin the options that take a list of items, which match in any case.
 var listPrefixes = []string{"-Xgc:", "-XXgc:"}
 
+const verbosePrefix = "-verbose:"
+
 // IsOption reports whether a command-line argument is meant for the JVM, and so is no flag of the command.
 func IsOption(arg string) bool {
 	_, _, known := lookUp(arg)
-	return known || strings.HasPrefix(arg, "-X") || isIdle(arg)
+	return known || strings.HasPrefix(arg, "-X") || strings.HasPrefix(arg, verbosePrefix) || isIdle(arg)
 }
 
 // Parse reads options from left to right, and refuses what a JVM would refuse under any policy.
@@ -21,6 +23,9 @@ func Parse(args []string) (*Set, error) {
 	s := &Set{given: map[string]*setting{}}
 	for _, arg := range args {
 		for _, item := range items(arg) {
+			if item != "" && item == listPrefix(item) {
+				return nil, fmt.Errorf("%s has an empty item", clip(arg))
+			}
 			if err := s.add(item); err != nil {
 				return nil, err
 			}
@@ -32,9 +37,12 @@ func Parse(args []string) (*Set, error) {
 	return s, nil
 }
 
-// items turns -Xgc:a,b into -Xgc:a and -Xgc:b. Any other option is one item.
+// items turns -Xgc:a,b into -Xgc:a and -Xgc:b. An option that takes no list is one item.
 func items(arg string) []string {
 	prefix := listPrefix(arg)
+	if strings.HasPrefix(arg, verbosePrefix) {
+		prefix = verbosePrefix
+	}
 	if prefix == "" {
 		return []string{arg}
 	}
@@ -55,6 +63,9 @@ func listPrefix(arg string) string {
 }
 
 func (s *Set) add(item string) error {
+	if strings.Contains(item, " -X") {
+		return fmt.Errorf("%q holds several options; give each as an argument of its own", item)
+	}
 	meant := item
 	for short, long := range shorthands {
 		if matches(item, short, true) {

@@ -17,7 +17,8 @@ func parse(t *testing.T, line string) *Set {
 
 func TestValues(t *testing.T) {
 	s := parse(t, `-Xmx1G -Xms1536k -Xmns1m -Xminf.299 -Xmaxf1 -XX:MaxRAMPercentage=12.5 -Xgcpolicy:balanced
-		-Xgc:TENUREAGE=3,noconcurrentmark,scvTenureStrategy=Fixed+history -Xverbosegclog:a:b,2,3 -Xcheck:gc`)
+		-Xgc:TENUREAGE=3,noconcurrentmark,scvTenureStrategy=Fixed+history -Xverbosegclog:a:b,2,3 -Xcheck:gc -verbose:class,gc`)
+	assert.True(t, s.Switch("-verbose:gc", false))
 	assert.EqualValues(t, 1<<30, s.Size("-Xmx", 0))
 	assert.EqualValues(t, 1536<<10, s.Size("-Xms", 0))
 	assert.EqualValues(t, 7, s.Size("-Xmn", 7), "-Xmns is not -Xmn")
@@ -55,7 +56,7 @@ func TestRefusals(t *testing.T) {
 		"-Xgc:scvTenureAge=15":          "from 1 to 14",
 		"-Xgc:scvTenureStrategy=fixd":   "did you mean fixed?",
 		"-Xgcpolicy:":                   "a value must follow",
-		"-Xgc:":                         "unknown option -Xgc:",
+		"-Xgc:":                         "-Xgc: has an empty item",
 		"-XMX64m":                       "did you mean -Xmx64m?",
 		"-Xgcthread4":                   "did you mean -Xgcthreads4?",
 		"-Xgcpolicy=gencon":             "did you mean -Xgcpolicy:gencon?",
@@ -75,6 +76,8 @@ func TestRefusals(t *testing.T) {
 		_, err := Parse(strings.Fields(line))
 		assert.ErrorContains(t, err, want, line)
 	}
+	_, err := Parse([]string{"-Xmx4m -Xmn1m"})
+	assert.ErrorContains(t, err, "holds several options")
 }
 
 func TestWarnings(t *testing.T) {

@@ -33,7 +33,7 @@ func (o *option) read(spelling, text string) (*setting, error) {
 		err = o.checkWords(value.text)
 	case textKind:
 		if text == "" {
-			err = errors.New("a value must follow, with no space")
+			err = errors.New("a value must follow it, with no space")
 		}
 	case suffixKind:
 		value.text = strings.TrimPrefix(text, ":")
