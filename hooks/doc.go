@@ -17,3 +17,4 @@
 package hooks
 
 //go:generate go run ./internal/gen
+//go:generate go test -run TestReferencePage -update

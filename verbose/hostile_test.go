@@ -67,18 +67,26 @@ func scramble(r *rand.Rand, v reflect.Value) {
 	}
 }
 
+// randomEvents follows INITIALIZED with events of any kind.
+func randomEvents(r *rand.Rand, vm *hooks.Initialized, count int) []hooks.Event {
+	events := []hooks.Event{vm}
+	for len(events) < count {
+		if e := hooks.ID(r.IntN(hooks.Count)).New(); e.ID() != hooks.IDInitialized {
+			scramble(r, reflect.ValueOf(e).Elem())
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
+var policyFamilies = []string{"gencon", "optavgpause", "balanced", "metronome"}
+
 // A recording may have been edited, or may lack hooks, so a writer can count on nothing.
 func TestAnyEventsInAnyOrderGiveAWellFormedLog(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, policy := range []string{"gencon", "optavgpause", "balanced", "metronome"} {
+	for _, policy := range policyFamilies {
 		for range 5 {
-			events := []hooks.Event{initialized(policy)}
-			for len(events) < 1000 {
-				if e := hooks.ID(r.IntN(hooks.Count)).New(); e.ID() != hooks.IDInitialized {
-					scramble(r, reflect.ValueOf(e).Elem())
-					events = append(events, e)
-				}
-			}
+			events := randomEvents(r, initialized(policy), 1000)
 			assert.Greater(t, len(attributesOf(t, write(t, asXML, events...))), 20)
 			assert.Contains(t, attributesOf(t, write(t, asOld, events...)), "initialized")
 			assert.Greater(t, strings.Count(write(t, verbose.Options{}, events...), "\n"), 1)

@@ -9,7 +9,9 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 )
 
-const textColumns = "%5s %10s  %-10s %-18s %7s %2s %7s %7s %11s  %s"
+const textColumns = "%5s %9s  %-16s %-18s %7s %2s %7s %7s %11s  %s"
+
+const markingFinished = "marking finished"
 
 // text writes one line for each pause, for people to read.
 type text struct {
@@ -50,8 +52,8 @@ func attachText(l *Log, h *hooks.Hooks) {
 func (t *text) listenToCauses(h *hooks.Hooks) {
 	cause := func(why string) { t.pause.cause = cmp.Or(t.pause.cause, why) }
 	listen(t.Log, pausing, &h.AllocationFailureStart, func(*hooks.AllocationFailureStart) { cause("allocation failure") })
-	listen(t.Log, pausing, &h.TarokIncrementStart, func(*hooks.TarokIncrementStart) { cause("allocation budget") })
-	listen(t.Log, pausing, &h.ConcurrentCollectionStart, func(*hooks.ConcurrentCollectionStart) { cause("marking finished") })
+	listen(t.Log, pausing, &h.TarokIncrementStart, func(*hooks.TarokIncrementStart) { cause("taxation point") })
+	listen(t.Log, pausing, &h.ConcurrentCollectionStart, func(*hooks.ConcurrentCollectionStart) { cause(markingFinished) })
 	listen(t.Log, pausing, &h.SystemGCStart, func(e *hooks.SystemGCStart) { cause(requestName(e.GCCode)) })
 	listen(t.Log, pausing, &h.AcquiredExclusiveToSatisfyAllocation, func(*hooks.AcquiredExclusiveToSatisfyAllocation) { cause("allocation race") })
 	listen(t.Log, pausing, &h.WalkHeapStart, func(*hooks.WalkHeapStart) {
@@ -61,8 +63,8 @@ func (t *text) listenToCauses(h *hooks.Hooks) {
 	})
 	listen(t.Log, standard, &h.ConcurrentPhaseStart, func(e *hooks.ConcurrentPhaseStart) {
 		if e.ConcurrentStats.CycleType == hooks.CycleGlobal {
-			t.pause.kind = cmp.Or(t.pause.kind, "mark start")
-			cause("concurrent kickoff")
+			t.pause.kind = cmp.Or(t.pause.kind, "concurrent start")
+			cause("kickoff")
 		}
 	})
 }
@@ -87,9 +89,11 @@ func kindName(cycle hooks.CycleType) string {
 	case hooks.CyclePartial:
 		return "partial"
 	case hooks.CycleGlobalMarkPhase:
-		return "mark step"
+		return "mark increment"
 	case hooks.CycleGlobalCollect:
 		return "global"
+	case hooks.CycleEpsilon:
+		return "expansion"
 	default:
 		return cycle.String()
 	}
@@ -101,6 +105,9 @@ func (t *text) listenToCollections(h *hooks.Hooks) {
 			t.pause.before = t.measure(&e.Stats)
 		}
 		t.pause.kind = kindName(e.CycleType)
+		if t.pause.cause == markingFinished {
+			t.pause.kind = "concurrent final"
+		}
 	})
 	listen(t.Log, pausing, &h.GCIncrementEnd, func(e *hooks.GCIncrementEnd) { t.pause.after = t.measure(&e.Stats) })
 	// The pause that starts a concurrent mark has no increment to give the sizes.
@@ -143,9 +150,9 @@ func (t *text) listenToQuanta(h *hooks.Hooks) {
 	}
 	listen(l, metronome, &h.MetronomeIncrementStart, func(e *hooks.MetronomeIncrementStart) {
 		t.begin()
-		t.pause.kind, t.pause.cause, t.pause.before = "quantum", "scheduled", inUse(e.HeapFree)
+		t.pause.kind, t.pause.cause, t.pause.before = "quantum", "schedule", inUse(e.HeapFree)
 		if synchronous != "" {
-			t.pause.kind, t.pause.cause, synchronous = "sync GC", synchronous, ""
+			t.pause.kind, t.pause.cause, synchronous = "synchronous", synchronous, ""
 		}
 		t.note(t.phase)
 	})
@@ -166,7 +173,7 @@ func (t *text) end() {
 	p := &t.pause
 	length := appendValue(nil, fromNanos(t.now-p.start))
 	line := fmt.Sprintf(textColumns, strconv.Itoa(t.pauses), fmt.Sprintf("%d.%04ds", p.start/1e9, p.start%1e9/1e5),
-		cmp.Or(p.kind, "no GC"), cmp.Or(p.cause, "safepoint"),
+		cmp.Or(p.kind, "other"), cmp.Or(p.cause, "safepoint"),
 		p.before.known(p.before.used), "->", p.after.known(p.after.used), p.after.known(p.after.size),
 		string(length)+" ms", strings.Join(p.notes, "; "))
 	t.raw(strings.TrimRight(line, " "))

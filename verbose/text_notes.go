@@ -16,7 +16,11 @@ func (t *text) listenToNotes(h *hooks.Hooks) {
 	listen(l, standard, &h.ConcurrentAborted, func(*hooks.ConcurrentAborted) { t.note("concurrent mark aborted") })
 	listen(l, balanced, &h.CopyForwardEnd, t.noteCopyForward)
 	listen(l, pausing, &h.MarkEnd, func(e *hooks.MarkEnd) {
-		t.note("marked " + shortSize(e.MarkStats.BytesScanned))
+		if e.LiveBytes != 0 {
+			t.note("found " + shortSize(e.LiveBytes) + " live")
+		} else {
+			t.note("marked " + shortSize(e.MarkStats.BytesScanned))
+		}
 	})
 	listen(l, pausing, &h.CompactEnd, t.noteCompaction)
 	listen(l, anyPolicy, &h.ClassUnloadingEnd, func(e *hooks.ClassUnloadingEnd) {

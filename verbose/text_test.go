@@ -14,18 +14,18 @@ func TestTextLeavesSurvivorSpaceOutOfWhatIsUsed(t *testing.T) {
 	events = append(events, &hooks.ExclusiveAccessAcquire{Stamp: hooks.Stamp{Time: 2500 * ms}}, &hooks.WalkHeapStart{},
 		&hooks.ExclusiveAccessRelease{Stamp: hooks.Stamp{Time: 2600 * ms}})
 	assert.Equal(t, `
-    #       time  kind       cause               before      after    heap       pause  notes
-    1    0.0120s  scavenge   allocation failure    2.0M ->    1.2M    8.0M    0.412 ms  copied 256.0K; nursery +128.0K
-    2    2.5000s  no GC      heap walk                - ->       -       -  100.000 ms
+    #      time  kind             cause               before      after    heap       pause  notes
+    1   0.0120s  scavenge         allocation failure    2.0M ->    1.2M    8.0M    0.412 ms  copied 256.0K; nursery +128.0K
+    2   2.5000s  other            heap walk                - ->       -       -  100.000 ms
 `, "\n"+write(t, verbose.Options{}, events...))
 }
 
 func TestTextGivesEachQuantumALine(t *testing.T) {
 	got := write(t, verbose.Options{}, append([]hooks.Event{initialized("metronome")}, metronomeCycle()...)...)
 	assert.Regexp(t, `^.*notes
- +1 .* quantum +scheduled .* cycle starts; mark
- +2 .* quantum +scheduled .* mark; sweep
- +3 .* quantum +scheduled .* sweep
- +4 .* sync GC +out of memory .* sweep; cycle ends
+ +1 .* quantum +schedule .* cycle starts; mark
+ +2 .* quantum +schedule .* mark; sweep
+ +3 .* quantum +schedule .* sweep
+ +4 .* synchronous +out of memory .* sweep; cycle ends
 $`, got)
 }

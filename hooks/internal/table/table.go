@@ -55,9 +55,27 @@ func (e Event) Interface() string {
 	return "j9mm"
 }
 
+// Area is a group of hooks that belong together.
+type Area struct {
+	Title  string
+	Events []Event
+}
+
+// Areas returns every hook, in the order in which to read about them.
+func Areas() []Area {
+	return []Area{
+		{"The heap and its size", lifetime}, {"Pauses and cycles", cycles}, {"Allocation", allocation},
+		{"Mark, sweep and compact", phases}, {"The scavenger", scavenger}, {"Concurrent work", concurrent},
+		{"Balanced", balanced}, {"Metronome", metronome}, {"The Java layer", java},
+	}
+}
+
 // Events returns every hook, by definition file and then by number.
 func Events() []Event {
-	all := slices.Concat(lifetime, cycles, allocation, phases, scavenger, concurrent, balanced, metronome, java)
+	var all []Event
+	for _, area := range Areas() {
+		all = append(all, area.Events...)
+	}
 	slices.SortFunc(all, func(a, b Event) int {
 		return cmp.Or(cmp.Compare(a.Interface(), b.Interface()), cmp.Compare(a.Number, b.Number))
 	})
