@@ -19,7 +19,7 @@ func (s *Scavenger) undo() {
 	for o := range h.Objects(s.evacuate) {
 		passed++
 		if h.Is(o, heap.Forwarded) {
-			h.Clear(h.Unforward(o), heap.Remembered)
+			s.restore(o)
 		}
 	}
 	v.Work(v.Costs.WalkObject.Times(passed))
@@ -43,6 +43,20 @@ func (s *Scavenger) undo() {
 	for _, used := range s.promoted {
 		h.Free(used)
 	}
+}
+
+// restore makes a copied object whole again. Upstream takes its header back from the copy, so it
+// keeps the age that the copy had: one more, or for a tenured copy none. The age bits of a tenured
+// object also say that it is remembered, which then reads as an age of 1.
+func (s *Scavenger) restore(o heap.Ref) {
+	h := s.heap
+	abandoned := h.Unforward(o)
+	age := h.Age(abandoned)
+	if h.Is(abandoned, heap.Remembered) && !s.remembered.overflowed {
+		age = 1
+	}
+	h.SetAge(o, age)
+	h.Clear(abandoned, heap.Remembered)
 }
 
 // abandon backs out of a concurrent scavenge. The program has been writing to the copies, so they

@@ -38,11 +38,22 @@ func (s *Scavenger) pause() {
 	if last {
 		s.global.PostCycleEnd(hooks.CycleScavenge, cycleEnd)
 	}
-	if first {
-		v.RestartCaches()
-	} else {
-		*v.Allocation() = vm.Allocation{}
+	s.restartAllocation(first)
+}
+
+// restartAllocation clears the threads' figures, and once in each cycle halves their TLHs. The
+// global collection that follows a back-out still names the thread that allocated most.
+func (s *Scavenger) restartAllocation(first bool) {
+	var next vm.Allocation
+	if s.backedOut && !s.concurrent {
+		next = *s.vm.Allocation()
+		next.TLHs, next.Direct = heap.Tally{}, heap.Tally{}
+		next.TLHRequestedBytes, next.TLHUsedBytes, next.DiscardedBytes = 0, 0, 0
 	}
+	if first {
+		s.vm.RestartCaches()
+	}
+	*s.vm.Allocation() = next
 }
 
 func (s *Scavenger) begin() {
