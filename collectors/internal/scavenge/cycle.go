@@ -48,7 +48,7 @@ func (s *Scavenger) restartAllocation(first bool) {
 	if s.backedOut && !s.concurrent {
 		next = *s.vm.Allocation()
 		next.TLHs, next.Direct = heap.Tally{}, heap.Tally{}
-		next.TLHRequestedBytes, next.TLHUsedBytes, next.DiscardedBytes = 0, 0, 0
+		next.TLHRequestedBytes, next.DiscardedBytes = 0, 0
 	}
 	if first {
 		s.vm.RestartCaches()
