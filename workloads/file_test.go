@@ -87,6 +87,8 @@ func TestBadFilesNameTheLine(t *testing.T) {
 		"version: 1\nseed: 1\nSeed: 2":    `line 3: "seed" is given twice`,
 		"version: 1\nseed: [1]":           "line 2: seed: want a single value",
 		"version: 1\n\tseed: 1":           "line 2: not valid YAML",
+		"threads:\n\t- name: x":           "line 2: not valid YAML: indent with spaces",
+		"```yaml\nversion: 1":             "line 1: not valid YAML: \"```yaml\" has a character",
 		"version: 1\n---\nversion: 1":     "line 2: a second document",
 		"version: 1\nthreads: {count: 2}": "line 2: phases: missing",
 		"version: 1\noptions: [-Xgc: x]":  "line 2: options: want JVM options",

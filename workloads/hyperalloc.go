@@ -37,7 +37,7 @@ func hyperAlloc(k *settings) (uint64, mainFunc) {
 	var load hyperLoad
 	rate := k.Rate("rate", gib, mib, plan.MaxRate, "bytes allocated per second, by all threads")
 	threads := k.threads(4)
-	load.duration = time.Duration(k.Time("duration", time.Minute, time.Microsecond, plan.MaxTime, "length of the run"))
+	load.duration = time.Duration(k.Time("duration", 3*time.Second, time.Microsecond, plan.MaxTime, "length of the run; the original runs for 60s"))
 	load.size = k.Size("size", 128, 48, mib, "size of the smallest item")
 	load.maxSize = k.Size("max-size", 1024, load.size+1, 2*mib, "items are smaller than this")
 	live := k.Size("live", 128*mib, 0, maxLive, "mid-aged and long-lived bytes together")
@@ -52,7 +52,7 @@ func hyperAlloc(k *settings) (uint64, mainFunc) {
 		k.Refuse("threads", "too few for so much mid-aged data: a queue holds at most %d items", maxSlots)
 	}
 	load.nsPerByte = float64(time.Second) * float64(threads) / float64(rate)
-	return roomFor(midAged + longLived), func(t *vm.Thread, r *exact.Rand, out *Results) error {
+	return roomFor(2 * (midAged + longLived)), func(t *vm.Thread, r *exact.Rand, out *Results) error {
 		store := &hyperStore{r: r.Split(), limit: longLived, reshuffle: reshuffle}
 		store.prunedPerNs = float64(longLived) / float64(prune) / float64(time.Minute)
 		start, allocated := t.Now(), uint64(0)

@@ -46,13 +46,16 @@ func Trace(path string, options TraceOptions) (*Workload, error) {
 		}
 		return w, nil
 	}
-	if err := source.check(); err != nil {
+	empty, err := source.check()
+	if err != nil {
 		return nil, err
+	}
+	if empty {
+		w.Notes = []string{path + " holds no operations"}
 	}
 	w.Inputs = []string{path}
 	base := strings.TrimSuffix(path, ".gz")
 	namesPath := strings.TrimSuffix(base, filepath.Ext(base)) + ".td"
-	var err error
 	if source.threadNames, err = readThreadNames(namesPath); err == nil {
 		w.Inputs = append(w.Inputs, namesPath)
 	} else if !errors.Is(err, fs.ErrNotExist) {
@@ -85,17 +88,18 @@ func (s *traceSource) read(use func(*garcosim.Reader) error) error {
 	return blame(s.name, use(garcosim.NewReader(text)))
 }
 
-func (s *traceSource) check() error {
+func (s *traceSource) check() (empty bool, err error) {
 	info, err := os.Stat(s.path)
 	if err != nil {
-		return unreadable(s.path, err)
+		return false, unreadable(s.path, err)
 	}
 	if info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 {
-		return nil // it can be read only once
+		return false, nil // it can be read only once
 	}
-	return s.read(func(lines *garcosim.Reader) error {
-		for lines.Lines() < checkedLines {
-			if _, err := lines.Next(); errors.Is(err, io.EOF) {
+	err = s.read(func(lines *garcosim.Reader) error {
+		for first := true; lines.Lines() < checkedLines; first = false {
+			if ops, err := lines.Next(); errors.Is(err, io.EOF) {
+				empty = first && len(ops) == 0
 				return s.checkLength(lines.Lines())
 			} else if err != nil {
 				return err
@@ -103,6 +107,7 @@ func (s *traceSource) check() error {
 		}
 		return nil
 	})
+	return empty, err
 }
 
 func (s *traceSource) checkLength(lines uint64) error {

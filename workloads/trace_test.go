@@ -154,6 +154,14 @@ func TestAWrongFileIsRefusedBeforeTheRun(t *testing.T) {
 	}
 }
 
+func TestAnEmptyTraceIsRemarkedOn(t *testing.T) {
+	for text, notes := range map[string]int{"": 1, "% a remark\n": 1, "x L1": 0} {
+		w, err := workloads.Trace(writeFile(t, "x.trace", text), workloads.TraceOptions{})
+		require.NoError(t, err)
+		assert.Len(t, w.Notes, notes)
+	}
+}
+
 func TestThreadsTakeTheirNamesFromTheCompanionFile(t *testing.T) {
 	path := writeFile(t, "run.trace", "x T1 L1\nx T7 L0\nx T2 L1\n")
 	names := strings.TrimSuffix(path, ".trace") + ".td"

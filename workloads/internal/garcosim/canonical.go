@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// window is more than parseCanonical reads from the start of a line.
-const window = 128
+// window is the most that parseCanonical reads from the start of a line.
+const window = 72
 
 // Pieces of canonical lines, as little-endian words.
 const (
@@ -33,36 +33,26 @@ const (
 //
 // The cases stand in one function because a call costs as much as a number.
 func parseCanonical(text []byte, ops []Op, line uint64) (filled, used int) {
-	for ; filled < len(ops) && len(text)-used >= window; filled++ {
+	for filled < len(ops) && len(text)-used >= 2*window {
 		p, op := (*[window]byte)(text[used:]), &ops[filled]
-		thread, at := small(p, 3)
-		if tag(p, 1) != threadTag || at == 3 {
-			return filled, used
-		}
-		op.Kind, op.Thread, op.Line = Kind(p[0]), uint32(thread), line+uint64(filled)
-		first, word := tag(p, at), digits(p, at+2)
+		thread, head := small(p, 3)
+		first, word := tag(p, head), digits(p, head+2)
 		n := countDigits(word)
-		if n == 0 {
-			return filled, used
+		if tag(p, 1) != threadTag || head == 3 || n == 0 {
+			break
 		}
-		id := value(word, n)
-		at += 2 + n
+		op.Kind, op.Thread, op.Line, op.Object = Kind(p[0]), uint32(thread), line+uint64(filled), value(word, n)
 
-		switch {
-		case (op.Kind == AddRoot || op.Kind == RemoveRoot) && first == objectTag && p[at%window] == '\n':
-			op.Object = id
-			used += int(at) + 1
-
+		switch at := head + 2 + n; {
 		case op.Kind == Allocate && first == objectTag && tag(p, at) == sizeTag:
-			word = digits(p, at+2)
-			n = countDigits(word)
-			at += 2 + n
-			slots, class := small(p, at+2)
+			size := digits(p, at+2)
+			count := at + 2 + countDigits(size)
+			slots, class := small(p, count+2)
 			_, end := small(p, class+2)
-			if n == 0 || tag(p, at) != countTag || class == at+2 || tag(p, class) != classTag || end == class+2 || p[end%window] != '\n' {
+			if count == at+2 || tag(p, count) != countTag || class == count+2 || tag(p, class) != classTag || end == class+2 || p[end%64] != '\n' {
 				return filled, used
 			}
-			op.Object, op.Size, op.Index = id, value(word, n), slots
+			op.Size, op.Index = value(size, count-at-2), slots
 			used += int(end) + 1
 
 		case op.Kind == Store && first == parentTag && tag(p, at) == slotTag:
@@ -70,16 +60,28 @@ func parseCanonical(text []byte, ops []Op, line uint64) (filled, used int) {
 			word = digits(p, object+2)
 			n = countDigits(word)
 			offset := object + 2 + n
-			end := offset + 2 + countDigits(digits(p, offset+2))
-			if object == at+2 || tag(p, object) != objectTag || n == 0 || tag(p, offset) != offsetTag || end == offset+2 ||
-				binary.LittleEndian.Uint64(p[end%64:])<<8 != storeEnd<<8 {
+			_, end := small(p, offset+2)
+			if object == at+2 || tag(p, object) != objectTag || n == 0 || tag(p, offset) != offsetTag || end == offset+2 || !same(load(p, end), storeEnd, 7) {
 				return filled, used
 			}
-			op.Target, op.Index, op.Object = id, slot, value(word, n)
+			op.Target, op.Index, op.Object = op.Object, slot, value(word, n)
 			used += int(end) + 7
+
+		case (op.Kind == AddRoot || op.Kind == RemoveRoot) && first == objectTag && p[at%64] == '\n':
+			used += int(at) + 1
 
 		default:
 			return filled, used
+		}
+		filled++
+
+		// The next line mostly roots or unroots the same object, and comparing is cheaper than parsing.
+		q := (*[window]byte)(text[used:])
+		if kind := Kind(q[0]); (kind == AddRoot || kind == RemoveRoot) && filled < len(ops) && same(load(q, 1), load(p, 1), head-1) &&
+			tag(q, head) == objectTag && same(digits(q, head+2), word, n) && q[(head+2+n)%64] == '\n' {
+			next := &ops[filled]
+			next.Kind, next.Thread, next.Line, next.Object = kind, op.Thread, op.Line+1, op.Object
+			filled, used = filled+1, used+int(head+n)+3
 		}
 	}
 	return filled, used
@@ -90,10 +92,13 @@ func parseCanonical(text []byte, ops []Op, line uint64) (filled, used int) {
 
 func tag(p *[window]byte, at uint) uint16 { return binary.LittleEndian.Uint16(p[at%64:]) }
 
+func load(p *[window]byte, at uint) uint64 { return binary.LittleEndian.Uint64(p[at%64:]) }
+
+// same reports whether two words start with the same n bytes, for n from 1 to 8.
+func same(a, b uint64, n uint) bool { return (a^b)<<((64-8*n)%64) == 0 }
+
 // digits loads eight characters, with each digit turned into its value.
-func digits(p *[window]byte, at uint) uint64 {
-	return binary.LittleEndian.Uint64(p[at%64:]) ^ 0x3030303030303030
-}
+func digits(p *[window]byte, at uint) uint64 { return load(p, at) ^ 0x3030303030303030 }
 
 // countDigits counts the leading bytes of word that are below 10.
 func countDigits(word uint64) uint {

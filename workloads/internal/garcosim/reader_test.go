@@ -59,7 +59,7 @@ func TestLegalLines(t *testing.T) {
 		"x L1":                              {Kind: Touch, Thread: 9},
 		"\ufeffa T5 O1 S114 N8 C6 \x1a\r\r": allocate,
 	} {
-		for _, tail := range []string{"", "\n", strings.Repeat("\n", window)} {
+		for _, tail := range []string{"", "\n", strings.Repeat("\n", 2*window)} {
 			ops, err := readAll(strings.NewReader("+ T9 O1\n% remark\n\n" + line + tail))
 			require.NoError(t, err, line)
 			want.Line = 4
@@ -91,7 +91,7 @@ func TestBadLines(t *testing.T) {
 		strings.Repeat("%", MaxLine+1):   `longer than the limit`,
 		strings.Repeat("\x00", 9*window): `unknown operation "\x00`,
 	} {
-		ops, err := readAll(strings.NewReader("+ T1 O1\n\n" + line + strings.Repeat("\n", window)))
+		ops, err := readAll(strings.NewReader("+ T1 O1\n\n" + line + strings.Repeat("\n", 2*window)))
 		require.ErrorContains(t, err, want)
 		require.ErrorContains(t, err, "line 3: ")
 		assert.Len(t, ops, 1)
@@ -129,8 +129,8 @@ func TestCanonicalLinesReadLikeAnyOther(t *testing.T) {
 	assert.Equal(t, 10000, filled)
 	requireBothPathsAgree(t, text)
 
-	short := generated(3)
-	for at := range 72 {
+	short := generated(4)
+	for at := range 90 {
 		for _, b := range []byte("9 \n:/\xb9") {
 			requireBothPathsAgree(t, append(append(short[:at:at], b), short[at+1:]...))
 		}
@@ -141,7 +141,7 @@ func FuzzReader(f *testing.F) {
 	f.Add(generated(2))
 	f.Add([]byte("w T1234 P12345678 #1234 O12345678 F12345678 S8 V0\nc C1 F2 O3\r\n% remark\nx L1"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		requireBothPathsAgree(t, append(text[:min(len(text), 2000)], strings.Repeat("\n", window)...))
+		requireBothPathsAgree(t, append(text[:min(len(text), 2000)], strings.Repeat("\n", 2*window)...))
 	})
 }
 

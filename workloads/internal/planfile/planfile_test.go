@@ -27,7 +27,7 @@ threads:
     - {type: finalizable, resurrect: 0.07, size: 32}
     - {type: finalizable, resurrect: 0.07, size: 64}
 `
-	const typed = "---\r\n# remark\r\nVersion: 1.0\t\r\n\t\r\noptions: -Xmx8m  -Xloa\r\n" + `THREADS:
+	const typed = "---\r\n# remark\r\nVersion: 1.0\t\r\n\t\r\noptions:\u00a0-Xmx8m  -Xloa\r\n" + `THREADS:
   count: "1_000"
   phases:
     Duration: 1.5 ms

@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -43,7 +44,7 @@ func readDocument(r io.Reader) (*yaml.Node, error) {
 			budget := maxValues
 			return root, measure(root, 0, &budget)
 		case err != nil:
-			return nil, syntaxProblem(err)
+			return nil, syntaxProblem(err, text)
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
 			return nil, problem(document.Line, "a second document starts here, but a file holds one workload")
@@ -53,17 +54,28 @@ func readDocument(r io.Reader) (*yaml.Node, error) {
 	}
 }
 
-var trailingBlanks = regexp.MustCompile("(?m)[ \t\u00a0\x1a]+\r?$")
+var trailingBlanks = regexp.MustCompile("(?m)[ \t\x1a]+\r?$")
 
-// tidy removes the blanks at the ends of lines, where YAML refuses some that nobody can see.
-func tidy(text []byte) []byte { return trailingBlanks.ReplaceAll(text, nil) }
+// tidy mends what YAML refuses and nobody can see: the no-break spaces of text
+// pasted from a page, and tabs at the ends of lines.
+func tidy(text []byte) []byte {
+	return trailingBlanks.ReplaceAll(bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" ")), nil)
+}
 
 var yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func syntaxProblem(err error) error {
+func syntaxProblem(err error, text []byte) error {
 	match := yamlError.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(match[1]) // 0 when the message names none
-	return problem(line, "not valid YAML: %.200s", match[2])
+	line, _ := strconv.Atoi(match[1]) // 0 when the message names none, as on the first line
+	cause, lines := match[2], bytes.Split(text, []byte("\n"))
+	if strings.Contains(cause, "cannot start any token") && line <= len(lines) {
+		line = max(line, 1)
+		cause = fmt.Sprintf("%.40q has a character that cannot start a key or value", lines[line-1])
+		if bytes.HasPrefix(bytes.TrimLeft(lines[line-1], " "), []byte("\t")) {
+			cause = "indent with spaces, not tabs"
+		}
+	}
+	return problem(line, "not valid YAML: %.200s", cause)
 }
 
 func measure(node *yaml.Node, depth int, budget *int) error {
