@@ -56,7 +56,7 @@ func (f *flags) duration(to *int64, name, help string) {
 
 func positive[T int64 | uint64 | float64](f *flags, to *T, name, help string, parse func(string) (T, error)) {
 	f.Func(name, help, func(value string) (err error) {
-		if *to, err = parse(value); err == nil && !(*to > 0) {
+		if *to, err = parse(value); err == nil && *to <= 0 {
 			return fmt.Errorf("%q is not above zero", value)
 		}
 		return err
