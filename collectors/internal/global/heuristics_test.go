@@ -1,0 +1,177 @@
+package global
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/exact"
+)
+
+const mib = 1 << 20
+
+// resized drives the sizing rules with a heap whose live bytes are given, and returns each size.
+func resized(live func(collection int) uint64, gcPercent uint64) (sizes []uint64) {
+	size, grownAt := uint64(8*mib), 0
+	for n := 1; n <= 200; n++ {
+		plan, _ := DefaultSettings().Sizing.decide(space{
+			size: size, free: exact.Excess(size, live(n)), least: 8 * mib, room: 4096*mib - size,
+			request: 64, fits: live(n) < size, gcPercent: gcPercent, sinceGrowth: uint64(n - grownAt),
+		})
+		if plan.kind == hooks.ResizeExpand {
+			size, grownAt = size+exact.RoundUp(plan.amount, heap.RegionSize), n
+		} else {
+			size -= plan.amount
+		}
+		sizes = append(sizes, size)
+	}
+	return sizes
+}
+
+func TestTheHeapSettlesInItsFreeBand(t *testing.T) {
+	random := exact.NewRand(1)
+	for name, live := range map[string]func(int) uint64{
+		"steady":      func(int) uint64 { return 100 * mib },
+		"step up":     func(n int) uint64 { return map[bool]uint64{true: 10, false: 100}[n < 50] * mib },
+		"step down":   func(n int) uint64 { return map[bool]uint64{true: 900, false: 100}[n < 50] * mib },
+		"oscillating": func(n int) uint64 { return uint64(90+n%2*20) * mib },
+		"noisy":       func(int) uint64 { return 95*mib + random.Below(10*mib) },
+	} {
+		sizes := resized(live, 0)
+		last := sizes[len(sizes)-1]
+		free := 1 - float64(100*mib)/float64(last)
+		assert.True(t, free > 0.29 && free < 0.63, "%s: %.2f free", name, free)
+		assert.InEpsilon(t, sizes[150], last, 0.01, "%s: the size still moves", name)
+	}
+}
+
+func TestABusyCollectorGetsMoreRoomAndAnIdleOneLess(t *testing.T) {
+	final := func(gcPercent uint64) uint64 {
+		return resized(func(n int) uint64 { return map[bool]uint64{true: 150, false: 100}[n < 30] * mib }, gcPercent)[199]
+	}
+	assert.Less(t, final(2), final(8))
+	assert.Less(t, final(8), final(15))
+}
+
+func TestNoPlanShrinksAHeapThatCannotServeItsRequest(t *testing.T) {
+	random := exact.NewRand(2)
+	for range 5000 {
+		h := space{size: (16 + random.Below(4000)) * heap.RegionSize, least: mib, room: random.Below(2) * 64 * mib, sinceGrowth: 9}
+		h.free, h.request, h.gcPercent, h.softMx = random.Below(h.size), 16+random.Below(mib), random.Below(100), random.Below(2)*mib
+		plan, decision := DefaultSettings().Sizing.decide(h)
+		require.NotEqual(t, hooks.ResizeContract, plan.kind)
+		require.Equal(t, h.room > 0, plan.amount >= h.request, decision)
+	}
+}
+
+func TestTheFirstCompactionRuleThatAppliesWins(t *testing.T) {
+	roomy := sweptHeap{size: 100 * mib, free: 50 * mib, request: 64, largest: mib, tenureLargest: mib, smallestTLH: 768, atMaximum: true}
+	for _, c := range []struct {
+		rules  Compaction
+		change func(*sweptHeap)
+		want   hooks.CompactReason
+	}{
+		{Compaction{}, func(*sweptHeap) {}, hooks.CompactNone},
+		{Compaction{Never: true, Always: true}, func(h *sweptHeap) { h.code = hooks.GCCheckpoint }, hooks.CompactNone},
+		{Compaction{Always: true}, func(h *sweptHeap) { h.code = hooks.GCCheckpoint }, hooks.CompactForcedGC},
+		{Compaction{OnIdle: true}, func(h *sweptHeap) { h.code = hooks.GCIdle }, hooks.CompactForcedGC},
+		{Compaction{Always: true}, func(h *sweptHeap) { h.code = hooks.GCRASDump }, hooks.CompactRASDump},
+		{Compaction{NeverExplicit: true}, func(h *sweptHeap) { h.code = hooks.GCSystemGC }, hooks.CompactNone},
+		{Compaction{Explicit: true}, func(h *sweptHeap) { h.code = hooks.GCSystemGC }, hooks.CompactForcedGC},
+		{Compaction{}, func(h *sweptHeap) { h.code = hooks.GCSystemGC }, hooks.CompactAggressive},
+		{Compaction{}, func(h *sweptHeap) { h.code, h.justCompacted = hooks.GCSystemGC, true }, hooks.CompactNone},
+		{Compaction{OnlyToAllocate: true}, func(h *sweptHeap) { h.request = 2 * mib }, hooks.CompactToMeetAllocation},
+		{Compaction{}, func(h *sweptHeap) { h.failedTenure = 2 * mib }, hooks.CompactToMeetAllocation},
+		{Compaction{}, func(h *sweptHeap) { h.tlhs, h.tlhBytes, h.free = 10, 15000, 0 }, hooks.CompactFragmented},
+		{Compaction{}, func(h *sweptHeap) { h.tlhs, h.tlhBytes, h.otherBytes = 10, 15000, 15000 }, hooks.CompactNone},
+		{Compaction{}, func(h *sweptHeap) { h.free = 3 * mib }, hooks.CompactLowFreeSpace},
+		{Compaction{}, func(h *sweptHeap) { h.free, h.canExpand = 3*mib, true }, hooks.CompactNone},
+		{Compaction{OnlyToAllocate: true}, func(h *sweptHeap) { h.free = 3 * mib }, hooks.CompactNone},
+		{Compaction{}, func(h *sweptHeap) { h.size, h.free = mib, 100<<10 }, hooks.CompactVeryLowFreeSpace},
+		{Compaction{}, func(h *sweptHeap) { h.darkMatter = 16 * mib }, hooks.CompactMicroFragmentation},
+		{Compaction{}, func(h *sweptHeap) { h.darkMatter = 14 * mib }, hooks.CompactNone},
+		{Compaction{OnlyToAllocate: true}, func(h *sweptHeap) { h.backedOut = true }, hooks.CompactAbortedScavenge},
+	} {
+		h := roomy
+		c.change(&h)
+		got, decision := c.rules.decide(h)
+		assert.Equal(t, c.want, got, "%+v %+v: %v", c.rules, h, decision)
+		assert.NotContains(t, decision.String(), "{")
+	}
+}
+
+func TestTheLOAFollowsItsUseWithinItsLimits(t *testing.T) {
+	l := loaSizer{LOA: DefaultSettings().LOA, ratio: 0.05}
+	drive := func(request, freePercent uint64) {
+		for range 100 {
+			size := l.sizeFor(100 * mib)
+			l.record(size*freePercent/100, size)
+			l.ratio, _, _ = l.target(false, request, size, 0.6)
+		}
+	}
+	drive(mib, 10)
+	assert.InDelta(t, l.Maximum, l.ratio, 1e-9)
+	drive(64, 50)
+	assert.InDelta(t, l.Maximum, l.ratio, 1e-9, "half used is no reason to shrink")
+	drive(64, 100)
+	assert.InDelta(t, l.Minimum, l.ratio, 1e-9)
+}
+
+// paced runs one cycle in which the application allocates TLHs and pays for work bytes of marking,
+// and returns the free bytes left at its end.
+func paced(p *pacer, size, work uint64) (left uint64) {
+	const tlh = 16 << 10
+	var w traced
+	for left = p.kickoff; left >= tlh && w.mutatorTrace < work; left -= tlh {
+		w.mutatorTrace = min(w.mutatorTrace+p.tax(tlh, left, &w, false), work)
+	}
+	reached := hooks.ConcurrentFinalCollection
+	if w.completing = work - w.mutatorTrace; w.completing > 0 {
+		reached, left = hooks.ConcurrentCleanTrace, 0
+	}
+	p.learnShares(reached, &w, size, size-work)
+	p.learnWork(reached, &w, size)
+	p.plan(0)
+	return left
+}
+
+func TestThePacerLearnsToFinishJustInTime(t *testing.T) {
+	const size = 1024 * mib
+	random := exact.NewRand(3)
+	for _, level := range []uint64{1, 4, 8, 10, 50} {
+		for name, work := range map[string]func(int) uint64{
+			"small":   func(int) uint64 { return 50 * mib },
+			"large":   func(int) uint64 { return 800 * mib },
+			"stepped": func(n int) uint64 { return uint64(100+min(n/10, 1)*400) * mib },
+			"noisy":   func(int) uint64 { return 285*mib + random.Below(30*mib) },
+		} {
+			p := newPacer(ConcurrentMark{Level: level, CardPasses: 2})
+			p.estimate(size)
+			p.plan(0)
+			for n := range 50 {
+				threshold := p.kickoff
+				if left := paced(&p, size, work(n)); n >= 40 {
+					assert.Positive(t, left, "%s at level %d was halted", name, level)
+					assert.Less(t, left, threshold/4, "%s at level %d started too early", name, level)
+				}
+			}
+		}
+	}
+}
+
+func TestHelpersTakeTheTaxOffTheApplication(t *testing.T) {
+	p := newPacer(ConcurrentMark{Level: 8, CardPasses: 2})
+	p.estimate(100 * mib)
+	p.plan(0)
+	var w traced
+	alone := p.tax(1000, p.kickoff, &w, false)
+	for left := p.kickoff; left > p.kickoff/2; left -= 10_000 {
+		w.helperTrace += 100_000
+		p.measure(left, &w)
+	}
+	assert.InDelta(t, 8000, alone, 200)
+	assert.Zero(t, p.tax(1000, p.kickoff/2, &w, false))
+}
