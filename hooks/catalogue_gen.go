@@ -1126,7 +1126,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDMetronomeSynchronousGCEnd, Name: "J9HOOK_MM_PRIVATE_METRONOME_SYNCHRONOUS_GC_END", Short: "METRONOME_SYNCHRONOUS_GC_END", GoName: "MetronomeSynchronousGCEnd",
 		Interface: "omrmmprivate", Number: 60, Closes: "J9HOOK_MM_PRIVATE_METRONOME_SYNCHRONOUS_GC_START",
-		When:     "at the end of that cycle, inside the quantum",
+		When:     "at the end of a cycle that was finished synchronously, inside its last quantum",
 		Policies: []string{"metronome"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},

@@ -2046,7 +2046,8 @@ func (e *MetronomeSynchronousGCStart) fill(o Origin) {
 }
 
 // MetronomeSynchronousGCEnd is J9HOOK_MM_PRIVATE_METRONOME_SYNCHRONOUS_GC_END.
-// It fires at the end of that cycle, inside the quantum.
+// It fires at the end of a cycle that was finished synchronously, inside its
+// last quantum.
 type MetronomeSynchronousGCEnd struct {
 	Stamp `json:"-"`
 

@@ -23,6 +23,7 @@ type cycle struct {
 	trace      *vm.Trace
 	references hooks.ReferenceStats
 	unloaded   vm.Unloaded
+	reported   overflows // as the latest quantum ended
 }
 
 // collect runs one cycle on the main GC thread. The world is stopped as it begins and as it ends,
@@ -57,7 +58,6 @@ func (c *collector) startCycle(code hooks.GCCode) {
 	c.marker.Begin(c.cycle.trace)
 	c.hooks.GCCycleStart.Fire(hooks.GCCycleStart{CommonData: c.Usage(), CycleType: hooks.CycleGlobal})
 	c.startQuantum()
-	v.Work(v.Costs.CollectionFixed)
 }
 
 func (c *collector) unloadClasses() {

@@ -18,21 +18,22 @@ const (
 func (c *collector) mark() {
 	v, trace := c.vm, c.cycle.trace
 	c.hooks.MarkStart.Fire(hooks.MarkStart{})
-	v.ParallelWork(v.Costs.MarkFixed, v.Costs.MarkFixed)
 	c.barrier.raise()
 
 	v.Work(trace.FinalizerRoots(c.marker.Mark))
-	c.yieldWithin(0)
+	setup := v.Costs.CollectionFixed + v.Costs.MarkFixed
+	c.pay(setup, setup)
 	c.scanThreads()
 	c.scanStatics()
 	c.drain()
 
-	// Nothing is grey and the world is stopped, so all that is unmarked is dead.
+	// Nothing is grey and the world is stopped, so all that is unmarked is dead. Finish does all
+	// its work before it pays for any, so the program never sees references half cleared.
 	c.barrier.lower()
+	c.cycle.phase = marked
 	c.cycle.references = c.marker.Finish()
 	c.quantum.stats.References = c.cycle.references
 	c.pay(c.marker.Cost())
-	c.cycle.phase = marked
 
 	stats := c.marker.Stats(mark.Counts{})
 	stats.References = c.cycle.references

@@ -57,8 +57,12 @@ func (p pacing) alarmPeriod() time.Duration {
 	if p.beat > time.Millisecond {
 		return max(period, time.Millisecond)
 	}
-	return max(period, time.Microsecond)
+	return period
 }
+
+// instalment is the longest that the collector works between two yield checks, and so the most by
+// which a quantum overruns. A shorter one costs more host time.
+func (p pacing) instalment() time.Duration { return min(p.beat/50, 100*time.Microsecond) }
 
 // blindChecks is how many yield checks of a long quantum pass without reading the clock. They are
 // taken to be at most half a millisecond apart.

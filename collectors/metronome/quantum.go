@@ -10,10 +10,6 @@ import (
 // mainPriority is the main GC thread's priority, one above any Java thread's.
 const mainPriority = 11
 
-// instalment is the most work that is paid for between two yield checks. A larger one lets a
-// quantum overrun by more.
-const instalment = 10 * vm.Microsecond
-
 // quantum is the pause that is running.
 type quantum struct {
 	synchronous bool // it runs to the end of the cycle
@@ -21,20 +17,20 @@ type quantum struct {
 	// The present beat began at the clock reading start, and may last for allowance.
 	start, allowance time.Duration
 	blindChecks      int
-	// overflowsBefore is the marker's count as the quantum began.
-	overflowsBefore overflows
-	stats           hooks.QuantumStats
+	stats            hooks.QuantumStats
 }
 
-// pay charges work that the GC threads share, and yields whenever the quantum's time is up. Chain
-// is the part that cannot be shared.
+// pay charges work that the GC threads share, in instalments, and yields whenever the quantum's
+// time is up. Chain is the part that cannot be shared.
 func (c *collector) pay(work, chain vm.Cost) {
-	for parts := work/instalment + 1; parts > 0; parts-- {
+	parts := vm.Cost(c.vm.Duration(work)/c.pacing.instalment()) + 1
+	for ; parts > 0 && !c.quantum.synchronous; parts-- {
 		part, link := work/parts, chain/parts
 		c.vm.SharedWork(part, link)
 		work, chain = work-part, chain-link
 		c.yieldWithin(0)
 	}
+	c.vm.SharedWork(work, chain)
 }
 
 // yieldWithin is a yield check. Unless more than slack is left of the quantum, it lets the
@@ -83,7 +79,7 @@ func (c *collector) startBeat() {
 
 func (c *collector) startQuantum() {
 	v, code := c.vm, c.cycle.trace.Code
-	c.quantum = quantum{synchronous: c.finish.reason != hooks.MetronomeUnknown, overflowsBefore: c.overflows()}
+	c.quantum = quantum{synchronous: c.finish.reason != hooks.MetronomeUnknown}
 	if c.quantum.synchronous {
 		c.reportSynchronousStart()
 	}
@@ -107,8 +103,9 @@ func (c *collector) endQuantum(last bool) {
 	q := &c.quantum
 	c.applicationSince = c.track(gc)
 	overflowed := c.overflows()
-	q.stats.WorkPacketOverflowCount = overflowed.packets - q.overflowsBefore.packets
-	q.stats.ObjectOverflowCount = overflowed.objects - q.overflowsBefore.objects
+	q.stats.WorkPacketOverflowCount = overflowed.packets - c.cycle.reported.packets
+	q.stats.ObjectOverflowCount = overflowed.objects - c.cycle.reported.objects
+	c.cycle.reported = overflowed
 	q.stats.HeapFree, q.stats.ThreadPriority = c.space.free(), mainPriority
 	if last && q.synchronous {
 		c.reportSynchronousEnd()
@@ -130,7 +127,8 @@ func (c *collector) reportSynchronousStart() {
 	})
 }
 
-// reportSynchronousEnd gives the whole cycle's classes and references, but this quantum's overflows.
+// reportSynchronousEnd gives the whole cycle's classes and references, but only the
+// overflows since the quantum before.
 func (c *collector) reportSynchronousEnd() {
 	gone, references, stats := c.cycle.unloaded, &c.cycle.references, &c.quantum.stats
 	c.hooks.MetronomeSynchronousGCEnd.Fire(hooks.MetronomeSynchronousGCEnd{

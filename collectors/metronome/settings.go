@@ -45,8 +45,8 @@ func DefaultSettings() Settings {
 
 func (s *Settings) check() error {
 	switch {
-	case s.Beat < time.Microsecond || s.Beat > MaxBeat:
-		return fmt.Errorf("metronome's beat must be from 1µs to %v", MaxBeat)
+	case s.Beat < time.Millisecond || s.Beat > MaxBeat:
+		return fmt.Errorf("metronome's beat must be from 1ms to %v", MaxBeat)
 	case s.Window < 0 || s.Window > MaxWindow:
 		return fmt.Errorf("metronome's window must be from 0 to %v", MaxWindow)
 	case s.TargetUtilization < 1 || s.TargetUtilization > 99:

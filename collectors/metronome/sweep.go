@@ -25,12 +25,12 @@ type unswept struct {
 func (c *collector) sweep() {
 	v := c.vm
 	c.hooks.SweepStart.Fire(hooks.SweepStart{})
-	v.ParallelWork(v.Costs.SweepFixed, v.Costs.SweepFixed)
 	c.yieldWithin(c.pacing.beat) // what follows cannot be interrupted, so it gets a fresh quantum
 	work := c.space.withdraw()
 	c.cycle.phase = sweeping
 	v.FlushCaches()
 	v.SetColour(0)
+	c.pay(v.Costs.SweepFixed, v.Costs.SweepFixed)
 
 	// Leaves come first, while their spines still have their marks.
 	for _, id := range work.leaves {
@@ -108,8 +108,8 @@ func (c *collector) sweepClasses(work *[classCount][]regionID) {
 				c.sweepSmall(ids[done[class]])
 				done[class]++
 				cells := c.space.classes[class].cells()
-				c.vm.SharedWork(costs.SweepCell.Times(cells)+(costs.SweepHeapMiB+costs.MarkHeapMiB).PerMiB(regionSize), 0)
-				c.yieldWithin(min(sweepSlack, c.pacing.beat/2))
+				c.pay(costs.SweepCell.Times(cells)+(costs.SweepHeapMiB+costs.MarkHeapMiB).PerMiB(regionSize), 0)
+				c.yieldWithin(sweepSlack)
 			}
 		}
 	}

@@ -44,7 +44,7 @@ var metronome = []Event{
 			heapFree, immortal, loadersUnloaded, classesUnloaded, anonUnloaded,
 		)},
 	{Name: "PRIVATE_METRONOME_SYNCHRONOUS_GC_END", Number: 60, Policies: "M", Closes: "PRIVATE_METRONOME_SYNCHRONOUS_GC_START",
-		When: "at the end of that cycle, inside the quantum", Fields: stamped(
+		When: "at the end of a cycle that was finished synchronously, inside its last quantum", Fields: stamped(
 			heapFree, immortal, loadersUnloaded, classesUnloaded, anonUnloaded,
 			weakCleared, softCleared, softThreshold, dynamicThreshold, phantomCleared,
 			finalizable, packetOverflows, objectOverflows, ext(gcPriority),
