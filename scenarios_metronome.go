@@ -54,6 +54,13 @@ var metronomeScenarios = []Scenario{
 		Hooks:   []string{"METRONOME_SYNCHRONOUS_GC_START", "METRONOME_SYNCHRONOUS_GC_END"},
 	},
 	{
+		Name:      "metronome-late-trigger",
+		Summary:   "The trigger is so high that memory runs out after marking and class unloading, and only the sweep is synchronous",
+		Collector: "metronome", Workload: "mixed:live=1m,total=16m,threads=1,loaders=0.0005,anonymous=0.0005",
+		Options: []string{"-Xmx8m", "-XXgc:trigger=6m"},
+		Hooks:   []string{"CLASS_UNLOADING_END", "METRONOME_SYNCHRONOUS_GC_START"},
+	},
+	{
 		Name:      "metronome-system-gc",
 		Summary:   "System.gc runs a whole cycle as one synchronous quantum, which clears references and unloads classes",
 		Collector: "metronome",
@@ -98,11 +105,11 @@ var metronomeScenarios = []Scenario{
 	},
 	{
 		Name:      "metronome-class-unloading",
-		Summary:   "Unloading classes takes several quanta, which interrupt the compiler, and memory runs out before the sweep ends",
+		Summary:   "Unloading classes takes several quanta, and each takes the unload lock back from the compiler",
 		Collector: "metronome",
 		Workload: "mixed:live=1m,total=24m,threads=1,rate=300m,loaders=0.005,anonymous=0.005,compile=128k," +
 			"soft=0.01,weak=0.01,phantom=0.01,finalizable=0.01",
-		Options: []string{"-Xmx8m", "-Xgc:targetPauseTime=1", "-Xsoftrefthreshold1"},
+		Options: []string{"-Xmx12m", "-Xgc:targetPauseTime=1", "-Xsoftrefthreshold1"},
 		Hooks:   []string{"CLASS_UNLOADING_START", "INTERRUPT_COMPILATION", "CLASS_UNLOADING_END"},
 	},
 	{

@@ -248,8 +248,8 @@ func TestScenariosShowWhatTheySay(t *testing.T) {
 		"size-class-fragmentation": func(t *testing.T, r *run) { assert.Less(t, r.LiveBytes, r.MaxHeapBytes/2) },
 		"class-unloading": func(t *testing.T, r *run) {
 			assert.Greater(t, r.fired[hooks.IDInterruptCompilation], r.fired[hooks.IDClassUnloadingStart])
-			assert.Equal(t, hooks.MetronomeOutOfMemory, r.synchronous[0].Reason)
 		},
+		"late-trigger": func(t *testing.T, r *run) { assert.Positive(t, r.synchronous[0].ClassesUnloaded) },
 		"work-packet-overflow": func(t *testing.T, r *run) {
 			assert.Greater(t, r.fired[hooks.IDFlushCachesForGC], r.fired[hooks.IDSweepStart])
 		},

@@ -3,7 +3,6 @@ package metronome_test
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"testing"
 	"time"
 
@@ -82,17 +81,22 @@ func TestRandomProgramsUnderRandomOptions(t *testing.T) {
 	assert.Greater(t, quanta, 2*cycles, "the cycles should be interrupted")
 }
 
-func TestWithoutTheSnapshotBarrierAnObjectIsLost(t *testing.T) {
-	config := heapsim.Config{
-		Collector: "metronome", Costs: slowed(200), GCSpeed: 0.003,
-		Options: []string{"-Xmx32m", "-XXgc:trigger=256k", "-Xgc:targetPauseTime=1"},
+func TestWithoutTheSnapshotBarrierObjectsAreLost(t *testing.T) {
+	lost := map[vm.Barrier]int{}
+	for _, broken := range []vm.Barrier{"", vm.SnapshotBarrier} {
+		for seed := range uint64(5) {
+			_, err := collectortest.Try(t.Context(), heapsim.Config{
+				Collector: "metronome", Costs: slowed(40), GCSpeed: 0.01, BreakBarrier: broken,
+				Options: []string{"-Xmx32m", "-Xgcthreads1", "-XXgc:trigger=256k,headroom=0", "-Xgc:targetPauseTime=1"},
+			}, collectortest.Program{Seed: seed, Plain: true, NoSystemGC: true, Total: 2 << 20})
+			if _, is := errors.AsType[*vm.LostObjectError](err); is {
+				lost[broken]++
+			} else {
+				require.NoError(t, err)
+			}
+		}
 	}
-	program := collectortest.Program{Seed: 1, Plain: true, NoSystemGC: true, Total: 2 << 20}
-	_, err := collectortest.Try(t.Context(), config, program)
-	require.NoError(t, err)
-
-	config.BreakBarrier = vm.SnapshotBarrier
-	_, err = collectortest.Try(t.Context(), config, program)
-	_, lost := errors.AsType[*vm.LostObjectError](err)
-	assert.True(t, lost, fmt.Sprint(err))
+	t.Log(lost)
+	assert.Zero(t, lost[""])
+	assert.Positive(t, lost[vm.SnapshotBarrier])
 }
