@@ -20,9 +20,9 @@ var metronomeScenarios = []Scenario{
 	},
 	{
 		Name:      "metronome-heartbeats",
-		Summary:   "The log sums 1 ms quanta into a heartbeat for each phase, and for each 10 ms of a long one",
+		Summary:   "The log sums 1 ms quanta into a heartbeat for each phase, and for each 4 ms of a long one",
 		Collector: "metronome", Workload: longMark,
-		Options: []string{"-Xmx28m", "-Xgcthreads1", "-Xgc:targetPauseTime=1", "-Xgc:verbosegcCycleTime=10"},
+		Options: []string{"-Xmx28m", "-Xgcthreads1", "-Xgc:targetPauseTime=1", "-Xgc:verbosegcCycleTime=4"},
 		Hooks:   []string{"METRONOME_INCREMENT_END", "GC_POST_CYCLE_END"},
 	},
 	{
