@@ -58,14 +58,14 @@ func (b *Buffer) Ready(slots int) bool { return int(b.host.next)+headerWords+slo
 
 // Bump is New for the allocation fast path, small enough to be inlined. The caller has checked
 // Ready and Room.
-func (b *Buffer) Bump(size uint64, slots int) Ref {
+func (b *Buffer) Bump(size uint64, slots int, footprint uint64) Ref {
 	r := b.host.next
 	*(*[headerWords]uint32)(b.heap.words[r:]) = [headerWords]uint32{
 		uint32(b.flags|Any) | uint32(b.top/Alignment>>32)<<addressShift,
 		uint32(slots), uint32(size / Alignment), uint32(b.top / Alignment),
 	}
 	b.host.next += Ref(headerWords + slots)
-	b.top += size
+	b.top += footprint
 	return r
 }
 

@@ -40,12 +40,23 @@ func (s Shape) Size() uint64 { return s.size }
 // ends and New does not return.
 func (t *Thread) New(s Shape, fields ...Ref) Ref {
 	// The zero size of an invalid shape wraps round, and so fails the first test.
-	if s.size-1 >= t.left || !t.tlh.Ready(s.slots) || len(fields) > s.slots || t.strict {
+	buffer, footprint, left := t.tlh, s.size, &t.left
+	if s.size-1 >= t.left {
+		class := s.size / heap.Alignment
+		if s.size-1 >= t.cellLeft || class >= uint64(len(t.cellClass)) {
+			return t.newSlow("New", s, fields)
+		}
+		cache := &t.cells[t.cellClass[class]]
+		if buffer, footprint, left = cache.buffer, cache.cell, &t.cellLeft; buffer == nil || buffer.Room() == 0 {
+			return t.newSlow("New", s, fields)
+		}
+	}
+	if !buffer.Ready(s.slots) || len(fields) > s.slots || t.strict {
 		return t.newSlow("New", s, fields)
 	}
-	t.left -= s.size
+	*left -= s.size
 	t.fresh++
-	h, o := t.heap, t.tlh.Bump(s.size, s.slots)
+	h, o := t.heap, buffer.Bump(s.size, s.slots, footprint)
 	if len(fields) > 0 && h.Is(o, t.watched) {
 		return t.initialise("New", o, fields)
 	}

@@ -13,6 +13,7 @@ type allocator struct {
 	refreshSize uint64
 	direct      *heap.Buffer
 	cells       []cellCache // by size class
+	cellClass   []uint8     // the vm's sizeClass, once cells is made
 	cellLeft    uint64      // as left, under a collector with size classes
 	budget      uint64      // left + cellLeft when last settled
 	colour      heap.Flags
@@ -30,6 +31,7 @@ type stretch struct {
 type cellCache struct {
 	buffer *heap.Buffer
 	flags  heap.Flags
+	cell   uint64
 }
 
 // Allocation sums how the program has allocated since the last collection.
@@ -194,7 +196,7 @@ func (t *Thread) cellCache(s Shape) *cellCache {
 		return nil
 	}
 	if t.cells == nil {
-		t.cells = make([]cellCache, len(t.vm.traits.SizeClasses))
+		t.cells, t.cellClass = make([]cellCache, len(t.vm.traits.SizeClasses)), classes
 	}
 	return &t.cells[classes[s.size/heap.Alignment]]
 }
@@ -209,7 +211,7 @@ func (t *Thread) takeCell(s Shape) heap.Ref {
 	if cache == nil || cache.buffer == nil || cache.buffer.Room() == 0 {
 		return heap.Null
 	}
-	return cache.buffer.New(s.size, s.slots, t.vm.cellSize(s))
+	return cache.buffer.New(s.size, s.slots, cache.cell)
 }
 
 func (t *Thread) refillCells(s Shape, r *Request) heap.Ref {
@@ -220,7 +222,7 @@ func (t *Thread) refillCells(s Shape, r *Request) heap.Ref {
 	if cache.buffer == nil {
 		cache.buffer = t.heap.NewBuffer()
 	}
-	cache.flags = r.Flags
+	cache.flags, cache.cell = r.Flags, r.Cell
 	cache.buffer.Reset(r.Granted)
 	cache.buffer.SetFlags(r.Flags | t.colour)
 	return t.takeCell(s)
