@@ -15,15 +15,24 @@ type rootMultiset struct {
 }
 
 type idRoot struct {
-	id   uint64
-	root vm.Root
+	id    uint64
+	root  vm.Root
+	slots uint64 // of the object, or 0 where that is not at hand
 }
 
-func (s *rootMultiset) add(id uint64, root vm.Root) {
+func (s *rootMultiset) add(r idRoot) {
 	if len(s.recent) == recentRoots {
 		s.age()
 	}
-	s.recent = append(s.recent, idRoot{id, root})
+	s.recent = append(s.recent, r)
+}
+
+// top returns the root added last, if it is among the recent ones.
+func (s *rootMultiset) top() idRoot {
+	if len(s.recent) == 0 {
+		return idRoot{}
+	}
+	return s.recent[len(s.recent)-1]
 }
 
 // age moves the older half of the recent roots into the maps.

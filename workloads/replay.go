@@ -14,6 +14,9 @@ import (
 // maxTraceObject is the largest object that a trace may allocate, in bytes.
 const maxTraceObject = 16 * gib
 
+// none is above every thread and line.
+const none = 1<<64 - 1
+
 // replayer applies a trace's operations to the heap, in the trace's order.
 type replayer struct {
 	main    *vm.Thread
@@ -22,6 +25,9 @@ type replayer struct {
 	line    uint64
 
 	running *traceThread
+	// runningID and nextGCLine repeat what running and gcLines say, for the test on every line.
+	runningID, nextGCLine uint64
+
 	threads map[uint32]*traceThread
 	statics map[staticField]vm.Root
 	objects *vm.Directory
@@ -31,10 +37,10 @@ type replayer struct {
 	// line names it, and it is mostly let go again before a collection can see it.
 	// So it is looked up, and given a real root, only when that is needed.
 	newest struct {
-		id     uint64
-		object vm.Ref
-		rooted bool // by the running thread, which has no vm.Root for it yet
-		loose  bool // neither rooted nor stored so far
+		id, slots uint64
+		object    vm.Ref
+		rooted    bool // by the running thread, which has no vm.Root for it yet
+		loose     bool // neither rooted nor stored so far
 	}
 	// loose holds the newest objects of threads that were interrupted before they rooted or stored them.
 	loose map[uint64]vm.Root
@@ -44,13 +50,17 @@ type staticField struct{ class, field uint64 }
 
 type traceThread struct {
 	*vm.Thread
-	id    uint32
 	roots rootMultiset
 	loose uint64 // the id that it last put in replayer.loose, or 0
 }
 
 // idRange is what is remembered of the ids allocated, in constant memory.
 type idRange struct{ least, most, count uint64 }
+
+func (r *idRange) add(id uint64) {
+	r.least, r.most = min(r.least, id), max(r.most, id)
+	r.count++
+}
 
 func (r *idRange) spans(id uint64) bool { return r.least <= id && id <= r.most }
 
@@ -60,7 +70,7 @@ func newReplayer(t *vm.Thread, source *traceSource) *replayer {
 	return &replayer{
 		main: t, names: source.threadNames, gcLines: source.gcLines,
 		threads: map[uint32]*traceThread{}, statics: map[staticField]vm.Root{}, loose: map[uint64]vm.Root{},
-		objects: t.NewDirectory(), ids: idRange{least: 1<<64 - 1},
+		objects: t.NewDirectory(), ids: idRange{least: none}, runningID: none,
 	}
 }
 
@@ -69,25 +79,26 @@ func (r *replayer) apply(ops []garcosim.Op) error {
 	for i := range ops {
 		op := &ops[i]
 		r.line = op.Line
-		if r.running == nil || r.running.id != op.Thread {
-			if err := r.switchTo(op.Thread); err != nil {
+		if uint64(op.Thread) != r.runningID || op.Line >= r.nextGCLine {
+			if err := r.prepareFor(op); err != nil {
 				return err
 			}
 		}
-		if len(r.gcLines) > 0 && r.gcLines[0] <= op.Line {
-			r.collectBefore(op.Line)
-		}
 		var err error
-		switch op.Kind {
-		case garcosim.Allocate:
+		switch kind, newest := op.Kind, &r.newest; {
+		case kind == garcosim.AddRoot && op.Object == newest.id && newest.loose:
+			newest.rooted, newest.loose = true, false
+		case kind == garcosim.RemoveRoot && op.Object == newest.id && newest.rooted:
+			newest.rooted = false
+		case kind == garcosim.Allocate:
 			err = r.allocate(op)
-		case garcosim.AddRoot:
-			err = r.addRoot(op.Object)
-		case garcosim.RemoveRoot:
-			err = r.removeRoot(op.Object)
-		case garcosim.Store:
+		case kind == garcosim.Store:
 			err = r.store(op)
-		case garcosim.StoreStatic:
+		case kind == garcosim.RemoveRoot:
+			err = r.removeRoot(op.Object)
+		case kind == garcosim.AddRoot:
+			err = r.addRoot(op.Object)
+		case kind == garcosim.StoreStatic:
 			err = r.storeStatic(op)
 		default:
 			_, err = r.find(op.Object)
@@ -99,6 +110,17 @@ func (r *replayer) apply(ops []garcosim.Op) error {
 	if allocations == r.ids.count {
 		r.beforeSafepoint().Yield() // or else such a trace could not be cancelled
 	}
+	return nil
+}
+
+// prepareFor changes to the operation's thread, and makes the collections that are due before it.
+func (r *replayer) prepareFor(op *garcosim.Op) error {
+	if uint64(op.Thread) != r.runningID {
+		if err := r.switchTo(op.Thread); err != nil {
+			return err
+		}
+	}
+	r.collectBefore(op.Line)
 	return nil
 }
 
@@ -118,9 +140,13 @@ func (r *replayer) beforeSafepoint() *vm.Thread {
 
 func (r *replayer) settleRoot() {
 	if r.newest.rooted {
-		r.running.roots.add(r.newest.id, r.running.Hold(r.newest.object))
-		r.newest.rooted = false
+		r.holdNewest()
 	}
+}
+
+func (r *replayer) holdNewest() {
+	r.running.roots.add(idRoot{r.newest.id, r.running.Hold(r.newest.object), r.newest.slots})
+	r.newest.rooted = false
 }
 
 func (r *replayer) letGo(id uint64) {
@@ -136,7 +162,7 @@ func (r *replayer) switchTo(id uint32) error {
 		if len(r.threads) == plan.MaxThreads {
 			return fmt.Errorf("the trace has more threads than the limit of %d", plan.MaxThreads)
 		}
-		to = &traceThread{Thread: r.main, id: id}
+		to = &traceThread{Thread: r.main}
 		if len(r.threads) > 0 {
 			to.Thread = from.Follower(fmt.Sprintf("thread-%d", id))
 		}
@@ -145,7 +171,7 @@ func (r *replayer) switchTo(id uint32) error {
 		}
 		r.threads[id] = to
 	}
-	if r.running = to; from != to.Thread {
+	if r.running, r.runningID = to, uint64(id); from != to.Thread {
 		from.HandOver(to.Thread)
 	}
 	return nil
@@ -154,6 +180,9 @@ func (r *replayer) switchTo(id uint32) error {
 func (r *replayer) collectBefore(line uint64) {
 	for ; len(r.gcLines) > 0 && r.gcLines[0] <= line; r.gcLines = r.gcLines[1:] {
 		r.beforeSafepoint().SystemGC()
+	}
+	if r.nextGCLine = none; len(r.gcLines) > 0 {
+		r.nextGCLine = r.gcLines[0]
 	}
 }
 
@@ -172,7 +201,7 @@ func (r *replayer) finish(lines uint64) {
 
 func (r *replayer) allocate(op *garcosim.Op) error {
 	t, id := r.running, op.Object
-	if id == 0 || op.Size > maxTraceObject || op.Index > maxSlots || id <= r.ids.most && id >= r.ids.least && r.ids.gapless() {
+	if id == 0 || op.Size > maxTraceObject || op.Index > maxSlots || r.ids.spans(id) && r.ids.gapless() {
 		return refuseAllocation(op)
 	}
 	r.settleRoot()
@@ -184,8 +213,8 @@ func (r *replayer) allocate(op *garcosim.Op) error {
 	if !r.objects.Put(t.Thread, id, object) {
 		return refuseAllocation(op)
 	}
-	r.ids = idRange{min(r.ids.least, id), max(r.ids.most, id), r.ids.count + 1}
-	r.newest.id, r.newest.object, r.newest.loose = id, object, true
+	r.ids.add(id)
+	r.newest.id, r.newest.slots, r.newest.object, r.newest.loose = id, op.Index, object, true
 	return nil
 }
 
@@ -235,22 +264,14 @@ func (r *replayer) addRoot(id uint64) error {
 		return errors.New("O0 is null, and cannot be a root")
 	}
 	r.settleRoot()
-	if id == r.newest.id {
-		r.newest.rooted, r.newest.loose = true, false
-		return nil
-	}
 	object, err := r.anchor(id)
 	if err == nil {
-		r.running.roots.add(id, r.running.Hold(object))
+		r.running.roots.add(idRoot{id: id, root: r.running.Hold(object)})
 	}
 	return err
 }
 
 func (r *replayer) removeRoot(id uint64) error {
-	if id == r.newest.id && r.newest.rooted {
-		r.newest.rooted = false
-		return nil
-	}
 	t := r.running
 	if root, ok := t.roots.remove(id); ok {
 		t.Drop(root)
@@ -259,10 +280,17 @@ func (r *replayer) removeRoot(id uint64) error {
 	if _, err := r.find(id); err != nil {
 		return err
 	}
-	return fmt.Errorf("object O%d is not a root of thread T%d", id, t.id)
+	return fmt.Errorf("object O%d is not a root of thread T%d", id, r.runningID)
 }
 
 func (r *replayer) store(op *garcosim.Op) error {
+	t := r.running.Thread
+	// A generated trace mostly stores the newest object into the one that it rooted before.
+	if top := r.running.roots.top(); top.id == op.Target && op.Index < top.slots && op.Object == r.newest.id {
+		r.newest.loose = false
+		t.Store(t.Get(top.root), int(op.Index), r.newest.object)
+		return nil
+	}
 	if op.Target == 0 {
 		return errors.New("P0 is null, and has no slots")
 	}
@@ -274,7 +302,6 @@ func (r *replayer) store(op *garcosim.Op) error {
 	if err != nil {
 		return err
 	}
-	t := r.running.Thread
 	if slots := t.Slots(parent); op.Index >= uint64(slots) {
 		return fmt.Errorf("object O%d has no slot #%d: it was allocated with N%d", op.Target, op.Index, slots)
 	}
