@@ -155,7 +155,7 @@ var concurrentScenarios = []Scenario{
 	},
 	{
 		Name: "concurrent-background", Summary: "A background thread does most of a concurrent mark, so the application pays less",
-		Collector: "optavgpause", Workload: "mixed:threads=1,live=512k,total=6m,size=128,rate=100m",
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=512k,total=6m,size=128,rate=100m,old=0,mutation=0",
 		Options: []string{"-Xmx3m", "-Xnoloa", "-Xconcurrentslack512k"},
 		Hooks:   []string{"CONCURRENT_BACKGROUND_THREAD_ACTIVATED", "CONCURRENT_BACKGROUND_THREAD_FINISHED"},
 	},
@@ -185,9 +185,9 @@ var concurrentScenarios = []Scenario{
 	},
 	{
 		Name: "concurrent-overflow-halted", Summary: "System.gc() halts a concurrent mark whose work packets have overflowed",
-		Collector: "optavgpause", Workload: "mixed:threads=1,live=4m,total=3m,system-gc=2m",
-		Options: []string{"-Xmx7m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0", "-Xconcurrentslack2m"},
-		Hooks:   []string{"CONCURRENT_HALTED"},
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=5m,total=5m,system-gc=1500k",
+		Options: []string{"-Xmx8m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0", "-Xconcurrentslack2m"},
+		Hooks:   []string{"CONCURRENT_HALTED", "CONCURRENT_COMPLETE_TRACING_END"},
 	},
 	{
 		Name: "concurrent-sweep", Summary: "The pause sweeps only what one allocation needs, and the next kickoff or pause does the rest",

@@ -27,19 +27,25 @@ func TestRandomPrograms(t *testing.T) {
 }
 
 func TestWithoutTheCardBarrierAnObjectIsLost(t *testing.T) {
-	for collector, options := range map[string]string{"optavgpause": "-Xmx2m", "gencon": "-Xmx2m -Xmn512k -Xgc:scvTenureAge=1 -Xgc:scvNoAdaptiveTenure"} {
-		config := heapsim.Config{
-			Collector: collector,
-			Options:   strings.Fields(options + " -Xnoloa -Xconcurrentbackground0 -Xconcurrentlevel1 -Xconcurrentslack1m"),
-		}
-		program := collectortest.Program{Seed: 1, Plain: true, NoSystemGC: true}
-		_, err := collectortest.Try(t.Context(), config, program)
-		require.NoError(t, err, collector)
+	for name, run := range map[string]func(heapsim.Config) (heapsim.Result, error){
+		"optavgpause": func(c heapsim.Config) (heapsim.Result, error) {
+			c.Options = append(c.Options, "-Xmx2m", "-Xnoloa", "-Xconcurrentslack1m")
+			return collectortest.Try(t.Context(), c, collectortest.Program{Seed: 1, Plain: true, NoSystemGC: true})
+		},
+		"gencon": func(c heapsim.Config) (heapsim.Result, error) {
+			c.Options, c.Verify = append(c.Options, "-Xmx4m", "-Xmn1m"), true
+			c.Workload = "mixed:threads=1,live=1m,total=8m,size=128,old=0.3,mutation=1"
+			return heapsim.Run(t.Context(), c)
+		},
+	} {
+		config := heapsim.Config{Collector: name, Options: []string{"-Xconcurrentbackground0", "-Xconcurrentlevel1"}}
+		_, err := run(config)
+		require.NoError(t, err, name)
 
 		config.BreakBarrier = vm.CardBarrier
-		_, err = collectortest.Try(t.Context(), config, program)
+		_, err = run(config)
 		var lost *vm.LostObjectError
-		assert.ErrorAs(t, err, &lost, collector)
+		assert.ErrorAs(t, err, &lost, name)
 	}
 }
 
