@@ -19,7 +19,8 @@ type blank struct {
 }
 
 // blanks lists the fields of a payload that should not always be zero. A structure counts as one field.
-func blanks(info hooks.Info) (fields []blank) {
+func blanks(info hooks.Info) []blank {
+	fields := []blank{}
 	payload := reflect.TypeOf(info.ID.New()).Elem()
 	for _, field := range info.Fields {
 		if member, _ := payload.FieldByName(field.GoName); !field.Zero {
@@ -30,10 +31,8 @@ func blanks(info hooks.Info) (fields []blank) {
 }
 
 func TestScenarios(t *testing.T) {
+	// A hook enters at its first event. One that never fires fails the next test.
 	var unfilled [hooks.Count][]blank
-	for _, info := range hooks.Catalogue() {
-		unfilled[info.ID] = blanks(info)
-	}
 	ran := 0
 	for _, s := range heapsim.Scenarios() {
 		t.Run(s.Name, func(t *testing.T) {
@@ -41,6 +40,9 @@ func TestScenarios(t *testing.T) {
 			result := run(t, heapsim.Config{Scenario: s.Name, Verify: true, Subscribe: func(h *hooks.Hooks) {
 				h.SubscribeAll(func(e hooks.Event) {
 					fired[e.ID()] = true
+					if unfilled[e.ID()] == nil {
+						unfilled[e.ID()] = blanks(e.ID().Info())
+					}
 					unfilled[e.ID()] = slices.DeleteFunc(unfilled[e.ID()], func(b blank) bool {
 						return !reflect.ValueOf(e).Elem().FieldByIndex(b.index).IsZero()
 					})
