@@ -184,9 +184,9 @@ var concurrentScenarios = []Scenario{
 		Hooks:   []string{"CONCURRENT_COLLECTION_START"},
 	},
 	{
-		Name: "concurrent-overflow-halted", Summary: "System.gc() halts a concurrent mark whose work packets have overflowed",
-		Collector: "optavgpause", Workload: "mixed:threads=1,live=5m,total=5m,system-gc=1500k",
-		Options: []string{"-Xmx8m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0", "-Xconcurrentslack2m"},
+		Name: "concurrent-overflow-halted", Summary: "The heap fills during a concurrent mark whose work packets have overflowed",
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=4m,total=4m,old=0,mutation=0",
+		Options: []string{"-Xmx6m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0"},
 		Hooks:   []string{"CONCURRENT_HALTED", "CONCURRENT_COMPLETE_TRACING_END"},
 	},
 	{
