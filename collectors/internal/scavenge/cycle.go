@@ -226,7 +226,7 @@ func (s *Scavenger) takeStats(last bool) hooks.ScavengeStats {
 	}
 	if last {
 		stats.TenureAge, stats.TenureMask = uint64(s.tenured.youngest()), uint64(s.tenured)
-		stats.TiltRatio = s.open().Size() / (s.nursery.size() / 100)
+		stats.TiltRatio = s.nursery.allocate.Size() / (s.nursery.size() / 100)
 		stats.Backout = s.backedOut
 	}
 	c.total.Flipped.Bytes += stats.Flipped.Bytes
@@ -314,7 +314,7 @@ func (s *Scavenger) adapt(now time.Duration) {
 }
 
 func (s *Scavenger) heapStats() hooks.HeapStats {
-	return hooks.HeapStats{SurvivorTotalBytes: s.nursery.size() - s.open().Size(), Scavenging: s.background.active}
+	return hooks.HeapStats{SurvivorTotalBytes: s.nursery.survivor.Size(), Scavenging: s.background.active}
 }
 
 func (s *Scavenger) reportPauseEnd(stats *hooks.ScavengeStats, start, end int64) {

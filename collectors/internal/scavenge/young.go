@@ -22,7 +22,7 @@ func (y young) Spaces() []sweep.Space {
 func (y young) Status() global.NurseryStatus {
 	o := &y.outlook
 	return global.NurseryStatus{
-		Scavenges: y.pauses, SurvivorBytes: y.nursery.size() - y.open().Size(), Free: y.open().free.Free(),
+		Scavenges: y.pauses, SurvivorBytes: y.nursery.survivor.Size(), Free: y.open().free.Free(),
 		LargestFailedTenure: y.tenure.largestFailed, BackedOut: y.jammed, RememberedOverflowed: y.remembered.overflowed,
 		WillPercolate: o.willPercolate, Ready: y.cycles > 1 || y.cycles == 1 && !y.concurrent,
 		AverageFree: o.free, AverageTenured: o.tenured, TenuredDeviation: o.deviation,
