@@ -20,9 +20,16 @@ const (
 // work counts what a copier has done, for the cost model.
 type work struct {
 	copied     heap.Tally
-	scanned    uint64 // copies
+	scanned    uint64 // copies whose scan has begun
 	chained    uint64 // those scanned while hardly any others waited
 	remembered uint64 // in units of slotsPerRemembered
+}
+
+func (w *work) startScan() {
+	if w.copied.Objects-w.scanned <= narrow {
+		w.chained++
+	}
+	w.scanned++
 }
 
 // copier moves the reachable objects out of evacuate space. It stands for all of the GC threads.
@@ -160,6 +167,7 @@ func (k *copier) scan(c *cache) *cache {
 				k.putAside(c)
 				return nil
 			}
+			k.done.startScan()
 			slot, young = k.trace.FirstSlot(o), false
 		}
 		for slots := h.NumSlots(o); slot < slots; slot++ {
@@ -183,10 +191,6 @@ func (k *copier) scan(c *cache) *cache {
 			}
 		}
 		c.slot = 0
-		if k.done.copied.Objects-k.done.scanned <= narrow {
-			k.done.chained++
-		}
-		k.done.scanned++
 		h.Scanned(o)
 		if (young || k.concurrent) && h.Is(o, heap.Old) {
 			k.scannedTenured(o, young)

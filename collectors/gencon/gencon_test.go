@@ -1,0 +1,194 @@
+package gencon_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/collectors/gencon"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+func run(t *testing.T, config heapsim.Config, options string) heapsim.Result {
+	t.Helper()
+	config.Collector, config.Options = "gencon", strings.Fields(options)
+	result, err := heapsim.Run(t.Context(), config)
+	require.NoError(t, err)
+	require.Equal(t, heapsim.Completed, result.Outcome)
+	return result
+}
+
+// stage runs a program that can bring on one scavenge at a time, and see its figures.
+func stage(t *testing.T, options string, program func(t *vm.Thread, scavenge func() hooks.ScavengeStats)) {
+	t.Helper()
+	var last *hooks.ScavengeStats
+	run(t, heapsim.Config{
+		Verify: true,
+		Subscribe: func(h *hooks.Hooks) {
+			h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) { last = new(e.Stats) })
+		},
+		Program: func(thread *vm.Thread) error {
+			program(thread, func() hooks.ScavengeStats {
+				for last = nil; last == nil; {
+					thread.New(vm.Object(0, 512))
+				}
+				return *last
+			})
+			return nil
+		},
+	}, "-Xms8m -Xmx8m -Xmn1m -Xgc:scvNoAdaptiveTenure "+options)
+}
+
+var node = vm.Object(1, 32)
+
+func TestAnObjectIsCopiedUntilItsTenureAge(t *testing.T) {
+	stage(t, "-Xgc:scvTenureAge=3", func(thread *vm.Thread, scavenge func() hooks.ScavengeStats) {
+		thread.Push(thread.New(node))
+		for _, want := range [][2]uint64{{32, 0}, {32, 0}, {32, 0}, {0, 32}, {0, 0}} {
+			stats := scavenge()
+			assert.Equal(t, want, [2]uint64{stats.Flipped.Bytes, stats.Tenured.Bytes})
+		}
+	})
+}
+
+func TestADeadTenuredObjectKeepsItsChildUntilAGlobalCollection(t *testing.T) {
+	stage(t, "-Xgc:scvTenureAge=2", func(thread *vm.Thread, scavenge func() hooks.ScavengeStats) {
+		thread.Push(thread.New(node))
+		for scavenge().Tenured.Objects == 0 {
+		}
+		child := thread.New(node)
+		thread.Store(thread.Pop(), 0, child)
+		assert.EqualValues(t, 1, scavenge().Flipped.Objects)
+		thread.SystemGC()
+		assert.Zero(t, scavenge().Flipped.Objects)
+	})
+}
+
+func TestAScavengeClearsOnlyYoungReferents(t *testing.T) {
+	stage(t, "-Xgc:scvTenureAge=1", func(thread *vm.Thread, scavenge func() hooks.ScavengeStats) {
+		thread.Push(thread.New(node))
+		for scavenge().Tenured.Objects == 0 {
+		}
+		toOld := thread.Hold(thread.NewReference(vm.Weak, thread.Pop(), false))
+		toYoung := thread.Hold(thread.NewReference(vm.Weak, thread.New(node), false))
+		soft := thread.Hold(thread.NewReference(vm.Soft, thread.New(node), false))
+
+		assert.Equal(t, hooks.ReferenceCounts{Candidates: 2, Cleared: 1}, scavenge().References.Weak)
+		assert.True(t, thread.Referent(thread.Get(toYoung)).IsNull())
+		assert.False(t, thread.Referent(thread.Get(toOld)).IsNull())
+		assert.False(t, thread.Referent(thread.Get(soft)).IsNull())
+	})
+}
+
+func TestAScavengeKeepsAndQueuesAFinalizableObject(t *testing.T) {
+	stage(t, "", func(thread *vm.Thread, scavenge func() hooks.ScavengeStats) {
+		finalized := 0
+		thread.SetFinalizer(thread.New(node, thread.New(node)), func(*vm.Thread, vm.Ref) { finalized++ })
+		stats := scavenge()
+		assert.EqualValues(t, 1, stats.References.FinalizableEnqueued)
+		assert.EqualValues(t, 2, stats.Flipped.Objects)
+		thread.RunFinalization()
+		assert.Zero(t, scavenge().Flipped.Objects)
+		assert.Equal(t, 1, finalized)
+	})
+}
+
+func TestEachObjectIsRenamedOrDeleted(t *testing.T) {
+	for _, upstreamOnly := range []bool{false, true} {
+		var renamed, copied, deleted, allocated uint64
+		run(t, heapsim.Config{
+			Workload: "lifetimes:model=fixed,mean=64k,size=1k,total=800k", UpstreamOnly: upstreamOnly,
+			Subscribe: func(h *hooks.Hooks) {
+				h.ObjectRename.Subscribe(func(*hooks.ObjectRename) { renamed++ })
+				h.ObjectDelete.Subscribe(func(*hooks.ObjectDelete) { deleted++ })
+				h.LocalGCEnd.Subscribe(func(e *hooks.LocalGCEnd) { copied, allocated = copied+e.FlipCount, e.Allocated/1024 })
+			},
+		}, "-Xms8m -Xmx8m -Xmn1m")
+		require.EqualValues(t, 64, copied)
+		if upstreamOnly {
+			assert.Zero(t, renamed+deleted)
+		} else {
+			assert.Equal(t, [2]uint64{copied, allocated - copied}, [2]uint64{renamed, deleted})
+		}
+	}
+}
+
+func TestConcurrentScavengeHasShorterPauses(t *testing.T) {
+	const options = "-Xms64m -Xmx64m -Xmn32m"
+	config := heapsim.Config{Workload: "binary-trees:depth=15"}
+	plain, concurrent := run(t, config, options), run(t, config, options+" -Xgc:concurrentScavenge")
+	assert.Less(t, concurrent.MaxPauseNs, plain.MaxPauseNs/4)
+	assert.Less(t, concurrent.PausedNs, plain.PausedNs/2)
+	assert.Positive(t, concurrent.CPU.Background)
+	assert.Equal(t, plain.LiveBytes, concurrent.LiveBytes)
+}
+
+func TestMoreThreadsShortenTheScavengeOfATreeButNotOfAList(t *testing.T) {
+	speedup := func(slots int) float64 {
+		config := heapsim.Config{Program: func(thread *vm.Thread) error {
+			const objects = 50_000
+			roots := make([]vm.Root, objects)
+			for i := objects - 1; i >= 0; i-- {
+				roots[i] = thread.Hold(thread.New(vm.Object(slots, 32)))
+				for child := i*slots + 1; child <= (i+1)*slots && child < objects; child++ {
+					thread.Store(thread.Get(roots[i]), child-i*slots-1, thread.Get(roots[child]))
+					thread.Drop(roots[child])
+				}
+			}
+			thread.New(vm.Object(0, 3<<20))
+			return nil
+		}}
+		const options = "-Xms32m -Xmx32m -Xmn8m -Xgcthreads"
+		return float64(run(t, config, options+"1").MaxPauseNs) / float64(run(t, config, options+"4").MaxPauseNs)
+	}
+	assert.InDelta(t, 1, speedup(1), 0.05)
+	assert.Greater(t, speedup(2), 3.0)
+}
+
+func TestHostCostsDoNotGrowWithTheRun(t *testing.T) {
+	measure := func(megabytes int) (hostBytes, goObjects uint64) {
+		var machine *vm.VM
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		result := run(t, heapsim.Config{
+			Workload: fmt.Sprintf("fragmenter:live=2m,max-size=256,large=0,total=%dm", megabytes),
+			Observer: vm.Observer{Start: func(v *vm.VM) { machine = v }},
+			Subscribe: func(h *hooks.Hooks) {
+				h.GCIncrementStart.Subscribe(func(*hooks.GCIncrementStart) { hostBytes = max(hostBytes, machine.Heap.HostBytes()) })
+			},
+		}, "-Xms8m -Xmx8m -Xnocompactgc")
+		runtime.ReadMemStats(&after)
+		assert.Greater(t, result.Globals, uint64(3))
+		return hostBytes, (after.Mallocs - before.Mallocs) * 1000 / result.AllocatedObjects
+	}
+	short, _ := measure(48)
+	long, perThousand := measure(480)
+	assert.Less(t, float64(long), 1.2*float64(short))
+	assert.Less(t, perThousand, uint64(10), "Go allocations for every thousand simulated objects")
+}
+
+func TestBadSettingsAreRefused(t *testing.T) {
+	for name, spoil := range map[string]func(*gencon.Settings){
+		"small nursery": func(s *gencon.Settings) { s.Nursery.Maximum = 256 << 10 },
+		"no tenure":     func(s *gencon.Settings) { s.Nursery.Minimum = 1 << 30 },
+		"large tenure":  func(s *gencon.Settings) { s.Tenure.Initial = 500 << 20 },
+		"tilt":          func(s *gencon.Settings) { s.Nursery.TiltMax = 100 },
+		"time":          func(s *gencon.Settings) { s.Nursery.TimeLow = 10 },
+		"age":           func(s *gencon.Settings) { s.Nursery.TenureAge = 15 },
+		"sweep":         func(s *gencon.Settings) { s.Tenure.ConcurrentSweep = true },
+		"":              func(*gencon.Settings) {},
+	} {
+		settings := gencon.DefaultSettings()
+		spoil(&settings)
+		machine, err := vm.New(vm.DefaultSettings(), gencon.New(settings), hooks.New())
+		require.NoError(t, err)
+		_, err = machine.Run(t.Context(), func(*vm.Thread) error { return nil })
+		assert.Equal(t, name != "", err != nil, "%s: %v", name, err)
+	}
+}
