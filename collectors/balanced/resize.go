@@ -61,10 +61,9 @@ func (c *collector) resize(cycle hooks.CycleType, code hooks.GCCode, r *vm.Reque
 	if plan.reason == hooks.ExpandSatisfyAllocation {
 		c.reportSoftMx(o.needed)
 	}
-	if plan.bytes > 0 {
-		plan.bytes = min(plan.bytes, int64(exact.Excess(c.regions.bytes(c.regionLimit()), o.size)))
-	}
-	plan = c.forceResize(c.addEdenGrowth(plan))
+	plan = c.addEdenGrowth(plan)
+	plan.bytes = min(plan.bytes, int64(exact.Excess(c.regions.bytes(c.regionLimit()), o.size)))
+	plan = c.forceResize(plan)
 	switch {
 	case plan.bytes > 0 && o.size < o.most:
 		c.expand(c.regions.spanned(uint64(plan.bytes)), plan.reason)
