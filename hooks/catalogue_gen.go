@@ -405,7 +405,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDTarokIncrementEnd, Name: "J9HOOK_MM_PRIVATE_TAROK_INCREMENT_END", Short: "TAROK_INCREMENT_END", GoName: "TarokIncrementEnd",
 		Interface: "omrmmprivate", Number: 7, Closes: "J9HOOK_MM_PRIVATE_TAROK_INCREMENT_START",
-		When:     "when that point's work is done and the next budget is set",
+		When:     "when the work of a taxation point is done and the next budget is set",
 		Policies: []string{"balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -1245,7 +1245,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDCopyForwardEnd, Name: "J9HOOK_MM_PRIVATE_COPY_FORWARD_END", Short: "COPY_FORWARD_END", GoName: "CopyForwardEnd",
 		Interface: "omrmmprivate", Number: 69, Closes: "J9HOOK_MM_PRIVATE_COPY_FORWARD_START",
-		When:     "after that trace, before classes are unloaded",
+		When:     "after the trace of every partial collection, before classes are unloaded",
 		Policies: []string{"balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -1308,7 +1308,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDGMPMarkEnd, Name: "J9HOOK_MM_PRIVATE_GMP_MARK_END", Short: "GMP_MARK_END", GoName: "GMPMarkEnd",
 		Interface: "omrmmprivate", Number: 74, Closes: "J9HOOK_MM_PRIVATE_GMP_MARK_START",
-		When:     "directly after that increment's MARK_END",
+		When:     "directly after the MARK_END of a global mark phase increment",
 		Policies: []string{"balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -1330,7 +1330,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDVLHGCGlobalGCMarkEnd, Name: "J9HOOK_MM_PRIVATE_VLHGC_GLOBAL_GC_MARK_END", Short: "VLHGC_GLOBAL_GC_MARK_END", GoName: "VLHGCGlobalGCMarkEnd",
 		Interface: "omrmmprivate", Number: 76, Closes: "J9HOOK_MM_PRIVATE_VLHGC_GLOBAL_GC_MARK_START",
-		When:     "directly after that collection's MARK_END",
+		When:     "directly after the MARK_END of a global collection",
 		Policies: []string{"balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},
@@ -1352,7 +1352,7 @@ var catalogue = [Count]Info{
 	{
 		ID: IDPGCMarkEnd, Name: "J9HOOK_MM_PRIVATE_PGC_MARK_END", Short: "PGC_MARK_END", GoName: "PGCMarkEnd",
 		Interface: "omrmmprivate", Number: 78, Closes: "J9HOOK_MM_PRIVATE_PGC_MARK_START", Dormant: true,
-		When:     "after that trace",
+		When:     "after the trace of a partial collection that marks in place and copies nothing",
 		Policies: []string{"balanced"},
 		Fields: []Field{
 			{Name: "currentThread", GoName: "CurrentThread", Type: "ThreadID", Doc: "the thread that fired the event"},

@@ -699,8 +699,8 @@ func (e *TarokIncrementStart) fill(o Origin) {
 	orElse(&e.EventID, 6)
 }
 
-// TarokIncrementEnd is J9HOOK_MM_PRIVATE_TAROK_INCREMENT_END. It fires when
-// that point's work is done and the next budget is set.
+// TarokIncrementEnd is J9HOOK_MM_PRIVATE_TAROK_INCREMENT_END. It fires when the
+// work of a taxation point is done and the next budget is set.
 type TarokIncrementEnd struct {
 	Stamp `json:"-"`
 
@@ -2275,8 +2275,8 @@ func (e *CopyForwardStart) fill(o Origin) {
 	orElse(&e.EventID, 68)
 }
 
-// CopyForwardEnd is J9HOOK_MM_PRIVATE_COPY_FORWARD_END. It fires after that
-// trace, before classes are unloaded.
+// CopyForwardEnd is J9HOOK_MM_PRIVATE_COPY_FORWARD_END. It fires after the
+// trace of every partial collection, before classes are unloaded.
 type CopyForwardEnd struct {
 	Stamp `json:"-"`
 
@@ -2398,8 +2398,8 @@ func (e *GMPMarkStart) fill(o Origin) {
 	orElse(&e.CurrentThread, o.ThreadID)
 }
 
-// GMPMarkEnd is J9HOOK_MM_PRIVATE_GMP_MARK_END. It fires directly after that
-// increment's MARK_END.
+// GMPMarkEnd is J9HOOK_MM_PRIVATE_GMP_MARK_END. It fires directly after the
+// MARK_END of a global mark phase increment.
 type GMPMarkEnd struct {
 	Stamp `json:"-"`
 
@@ -2441,7 +2441,7 @@ func (e *VLHGCGlobalGCMarkStart) fill(o Origin) {
 }
 
 // VLHGCGlobalGCMarkEnd is J9HOOK_MM_PRIVATE_VLHGC_GLOBAL_GC_MARK_END. It fires
-// directly after that collection's MARK_END.
+// directly after the MARK_END of a global collection.
 type VLHGCGlobalGCMarkEnd struct {
 	Stamp `json:"-"`
 
@@ -2483,7 +2483,8 @@ func (e *PGCMarkStart) fill(o Origin) {
 	orElse(&e.CurrentThread, o.ThreadID)
 }
 
-// PGCMarkEnd is J9HOOK_MM_PRIVATE_PGC_MARK_END. It fires after that trace.
+// PGCMarkEnd is J9HOOK_MM_PRIVATE_PGC_MARK_END. It fires after the trace of a
+// partial collection that marks in place and copies nothing.
 // Upstream defines this hook and never fires it.
 type PGCMarkEnd struct {
 	Stamp `json:"-"`
