@@ -58,9 +58,9 @@ var balancedScenarios = []Scenario{
 		Hooks:    []string{"GMP_MARK_START", "GMP_MARK_END", "OBJECT_DELETE", "RECLAIM_SWEEP_END"},
 	},
 	{
-		Name: "concurrent-global-mark", Collector: "balanced", GCSpeed: 0.1,
+		Name: "concurrent-global-mark", Collector: "balanced", GCSpeed: 0.02,
 		Summary:  "A background thread does the marking between two increments, which leaves the second nothing to do",
-		Workload: "mixed:threads=1,size=256,live=12m,total=24m,old=0.1,rate=200m",
+		Workload: "mixed:threads=1,size=256,live=12m,total=32m,old=0.1,rate=20m",
 		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn4m", "-XXgc:tarokGMPIntermission=4"},
 		Hooks:    []string{"CONCURRENT_PHASE_START", "CONCURRENT_PHASE_END"},
 	},
@@ -89,7 +89,7 @@ var balancedScenarios = []Scenario{
 		Name: "stable-regions", Collector: "balanced",
 		Summary:  "Regions of the greatest age that are full drop their card lists",
 		Workload: "mixed:threads=1,size=256,live=8m,total=64m,old=0",
-		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn2m", "-XXgc:tarokDefragmentEmptinessThreshold=5"},
+		Options:  []string{"-Xms64m", "-Xmx64m", "-Xmn2m", "-XXgc:tarokDefragmentEmptinessThreshold=5"},
 		Hooks:    []string{"COPY_FORWARD_END"},
 	},
 	{

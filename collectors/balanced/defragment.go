@@ -66,7 +66,7 @@ func chooseSliding(survivors, goal, free uint64) (bool, vm.Decision) {
 }
 
 // bestTargets picks the targets to move now: the emptiest, until their live bytes pass the goal.
-// Copying can fill a region's free entries, so it counts only dark matter as empty.
+// Copying can fill a region's free entries, so it ranks by dark matter first.
 func (c *collector) bestTargets(goal uint64, copying bool) []*region {
 	score := func(r *region) float64 {
 		if copying {
@@ -74,8 +74,10 @@ func (c *collector) bestTargets(goal uint64, copying bool) []*region {
 		}
 		return float64(r.vacant()) * c.survival.worth(r)
 	}
-	ranked := c.regions.where(func(r *region) bool { return r.target && r.cards.accurate() && !r.pinned && score(r) > 0 })
-	slices.SortStableFunc(ranked, func(a, b *region) int { return cmp.Compare(score(b), score(a)) })
+	ranked := c.regions.where(func(r *region) bool { return r.target && r.cards.accurate() && !r.pinned })
+	slices.SortStableFunc(ranked, func(a, b *region) int {
+		return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(a.occupied, b.occupied))
+	})
 	ranked = c.contributing(ranked)
 	var moved uint64
 	for i, r := range ranked {
