@@ -1483,7 +1483,7 @@ var fieldsOfEndData = []Field{
 
 var fieldsOfHeapStats = []Field{
 	{Name: "commonData", GoName: "CommonData", Type: "CommonData", Doc: "the heap's occupancy", Fields: fieldsOfCommonData},
-	{Name: "survivorTotalBytes", GoName: "SurvivorTotalBytes", Type: "uint64", Unit: "bytes", Doc: "gencon: the size of survivor space, or of evacuate space while scavenging is set"},
+	{Name: "survivorTotalBytes", GoName: "SurvivorTotalBytes", Type: "uint64", Unit: "bytes", Doc: "gencon: the size of survivor space"},
 	{Name: "scavenging", GoName: "Scavenging", Type: "bool", Doc: "gencon: a concurrent scavenge is under way"},
 	{Name: "microFragmentation", GoName: "MicroFragmentation", Type: "bool", Doc: "microFragmentedBytes was measured"},
 	{Name: "microFragmentedBytes", GoName: "MicroFragmentedBytes", Type: "uint64", Unit: "bytes", Doc: "tenure space lost in gaps too small to use"},

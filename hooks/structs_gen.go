@@ -41,7 +41,7 @@ type EndData struct {
 // HeapStats is the occupancy of the heap in the detail that the log prints.
 type HeapStats struct {
 	CommonData           CommonData        `json:"commonData"`           // the heap's occupancy
-	SurvivorTotalBytes   uint64            `json:"survivorTotalBytes"`   // gencon: the size of survivor space, or of evacuate space while scavenging is set (bytes)
+	SurvivorTotalBytes   uint64            `json:"survivorTotalBytes"`   // gencon: the size of survivor space (bytes)
 	Scavenging           bool              `json:"scavenging"`           // gencon: a concurrent scavenge is under way
 	MicroFragmentation   bool              `json:"microFragmentation"`   // microFragmentedBytes was measured
 	MicroFragmentedBytes uint64            `json:"microFragmentedBytes"` // tenure space lost in gaps too small to use (bytes)

@@ -38,7 +38,7 @@ var heapStructs = []Struct{
 	{Name: "EndData", Doc: "describes the heap as a pause ends.", Fields: fields(commonData)},
 	{Name: "HeapStats", Doc: "is the occupancy of the heap in the detail that the log prints.", Fields: fields(
 		commonData,
-		size("survivorTotalBytes", "gencon: the size of survivor space, or of evacuate space while scavenging is set"),
+		size("survivorTotalBytes", "gencon: the size of survivor space"),
 		boolean("scavenging", "gencon: a concurrent scavenge is under way"),
 		boolean("microFragmentation", "microFragmentedBytes was measured"),
 		size("microFragmentedBytes", "tenure space lost in gaps too small to use"),
