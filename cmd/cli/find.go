@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	defaultFindRuns  = 600
-	defaultFindBytes = 256 * units.MiB
+	defaultFindRuns   = 600
+	defaultFindPauses = 200
+	defaultFindBytes  = 256 * units.MiB
 
 	findDetails = `
   sim find 'PERCOLATE_COLLECT during concurrent-mark then COMPACT_START'
@@ -40,8 +41,9 @@ func findCommand() subcommand {
 		name: "find", usage: "PATTERN [flags] [JVM options]", details: findDetails + "\n  " + strings.Join(spans, " "),
 		summary: "Search for a short run whose hooks hold a pattern, and print its command",
 		declare: func(a *app, f *flags) func([]string) error {
-			q := find.Query{Runs: defaultFindRuns, Bytes: defaultFindBytes}
+			q := find.Query{Runs: defaultFindRuns, Pauses: defaultFindPauses, Bytes: defaultFindBytes}
 			f.count(&q.Runs, "runs", fmt.Sprintf("Give up after `N` runs (default %d)", q.Runs), 1, math.MaxInt32)
+			f.count(&q.Pauses, "run-pauses", fmt.Sprintf("Leave a run after `N` pauses (default %d)", q.Pauses), 1, math.MaxInt32)
 			f.size(&q.Bytes, "run-bytes", "Leave a run once it has allocated this `SIZE` (default "+units.OptionSize(q.Bytes)+")")
 			f.Uint64Var(&q.Seed, "search-seed", 0, "The seed `N` of the search itself; another gives another answer")
 			f.heading("The search")

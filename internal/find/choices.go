@@ -58,25 +58,23 @@ type family struct {
 	always, some []choice
 }
 
-// families are the workloads that the search starts from. The first is picked half of the
-// time, as it reaches every feature.
+// families are the workloads that the search starts from. The first reaches every feature.
+// Objects are large for their heap, since a run's cost follows their number.
 func families() []family {
 	sized := []choice{"live={5% 12% 25% 40% 55% 70% 85%}", "total={200% 400% 800%}"}
+	const size = "size={0.012% 0.025% 0.05%}"
 	return []family{
-		{"mixed", append([]choice{"threads={1 1 2 8}"}, sized...), []choice{
+		{"mixed", append([]choice{"threads={1 1 2 8}", size}, sized...), []choice{
 			"old={0 0.1 0.3 0.6}", "old={0.1 0.3}", "lifetime={4k 5% 20%}", "mutation={0 1 4}", "leak={0.02 0.1 0.3}",
-			"size={24 256 2k}", "max-size={1k 8k}", "large={0.0005 0.005}", "large-size={80k 6% 20%}", "large-lifetime={25% 100%}",
-			"rate={20m 200m}", "soft={0.01 0.2}", "weak={0.01 0.2}", "phantom={0.01}", "finalizable={0.001 0.05}", "resurrect={0.3}",
-			"loaders={0.0005 0.005}", "anonymous={0.002}", "sample={64k}", "softmx={50% 75%}",
+			"max-size={0.1% 0.4%}", "large={0.002 0.02}", "large-size={80k 6% 20%}", "large-lifetime={25% 100%}",
+			"rate={20m 200m}", "soft={0.01 0.2}", "weak={0.01 0.2}", "phantom={0.01}", "finalizable={0.01 0.1}", "resurrect={0.3}",
+			"loaders={0.005 0.05}", "anonymous={0.02}", "sample={64k}", "softmx={50% 75%}",
 			"system-gc={10% 70% 170%}", "heap-walk={30% 110%}", "gc-check={90%}", "checkpoint={130%}", "idle={60% 150%}",
 			"compile={5% 20%}", "critical={5% 20%}", "spin={20%}",
 		}},
 		{"fragmenter", sized, []choice{"old={0.2 0.9}", "large={0.01}", "large-size={6% 20%}", "threads={4}"}},
-		{"leak", []choice{"live={50% 90% 120%}", "total={400% 800%}"}, []choice{"threads={4}", "rate={50m}"}},
-		{"lifetimes", []choice{"mean={10% 30% 60%}", "total={300% 600%}"}, []choice{"model={fixed weibull}", "size={256 4k}"}},
-		{"class-churn", sized, []choice{"leak={true}", "system-gc={0 100%}"}},
-		{"finalizer-backlog", sized, []choice{"resurrect={0.3}", "threads={4}"}},
+		{"lifetimes", []choice{"mean={10% 30% 60%}", "total={300% 600%}", size}, []choice{"model={fixed weibull}"}},
 		{"soft-cache", []choice{"requests={2000 8000}"}, []choice{"size={1k 32k}"}},
-		{"binary-trees", []choice{"depth={10 12}"}, nil},
+		{"binary-trees", []choice{"depth={8 10}"}, nil},
 	}
 }

@@ -25,8 +25,6 @@ const (
 	batchSize = 4
 	// parents is how many of the closest runs are kept to make changes to.
 	parents = 6
-	// mostPauses ends a run that does little but collect.
-	mostPauses = 500
 )
 
 // Query is what to look for, and where.
@@ -34,9 +32,9 @@ type Query struct {
 	Pattern pattern.Pattern
 	// Fixed is what every run must have, such as a collector or an option.
 	Fixed heapsim.Config
-	// Runs is how many runs to try, and Bytes how much each may allocate.
-	Runs  int
-	Bytes uint64
+	// Runs is how many runs to try. Each ends once it has allocated Bytes, or made Pauses pauses.
+	Runs, Pauses int
+	Bytes        uint64
 	// Seed seeds the search itself.
 	Seed uint64
 	// Progress, if set, is told of the runs made so far.
@@ -67,6 +65,7 @@ type trial struct {
 	found     bool
 	events    []hooks.Event
 	allocated uint64 // when the last of the events fired
+	counts    []uint // of each needed event
 	score     int
 }
 
@@ -128,6 +127,8 @@ func needs(p pattern.Pattern) (tests []pattern.Test) {
 func (s *search) explore(ctx context.Context) (trial, error) {
 	starts := s.scenarios()
 	var closest []trial
+	var donors []heapsim.Config // the first runs to fire each needed event, which know how it is done
+	fired := make([]bool, len(needs(s.Pattern)))
 	for s.runs < s.Runs {
 		var batch []heapsim.Config
 		for range min(batchSize, s.Runs-s.runs) {
@@ -137,12 +138,19 @@ func (s *search) explore(ctx context.Context) (trial, error) {
 			case len(closest) == 0 || r.Chance(0.35):
 				batch = append(batch, s.space.Random())
 			default:
-				batch = append(batch, s.space.near(pick(r, closest).candidate))
+				batch = append(batch, s.space.near(pick(r, closest).candidate, donors))
 			}
 		}
 		trials, err := s.tryAll(ctx, batch, s.Bytes)
 		if err != nil {
 			return trial{}, err
+		}
+		for _, t := range trials {
+			for i, count := range t.counts {
+				if count > 0 && !fired[i] {
+					fired[i], donors = true, append(donors, t.candidate)
+				}
+			}
 		}
 		// Of equals the newer stays, so that the search drifts across a plateau.
 		closest = append(trials, closest...)
@@ -165,7 +173,7 @@ func (s *search) scenarios() (starts []heapsim.Config) {
 			starts = append(starts, scenario.Config())
 		}
 	}
-	return starts
+	return starts[:min(len(starts), s.Runs/4)]
 }
 
 func (s *search) tryAll(ctx context.Context, batch []heapsim.Config, bytes uint64) ([]trial, error) {
@@ -209,7 +217,7 @@ func (s *search) try(ctx context.Context, config heapsim.Config, bytes uint64) (
 	}, s.Pattern.Hooks()...)
 	pauses := 0
 	sim.Hooks.SubscribeIDs(func(e hooks.Event) {
-		if pauses++; pauses > mostPauses || e.At().Allocated > bytes {
+		if pauses++; pauses > s.Pauses || e.At().Allocated > bytes {
 			stop()
 		}
 	}, hooks.IDExclusiveAccess, hooks.IDMetronomeIncrementStart)
@@ -226,7 +234,7 @@ func (s *search) try(ctx context.Context, config heapsim.Config, bytes uint64) (
 // fired at all, and then by how often, since a common event more easily falls in the right place.
 func judge(matcher *pattern.Matcher, counts []uint) trial {
 	const perStep, perEvent, oftenEnough = 1 << 24, 1 << 12, 5
-	t := trial{found: matcher.Done(), events: matcher.Matched()}
+	t := trial{found: matcher.Done(), events: matcher.Matched(), counts: counts}
 	t.score = perStep * min(len(t.events), 100)
 	for _, count := range counts {
 		t.score += perEvent*min(int(count), 1) + min(bits.Len(count), oftenEnough)

@@ -11,7 +11,7 @@ import (
 )
 
 // shrinkRuns bounds the runs spent on shrinking. Each ends no later than the hit did.
-const shrinkRuns = 300
+const shrinkRuns = 150
 
 // shrink makes a hit come sooner, and then says it in fewer words, until neither helps.
 func (s *search) shrink(ctx context.Context, hit trial) (trial, error) {
@@ -73,8 +73,9 @@ func simpler(c heapsim.Config) (variants []heapsim.Config) {
 		// Without its heap size a run would only grow.
 		drop(nameOf(option) != "-Xmx", func(v *heapsim.Config) { v.Options = slices.Delete(slices.Clone(c.Options), i, i+1) })
 	}
-	for i := range slices.Backward(keys) {
-		drop(true, func(v *heapsim.Config) { v.Workload = joinWorkload(name, slices.Delete(slices.Clone(keys), i, i+1)) })
+	for i, key := range slices.Backward(keys) {
+		// Without its live size a workload would warn that its default had to shrink.
+		drop(nameOf(key) != "live" && nameOf(key) != "mean", func(v *heapsim.Config) { v.Workload = joinWorkload(name, slices.Delete(slices.Clone(keys), i, i+1)) })
 	}
 	drop(c.Seed != 0, func(v *heapsim.Config) { v.Seed = 0 })
 	drop(c.CPUs != 0, func(v *heapsim.Config) { v.CPUs = 0 })
@@ -87,7 +88,7 @@ func simpler(c heapsim.Config) (variants []heapsim.Config) {
 func smaller(c heapsim.Config) []heapsim.Config {
 	name, keys := splitWorkload(c.Workload)
 	settings := slices.Concat(c.Options, keys)
-	with := func(settings []string) heapsim.Config {
+	made := func(settings []string) heapsim.Config {
 		variant := c
 		variant.Options, variant.Workload = slices.Clip(settings[:len(c.Options)]), joinWorkload(name, settings[len(c.Options):])
 		return variant
@@ -98,11 +99,11 @@ func smaller(c heapsim.Config) []heapsim.Config {
 		if all[i] = halved(setting); all[i] != setting {
 			one := slices.Clone(settings)
 			one[i] = all[i]
-			variants = append(variants, with(one))
+			variants = append(variants, made(one))
 		}
 	}
 	if len(variants) > 1 {
-		variants = slices.Insert(variants, 0, with(all))
+		variants = slices.Insert(variants, 0, made(all))
 	}
 	return variants
 }

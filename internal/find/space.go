@@ -53,7 +53,7 @@ func (s *Space) variesWorkload() bool { return s.Fixed.Workload == "" && s.Fixed
 func (s *Space) Random() heapsim.Config {
 	return s.allowed(func() heapsim.Config {
 		c := heapsim.Config{Collector: pick(s.Rand, s.Collectors), Seed: s.Rand.Below(100)}
-		heap := pick(s.Rand, []uint64{2, 4, 4, 8, 8}) * units.MiB
+		heap := pick(s.Rand, []uint64{2, 4, 4, 8}) * units.MiB
 		if c.Collector == "balanced" { // whose regions are 1 MiB
 			heap *= 4
 		}
@@ -74,7 +74,7 @@ func (s *Space) Random() heapsim.Config {
 
 func (s *Space) randomWorkload(heap uint64) string {
 	f := families()[0]
-	if s.Rand.Chance(0.5) {
+	if s.Rand.Chance(0.3) {
 		f = pick(s.Rand, families())
 	}
 	var keys []string
@@ -91,11 +91,14 @@ func (s *Space) varyMachine(c *heapsim.Config) {
 	c.CPUs, c.GCSpeed = pick(s.Rand, []int{0, 1, 2}), pick(s.Rand, []float64{0, 0.02, 0.1, 10})
 }
 
-// near draws a candidate that differs from another in one or two ways.
-func (s *Space) near(parent heapsim.Config) heapsim.Config {
+// near draws a candidate that differs from another in one or two ways, and may take after a donor too.
+func (s *Space) near(parent heapsim.Config, donors []heapsim.Config) heapsim.Config {
 	heap := s.heapOf(parent)
 	return s.allowed(func() heapsim.Config {
 		c := parent
+		if len(donors) > 0 && s.Rand.Chance(0.4) {
+			s.borrow(&c, pick(s.Rand, donors))
+		}
 		for range 1 + s.Rand.IntN(2) {
 			s.change(&c, heap)
 		}
@@ -150,10 +153,36 @@ func (s *Space) set(settings []string, c choice, heap uint64) []string {
 		value = pick(s.Rand, values)
 	}
 	if digits, relative := strings.CutSuffix(value, "%"); relative {
-		percent, _ := strconv.ParseUint(digits, 10, 64) // the choices are constants
-		value = units.OptionSize(exact.RoundUp(heap*percent/100, 128*units.KiB))
+		percent, _ := strconv.ParseFloat(digits, 64) // the choices are constants
+		grain := uint64(128 * units.KiB)
+		if percent < 1 {
+			grain = 128
+		}
+		value = units.OptionSize(exact.RoundUp(uint64(float64(heap)*percent/100), grain))
 	}
-	return append(without(slices.Clone(settings), nameOf(name+value)), name+value)
+	return with(settings, name+value)
+}
+
+func with(settings []string, setting string) []string {
+	return append(without(slices.Clone(settings), nameOf(setting)), setting)
+}
+
+// borrow gives a candidate some of the settings that another has and it lacks.
+func (s *Space) borrow(c *heapsim.Config, donor heapsim.Config) {
+	merge := func(own, more []string) []string {
+		for _, setting := range more {
+			has := slices.ContainsFunc(own, func(o string) bool { return nameOf(o) == nameOf(setting) })
+			if !has && s.Rand.Chance(0.7) {
+				own = with(own, setting)
+			}
+		}
+		return own
+	}
+	c.Options = merge(c.Options, donor.Options)
+	name, keys := splitWorkload(c.Workload)
+	if donorName, donorKeys := splitWorkload(donor.Workload); donorName == name {
+		c.Workload = joinWorkload(name, merge(keys, donorKeys))
+	}
 }
 
 // nameOf returns an option or a key without its value.
