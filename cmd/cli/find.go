@@ -11,12 +11,7 @@ import (
 	"github.com/heapsim/heapsim/internal/units"
 )
 
-const (
-	defaultFindRuns   = 600
-	defaultFindPauses = 200
-	defaultFindBytes  = 256 * units.MiB
-
-	findDetails = `
+const findDetails = `
   sim find 'PERCOLATE_COLLECT during concurrent-mark then COMPACT_START'
   sim find 'CONCURRENT_ABORTED(reason=2) times 2' -collector gencon -Xmx8m
 
@@ -30,7 +25,6 @@ const (
 Flags and JVM options that describe a run hold for every run tried. The command goes to standard
 output, and the rest to standard error. If nothing is found, the exit status is 1.
 These spans have names, for use after "during": `
-)
 
 func findCommand() subcommand {
 	var spans []string
@@ -41,7 +35,7 @@ func findCommand() subcommand {
 		name: "find", usage: "PATTERN [flags] [JVM options]", details: findDetails + "\n  " + strings.Join(spans, " "),
 		summary: "Search for a short run whose hooks hold a pattern, and print its command",
 		declare: func(a *app, f *flags) func([]string) error {
-			q := find.Query{Runs: defaultFindRuns, Pauses: defaultFindPauses, Bytes: defaultFindBytes}
+			q := find.NewQuery(nil)
 			f.count(&q.Runs, "runs", fmt.Sprintf("Give up after `N` runs (default %d)", q.Runs), 1, math.MaxInt32)
 			f.count(&q.Pauses, "run-pauses", fmt.Sprintf("Leave a run after `N` pauses (default %d)", q.Pauses), 1, math.MaxInt32)
 			f.size(&q.Bytes, "run-bytes", "Leave a run once it has allocated this `SIZE` (default "+units.OptionSize(q.Bytes)+")")

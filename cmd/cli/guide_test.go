@@ -64,14 +64,14 @@ func TestTheConsumersGuide(t *testing.T) {
 	t.Run("another module", func(t *testing.T) {
 		root, err := filepath.Abs("../..")
 		require.NoError(t, err)
-		get := `cp "$ROOT/go.sum" . && go mod edit -replace "$MODULE=$ROOT" -require "$MODULE@v0.0.0"`
-		env := []string{"ROOT=" + root, "MODULE=" + modulePath, "GOWORK=off", "GOSUMDB=off"}
+		get := `go work init . "$ROOT"` // which shares the compiled packages with this build
+		env := []string{"ROOT=" + root, "MODULE=" + modulePath, "GOSUMDB=off"}
 		if *fromGit {
-			get = `go get "$MODULE@latest" && go install "$MODULE/cmd/sim@latest" && "$GOBIN/sim" -scenario no-collection`
+			get = `go mod tidy && go install "$MODULE/cmd/sim@latest" && "$GOBIN/sim" -scenario no-collection`
 			env = append(env, gitEnvironment(t, root)...)
 		}
 		shell(t, dir, "go mod init example.com/counter && "+get, env...)
-		shell(t, dir, "go test -mod=mod -run BackOut -hooktest.update && go test -mod=mod", env...)
+		shell(t, dir, "go test -c -o counter.test && ./counter.test -test.run BackOut -hooktest.update && ./counter.test", env...)
 	})
 }
 

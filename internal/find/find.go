@@ -18,6 +18,7 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/pattern"
+	"github.com/heapsim/heapsim/internal/units"
 )
 
 const (
@@ -39,6 +40,11 @@ type Query struct {
 	Seed uint64
 	// Progress, if set, is told of the runs made so far.
 	Progress func(runs int)
+}
+
+// NewQuery returns a query with a budget of some seconds.
+func NewQuery(p pattern.Pattern) Query {
+	return Query{Pattern: p, Runs: 600, Pauses: 200, Bytes: 256 * units.MiB}
 }
 
 // Answer is the shortest run found that holds the pattern, or else the one that came closest.
