@@ -105,13 +105,14 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 	spell := func(more []string) string {
 		return strings.TrimSuffix(name+":"+strings.Join(slices.Concat(k.Settled(), more), ","), ":")
 	}
-	return &Workload{Name: spell(k.shrunk), Pinned: spell(k.pinned), Heap: within(heap, maxHeap), Notes: k.notes, main: main}, nil
+	w := &Workload{Name: spell(k.shrunk), Pinned: spell(k.pinned), Heap: heap, Notes: k.notes, softMax: k.softMax, main: main}
+	return w.within(maxHeap)
 }
 
 // settings are the keys of a built-in workload, and the heap that its defaults must fit.
 type settings struct {
 	keys.Set
-	maxHeap               uint64
+	maxHeap, softMax      uint64
 	pinned, shrunk, notes []string
 }
 
@@ -155,5 +156,3 @@ func (k *settings) either(one, other string) {
 
 // roomFor suggests a heap in which every collector is at ease with that much live data.
 func roomFor(live uint64) uint64 { return min(exact.RoundUp(max(4*live, 1), 16*mib), maxLive) }
-
-func within(heap, maxHeap uint64) uint64 { return min(heap, cmp.Or(maxHeap, heap)) }

@@ -185,6 +185,16 @@ func TestDefaultsShrinkToFitTheHeap(t *testing.T) {
 	}
 }
 
+func TestASoftLimitMustFitTheHeap(t *testing.T) {
+	w, err := workloads.Parse("mixed:softmx=100m", 0)
+	require.NoError(t, err)
+	assert.EqualValues(t, 100*mib, w.Heap)
+	for _, spec := range []string{"mixed:softmx=100m", "examples/java-layer.yaml"} {
+		_, err = workloads.Parse(spec, 8*mib)
+		assert.ErrorContains(t, err, "is above the maximum heap of 8.00 MiB")
+	}
+}
+
 func TestBadKeysAreRefused(t *testing.T) {
 	for spec, want := range map[string]string{
 		"gcbenc":                         "did you mean gcbench?",

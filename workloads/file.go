@@ -18,7 +18,7 @@ func load(path string, maxHeap uint64) (*Workload, error) {
 	if err != nil {
 		return nil, blame(path, err)
 	}
-	w := &Workload{Heap: roomFor(file.Plan.Live()), main: runPlan(&file.Plan)}
+	w := &Workload{Heap: roomFor(file.Plan.Live()), softMax: file.Plan.SoftMax(), main: runPlan(&file.Plan)}
 	if file.Builtin != "" {
 		// A file is to give the same program every time, so its defaults do not shrink.
 		if w, err = ParseBuiltin(file.Builtin, 0); err != nil {
@@ -26,7 +26,7 @@ func load(path string, maxHeap uint64) (*Workload, error) {
 		}
 	}
 	w.Name, w.Pinned, w.Inputs = path, path, []string{path}
-	w.Heap = within(cmp.Or(file.Heap, w.Heap), maxHeap)
+	w.Heap = cmp.Or(file.Heap, w.Heap)
 	w.Collector, w.Options, w.Seed, w.CPUs = file.Collector, file.Options, file.Seed, file.CPUs
-	return w, nil
+	return w.within(maxHeap)
 }

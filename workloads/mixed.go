@@ -114,6 +114,7 @@ func mixed(k *settings) (uint64, mainFunc) {
 	s.readExtras(k)
 	s.readActions(k)
 	p := s.plan()
+	k.softMax = p.SoftMax()
 	return roomFor(p.Live() - min(p.Live(), live)/2), runPlan(p)
 }
 

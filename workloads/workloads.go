@@ -16,6 +16,7 @@ import (
 
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/textfile"
+	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/garcosim"
 	"github.com/heapsim/heapsim/workloads/internal/keys"
@@ -40,7 +41,22 @@ type Workload struct {
 	Seed      *uint64
 	CPUs      int
 
-	main mainFunc
+	softMax uint64 // the highest soft limit that the program sets on the heap
+	main    mainFunc
+}
+
+// within makes the suggested heap large enough for the program's soft limits, and no larger than maxHeap, unless that is 0.
+func (w *Workload) within(maxHeap uint64) (*Workload, error) {
+	w.Heap = max(w.Heap, exact.RoundUp(w.softMax, mib))
+	if maxHeap == 0 {
+		return w, nil
+	}
+	if w.softMax > maxHeap {
+		return nil, &InputError{Source: w.Name, Err: fmt.Errorf("softmx: %s is above the maximum heap of %s",
+			units.FormatSize(w.softMax), units.FormatSize(maxHeap))}
+	}
+	w.Heap = min(w.Heap, maxHeap)
+	return w, nil
 }
 
 // mainFunc is the code of a workload's main thread.

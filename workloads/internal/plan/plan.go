@@ -133,6 +133,16 @@ func (p *Phase) meanBytes() (mean, weights float64) {
 	return mean / weights, weights
 }
 
+// SoftMax is the highest soft limit on the heap that the plan sets, or 0.
+func (p *Plan) SoftMax() (highest uint64) {
+	for _, action := range p.Actions {
+		if action.Verb == SoftMax {
+			highest = max(highest, action.Size)
+		}
+	}
+	return highest
+}
+
 // unpacedRate stands in for a phase's rate when only allocation takes time.
 const unpacedRate = 2 * units.GiB
 
@@ -140,6 +150,7 @@ const unpacedRate = 2 * units.GiB
 func (p *Plan) Live() uint64 {
 	total := 0.0
 	for _, g := range p.Groups {
+		total += float64(g.Threads * pageSlots * 8)
 		for _, phase := range g.Phases {
 			bytes := float64(phase.Allocate)
 			if bytes == 0 {
