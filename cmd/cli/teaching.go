@@ -1,11 +1,94 @@
 package cli
 
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/report"
+	"github.com/heapsim/heapsim/internal/report/playground"
+)
+
 // teachingCommands lists the subcommands that show a collector at work.
 func teachingCommands() []subcommand {
-	return []subcommand{}
+	return []subcommand{{
+		name: "serve", usage: "[-port N]", summary: "Serve the playground: change a run with sliders, and see the result",
+		declare: func(a *app, f *flags) func([]string) error {
+			port := 8080
+			f.count(&port, "port", "Listen on port `N` of the loopback address (default 8080); 0 takes any free one", 0, 65535)
+			return func(args []string) error {
+				if err := noArguments(args); err != nil {
+					return err
+				}
+				return a.serve(port)
+			}
+		},
+	}}
+}
+
+// serve runs the playground until Ctrl-C.
+func (a *app) serve(port int) error {
+	listener, err := new(net.ListenConfig).Listen(a.ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	if err != nil {
+		return fmt.Errorf("-port %d: %w; choose another, or 0 for any", port, err)
+	}
+	fmt.Fprintf(a.stdout, "The playground is at http://%s/ (Ctrl-C stops it)\n", listener.Addr())
+	server := &http.Server{Handler: playground.New(a.collectors), ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(a.ctx, func() { _ = server.Close() })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
 }
 
 // teachingOutputs lists the outputs that show and explain a single run.
-func teachingOutputs() []runOutput {
-	return []runOutput{}
+func teachingOutputs() []runOutput { return []runOutput{&teaching{}} }
+
+type teaching struct {
+	app         *app
+	page, trace *output
+	explain     bool
+	capture     *report.Capture
+	timeline    *report.ChromeTrace
+}
+
+func (t *teaching) declare(a *app, f *flags) {
+	t.app = a
+	t.page = f.output("report", "Write a self-contained, interactive page about the run to this `FILE`")
+	t.trace = f.output("chrome-trace", "Write the timeline to this `FILE` as Chrome trace JSON, for Perfetto")
+	f.BoolVar(&t.explain, "explain", false, "Print each of the collector's decisions, with the numbers behind it")
+}
+
+func (t *teaching) attach(sim *heapsim.Simulation) error {
+	if t.page.wanted() {
+		t.capture = report.Attach(sim)
+	}
+	if t.trace.wanted() {
+		t.timeline = report.AttachChromeTrace(sim, t.trace)
+	}
+	if t.explain {
+		report.Explain(sim, t.app.prose)
+	}
+	return nil
+}
+
+func (t *teaching) finish(result heapsim.Result) error {
+	if t.timeline != nil {
+		if err := t.timeline.Close(result); err != nil {
+			return err
+		}
+	}
+	if t.capture == nil {
+		return nil
+	}
+	data, err := t.capture.Data(result)
+	if err != nil {
+		return err
+	}
+	return data.WriteHTML(t.page)
 }

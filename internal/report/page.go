@@ -1,0 +1,64 @@
+package report
+
+import (
+	"bytes"
+	"compress/gzip"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"html/template"
+	"io"
+	"io/fs"
+	"regexp"
+)
+
+//go:embed web/*.html web/*.css web/*.js
+var web embed.FS
+
+// views are the scripts that every page has, each after those that it imports.
+var views = []string{"format.js", "canvas.js", "timeline.js", "heapmap.js", "objects.js", "details.js", "view.js"}
+
+// importLine matches what ties the scripts together for the type checker. A page has them all in
+// one module, since a file that is opened from disk cannot import another.
+var importLine = regexp.MustCompile(`(?m)^import .*\n|^export `)
+
+// writePage writes the page NAME.html, with NAME.js after the views.
+func writePage(w io.Writer, name string, content any) error {
+	var script []byte
+	for _, file := range append(views[:len(views):len(views)], name+".js") {
+		source, err := fs.ReadFile(web, "web/"+file)
+		if err != nil {
+			return err
+		}
+		script = append(script, importLine.ReplaceAll(source, nil)...)
+	}
+	style, err := fs.ReadFile(web, "web/style.css")
+	if err != nil {
+		return err
+	}
+	page, err := template.ParseFS(web, "web/"+name+".html", "web/view.html")
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, map[string]any{"Script": template.JS(script), "Style": template.CSS(style), "Content": content})
+}
+
+// WriteHTML writes the report as one page that needs nothing else.
+func (d *Data) WriteHTML(w io.Writer) error {
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	if err := json.NewEncoder(zip).Encode(d); err != nil {
+		return err
+	}
+	if err := zip.Close(); err != nil {
+		return err
+	}
+	return writePage(w, "report", map[string]any{
+		"Title": d.Summary.Workload + " under " + d.Summary.Collector,
+		// The URL alphabet has nothing that HTML would escape.
+		"Packed": base64.RawURLEncoding.EncodeToString(packed.Bytes()),
+	})
+}
+
+// WritePlayground writes the playground's page, whose script gets the choices as JSON.
+func WritePlayground(w io.Writer, choices any) error { return writePage(w, "playground", choices) }
