@@ -85,9 +85,7 @@ func (c *collector) AllocationFailed(r *vm.Request) (ok bool) {
 	// Upstream's retry of a TLH always comes back empty, and the vm then asks for the object alone.
 	retry := func() bool { return !r.TLH && c.allocateAnywhere(r) }
 	c.vm.StartAllocationCycle(r, hooks.SubSpaceNew)
-	c.tenure.FailureStarted()
 	c.nursery.Collect(func() { ok = retry() })
-	c.tenure.FailureEnded()
 	c.vm.EndAllocationCycle(hooks.SubSpaceNew)
 	return ok || !r.TLH && c.tenure.AllocationFailure(r, retry)
 }

@@ -60,8 +60,9 @@ func TestAnObjectIsCopiedUntilItsTenureAge(t *testing.T) {
 func TestADeadTenuredObjectKeepsItsChildUntilAGlobalCollection(t *testing.T) {
 	stage(t, "-Xgc:scvTenureAge=2", func(thread *vm.Thread, scavenge func() hooks.ScavengeStats) {
 		thread.Push(thread.New(node))
-		for scavenge().Tenured.Objects == 0 {
-		}
+		scavenge()
+		scavenge()
+		require.EqualValues(t, 1, scavenge().Tenured.Objects)
 		child := thread.New(node)
 		thread.Store(thread.Pop(), 0, child)
 		assert.EqualValues(t, 1, scavenge().Flipped.Objects)
@@ -73,8 +74,8 @@ func TestADeadTenuredObjectKeepsItsChildUntilAGlobalCollection(t *testing.T) {
 func TestAScavengeClearsOnlyYoungReferents(t *testing.T) {
 	stage(t, "-Xgc:scvTenureAge=1", func(thread *vm.Thread, scavenge func() hooks.ScavengeStats) {
 		thread.Push(thread.New(node))
-		for scavenge().Tenured.Objects == 0 {
-		}
+		scavenge()
+		require.EqualValues(t, 1, scavenge().Tenured.Objects)
 		toOld := thread.Hold(thread.NewReference(vm.Weak, thread.Pop(), false))
 		toYoung := thread.Hold(thread.NewReference(vm.Weak, thread.New(node), false))
 		soft := thread.Hold(thread.NewReference(vm.Soft, thread.New(node), false))

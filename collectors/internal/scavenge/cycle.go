@@ -297,13 +297,15 @@ func (s *Scavenger) adapt(now time.Duration) {
 	if s.concurrent {
 		s.tilt.observeCycle(v.Allocation().Bytes())
 	}
+	size := n.size() / 2 // even without tilting, a concurrent back-out leaves the halves uneven
 	if s.settings.Tilted {
 		s.tilt.observe(total.Flipped.Bytes+total.FailedFlip.Bytes, total.FailedFlip.Bytes > 0)
-		size, decision := s.tilt.choose(n.size(), n.allocate.Size(), v.GCThreads())
+		var decision vm.Decision
+		size, decision = s.tilt.choose(n.size(), n.allocate.Size(), v.GCThreads())
 		v.Explain(decision)
-		if size < n.survivor.Size() {
-			n.tilt(size)
-		}
+	}
+	if size < n.survivor.Size() {
+		n.tilt(size)
 	}
 	if s.settings.Resizable {
 		s.resize(now)

@@ -163,14 +163,21 @@ func (s *Scavenger) situation() *situation {
 // Collect makes room in the nursery, by a scavenge or by a global collection in its place. Then it
 // calls retry, which may allocate.
 func (s *Scavenger) Collect(retry func()) {
+	var replaced hooks.PercolateReason
+	s.global.FailureStarted()
 	s.vm.Collection(hooks.GCDefault, false, func() {
-		s.scavengeOrPercolate()
+		replaced = s.scavengeOrPercolate()
 		retry()
 		s.learn()
 	})
+	// Time lost to a critical region is no sign that tenure is too small.
+	if replaced != hooks.PercolateCriticalRegions {
+		s.global.FailureEnded()
+	}
 }
 
-func (s *Scavenger) scavengeOrPercolate() {
+// scavengeOrPercolate returns why there was no scavenge, or 0.
+func (s *Scavenger) scavengeOrPercolate() hooks.PercolateReason {
 	now := s.situation()
 	p, decision := now.decide()
 	if p.reason == hooks.PercolateUnloadingClasses && s.global.ForceKickoff() {
@@ -179,7 +186,7 @@ func (s *Scavenger) scavengeOrPercolate() {
 	}
 	if p.reason != 0 {
 		s.percolate(p, decision)
-		return
+		return p.reason
 	}
 	s.outlook.sinceGlobal++
 	if s.remembered.overflowed && s.remembered.unsafeToWalk {
@@ -192,10 +199,10 @@ func (s *Scavenger) scavengeOrPercolate() {
 	s.pause()
 	if s.backedOut && !s.concurrent {
 		s.percolate(afterBackOut())
-		return
+	} else if next, _ := s.situation().tenureTrouble(); next.reason != 0 {
+		s.outlook.willPercolate = true
 	}
-	next, _ := s.situation().tenureTrouble()
-	s.outlook.willPercolate = s.outlook.willPercolate || next.reason != 0
+	return 0
 }
 
 func (s *Scavenger) percolate(p percolation, why vm.Decision) {

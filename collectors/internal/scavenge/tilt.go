@@ -1,6 +1,7 @@
 package scavenge
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/heapsim/heapsim/heap"
@@ -94,14 +95,10 @@ func (t *tilt) choose(nursery, used uint64, gcThreads int) (uint64, vm.Decision)
 		size, rule = MinSemispace, "Survivor space gets {survivor} of the {nursery} nursery, the smallest that it can be; {expected} may survive next time."
 	}
 	size = exact.RoundUp(min(size, nursery/2), heap.RegionSize)
-	outcome := "keep"
 	if size > nursery-used {
 		size, rule = nursery-used, "Survivor space gets {survivor} of the {nursery} nursery, all that was just emptied; {expected} may survive next time."
-	} else if size < used {
-		outcome = "shrink survivor"
-	} else if size > used {
-		outcome = "grow survivor"
 	}
+	outcome := [...]string{"shrink survivor", "keep", "grow survivor"}[cmp.Compare(size, used)+1]
 	return size, vm.Decide("tilt", outcome, rule,
 		vm.Bytes("survivor", size), vm.Bytes("nursery", nursery), vm.Bytes("expected", uint64(expected)))
 }
