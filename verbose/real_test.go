@@ -82,9 +82,9 @@ func TestWhatRealLogsHoldIsWrittenOrListedInTheDocs(t *testing.T) {
 		label, glob string
 		format      verbose.Format
 	}{{"current", "logs/cur-*", verbose.XML}, {"old", "logs/old-*", verbose.Old}} {
-		real, ours := vocabulary(realLogs(t, c.glob)), vocabulary(everythingWritable(t, c.format))
+		theirs, ours := vocabulary(realLogs(t, c.glob)), vocabulary(everythingWritable(t, c.format))
 		var gaps []string
-		for _, word := range slices.Sorted(maps.Keys(real)) {
+		for _, word := range slices.Sorted(maps.Keys(theirs)) {
 			element, _, isAttribute := strings.Cut(word, "/")
 			if !ours[word] && (!isAttribute || ours[element]) {
 				gaps = append(gaps, word)
@@ -104,9 +104,9 @@ func shapes(log string) map[string]bool {
 }
 
 func TestEveryLineOfTheRealCollectorHasAShapeThatWeWrite(t *testing.T) {
-	real, ours := shapes(realLogs(t, "omr/*.xml")), shapes(everythingWritable(t, verbose.XML))
-	assert.Greater(t, len(real), 50)
-	for line := range real {
+	theirs, ours := shapes(realLogs(t, "omr/*.xml")), shapes(everythingWritable(t, verbose.XML))
+	assert.Greater(t, len(theirs), 50)
+	for line := range theirs {
 		assert.True(t, ours[line], "%q", line)
 	}
 }
