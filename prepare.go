@@ -101,7 +101,19 @@ func (c Config) resolve() (Config, *workloads.Workload, error) {
 	if load.Seed != nil {
 		file.Seed, file.ForceSeed = *load.Seed, true
 	}
+	if err := file.checkOptions(c.Collectors); err != nil {
+		return c, nil, usagef("%s: %w", load.Name, err)
+	}
 	return c.over(file).over(scenario), load, nil
+}
+
+// checkOptions finds a workload file's own mistakes while it is still known that they are the file's.
+func (c Config) checkOptions(own []Collector) error {
+	options, err := jvmopt.Parse(c.allOptions())
+	if err == nil {
+		_, err = findCollector(options.Text("-Xgcpolicy", DefaultCollector), own)
+	}
+	return err
 }
 
 func (c Config) load() (*workloads.Workload, error) {

@@ -118,3 +118,12 @@ func TestAConfigOverridesAFileWhichOverridesAScenario(t *testing.T) {
 	assert.Equal(t, []any{"nogc", 16, 0}, prepare(heapsim.Config{Collector: "NoGC", Options: []string{"-Xmx16m"}, ForceSeed: true}))
 	assert.Equal(t, []any{"nogc", 8, 9}, prepare(heapsim.Config{Collector: "gencon", Options: []string{"-Xgcpolicy:nogc"}, Seed: 9}))
 }
+
+func TestAMistakeInAWorkloadFileNamesTheFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "w.yaml")
+	for line, want := range map[string]string{"collector: gencn": "unknown collector", "options: [-Xmxx]": "-Xmxx"} {
+		require.NoError(t, os.WriteFile(path, []byte("version: 1\nworkload: demo\n"+line), 0o600))
+		_, err := heapsim.Prepare(heapsim.Config{Workload: path})
+		assert.ErrorContains(t, err, path+": "+want)
+	}
+}

@@ -24,6 +24,7 @@ type Scenario struct {
 	Seed        uint64          `json:"-"`
 	CPUs        int             `json:"-"`
 	GCSpeed     float64         `json:"-"`
+	StartDate   time.Time       `json:"-"`
 	StopAfter   time.Duration   `json:"-"`
 	ClockFaults []vm.ClockFault `json:"-"`
 }
@@ -42,7 +43,8 @@ func FindScenario(name string) (Scenario, error) {
 func (s Scenario) Config() Config {
 	return Config{
 		Collector: s.Collector, Workload: s.Workload, Options: slices.Clone(s.Options), Seed: s.Seed,
-		CPUs: s.CPUs, GCSpeed: s.GCSpeed, StopAfter: s.StopAfter, ClockFaults: slices.Clone(s.ClockFaults),
+		CPUs: s.CPUs, GCSpeed: s.GCSpeed, StartDate: s.StartDate,
+		StopAfter: s.StopAfter, ClockFaults: slices.Clone(s.ClockFaults),
 	}
 }
 
@@ -53,6 +55,9 @@ func (c Config) over(base Config) Config {
 	}
 	if c.Seed == 0 && !c.ForceSeed {
 		c.Seed, c.ForceSeed = base.Seed, base.ForceSeed
+	}
+	if c.StartDate.IsZero() {
+		c.StartDate = base.StartDate
 	}
 	c.Options, c.Collector = slices.Concat(base.allOptions(), c.allOptions()), ""
 	c.CPUs = cmp.Or(c.CPUs, base.CPUs)

@@ -51,6 +51,11 @@ func TestScenarios(t *testing.T) {
 			ran++
 			assert.Equal(t, s.OutOfMemory, result.Outcome == heapsim.OutOfMemory, "out of memory")
 			assert.Empty(t, result.Warnings)
+			for _, info := range hooks.Catalogue() {
+				if fired[info.ID] && slices.Contains(hooks.IDInitialized.Info().Policies, result.Collector) {
+					assert.Contains(t, info.Policies, result.Collector, "the catalogue's policies for %s", info.Short)
+				}
+			}
 			for _, name := range s.Hooks {
 				id, known := hooks.Lookup(name)
 				require.True(t, known, name)
