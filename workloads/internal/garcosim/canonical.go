@@ -33,11 +33,12 @@ const (
 //
 // The cases stand in one function because a call costs as much as a number.
 func parseCanonical(text []byte, ops []Op, line uint64) (filled, used int) {
+	n := uint(1) // digits in the latest id
 	for filled < len(ops) && len(text)-used >= 2*window {
 		p, op := (*[window]byte)(text[used:]), &ops[filled]
 		thread, head := small(p, 3)
 		first, word := tag(p, head), digits(p, head+2)
-		n := countDigits(word)
+		n = recountDigits(word, n)
 		if tag(p, 1) != threadTag || head == 3 || n == 0 {
 			break
 		}
@@ -58,7 +59,7 @@ func parseCanonical(text []byte, ops []Op, line uint64) (filled, used int) {
 		case op.Kind == Store && first == parentTag && tag(p, at) == slotTag:
 			slot, object := small(p, at+2)
 			word = digits(p, object+2)
-			n = countDigits(word)
+			n = recountDigits(word, n)
 			offset := object + 2 + n
 			_, end := small(p, offset+2)
 			if object == at+2 || tag(p, object) != objectTag || n == 0 || tag(p, offset) != offsetTag || end == offset+2 || !same(load(p, end), storeEnd, 7) {
@@ -105,6 +106,15 @@ func countDigits(word uint64) uint {
 	return uint(bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080)) / 8
 }
 
+// recountDigits tries a guess first. The processor predicts that branch, and so starts on
+// the next field without waiting for the count.
+func recountDigits(word uint64, guess uint) uint {
+	if (word+0x7676767676767676|word)&0x8080808080808080<<((56-8*guess)%64) == 1<<63 && guess < 8 {
+		return guess
+	}
+	return countDigits(word)
+}
+
 // value joins the first n digits of word in pairs, then fours, then all eight.
 func value(word uint64, n uint) uint64 {
 	word <<= (64 - 8*n) % 64
@@ -116,6 +126,9 @@ func value(word uint64, n uint) uint64 {
 // small reads a number that mostly has one digit, and at most four. It returns
 // the position after the digits read.
 func small(p *[window]byte, at uint) (number uint64, end uint) {
+	if digit := p[at%64] - '0'; digit <= 9 && p[at%64+1] <= ' ' {
+		return uint64(digit), at + 1
+	}
 	for end = at; p[end%64]-'0' <= 9 && end < at+4; end++ {
 		number = number*10 + uint64(p[end%64]-'0')
 	}
