@@ -60,7 +60,7 @@ var balancedScenarios = []Scenario{
 	{
 		Name: "concurrent-global-mark", Collector: "balanced", GCSpeed: 0.02,
 		Summary:  "A background thread does the marking between two increments, which leaves the second nothing to do",
-		Workload: "mixed:threads=1,size=256,live=12m,total=32m,old=0.1,rate=20m",
+		Workload: "mixed:threads=1,size=256,live=12m,total=40m,old=0.1,rate=20m",
 		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn4m", "-XXgc:tarokGMPIntermission=4"},
 		Hooks:    []string{"CONCURRENT_PHASE_START", "CONCURRENT_PHASE_END"},
 	},
@@ -77,6 +77,13 @@ var balancedScenarios = []Scenario{
 		Workload: "mixed:threads=1,size=256,live=8m,total=8m,old=0.2,system-gc=14m",
 		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn4m", "-XXgc:tarokGMPIntermission=2"},
 		Hooks:    []string{"GC_CYCLE_CONTINUE", "VLHGC_GLOBAL_GC_MARK_START", "VLHGC_GLOBAL_GC_MARK_END"},
+	},
+	{
+		Name: "balanced-packet-overflow", Collector: "balanced",
+		Summary:  "Work packets run out in a partial collection, in a global mark phase and in a global collection",
+		Workload: "mixed:threads=1,size=32,cluster=1,live=2m,total=6m,system-gc=7m",
+		Options:  []string{"-Xms16m", "-Xmx16m", "-Xmn2m", "-Xgcworkpackets1", "-XXgc:tarokGMPIntermission=1"},
+		Hooks:    []string{"PGC_MARK_END", "GMP_MARK_END", "VLHGC_GLOBAL_GC_MARK_END"},
 	},
 	{
 		Name: "card-list-overflow", Collector: "balanced",

@@ -1,6 +1,7 @@
 package balanced
 
 import (
+	"github.com/heapsim/heapsim/collectors/internal/mark"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
@@ -23,7 +24,9 @@ type scratch struct {
 type copyForward struct {
 	survivorSpace
 	trace *vm.Trace
-	stack []waiting
+	// marker does the work if nothing is to be copied. Otherwise it is nil, and the work is on stack.
+	marker *mark.Marker
+	stack  []waiting
 	// depth is that of the objects now being found, and deepest the most since time was last charged.
 	depth, deepest uint32
 	// charged is the part of cost that virtual time has passed for, and fixed the part that is not
@@ -72,6 +75,9 @@ func (f *copyForward) visit(o heap.Ref) heap.Ref {
 	r := f.regionOf(o)
 	if r.fate == spared || h.Is(o, partialMark) {
 		return o
+	}
+	if f.marker != nil {
+		return f.marker.Mark(o)
 	}
 	size := h.Footprint(o)
 	r.survived += size
@@ -130,6 +136,22 @@ func (f *copyForward) markInPlace(o heap.Ref, r *region, size uint64) {
 	traced.Bytes += size
 }
 
+// useMarker hands a trace that copies nothing to a marker, whose work packets can overflow.
+func (f *copyForward) useMarker() {
+	f.marker = mark.New(f.vm, mark.Config{
+		Bit: partialMark, OverflowBit: heap.SpareB, Packets: f.settings.MarkPhase.WorkPackets,
+		AfterScan: func(o heap.Ref) {
+			r, size := f.regionOf(o), f.heap.Footprint(o)
+			r.survived += size
+			f.markInPlace(o, r, size)
+			f.heap.Set(o, heap.Old)
+			f.listReferences(o)
+		},
+	})
+	f.marker.Scope = f.collects
+	f.marker.Begin(f.trace)
+}
+
 // abort stops the copying. Nothing is undone: the remaining survivors are marked where they lie.
 func (f *copyForward) abort(size uint64) {
 	f.charge()
@@ -142,6 +164,9 @@ func (f *copyForward) abort(size uint64) {
 
 // drain scans depth first, which keeps a structure's objects together and so the card lists short.
 func (f *copyForward) drain() {
+	if f.marker != nil {
+		f.marker.Complete()
+	}
 	for last := len(f.stack) - 1; last >= 0; last = len(f.stack) - 1 {
 		next := f.stack[last]
 		f.stack = f.stack[:last]
@@ -182,14 +207,16 @@ func (f *copyForward) collects(o heap.Ref) bool {
 
 // charge lets virtual time pass for the work done so far.
 func (f *copyForward) charge() {
+	if f.marker != nil {
+		work, chain := f.marker.Cost()
+		f.vm.SharedWork(f.fixed-f.charged+work, chain)
+		f.charged = f.fixed
+		return
+	}
 	costs, s := &f.vm.Costs, f.stats
 	copies, marks := s.Eden.Objects+s.Other.Objects, s.TracedEden.Objects+s.TracedOther.Objects
 	total := f.fixed + costs.ScavengeObject.Times(copies) + costs.ScavengeByte.Times(s.Eden.Bytes+s.Other.Bytes) +
 		costs.MarkObject.Times(marks) + costs.MarkByte.Times(s.TracedEden.Bytes+s.TracedOther.Bytes)
-	link := costs.ScavengeObject
-	if marks > copies {
-		link = costs.MarkObject
-	}
-	f.vm.SharedWork(total-f.charged, link.Times(uint64(f.deepest)))
+	f.vm.SharedWork(total-f.charged, costs.ScavengeObject.Times(uint64(f.deepest)))
 	f.charged, f.deepest = total, 0
 }

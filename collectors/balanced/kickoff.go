@@ -86,6 +86,9 @@ func (o outlook) intermission() (int, vm.Decision) {
 		vm.Count("lost", o.consumption), vm.Count("spare", o.spare), vm.Count("left", left), vm.Count("needed", needed),
 	}
 	const figures = "Each partial collection loses {lost} regions for good, so the {spare} spare ones last for {left} more. "
+	if left == needed+1 {
+		return 1, vm.Decide(topic, "start", figures+"A global mark needs {needed}, so it starts after the next one.", numbers...)
+	}
 	if left > needed {
 		return left - needed, vm.Decide(topic, "wait", figures+"A global mark needs only {needed}, so it can wait.", numbers...)
 	}

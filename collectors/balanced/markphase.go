@@ -201,15 +201,20 @@ func (m *marking) end() (hooks.MarkStats, hooks.WorkPacketStats) {
 	m.history.scanned(stats.BytesScanned, m.vm.Duration(m.work), quick)
 	m.stats.ObjectsMarked, m.stats.ObjectsScanned = stats.ObjectsMarked, stats.ObjectsScanned
 	m.stats.BytesScanned = stats.BytesScanned - m.stats.BytesCardCleaned
-	e := hooks.MarkEnd{MarkStats: m.stats}
-	if overflows := p.marker.Overflows - m.before.Overflows; overflows > 0 {
-		e.WorkPacketStats = hooks.WorkPacketStats{OverflowCount: overflows, PacketCount: p.marker.Packets()}
-	}
+	e := hooks.MarkEnd{MarkStats: m.stats, WorkPacketStats: overflowsOf(p.marker, m.before.Overflows)}
 	if !p.running() {
 		e.LiveBytes = p.marker.Marked.Bytes
 	}
 	m.hooks.MarkEnd.Fire(e)
 	return e.MarkStats, e.WorkPacketStats
+}
+
+// overflowsOf reports the marker's overflows after the first so many.
+func overflowsOf(marker *mark.Marker, before uint64) hooks.WorkPacketStats {
+	if marker.Overflows == before {
+		return hooks.WorkPacketStats{}
+	}
+	return hooks.WorkPacketStats{OverflowCount: marker.Overflows - before, PacketCount: marker.Packets()}
 }
 
 // completeMark acts on a finished global mark. It frees nothing: that is for the sweep.

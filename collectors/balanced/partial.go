@@ -38,7 +38,7 @@ func (c *collector) collectPartially(r *vm.Request) {
 	h.copying = p.copying
 	h.partialStarted(c.vm.Now())
 
-	kept := c.traceSet(p)
+	kept, packets := c.traceSet(p)
 	c.reclaimInPlace(p, kept)
 	if len(kept) > 0 || h.justMarked {
 		c.repack()
@@ -49,7 +49,7 @@ func (c *collector) collectPartially(r *vm.Request) {
 	c.resize(cycle, hooks.GCDefault, r)
 	h.justMarked = false
 	c.ageRegions()
-	c.endCycle(cycle, hooks.WorkPacketStats{})
+	c.endCycle(cycle, packets)
 	c.vm.RestartCaches()
 }
 
@@ -74,7 +74,7 @@ func byAddress(a, b *region) int { return cmp.Compare(a.Start, b.Start) }
 
 // traceSet finds the survivors of the collection set, frees the regions that they have all left,
 // and unloads classes. It returns the other regions of the set.
-func (c *collector) traceSet(p plan) (kept []*region) {
+func (c *collector) traceSet(p plan) (kept []*region, packets hooks.WorkPacketStats) {
 	v, samples := c.vm, c.sampleBefore(p.set)
 	for r := range c.regions.withObjects() {
 		r.projected = c.survival.projectedLive(r)
@@ -89,7 +89,7 @@ func (c *collector) traceSet(p plan) (kept []*region) {
 	f := &copyForward{survivorSpace: c.newSurvivorSpace(p.set, &stats), trace: v.NewTrace(vm.Trace{Unload: c.settings.PartialUnloading})}
 
 	c.hooks.CopyForwardStart.Fire(hooks.CopyForwardStart{})
-	cleared := c.runTrace(f, p)
+	cleared, packets := c.runTrace(f, p)
 	c.arrays.rename(f.survivor)
 	c.phase.rename(f.survivor)
 	for _, r := range p.set {
@@ -102,7 +102,7 @@ func (c *collector) traceSet(p plan) (kept []*region) {
 	}
 	c.freeDeadArrays()
 	c.survival.learn(samples)
-	c.hooks.CopyForwardEnd.Fire(hooks.CopyForwardEnd{CopyForwardStats: stats, IRRSStats: cleared})
+	c.hooks.CopyForwardEnd.Fire(hooks.CopyForwardEnd{CopyForwardStats: stats, WorkPacketStats: packets, IRRSStats: cleared})
 	if f.trace.Unload {
 		f.trace.UnloadClasses()
 	}
@@ -110,32 +110,33 @@ func (c *collector) traceSet(p plan) (kept []*region) {
 	h := &c.history
 	h.traced(&stats, f.fresh+c.regions.spanned(stats.TracedEden.Bytes+stats.TracedOther.Bytes), c.regions.size)
 	h.abortedInPhase = h.abortedInPhase || stats.Aborted && c.tax.intermission == 0
-	return kept
+	return kept, packets
 }
 
 // runTrace flushes the set's card lists and traces. A trace that only marks has events of its own,
 // and measures the speed of marking.
-func (c *collector) runTrace(f *copyForward, p plan) hooks.CardClearingStats {
+func (c *collector) runTrace(f *copyForward, p plan) (hooks.CardClearingStats, hooks.WorkPacketStats) {
 	if !p.copying {
 		c.hooks.PGCMarkStart.Fire(hooks.PGCMarkStart{})
+		f.useMarker()
 	}
 	start := c.vm.Now()
 	cleared := c.flushLists(p.set)
 	f.run()
 	if p.copying {
-		return cleared
+		return cleared, hooks.WorkPacketStats{}
 	}
-	s := f.stats
+	s, packets := f.stats, overflowsOf(f.marker, 0)
 	objects, bytes := s.TracedEden.Objects+s.TracedOther.Objects, s.TracedEden.Bytes+s.TracedOther.Bytes
 	c.history.scanned(bytes+s.CardCleaned.Bytes, c.vm.Now()-start, verySlow)
 	c.hooks.PGCMarkEnd.Fire(hooks.PGCMarkEnd{
-		IRRSStats: cleared, Reason: p.reason,
+		WorkPacketStats: packets, IRRSStats: cleared, Reason: p.reason,
 		MarkStats: hooks.MarkStats{
 			ObjectsMarked: objects, ObjectsScanned: objects, BytesScanned: bytes,
 			ObjectsCardCleaned: s.CardCleaned.Objects, BytesCardCleaned: s.CardCleaned.Bytes, References: s.References,
 		},
 	})
-	return cleared
+	return cleared, packets
 }
 
 // reclaimInPlace sweeps and compacts the regions whose survivors were not copied out. One that is
