@@ -20,7 +20,7 @@ func flat() grammar {
 			{"tax", "", "CONCURRENTLY_COMPLETED_SWEEP_PHASE | CONCURRENT_KICKOFF | CARD_CLEANING_PASS_2_START"},
 			{
 				"pause", "a pause serves an allocation failure, a system GC, the start or end of a concurrent cycle, or a heap walk",
-				"acquire (failure | system | start | final | ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION taxed | walk) release",
+				"acquire (won? failure | won taxed | system | start | final | walk) release",
 			},
 			{"taxed", "", "(tax | start | CONCURRENT_PHASE_END:mark final)*"},
 			{"walk", "", "swept? abort? flush? REINITIALIZED?"},
@@ -30,7 +30,7 @@ func flat() grammar {
 			},
 			{
 				"attempt", "an attempt resizes the heap or collects, between ALLOCATION_FAILURE_CYCLE_START and _END",
-				`ALLOCATION_FAILURE_CYCLE_START HEAP_RESIZE* (ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION | collections)
+				`ALLOCATION_FAILURE_CYCLE_START HEAP_RESIZE* (won | collections)
 				ALLOCATION_FAILURE_CYCLE_END`,
 			},
 			{"collections", "", "(global check)+"},
@@ -149,15 +149,15 @@ func nogc() grammar {
 		parts: []production{
 			{
 				"pause", "a pause serves an allocation failure or a heap walk",
-				"acquire (failure | ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION | flush? REINITIALIZED?) release",
+				"acquire (won? failure | won | flush? REINITIALIZED?) release",
 			},
 			{"failure", "an allocation failure is one or more attempts, then its outcome", "ALLOCATION_FAILURE_START attempt+ answered"},
 			{
 				"attempt", "an attempt is an empty cycle that may expand the heap",
-				`ALLOCATION_FAILURE_CYCLE_START (ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION
+				`ALLOCATION_FAILURE_CYCLE_START (won
 				| flush GC_CYCLE_START:epsilon GLOBAL_GC_START GC_INCREMENT_START GLOBAL_GC_INCREMENT_START
 				OOM_DUE_TO_SOFTMX? HEAP_RESIZE? GC_CYCLE_END:epsilon GLOBAL_GC_INCREMENT_END GC_INCREMENT_END
-				GLOBAL_GC_END GC_POST_CYCLE_END:epsilon) ALLOCATION_FAILURE_CYCLE_END?`,
+				GLOBAL_GC_END GC_POST_CYCLE_END:epsilon check) ALLOCATION_FAILURE_CYCLE_END?`,
 			},
 		},
 	})

@@ -50,7 +50,7 @@ func TestFindsAndShrinksWhatNoScenarioHolds(t *testing.T) {
 		run := hooktest.Record(t, answer.Config)
 		hooktest.Match(t, run.Events, text)
 		assert.Less(t, run.AllocatedBytes, uint64(32<<20), text)
-		assert.LessOrEqual(t, answer.Events[len(answer.Events)-1].At().Allocated, answer.FirstBytes+answer.FirstBytes/4, text)
+		assert.LessOrEqual(t, answer.Events[len(answer.Events)-1].At().Allocated, answer.FirstBytes, text)
 	}
 }
 

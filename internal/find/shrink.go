@@ -15,13 +15,13 @@ const shrinkRuns = 150
 
 // shrink makes a hit come sooner, and then says it in fewer words, until neither helps.
 func (s *search) shrink(ctx context.Context, hit trial) (trial, error) {
-	limit := s.runs + shrinkRuns
+	limit, first := s.runs+shrinkRuns, hit.allocated
 	for improved := true; improved && s.runs < limit; {
 		improved = false
 		for _, way := range []struct {
 			variants func(heapsim.Config) []heapsim.Config
 			bytes    uint64 // the most that a variant may allocate
-		}{{smaller, hit.allocated - hit.allocated/8}, {simpler, hit.allocated + hit.allocated/4}} {
+		}{{smaller, hit.allocated - hit.allocated/8}, {simpler, min(first, hit.allocated+hit.allocated/4)}} {
 			better, err := s.firstHit(ctx, way.variants(hit.candidate), way.bytes)
 			if err != nil {
 				return hit, err
