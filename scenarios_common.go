@@ -10,7 +10,7 @@ import (
 )
 
 // commonScenarios show what does not belong to one policy: threads, the Java layer and the logs.
-var commonScenarios = slices.Concat(javaScenarios, threadScenarios, logScenarios)
+var commonScenarios = slices.Concat(javaScenarios, troubleScenarios, threadScenarios, logScenarios)
 
 var javaScenarios = []Scenario{
 	{
@@ -103,6 +103,12 @@ var logScenarios = []Scenario{
 			{By: 500 * time.Microsecond, Hook: hooks.IDMarkEnd, Nth: 1},
 			{By: 500 * time.Microsecond, Hook: hooks.IDClassUnloadingEnd, Nth: 2},
 		},
+	},
+	{
+		Name: "new-year", Summary: "The log's dates cross midnight and the new year, in a zone five and a half hours east of UTC",
+		Collector: "gencon", Workload: "mixed:threads=1,live=512k,total=4m,size=256,rate=4m",
+		StartDate: time.Date(2025, time.December, 31, 23, 59, 59, 400e6, time.FixedZone("", (5*60+30)*60)),
+		Options:   []string{"-Xmx8m"}, Hooks: []string{"INITIALIZED"},
 	},
 	{
 		Name: "log-to-hook", Summary: "The XML log goes to a listener, each piece inside the event that it describes",

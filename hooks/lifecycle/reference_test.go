@@ -53,7 +53,7 @@ func readReference(t *testing.T, name string) []hooks.Event {
 			key, value, _ := strings.Cut(word, "=")
 			fields[key], _ = strconv.Atoi(value)
 		}
-		variant := fields["cycleType"] + fields["value"]
+		variant := fields["cycleType"] + fields["value"] + fields["subSpaceType"]
 		if strings.HasPrefix(words[0], "CONCURRENT_PHASE") && fields["+bg"] == 1 {
 			variant = int(hooks.CycleScavenge)
 		}

@@ -17,7 +17,7 @@ func flat() grammar {
 		},
 		parts: []production{
 			{"between", "", "tax | CONCURRENT_PHASE_END:mark"},
-			{"tax", "", "CONCURRENTLY_COMPLETED_SWEEP_PHASE | CONCURRENT_KICKOFF | CARD_CLEANING_PASS_2_START"},
+			{"tax", "", "CONCURRENTLY_COMPLETED_SWEEP_PHASE? CONCURRENT_KICKOFF | CARD_CLEANING_PASS_2_START"},
 			{
 				"pause", "a pause serves an allocation failure, a system GC, the start or end of a concurrent cycle, or a heap walk",
 				"acquire (won? failure | won taxed | system | start | final | walk) release",
@@ -115,6 +115,11 @@ func gencon() grammar {
 				((CONCURRENT_PHASE_START:scavenge SCAVENGER_BACK_OUT:set? CONCURRENT_PHASE_END:scavenge | SCAVENGER_BACK_OUT:set)*
 				LOCAL_GC_START SCAVENGER_BACK_OUT:set?)? GC_CYCLE_END:scavenge GC_POST_CYCLE_END:scavenge)*`,
 			},
+			{
+				"percolation", "an attempt on the nursery becomes a global collection only by percolating",
+				`(ALLOCATION_FAILURE_CYCLE_START:nursery (LOCAL_GC_START | PERCOLATE_COLLECT LOCAL_GC_START? GLOBAL_GC_START)*
+				ALLOCATION_FAILURE_CYCLE_END | collection | PERCOLATE_COLLECT | ALLOCATION_FAILURE_CYCLE_END)*`,
+			},
 			{"back-out", "the back-out flag is cleared only after it was set", "(SCAVENGER_BACK_OUT:set SCAVENGER_BACK_OUT:cleared?)*"},
 			{"renames", "objects are renamed during a scavenge", only("OBJECT_RENAME", "LOCAL_GC_START", "LOCAL_GC_END")},
 			{
@@ -132,7 +137,7 @@ func gencon() grammar {
 			{
 				"scavenge", "a scavenge flushes caches, opens its cycle and increments, copies, and closes the cycle before the increments",
 				`flush (GC_CYCLE_START:scavenge SCAVENGER_BACK_OUT:cleared?)? LOCAL_GC_START GC_INCREMENT_START
-				SCAVENGE_START abort? copying* SCAVENGE_END
+				SCAVENGE_START (abort? copying* | copying* SCAVENGER_BACK_OUT:set abort) SCAVENGE_END
 				(HEAP_RESIZE? GC_CYCLE_END:scavenge GC_INCREMENT_END LOCAL_GC_END GC_POST_CYCLE_END:scavenge
 				| GC_INCREMENT_END LOCAL_GC_END)`,
 			},
@@ -157,7 +162,7 @@ func nogc() grammar {
 				`ALLOCATION_FAILURE_CYCLE_START (won
 				| flush GC_CYCLE_START:epsilon GLOBAL_GC_START GC_INCREMENT_START GLOBAL_GC_INCREMENT_START
 				OOM_DUE_TO_SOFTMX? HEAP_RESIZE? GC_CYCLE_END:epsilon GLOBAL_GC_INCREMENT_END GC_INCREMENT_END
-				GLOBAL_GC_END GC_POST_CYCLE_END:epsilon check) ALLOCATION_FAILURE_CYCLE_END?`,
+				GLOBAL_GC_END GC_POST_CYCLE_END:epsilon) ALLOCATION_FAILURE_CYCLE_END?`,
 			},
 		},
 	})

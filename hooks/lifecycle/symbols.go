@@ -18,6 +18,8 @@ func variantsOf(id hooks.ID) []string {
 		return []string{"default", "global", "scavenge", "partial", "global-mark", "global-gc", "epsilon", "unknown"}
 	case hooks.IDConcurrentPhaseStart, hooks.IDConcurrentPhaseEnd:
 		return []string{"mark", "scavenge"}
+	case hooks.IDAllocationFailureCycleStart:
+		return []string{"", "nursery"}
 	case hooks.IDScavengerBackOut:
 		return []string{"cleared", "set"}
 	}
@@ -38,6 +40,8 @@ func variantOf(event hooks.Event) int {
 		second = e.ConcurrentStats.CycleType == hooks.CycleScavenge
 	case *hooks.ConcurrentPhaseEnd:
 		second = e.ConcurrentStats.CycleType == hooks.CycleScavenge
+	case *hooks.AllocationFailureCycleStart:
+		second = e.SubSpaceType == hooks.SubSpaceNew
 	case *hooks.ScavengerBackOut:
 		second = bool(e.Value)
 	}

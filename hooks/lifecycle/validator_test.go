@@ -12,7 +12,7 @@ import (
 	"github.com/heapsim/heapsim/hooks/lifecycle"
 )
 
-// event makes an event whose cycle type, flag or thread is the given number.
+// event makes an event whose cycle type, space, flag or thread is the given number.
 func event(t *testing.T, name string, variant int) hooks.Event {
 	t.Helper()
 	id, ok := hooks.Lookup(name)
@@ -29,6 +29,8 @@ func event(t *testing.T, name string, variant int) hooks.Event {
 		e.ConcurrentStats.CycleType = hooks.CycleType(variant)
 	case *hooks.ConcurrentPhaseEnd:
 		e.ConcurrentStats.CycleType = hooks.CycleType(variant)
+	case *hooks.AllocationFailureCycleStart:
+		e.SubSpaceType = hooks.SubSpace(variant)
 	case *hooks.ScavengerBackOut:
 		e.Value = variant != 0
 	case *hooks.ConcurrentBackgroundThreadActivated:

@@ -29,9 +29,9 @@ func query(t *testing.T, text string) find.Query {
 func TestFindsAndShrinksWhatNoScenarioHolds(t *testing.T) {
 	patterns := []string{
 		"PERCOLATE_COLLECT during concurrent-mark then INTERRUPT_COMPILATION without EXCLUSIVE_ACCESS_RELEASE",
-		"CONCURRENT_HALTED then CLASS_UNLOADING_END(classLoaderCount>0) then COMPACT_END(prevented=1) without EXCLUSIVE_ACCESS_RELEASE",
+		"CONCURRENT_HALTED then INTERRUPT_COMPILATION without EXCLUSIVE_ACCESS_RELEASE",
 		"COMPACT_END(prevented=1) then OUT_OF_MEMORY",
-		"CONCURRENT_ABORTED(reason=4) then SCAVENGER_BACK_OUT(value=true)",
+		"CONCURRENT_ABORTED(reason=4) then PERCOLATE_COLLECT",
 		"COPY_FORWARD_ABORT during global-mark-phase then SYSTEM_GC_START then GC_CYCLE_CONTINUE without SYSTEM_GC_END",
 	}
 	for _, scenario := range heapsim.Scenarios() {
