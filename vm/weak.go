@@ -57,6 +57,10 @@ func (l *weakList[V]) rename(renamed Visitor) {
 type Directory struct {
 	// Numbers nearly always rise, and then the list is sorted and needs no index.
 	rising weakList[uint64]
+	// The latest of them mostly have no gaps and die young, so they wait in fresh, which ends at
+	// number last, and only survivors get into the list.
+	fresh  []heap.Ref
+	last   uint64
 	others map[uint64]heap.Ref
 }
 
@@ -70,19 +74,32 @@ func (t *Thread) NewDirectory() *Directory {
 
 // Put files an object under id. It reports false, and files nothing, if the id is in use.
 func (d *Directory) Put(t *Thread, id uint64, object Ref) bool {
-	o := t.objectOf("Directory.Put", object)
-	if n := len(d.rising.values); n == 0 || id > d.rising.values[n-1] {
-		if len(d.others) > 0 && d.others[id] != heap.Null {
+	if object.epoch != t.epoch { // stale or null
+		t.objectOf("Directory.Put", object)
+	}
+	if id <= d.last {
+		if d.find(id) != heap.Null {
 			return false
 		}
-		d.rising.add(o, id)
+		d.others[id] = object.at
 		return true
 	}
-	if d.find(id) != heap.Null {
-		return false
+	if id != d.last+1 {
+		d.settle(func(o heap.Ref) heap.Ref { return o })
 	}
-	d.others[id] = o
+	d.fresh, d.last = append(d.fresh, object.at), id
 	return true
+}
+
+// settle moves the fresh objects that survive into the list.
+func (d *Directory) settle(survivor func(heap.Ref) heap.Ref) {
+	first := d.last + 1 - uint64(len(d.fresh))
+	for i, o := range d.fresh {
+		if o = survivor(o); o != heap.Null {
+			d.rising.add(o, first+uint64(i))
+		}
+	}
+	d.fresh = d.fresh[:0]
 }
 
 // Get is the object filed under id. It is null if there is none, or if a collection found it dead.
@@ -94,12 +111,13 @@ func (d *Directory) Get(t *Thread, id uint64) Ref {
 }
 
 func (d *Directory) find(id uint64) heap.Ref {
+	if back := d.last - id; id <= d.last && back < uint64(len(d.fresh)) {
+		return d.fresh[len(d.fresh)-1-int(back)]
+	}
+	// The first objects of a program tend to live for ever, so their numbers have no gaps either.
 	ids := d.rising.values
-	if last := len(ids) - 1; last >= 0 {
-		// Among the objects made since the last collection, ids usually have no gaps.
-		if back := ids[last] - id; back <= uint64(last) && ids[last-int(back)] == id {
-			return d.rising.objects[last-int(back)]
-		}
+	if len(ids) > 0 && id-ids[0] < uint64(len(ids)) && ids[id-ids[0]] == id {
+		return d.rising.objects[id-ids[0]]
 	}
 	if i, found := slices.BinarySearch(ids, id); found {
 		return d.rising.objects[i]
@@ -109,11 +127,13 @@ func (d *Directory) find(id uint64) heap.Ref {
 
 func (d *Directory) filter(h *heap.Heap, young bool, survivor func(heap.Ref) heap.Ref) {
 	d.rising.filter(h, young, survivor)
+	d.settle(survivor)
 	d.updateOthers(survivor)
 }
 
 func (d *Directory) rename(renamed Visitor) {
 	d.rising.rename(renamed)
+	renamed.all(d.fresh)
 	d.updateOthers(renamed)
 }
 
