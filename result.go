@@ -1,6 +1,8 @@
 package heapsim
 
 import (
+	"time"
+
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/vm"
@@ -60,6 +62,8 @@ type Result struct {
 	Stopped bool
 	// PeakUsedBytes and PeakHeapBytes are the most in use and the most committed, at any pause or at the end.
 	PeakUsedBytes, PeakHeapBytes uint64
+	// WorkloadEnd is when the workload stopped. ElapsedNs is later if metronome then had a cycle to finish.
+	WorkloadEnd time.Duration
 	// CPU is the simulated processor time, by who used it.
 	CPU vm.CPUTime
 	// Stats has the pause percentiles, and with Config.KeepPauses every pause.
@@ -103,6 +107,6 @@ func (s *Simulation) result(ran vm.Result, seen *tally) Result {
 			Compactions: seen.Compactions, Percolates: seen.Percolates,
 			CopiedBytes: seen.CopiedBytes, TenuredBytes: seen.TenuredBytes, MarkedBytes: seen.MarkedBytes,
 		},
-		Stopped: ran.Stopped, CPU: ran.CPU, Stats: seen.Stats, Reported: s.reported, Warnings: s.Warnings,
+		Stopped: ran.Stopped, WorkloadEnd: ran.WorkloadEnd, CPU: ran.CPU, Stats: seen.Stats, Reported: s.reported, Warnings: s.Warnings,
 	}
 }

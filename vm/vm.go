@@ -59,7 +59,8 @@ type VM struct {
 type Result struct {
 	// OutOfMemory says that an allocation failed for good. Stopped says that Settings.StopAt came.
 	OutOfMemory, Stopped bool
-	Elapsed              time.Duration
+	// WorkloadEnd is when the workload stopped. Elapsed goes on until the collector has shut down.
+	WorkloadEnd, Elapsed time.Duration
 	CPU                  CPUTime
 	// Live is what the workload's roots reached by strong references when it stopped.
 	Allocated, Live heap.Tally
@@ -211,6 +212,7 @@ func (v *VM) Fail(err error) {
 
 // shutDown lets the collector finish, unless the run was cut short, and fires the last event.
 func (v *VM) shutDown() {
+	v.result.WorkloadEnd = v.result.Elapsed
 	main := v.main.task
 	v.dequeue(main)
 	v.current, main.speaker, main.thread, main.state = v.main, nil, v.main, running

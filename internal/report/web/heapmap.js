@@ -44,7 +44,8 @@ export class HeapMapView {
     this.histogram = part(root, "ages", HTMLCanvasElement);
     this.mode = part(root, "map-mode", HTMLSelectElement);
     this.legend = part(root, "map-legend", HTMLElement);
-    [this.columns, this.side] = [1, 1];
+    this.columns = 1;
+    this.side = 1;
     /** The ages that any frame has. */
     this.ages = [...Array(oldAge + 1).keys()].filter((age) => map.frames.some((f) => f.ages?.[age]));
     part(root, "map-scale", HTMLElement).textContent = `Each square is ${formatSize(map.cellSize)}, in address order, and fills from the bottom.`;

@@ -21,7 +21,9 @@ export class ObjectsView {
     this.story = part(root, "object-story", HTMLElement);
     this.chooser = part(root, "object-pause", HTMLSelectElement);
     this.player = new Player(part(root, "object-player", HTMLElement), 350, () => this.replay(), removed);
-    [this.start, this.rowBytes, this.current] = [0, 1024, 0];
+    this.start = 0;
+    this.rowBytes = 1024;
+    this.current = 0;
     this.addresses = [0];
     this.colours = new Uint8Array();
     /** Where each object that has moved came from. @type {Map<number, number>} */

@@ -35,7 +35,9 @@ export class Timeline {
     this.data = data;
     this.canvas = part(root, "timeline", HTMLCanvasElement);
     this.elapsed = Math.max(data.summary.elapsedNs, 1);
-    [this.from, this.to, this.now] = [0, this.elapsed, 0];
+    this.from = 0;
+    this.to = this.elapsed;
+    this.now = 0;
     /** @type {Pause | undefined} */
     this.pause = undefined;
     this.left = 0;

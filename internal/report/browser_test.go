@@ -1,0 +1,111 @@
+package report
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/report/browsertest"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// save writes a report, and returns its address and its size.
+func save(t *testing.T, data *Data) (url string, size int) {
+	t.Helper()
+	var page bytes.Buffer
+	require.NoError(t, data.WriteHTML(&page))
+	path := filepath.Join(t.TempDir(), "report.html")
+	require.NoError(t, os.WriteFile(path, page.Bytes(), 0o600))
+	return "file://" + filepath.ToSlash(path), page.Len()
+}
+
+func visit(t *testing.T, page *browsertest.Page, config heapsim.Config) {
+	t.Helper()
+	url, _ := save(t, reportOf(t, config))
+	page.Visit(url)
+}
+
+const mapPixels = `document.querySelector(".map").toDataURL()`
+
+func TestStepScrubAndSelect(t *testing.T) {
+	page := browsertest.Open(t, "file://")
+	visit(t, page, small("gencon"))
+
+	page.Press(".timeline", kb.Home)
+	assert.Equal(t, "Pause 1: scavenge", page.Text(".pause-title"))
+	assert.Contains(t, page.Text(".frame-caption"), "Pause 1. The collection begins")
+	assert.Contains(t, page.Text(".reasons"), "tenure age: ")
+	assert.Regexp(t, `(?s)SCAVENGE_END.*stats.flipped.bytes = \d+.*<memory-copied`, page.Text(".hooks"))
+
+	before := page.Eval(mapPixels)
+	page.Click(".map-player .forward")
+	assert.Contains(t, page.Text(".frame-caption"), "The survivors have been copied")
+	assert.NotEqual(t, before, page.Eval(mapPixels))
+	before = page.Eval(mapPixels)
+	page.Press(".map-mode", kb.ArrowDown)
+	assert.NotEqual(t, before, page.Eval(mapPixels))
+
+	page.Press(".map-player .scrub", kb.End)
+	assert.Contains(t, page.Text(".frame-caption"), "The run ends")
+	last := page.Text(".pause-title")
+	page.Click(".timeline")
+	assert.NotContains(t, []string{last, "Pause 1: scavenge"}, page.Text(".pause-title"))
+
+	page.Press(".map-player .scrub", kb.Home)
+	page.Click(".map-player .play")
+	page.Await(`document.querySelector(".map-player .scrub").value > 1`)
+	page.Click(".map-player .play")
+	assert.Equal(t, "Play", page.Text(".map-player .play"))
+
+	assert.Contains(t, page.Text(".object-story"), "Pause 1 begins with")
+	page.Click(".object-player .forward")
+	assert.Regexp(t, `^Step 1 of .* is moved here from 0x`, page.Text(".object-story"))
+}
+
+func TestEveryCollectorFitsAPhone(t *testing.T) {
+	page := browsertest.Open(t, "file://")
+	page.Resize(360, "dark")
+	for _, collector := range heapsim.Collectors() {
+		visit(t, page, small(collector.Name))
+		for _, button := range []string{".next-pause", ".zoom-in", ".map"} {
+			page.Click(button)
+		}
+		assert.Equal(t, "360", page.Eval("document.documentElement.scrollWidth"), collector.Name)
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = `</script><img src=x onerror=alert(1)>&`
+	page := browsertest.Open(t, "file://")
+	visit(t, page, heapsim.Config{Workload: name, Program: func(t *vm.Thread) error {
+		t.SetName(name)
+		t.SystemGC()
+		return nil
+	}})
+	assert.Contains(t, page.Text("h1"), name)
+	assert.Contains(t, page.Text(".hooks"), name)
+	assert.Equal(t, "0", page.Eval("document.images.length"))
+}
+
+func TestAHundredThousandPauses(t *testing.T) {
+	data := reportOf(t, manyPauses())
+	url, size := save(t, data)
+	assert.Less(t, size, 8_000_000)
+	longest := slices.IndexFunc(data.Pauses, func(p pause) bool { return int64(p.Length) == data.Summary.MaxPauseNs })
+	require.GreaterOrEqual(t, longest, 0)
+	assert.Equal(t, 77_778, data.Pauses[longest].Number)
+
+	page := browsertest.Open(t, "file://")
+	page.Visit(url)
+	t.Logf("%d bytes, shown after %s ms", size, page.Eval("Math.round(performance.now())"))
+	assert.Equal(t, "Pause 77,778: global", page.Text(".pause-title"))
+	assert.Contains(t, page.Text(".hooks"), "MARK_END")
+	assert.Contains(t, page.Text(".notes"), "Of 100,000 pauses the timeline shows one in 8, and the 100 longest")
+}

@@ -1,0 +1,119 @@
+package playground
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/report/browsertest"
+)
+
+type answer struct {
+	Refused string          `json:"refused"`
+	Command string          `json:"command"`
+	Summary heapsim.Summary `json:"summary"`
+}
+
+func ask(ctx context.Context, t *testing.T, h http.Handler, query string) (a answer) {
+	t.Helper()
+	w := httptest.NewRecorder()
+	h.ServeHTTP(w, httptest.NewRequestWithContext(ctx, http.MethodGet, "http://localhost/run?"+query, nil))
+	require.NoError(t, json.Unmarshal(w.Body.Bytes(), &a))
+	return a
+}
+
+func TestARunEqualsItsCommandLine(t *testing.T) {
+	got := ask(t.Context(), t, New(nil), "workload=mixed&collector=gencon&heap=8m&nursery=1536k&live=1m&rate=256m&time=10ms")
+	config := heapsim.Config{
+		Collector: "gencon", Workload: "mixed:live=1m,rate=256m", Options: []string{"-Xms8m", "-Xmx8m", "-Xmn1536k"}, StopAfter: 10 * time.Millisecond,
+	}
+	want, err := heapsim.Run(t.Context(), config)
+	require.NoError(t, err)
+	assert.Equal(t, answer{Command: config.CommandLine(), Summary: want.Summary}, got)
+}
+
+func TestARequestCanNameNoFileOrOption(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "w.yaml")
+	require.NoError(t, os.WriteFile(file, []byte("secret"), 0o600))
+	for query, want := range map[string]string{
+		"workload=" + url.QueryEscape(file): "unknown workload",
+		"workload=mixed:threads=9":          "unknown workload",
+		"collector=gencon+-Xmx1t":           "several options",
+		"live=1m,threads=9":                 "live must be a size",
+		"heap=2g":                           "heap must be a size of up to",
+		"time=1h":                           "time must be a duration",
+		"heap=2m&nursery=8m":                "-Xmn",
+	} {
+		refused := ask(t.Context(), t, New(nil), query).Refused
+		assert.Contains(t, refused, want, query)
+		assert.NotContains(t, refused, "secret")
+	}
+}
+
+func TestOnlyItsOwnPageMayAsk(t *testing.T) {
+	for _, c := range []struct {
+		host, header, value string
+		want                int
+	}{
+		{"localhost:8080", "Origin", "http://localhost:8080", http.StatusOK},
+		{"[::1]:8080", "Sec-Fetch-Site", "same-origin", http.StatusOK},
+		{"rebound.example:8080", "Accept", "*/*", http.StatusForbidden},
+		{"127.0.0.1:8080", "Origin", "http://other.example", http.StatusForbidden},
+		{"127.0.0.1:8080", "Sec-Fetch-Site", "cross-site", http.StatusForbidden},
+	} {
+		r, w := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/run?time=1ms", nil), httptest.NewRecorder()
+		r.Host = c.host
+		r.Header.Set(c.header, c.value)
+		New(nil).ServeHTTP(w, r)
+		assert.Equal(t, c.want, w.Code, "%+v", c)
+	}
+}
+
+func TestRunsEndWhenUnwantedOrTooLong(t *testing.T) {
+	const long = "workload=hyperalloc&time=60s"
+	s := &server{turns: make(chan struct{}, 1), timeLimit: time.Hour}
+	ctx, cancel := context.WithCancel(t.Context())
+	time.AfterFunc(50*time.Millisecond, cancel)
+	assert.Contains(t, ask(ctx, t, s.handler(), long).Refused, "canceled")
+
+	s.timeLimit = 50 * time.Millisecond
+	assert.Contains(t, ask(t.Context(), t, s.handler(), long).Refused, "run it in a terminal: sim -workload hyperalloc")
+}
+
+func TestSlidersAndTheAddressBar(t *testing.T) {
+	site := httptest.NewServer(New(nil))
+	t.Cleanup(site.Close)
+	page := browsertest.Open(t, site.URL)
+	page.Visit(site.URL + "/?workload=mixed&heap=8m&live=1m&time=10ms")
+	assert.Contains(t, page.Text(".command"), "-Xmx8m")
+	before := page.Text(".figures")
+
+	page.Press(".heap", kb.ArrowLeft)
+	page.Await(`document.querySelector(".command")?.textContent.includes("-Xmx6m")`)
+	assert.NotEqual(t, before, page.Text(".figures"))
+	assert.Contains(t, page.Eval("location.search"), "heap=6m")
+
+	page.Click(".compare")
+	page.Press(".side + .side .collector", "optth")
+	page.Await(`document.querySelector(".side + .side .command")?.textContent.includes("optthruput")`)
+	sides := page.Text(".sides")
+
+	page.Visit(page.Eval("location.href"))
+	page.Await(`document.querySelectorAll(".command").length == 2`)
+	assert.Equal(t, sides, page.Text(".sides"))
+
+	page.Press(".nursery", kb.End)
+	page.Await(`document.querySelector(".run > .alert:only-child")`)
+	assert.Contains(t, page.Text(".alert"), "-Xmn")
+}
