@@ -70,9 +70,9 @@ func TestLRULatencyCountsTheQueueThatAPauseBuilds(t *testing.T) {
 	var pauses []time.Duration
 	var start int64
 	o := machine{subscribe: func(h *hooks.Hooks) {
-		h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) { start = int64(e.Time) })
+		h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) { start = e.Time })
 		h.ExclusiveAccessRelease.Subscribe(func(e *hooks.ExclusiveAccessRelease) {
-			pauses = append(pauses, time.Duration(int64(e.Time)-start))
+			pauses = append(pauses, time.Duration(e.Time-start))
 		})
 	}}.run(t, "lru:capacity=20000,requests=40000")
 	require.Len(t, o.Latencies, 40000)
@@ -173,7 +173,7 @@ func TestDefaultsShrinkToFitTheHeap(t *testing.T) {
 	assert.Len(t, w.Notes, 1)
 
 	for spec, pinned := range map[string]string{
-		"": "demo:live=8m", " Demo: TOTAL = 1024KB , live=9M,": "demo:live=9m,total=1m", "gcbench": "gcbench",
+		"": "demo:live=8m", "Demo: TOTAL = 1024KB , live=9M,": "demo:live=9m,total=1m", "gcbench": "gcbench",
 	} {
 		w, err = workloads.Parse(spec, 0)
 		require.NoError(t, err)

@@ -223,9 +223,9 @@ func refuseAllocation(op *garcosim.Op) error {
 	case op.Object == 0:
 		return errors.New("O0 is null, and cannot be allocated")
 	case op.Size > maxTraceObject:
-		return fmt.Errorf("S%d is larger than the limit of %d bytes", op.Size, uint64(maxTraceObject))
+		return fmt.Errorf("size S%d is larger than the limit of %d bytes", op.Size, uint64(maxTraceObject))
 	case op.Index > maxSlots:
-		return fmt.Errorf("N%d is more than the limit of %d slots", op.Index, maxSlots)
+		return fmt.Errorf("slot count N%d is more than the limit of %d slots", op.Index, maxSlots)
 	}
 	return fmt.Errorf("object O%d is allocated a second time", op.Object)
 }

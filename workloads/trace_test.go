@@ -120,8 +120,8 @@ func TestBadTracesNameTheLine(t *testing.T) {
 		"+ T1 O0":                   "line 5: O0 is null",
 		"a T1 O0 S16 N0":            "line 5: O0 is null",
 		"a T1 O2 S16 N0":            "line 5: object O2 is allocated a second time",
-		"a T1 O4 S99999999999 N0":   "line 5: S99999999999 is larger than the limit",
-		"a T1 O4 S16 N999999999999": "line 5: N999999999999 is more than the limit",
+		"a T1 O4 S99999999999 N0":   "line 5: size S99999999999 is larger than the limit",
+		"a T1 O4 S16 N999999999999": "line 5: slot count N999999999999 is more than the limit",
 		"q":                         "line 5: unknown operation",
 	} {
 		_, err := replay(t, start+line, 5)

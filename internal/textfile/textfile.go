@@ -47,10 +47,10 @@ func NewReader(r io.Reader) (io.Reader, error) {
 	for _, undo := range []func(head []byte, r *bufio.Reader) (io.Reader, error){unzip, decode, mendLineEnds} {
 		buffered := bufio.NewReaderSize(r, sniffBytes)
 		head, err := buffered.Peek(sniffBytes)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-		if err == io.EOF {
+		if err != nil {
 			// A terminal reports its end only once, so do not ask it again.
 			buffered = bufio.NewReaderSize(bytes.NewReader(head), sniffBytes)
 		}

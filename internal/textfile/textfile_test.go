@@ -59,7 +59,7 @@ func TestEveryEncodingReadsLikeThePlainFile(t *testing.T) {
 				for _, file := range [][]byte{saved, zipped(t, saved)} {
 					got, err := readAll(iotest.HalfReader(bytes.NewReader(file)))
 					require.NoError(t, err)
-					assert.True(t, want == got, "%s, %d lines ending in %q", name, lines, end)
+					assert.Equal(t, want, got, "%s, %d lines ending in %q", name, lines, end)
 				}
 			}
 		}

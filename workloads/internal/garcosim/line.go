@@ -114,7 +114,7 @@ func (a *attributes) check(kind byte, required string) error {
 	}
 	switch {
 	case a.get('T') > math.MaxUint32:
-		return fmt.Errorf("T%d does not fit in 32 bits", a.get('T'))
+		return fmt.Errorf("thread T%d does not fit in 32 bits", a.get('T'))
 	case kind == 'a' && a.has('P') && a.has('#'):
 		return errors.New("allocating straight into a parent belongs to an older dialect of the format, which is not supported")
 	case kind == 'c' && !a.has('F') && !a.has('I'):
@@ -122,7 +122,7 @@ func (a *attributes) check(kind byte, required string) error {
 	case kind == 'c' && a.get('F')|a.get('I') >= byIndex:
 		return errors.New("the field does not fit in 63 bits")
 	case kind == 'x' && a.get('L') > 1:
-		return fmt.Errorf("L%d: want L1 to lock or L0 to unlock", a.get('L'))
+		return fmt.Errorf("want L1 to lock or L0 to unlock, not L%d", a.get('L'))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package garcosim
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 )
@@ -72,7 +73,7 @@ func (r *Reader) nextLine() ([]byte, error) {
 		switch {
 		case len(line) > MaxLine:
 			return nil, &SyntaxError{r.lines + 1, fmt.Sprintf("the line is longer than the limit of %d bytes", MaxLine)}
-		case whole, r.readErr == io.EOF && len(line) > 0:
+		case whole, errors.Is(r.readErr, io.EOF) && len(line) > 0:
 			r.text = rest
 			r.lines++
 			return line, nil
