@@ -150,9 +150,10 @@ func (l *cardLists) stats() hooks.CardListStats {
 		if r.cards.rebuilding {
 			stats.RegionsRebuilding++
 		}
-		if r.cards.state == overflowed {
+		switch r.cards.state {
+		case overflowed:
 			stats.RegionsOverflowed++
-		} else if r.cards.state == stable {
+		case stable:
 			stats.RegionsStable++
 		}
 	}

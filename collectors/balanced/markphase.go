@@ -119,7 +119,9 @@ func (m *marking) step(deadline time.Duration) {
 	p := &m.phase
 	switch p.stage {
 	case markingRoots:
-		m.charge(p.trace.Roots(p.marker.Mark))
+		// Nothing is marked yet, so the stores made until now are of no interest.
+		_, cost := m.cleanCards(forMark, func(*region) bool { return false })
+		m.charge(cost + p.trace.Roots(p.marker.Mark))
 		if p.stage = scanning; m.scanUntil(deadline) {
 			p.stage = finishing
 		}
