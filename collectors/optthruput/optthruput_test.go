@@ -75,7 +75,7 @@ func TestDeletedAndMovedObjectsAddUp(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.EqualValues(t, 1000, marked)
-	assert.EqualValues(t, result.AllocatedObjects, deleted+marked)
+	assert.Equal(t, result.AllocatedObjects, deleted+marked)
 	assert.Positive(t, moved)
 	assert.Equal(t, moved, movedInRuns)
 }

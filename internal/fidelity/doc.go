@@ -3,5 +3,5 @@
 //
 // To print the table in docs/collectors/recordings.md:
 //
-//	go test ./internal/fidelity -run Recordings -table
+//	go test ./internal/fidelity -run Recordings -v -table
 package fidelity

@@ -99,7 +99,7 @@ func (r recording) replay(t *testing.T) (events []event, log string) {
 	require.NoError(t, writer.Close())
 	assert.Equal(t, r.Summary.OOM, result.Outcome == heapsim.OutOfMemory)
 	if !r.Summary.OOM {
-		assert.EqualValues(t, r.Summary.LiveBytes, result.LiveBytes)
+		assert.Equal(t, r.Summary.LiveBytes, result.LiveBytes)
 	}
 	return events, xml.String()
 }
@@ -115,12 +115,13 @@ func TestRecordings(t *testing.T) {
 	for _, r := range recordings {
 		t.Run(r.Name, func(t *testing.T) {
 			events, log := r.replay(t)
-			order, place, fields := compareEvents(parseEvents(t, read(t, "reference", "omr", r.Name+".hooks")), events)
+			recorded := parseEvents(t, read(t, "reference", "omr", r.Name+".hooks"))
+			order, place, fields := compareEvents(recorded, events)
 			lines := compare(logLines(read(t, "reference", "omr", r.Name+".xml")), logLines(log))
 			repeats := map[bool]string{true: "yes", false: "no"}[r.Repeatable]
 			table += fmt.Sprintf("| `%s` | %s | %v | %v | %v | %v |\n", r.Name, repeats, order, place, fields, lines)
 			if !r.Repeatable {
-				assert.Greater(t, order.share(), leastOrder, order.explain(*differences))
+				assert.Greater(t, float64(order.same)/float64(len(recorded)), leastFound, order.explain(*differences))
 				return
 			}
 			for kind, a := range map[string]agreement{"order": order, "bytes": place, "fields": fields, "log": lines} {
@@ -135,5 +136,6 @@ func TestRecordings(t *testing.T) {
 	}
 }
 
-// leastOrder is the share of events that must be in order where the real collector itself varied.
-const leastOrder = 0.7
+// leastFound is the share of the recorded events that must come, in order, where the real runs
+// differed from each other. How many more there are depends on the speeds of the threads.
+const leastFound = 0.9

@@ -125,13 +125,13 @@ func (p *pacer) learnShares(reached hooks.ConcurrentState, w *traced, size, free
 			*old = exact.Average32(*old, min(float32(part)/float32(whole), most), weight)
 		}
 	}
-	const any = math.MaxFloat32
+	const unlimited = math.MaxFloat32
 	scanned := w.trace()
 	if reached < hooks.ConcurrentExhausted {
 		scanned += w.finalTrace
 	}
-	average(&p.live, size-free, size, any, traceWeight)
-	average(&p.scanned, scanned, size-free, any, traceWeight)
+	average(&p.live, size-free, size, unlimited, traceWeight)
+	average(&p.scanned, scanned, size-free, unlimited, traceWeight)
 	trace, clean := w.passes()
 	for pass, most := range p.mostCleaning {
 		if reached == hooks.ConcurrentTraceOnly {
@@ -141,7 +141,7 @@ func (p *pacer) learnShares(reached hooks.ConcurrentState, w *traced, size, free
 		}
 	}
 	if reached != hooks.ConcurrentCleanTrace {
-		average(&p.firstPassShare, max(trace[0], 1), max(w.trace(), 1), any, traceWeight)
+		average(&p.firstPassShare, max(trace[0], 1), max(w.trace(), 1), unlimited, traceWeight)
 	}
 }
 
