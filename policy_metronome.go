@@ -31,11 +31,11 @@ func newMetronome(s *Setup) (vm.Collector, error) {
 		{"-Xgc:targetPauseTime", &m.Beat, time.Millisecond, metronome.MaxBeat},
 		{"-XXgc:timeInterval", &m.Window, time.Microsecond, metronome.MaxWindow},
 	} {
-		n := time.Duration(o.Int(span.option, int(*span.value/span.unit)))
-		if n > span.longest/span.unit {
+		n := o.Int(span.option, int(*span.value/span.unit))
+		if n > int(span.longest/span.unit) {
 			return nil, fmt.Errorf("%s: metronome takes at most %d", o.Typed(span.option), span.longest/span.unit)
 		}
-		*span.value = n * span.unit
+		*span.value = time.Duration(n) * span.unit
 	}
 	m.TargetUtilization = o.Int("-Xgc:targetUtilization", m.TargetUtilization)
 	m.Trigger = o.Size("-XXgc:trigger", m.Trigger)

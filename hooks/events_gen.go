@@ -355,7 +355,7 @@ type Initialized struct {
 	Stamp `json:"-"`
 
 	CurrentThread              ThreadID `json:"currentThread"`              // the thread that fired the event
-	Timestamp                  int64    `json:"timestamp"`                  // the high-resolution clock (ns)
+	Timestamp                  int64    `json:"timestamp"`                  // the high-resolution clock, which starts here (ns); always zero
 	GCPolicy                   string   `json:"gcPolicy"`                   // the whole option, such as -Xgcpolicy:gencon
 	Unused                     uint64   `json:"unused"`                     // nothing; always zero
 	MaxHeapSize                uint64   `json:"maxHeapSize"`                // the most that the heap can grow to (bytes)
@@ -366,7 +366,7 @@ type Initialized struct {
 	Architecture               string   `json:"architecture"`               // the processor family
 	OS                         string   `json:"os"`                         // the operating system
 	OSVersion                  string   `json:"osVersion"`                  // its version
-	CompressedPointersShift    uint64   `json:"compressedPointersShift"`    // bits by which a compressed reference is shifted
+	CompressedPointersShift    uint64   `json:"compressedPointersShift"`    // bits by which a compressed reference is shifted; this VM has none; always zero
 	Beat                       int64    `json:"beat"`                       // metronome's longest normal quantum (µs)
 	TimeWindow                 int64    `json:"timeWindow"`                 // the span over which metronome measures utilisation (µs)
 	TargetUtilization          uint64   `json:"targetUtilization"`          // the application's share of that span (percent)
@@ -384,7 +384,7 @@ type Initialized struct {
 	ZoneOffset                 int64    `json:"zoneOffset"`                 // how far east of UTC the log's dates are (s); an extension
 	VMArgs                     []string `json:"vmArgs"`                     // the JVM options; an extension
 	SoftMx                     uint64   `json:"softMx"`                     // the soft limit on the heap's size, or 0 (bytes); an extension
-	CompressedRefs             bool     `json:"compressedRefs"`             // references take four bytes; an extension
+	CompressedRefs             bool     `json:"compressedRefs"`             // references take four bytes; here they take eight; an extension; always zero
 	ConcurrentScavenger        bool     `json:"concurrentScavenger"`        // scavenges run beside the application; an extension
 	ConcurrentScavengerThreads uint64   `json:"concurrentScavengerThreads"` // background threads for that; an extension
 	ConcurrentMark             bool     `json:"concurrentMark"`             // global marking runs beside the application; an extension
@@ -400,7 +400,6 @@ func (e *Initialized) String() string { return describe(e) }
 func (e *Initialized) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
 	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
 }
 
 // VerboseGCOutput is J9HOOK_MM_OMR_VERBOSE_GC_OUTPUT. It fires for each piece
@@ -1472,7 +1471,7 @@ type AllocationFailureStart struct {
 	RequestedBytes uint64    `json:"requestedBytes"` // the object's size, even when a TLH was wanted (bytes)
 	GCStartData    StartData `json:"gcStartData"`    // the heap, and what led to the pause
 	SubSpaceType   SubSpace  `json:"subSpaceType"`   // the space concerned
-	Tenure         bool      `json:"tenure"`         // the request itself demanded tenure
+	Tenure         bool      `json:"tenure"`         // the request itself demanded tenure, as upstream's do for classes; not modelled; always zero
 }
 
 // ID identifies the hook.

@@ -45,7 +45,8 @@ func (v *VM) Collection(code hooks.GCCode, global bool, run func()) {
 	v.collecting--
 	v.Verify()
 	after := v.collector.Usage()
-	if global && after.TenureTotalBytes > 0 {
+	// Only a scavenge leaves the soft references' threshold alone.
+	if (global || after.NurseryTotalBytes == 0) && after.TenureTotalBytes > 0 {
 		v.softAge = int(uint64(v.settings.MaxSoftAge) * after.TenureFreeBytes / after.TenureTotalBytes)
 	}
 	if !outermost {

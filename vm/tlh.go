@@ -19,6 +19,7 @@ type allocator struct {
 	colour      heap.Flags
 	request     Request
 	since       Allocation // the last flush
+	consumed    uint64     // bytes flushed since the last restart
 	sampled     uint64     // bytes towards the next sample
 	mustFail    bool       // excessive GC is fatal
 }
@@ -63,8 +64,8 @@ func (a *Allocation) add(t *Thread, b *Allocation) {
 	a.Direct.Objects += b.Direct.Objects
 	a.Direct.Bytes += b.Direct.Bytes
 	a.LeafBytes += b.LeafBytes
-	if b.Bytes() > a.largestBytes {
-		a.largest, a.largestBytes = t, b.Bytes()
+	if t.consumed += b.Bytes(); t.consumed > a.largestBytes {
+		a.largest, a.largestBytes = t, t.consumed
 	}
 }
 
@@ -184,7 +185,7 @@ func (v *VM) flushThreads() {
 func (v *VM) RestartCaches() {
 	initial := v.settings.TLH.Initial
 	for _, t := range v.threads {
-		t.refreshSize = exact.RoundUp(t.refreshSize/2, initial)
+		t.refreshSize, t.consumed = exact.RoundUp(t.refreshSize/2, initial), 0
 	}
 	v.flushed = Allocation{}
 }
