@@ -33,7 +33,7 @@ var standardPolicies = []Collector{
 				return nil, err
 			}
 			err := s.readFlatSize(&all)
-			s.GCThreads = 1
+			s.GCThreads, s.Excessive.Enabled = 1, nil // as in the real VM, whatever the options say
 			return nogc.New(nogc.Settings{Initial: all.Initial, Maximum: all.Maximum, Sizing: all.Sizing}), err
 		},
 	},
