@@ -66,7 +66,7 @@ func (t *teaching) declare(a *app, f *flags) {
 
 func (t *teaching) attach(sim *heapsim.Simulation) error {
 	if t.page.wanted() {
-		t.capture = report.Attach(sim)
+		t.capture = report.Attach(sim, report.Thorough)
 	}
 	if t.trace.wanted() {
 		t.timeline = report.AttachChromeTrace(sim, t.trace)

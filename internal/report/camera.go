@@ -14,11 +14,20 @@ const (
 	// maxCells is about how many squares the heap map has at most.
 	maxCells = 1024
 	// runningFrames is the most frames between two pauses.
-	runningFrames = 6
-	// Looking at every object is dear, so the camera may visit only freeVisits objects, and
-	// visitsPerObject more for each one that the program allocates.
-	freeVisits      = 8 << 20
-	visitsPerObject = 2
+	runningFrames = 4
+	// A frame visits every live object. The camera may make freeVisits, one more for each object
+	// allocated, and its Effort more for each of the first effortObjects. It skips pauses to keep to that.
+	freeVisits    = 1 << 20
+	effortObjects = 3 << 20
+)
+
+// Effort is how much real time may go on the heap map's frames.
+type Effort uint64
+
+// Quick suits a page that someone is waiting for, and Thorough a file.
+const (
+	Quick    Effort = 2
+	Thorough Effort = 24
 )
 
 // moments are the events at which the heap is photographed, with their captions.
@@ -63,14 +72,19 @@ type camera struct {
 	photos sample[*photo]
 	last   *photo
 
-	visited, objects uint64 // by all censuses, and by the latest
-	uncounted        bool   // some photo has no census
-	nextRunning      uint64 // bytes allocated
-	running, after   int    // frames taken while the program ran, since that many pauses ended
+	effort  Effort
+	visited uint64 // objects, by all photos
+	skipped bool   // some pause, to save time
+
+	// A pause and the time before it are photographed together or not at all.
+	stretch     int // pauses that had ended when it began
+	shooting    bool
+	running     int    // frames taken while the program ran
+	nextRunning uint64 // bytes allocated
 }
 
-func watchHeap(v *vm.VM, ended func() int) *camera {
-	c := &camera{vm: v, ended: ended, photos: newSample[*photo](maxFrames)}
+func watchHeap(v *vm.VM, effort Effort, ended func() int) *camera {
+	c := &camera{vm: v, ended: ended, effort: effort, shooting: true, photos: newSample[*photo](maxFrames)}
 	for _, m := range moments {
 		subscribeFirst(v.Hooks, func(e hooks.Event) {
 			if e.ID() == hooks.IDHeapDelete {
@@ -84,25 +98,33 @@ func watchHeap(v *vm.VM, ended func() int) *camera {
 	return c
 }
 
-func (c *camera) whileRunning(e hooks.Event) {
-	if c.after != c.ended() {
-		c.after, c.running = c.ended(), 0
+// wanted reports whether the present stretch is being photographed.
+func (c *camera) wanted() bool {
+	if c.stretch != c.ended() {
+		objects := c.vm.Allocated().Objects
+		affordable := c.visited <= freeVisits+objects+uint64(c.effort)*min(objects, effortObjects)
+		c.stretch, c.running = c.ended(), 0
+		c.shooting, c.skipped = affordable && c.photos.wants(c.stretch), c.skipped || !affordable
 	}
-	if e.At().Allocated >= c.nextRunning && c.running < runningFrames && !c.vm.Stopped() {
+	return c.shooting
+}
+
+func (c *camera) whileRunning(e hooks.Event) {
+	if c.wanted() && e.At().Allocated >= c.nextRunning && c.running < runningFrames && !c.vm.Stopped() {
 		c.running++
 		c.take("The program runs")
 	}
 }
 
 func (c *camera) take(caption string) {
-	if c.photos.wants(c.ended()) {
-		c.photos.add(c.ended(), c.photograph(caption))
+	if c.wanted() {
+		c.photos.add(c.stretch, c.photograph(caption))
 	}
 }
 
 func (c *camera) photograph(caption string) *photo {
 	v := c.vm
-	p := &photo{frame: frame{Time: v.Now(), Caption: caption, Live: -1}}
+	p := &photo{frame: frame{Time: v.Now(), Caption: caption}}
 	if v.Stopped() {
 		p.Pause = c.ended() + 1
 	}
@@ -174,45 +196,53 @@ func (p *photo) cellAt(a heap.Address) int {
 	return low
 }
 
-// count looks at every object, if the camera can afford to, for ages, marks and what is alive.
+// count finds what is alive, the ages and the marks.
 func (c *camera) count(p *photo, areas []vm.Area) {
-	v, h := c.vm, c.vm.Heap
-	if c.visited+c.objects > freeVisits+visitsPerObject*v.Allocated().Objects {
-		c.uncounted = true
-		return
-	}
-	extent := func(o heap.Ref) heap.Range {
-		return heap.Range{Start: h.Address(o), End: h.Address(o) + h.Footprint(o)}
-	}
-	live := v.Live(func(o heap.Ref) { p.spread(extent(o), func(c *cell, bytes uint64) { c.live += bytes }) })
-	p.Live, c.objects = int64(live.Bytes), live.Objects
-	p.Ages = make([]uint64, oldAge+1)
+	h := c.vm.Heap
+	anyMarked := false
+	live := c.vm.Live(func(o heap.Ref) {
+		anyMarked = anyMarked || h.Is(o, markBits)
+		p.spread(extent(h, o), func(c *cell, bytes uint64) { c.live += bytes })
+	})
+	p.Live, p.Ages = live.Bytes, make([]uint64, oldAge+1)
+	c.visited += live.Objects
 	for _, area := range areas {
-		for o := range h.Objects(area.Range) {
-			if c.objects++; h.Is(o, heap.Forwarded) {
-				continue
-			}
-			age, marked := ageOf(h, o, area), h.Is(o, heap.Marked|heap.MarkedNext)
-			p.Ages[age] += h.Size(o)
-			p.spread(extent(o), func(c *cell, bytes uint64) {
-				if c.aged += bytes * uint64(age); marked {
-					c.marked += bytes
-				}
+		nursery, age := area.Space == "allocate" || area.Space == "survivor", ageOf(area)
+		if !nursery {
+			p.spread(area.Range, func(c *cell, share uint64) {
+				bytes := c.used * share / p.cellSize
+				c.aged += bytes * uint64(age)
+				p.Ages[age] += bytes
 			})
 		}
+		if !nursery && !anyMarked {
+			continue
+		}
+		for o := range h.Objects(area.Range) {
+			c.visited++
+			if h.Is(o, markBits) && !h.Is(o, heap.Forwarded) {
+				p.spread(extent(h, o), func(c *cell, bytes uint64) { c.marked += bytes })
+			}
+			if age := min(h.Age(o), oldAge-1); nursery && !h.Is(o, heap.Forwarded) {
+				p.Ages[age] += h.Size(o)
+				p.spread(extent(h, o), func(c *cell, bytes uint64) { c.aged += bytes * uint64(age) })
+			}
+		}
 	}
-	c.visited += c.objects
+}
+
+const markBits = heap.Marked | heap.MarkedNext
+
+func extent(h *heap.Heap, o heap.Ref) heap.Range {
+	return heap.Range{Start: h.Address(o), End: h.Address(o) + h.Footprint(o)}
 }
 
 // oldAge stands for tenured, and is past any region's age.
 const oldAge = 25
 
-// ageOf is an object's age in collections: its own in a nursery, and otherwise its region's.
-func ageOf(h *heap.Heap, o heap.Ref, area vm.Area) int {
-	switch area.Space {
-	case "allocate", "survivor":
-		return min(h.Age(o), oldAge-1)
-	case "tenure", "loa":
+// ageOf is the age of the objects in an area outside the nursery.
+func ageOf(area vm.Area) int {
+	if area.Space == "tenure" || area.Space == "loa" {
 		return oldAge
 	}
 	return min(area.Age, oldAge-1)
@@ -223,10 +253,10 @@ type frame struct {
 	Time    time.Duration `json:"time"`
 	Pause   int           `json:"pause"` // its number, or 0 between pauses
 	Caption string        `json:"caption"`
-	// Used is the bytes in objects, and Live those reachable, or -1 if they were not counted.
+	// Used is the bytes in objects, and Live those reachable.
 	Used uint64 `json:"used"`
-	Live int64  `json:"live"`
-	// Ages is the bytes of each age, if they were counted.
+	Live uint64 `json:"live"`
+	// Ages is the bytes of each age.
 	Ages []uint64 `json:"ages"`
 	// Cells has cellBytes for each cell of the map.
 	Cells []byte `json:"cells"`

@@ -75,7 +75,7 @@ func describe(v *vm.VM, pause int) *closeup {
 		if h.Is(o, heap.Forwarded) {
 			continue
 		}
-		if h.Is(o, heap.Marked|heap.MarkedNext) {
+		if h.Is(o, markBits) {
 			u.Marked = append(u.Marked, len(objects))
 		}
 		numbers[o], u.at[h.Address(o)] = len(objects), len(objects)

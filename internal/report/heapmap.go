@@ -41,8 +41,8 @@ func (c *camera) finish(note func(string, ...any)) heapMap {
 	if c.photos.stride > 1 {
 		note("The heap map has frames for one pause in %s.", units.FormatCount(uint64(c.photos.stride)))
 	}
-	if c.uncounted {
-		note("To save time, some frames of the heap map do not tell live objects from dead, nor give their ages.")
+	if c.skipped {
+		note("To save time, the heap map skips some pauses, and shows the nearest frame before them.")
 	}
 	m := heapMap{Spaces: []string{"uncommitted"}}
 	for _, p := range photos {

@@ -41,7 +41,7 @@ func run(t *testing.T, config heapsim.Config, attach func(*heapsim.Simulation)) 
 func reportOf(t *testing.T, config heapsim.Config) *Data {
 	t.Helper()
 	var capture *Capture
-	result := run(t, config, func(sim *heapsim.Simulation) { capture = Attach(sim) })
+	result := run(t, config, func(sim *heapsim.Simulation) { capture = Attach(sim, Thorough) })
 	data, err := capture.Data(result)
 	require.NoError(t, err)
 	return data
@@ -57,7 +57,7 @@ func TestWatchingChangesNothing(t *testing.T) {
 					w = record.NewWriter(&out, sim.Header(""))
 					w.Subscribe(sim.Hooks)
 					if watched {
-						Attach(sim)
+						Attach(sim, Thorough)
 						AttachChromeTrace(sim, io.Discard)
 						Explain(sim, io.Discard)
 					}

@@ -114,7 +114,7 @@ func (s *server) simulate(ctx context.Context, query url.Values) (any, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.timeLimit)
 	defer cancel()
-	capture := report.Attach(sim)
+	capture := report.Attach(sim, report.Quick)
 	result, err := sim.Run(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("the run takes over %v here; shorten it, or run it in a terminal: %s", s.timeLimit, command)

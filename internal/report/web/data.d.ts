@@ -73,7 +73,7 @@ interface Frame {
   caption: string;
   used: number;
   live: number;
-  ages: number[] | null;
+  ages: number[];
   cells: string;
 }
 

@@ -47,7 +47,7 @@ export class HeapMapView {
     this.columns = 1;
     this.side = 1;
     /** The ages that any frame has. */
-    this.ages = [...Array(oldAge + 1).keys()].filter((age) => map.frames.some((f) => f.ages?.[age]));
+    this.ages = [...Array(oldAge + 1).keys()].filter((age) => map.frames.some((f) => f.ages[age]));
     part(root, "map-scale", HTMLElement).textContent = `Each square is ${formatSize(map.cellSize)}, in address order, and fills from the bottom.`;
     this.mode.addEventListener("change", () => this.draw());
     this.canvas.addEventListener("mousemove", (event) => (this.canvas.title = this.describe(this.cellAt(event))));
@@ -72,8 +72,7 @@ export class HeapMapView {
   /** @param {number} index */
   cell(index) {
     const [space, used, live, marked, age, flags] = Array.from({ length: cellBytes }, (_, i) => this.bytes.charCodeAt(index * cellBytes + i));
-    const counted = this.frame.live >= 0;
-    return { space: space ? this.map.spaces[space] : "", used: used / 255, live: (counted ? live : used) / 255, marked: marked / 255, age, flags };
+    return { space: space ? this.map.spaces[space] : "", used: used / 255, live: live / 255, marked: marked / 255, age, flags };
   }
 
   /** @param {number} index */
@@ -150,7 +149,7 @@ export class HeapMapView {
     const height = 150, base = height - 20;
     const { pen, width, ink, faint } = freshPen(this.histogram, height);
     const bytes = this.frame.ages;
-    if (!bytes?.some(Boolean)) return label(pen, bytes ? "The heap is empty." : "Not counted in this frame.", faint, "left", 0, 20);
+    if (!bytes.some(Boolean)) return label(pen, "The heap is empty.", faint, "left", 0, 20);
     const step = Math.min(width / this.ages.length, 70), most = Math.max(...bytes);
     this.ages.forEach((age, i) => {
       const bar = (bytes[age] / most) * (base - 18), middle = (i + 0.5) * step;

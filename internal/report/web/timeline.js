@@ -47,7 +47,7 @@ export class Timeline {
     this.used.unshift([0, 0]);
     this.used.push([this.elapsed, frames.at(-1)?.used ?? 0]);
     /** @type {[number, number][]} */
-    this.live = frames.filter((f) => f.live >= 0).map((f) => [f.time, f.live]);
+    this.live = frames.map((f) => [f.time, f.live]);
     const size = data.pauses[0]?.total ?? cellSize * addresses.length;
     /** @type {[number, number][]} */
     this.size = [[0, size]];

@@ -61,8 +61,7 @@ export function showRun(root, data, gone, start) {
    */
   function show(frameIndex, pauseIndex, time) {
     const frame = frames[(player.position = frameIndex)];
-    const live = frame.live < 0 ? "" : `, ${formatSize(frame.live)} live`;
-    const caption = `${frame.pause ? `Pause ${formatCount(frame.pause)}. ` : ""}${frame.caption}, at ${formatTime(frame.time)}: ${formatSize(frame.used)} of objects${live}.`;
+    const caption = `${frame.pause ? `Pause ${formatCount(frame.pause)}. ` : ""}${frame.caption}, at ${formatTime(frame.time)}: ${formatSize(frame.used)} of objects, ${formatSize(frame.live)} live.`;
     part(root, "frame-caption", HTMLElement).textContent = caption;
     player.scrub.ariaValueText = caption;
     map.show(frame);
