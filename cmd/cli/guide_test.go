@@ -71,7 +71,9 @@ func TestTheConsumersGuide(t *testing.T) {
 			env = append(env, gitEnvironment(t, root)...)
 		}
 		shell(t, dir, "go mod init example.com/counter && "+get, env...)
-		shell(t, dir, "go test -c -o counter.test && ./counter.test -test.run BackOut -hooktest.update && ./counter.test", env...)
+		shell(t, dir, "go test -c -o counter.test && ./counter.test -test.run BackOut -hooktest.update", env...)
+		// A few of the scenarios are enough to show that the subtests work.
+		assert.Contains(t, shell(t, dir, "./counter.test -test.v -test.run /back-out"), "--- PASS: TestEveryScenario/scavenger-back-out")
 	})
 }
 

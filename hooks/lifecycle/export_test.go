@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/heapsim/heapsim/hooks"
 )
@@ -28,4 +29,9 @@ func (v *Validator) WouldAccept(parts ...[]hooks.Event) bool {
 		}
 	}
 	return v.Finish() == nil
+}
+
+// HasPlaceFor reports whether the rules ever allow the hook.
+func (v *Validator) HasPlaceFor(id hooks.ID) bool {
+	return slices.ContainsFunc(v.symbols.all(id), func(s symbol) bool { return v.allowed[s] })
 }

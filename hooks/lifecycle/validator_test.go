@@ -1,6 +1,7 @@
 package lifecycle_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -147,14 +148,11 @@ func TestSubscribeLeavesOmittedHooksUnhooked(t *testing.T) {
 
 // Whatever the catalogue says that a policy fires, its grammar must have a place for.
 func TestGrammarsCoverTheCatalogue(t *testing.T) {
-	for _, info := range hooks.Catalogue() {
-		for _, policy := range info.Policies {
-			known := false
-			for variant := 0; variant <= int(hooks.CycleEpsilon) && !known; variant++ {
-				err := lifecycle.New(lifecycle.Options{Collector: policy, Fragment: true}).Add(event(t, info.Short, variant))
-				known = ruleOf(t, err) != "policy"
-			}
-			assert.True(t, known, "%s under %s", info.Short, policy)
+	for _, policy := range hooks.IDInitialized.Info().Policies {
+		v := lifecycle.New(lifecycle.Options{Collector: policy})
+		require.Equal(t, policy, v.Rules())
+		for _, info := range hooks.Catalogue() {
+			assert.True(t, v.HasPlaceFor(info.ID) || !slices.Contains(info.Policies, policy), "%s under %s", info.Short, policy)
 		}
 	}
 }
