@@ -75,6 +75,12 @@ func (a *app) replay(r *record.Reader, path string, f *flags, logs *logFlags) er
 		a.warn(fmt.Sprintf("%s was recorded without %d hooks that the log is made from, such as %s, so the log is incomplete",
 			path, len(lacking), lacking[0].Info().Short))
 	}
+	h.Initialized.Subscribe(func(e *hooks.Initialized) {
+		const secondsUntil2286 = 1e10
+		if e.StartDate > 0 && e.StartDate < secondsUntil2286 && !slices.Contains(r.Header.Args, "-start-date") {
+			a.warn(fmt.Sprintf("%s: line %d: startDate %d looks like seconds, but counts milliseconds, so the log begins in 1970", path, r.Line(), e.StartDate))
+		}
+	})
 	return cmp.Or(a.eachEvent(r, func(e hooks.Event) error { h.Dispatch(e); return nil }), logs.close())
 }
 
