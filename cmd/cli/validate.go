@@ -73,7 +73,7 @@ func (a *app) validate(r *record.Reader, path string, options lifecycle.Options)
 	if outcome := r.Trailer.Outcome; err == nil && outcome != "interrupted" && outcome != "failed" {
 		err = v.Finish()
 	}
-	if _, order := errors.AsType[*lifecycle.Violation](err); order {
+	if _, order := errors.AsType[*lifecycle.OrderError](err); order {
 		return fmt.Errorf("%s: line %d: %w", path, r.Line(), err)
 	} else if err == nil {
 		fmt.Fprintf(a.stdout, "%s: %d events, in an order that the %s rules allow\n", path, events, v.Rules())

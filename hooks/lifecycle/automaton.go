@@ -23,10 +23,10 @@ type node struct {
 	scope *scope
 }
 
-const (
-	noSymbol  symbol = -1
-	finalNode        = 0
-)
+const noSymbol symbol = -1
+
+// finalNode is where a rule is complete.
+const finalNode = 0
 
 // A state is the set of nodes that the stream so far can have reached.
 type state struct {

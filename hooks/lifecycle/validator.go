@@ -43,7 +43,7 @@ type Validator struct {
 	recorded   int                  // events ever put in the ring
 	background map[hooks.ThreadID]bool
 	early      []hooks.Event // what came before the policy was known
-	violation  *Violation
+	violation  *OrderError
 }
 
 const recentEvents = 6
@@ -88,7 +88,7 @@ func (v *Validator) Subscribe(h *hooks.Hooks) {
 	h.SubscribeAs(hooks.AgentFirst, func(e hooks.Event) { _ = v.Add(e) }, ids...) // Err keeps the fault
 }
 
-// Add checks the next event. It returns the stream's first *[Violation], if it has had one.
+// Add checks the next event. It returns the stream's first *[OrderError], if it has had one.
 func (v *Validator) Add(e hooks.Event) error {
 	switch {
 	case v.violation != nil:
@@ -100,7 +100,7 @@ func (v *Validator) Add(e hooks.Event) error {
 	return v.Err()
 }
 
-// Err returns the first *[Violation] so far, or nil. It is the verdict on a stream that was
+// Err returns the first *[OrderError] so far, or nil. It is the verdict on a stream that was
 // stopped at an arbitrary point.
 func (v *Validator) Err() error {
 	if v.violation == nil {
@@ -232,7 +232,7 @@ func (v *Validator) checkPayload(event hooks.Event, input symbol) *production {
 
 // refuse records the violation of a rule or, given nil, of something that no rule expresses.
 func (v *Validator) refuse(input symbol, rule *follower) {
-	v.violation = &Violation{Seq: v.seq}
+	v.violation = &OrderError{Seq: v.seq}
 	if input != noSymbol {
 		v.violation.Hook = v.symbols.names[input]
 	}

@@ -103,7 +103,7 @@ func ruleOf(t *testing.T, err error) string {
 	if err == nil {
 		return ""
 	}
-	var violation *lifecycle.Violation
+	var violation *lifecycle.OrderError
 	require.ErrorAs(t, err, &violation)
 	assert.NotEmpty(t, violation.Expected, "%v", err)
 	return violation.Rule

@@ -80,7 +80,7 @@ func TestWriterRecordsOnlyItsHooks(t *testing.T) {
 	h.MarkStart.Fire(hooks.MarkStart{})
 	h.PercolateCollect.Fire(*samplePercolate())
 	require.NoError(t, w.Close(record.Trailer{Outcome: "completed"}))
-	assert.Equal(t, sample, out.String())
+	assert.Equal(t, sample, out.String()) //nolint:testifylint // the exact bytes are the format
 	assert.False(t, h.MarkStart.Hooked())
 }
 

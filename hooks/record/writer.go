@@ -56,8 +56,9 @@ func (w *Writer) Write(e hooks.Event) {
 	line = strconv.AppendUint(append(line, `,"allocated":`...), at.Allocated, 10)
 	line = appendString(append(line, `,"thread":`...), at.Thread)
 	line = w.encoders[id](append(line, `,"data":`...), payload)
-	w.line = append(line, "}\n"...)
-	_, w.err = w.out.Write(w.line)
+	line = append(line, "}\n"...)
+	_, w.err = w.out.Write(line)
+	w.line = line
 }
 
 // Err returns the first error in writing, so that a long run can stop early.

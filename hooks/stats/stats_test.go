@@ -100,15 +100,15 @@ func TestPercentilesAreNearestRank(t *testing.T) {
 	var exact stats.Distribution
 	bounded := stats.Distribution{Bounded: true}
 	assert.Zero(t, exact.Percentile(50))
-	const step = 12347 * time.Nanosecond
-	for i := range time.Duration(1000) {
-		exact.Add((1000 - i) * step)
-		bounded.Add((1000 - i) * step)
+	const step = 12347 // ns
+	for i := range 1000 {
+		exact.Add(time.Duration((1000 - i) * step))
+		bounded.Add(time.Duration((1000 - i) * step))
 	}
-	for p, rank := range map[float64]time.Duration{0: 1, 0.1: 1, 0.11: 2, 50: 500, 99: 990, 99.9: 999, 100: 1000} {
-		assert.Equal(t, rank*step, exact.Percentile(p), "p%v", p)
+	for p, rank := range map[float64]int{0: 1, 0.1: 1, 0.11: 2, 50: 500, 99: 990, 99.9: 999, 100: 1000} {
+		assert.Equal(t, time.Duration(rank*step), exact.Percentile(p), "p%v", p)
 		assert.InEpsilon(t, float64(rank*step), float64(bounded.Percentile(p)), 0.001, "p%v", p)
 	}
-	assert.Equal(t, 1000*step, bounded.Max())
-	assert.Equal(t, 1001*step/2, bounded.Mean())
+	assert.Equal(t, time.Duration(1000*step), bounded.Max())
+	assert.Equal(t, time.Duration(1001*step/2), bounded.Mean())
 }

@@ -77,7 +77,7 @@ func checkReplay(t *testing.T, dir folder, c corpus.Case, answers corpus.Answers
 	events := hooktest.Load(t, filepath.Join(string(dir), c.Recording.Path))
 	for format, log := range map[verbose.Format]corpus.Log{verbose.XML: c.Log, verbose.Old: c.OldLog} {
 		live := dir.text(t, log.Path)
-		assert.True(t, live == hooktest.Log(t, events, format), "the replayed %s log differs", format)
+		assert.Equal(t, live, hooktest.Log(t, events, format), "the replayed %s log", format)
 		assert.True(t, utf8.ValidString(live), "the %s log cuts a character", format)
 	}
 	var replayed *stats.Stats

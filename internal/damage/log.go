@@ -49,10 +49,10 @@ func Parse(text []byte) (*Log, error) {
 				log.stanzas = append(log.stanzas, stanza{name: tag.Name.Local, start: offset, endsPause: endsPause(tag)})
 			}
 		case xml.EndElement:
-			depth--
-			if depth == 1 {
+			switch depth--; depth {
+			case 1:
 				log.stanzas[len(log.stanzas)-1].end = int(decoder.InputOffset())
-			} else if depth == 0 {
+			case 0:
 				log.footer = offset
 			}
 		}

@@ -202,7 +202,7 @@ func (s *search) tryAll(ctx context.Context, batch []heapsim.Config, bytes uint6
 func (s *search) try(ctx context.Context, config heapsim.Config, bytes uint64) (trial, error) {
 	sim, err := heapsim.Prepare(config)
 	if err != nil {
-		return trial{score: -1}, nil //nolint:nilerr // the search made these options, and not the user
+		return trial{score: -1}, nil // the search made these options, and not the user
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()

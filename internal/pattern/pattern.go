@@ -98,7 +98,7 @@ func (m *Matcher) trackSpans(step int, e hooks.Event) bool {
 		open := &m.open[step][i]
 		within := *open || span.From.Match(e)
 		inside = inside && within
-		*open = within && !(*open && span.To.Match(e))
+		*open = within && (!*open || !span.To.Match(e))
 	}
 	return inside
 }

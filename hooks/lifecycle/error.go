@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// Violation is the first place where a stream broke a rule.
-type Violation struct {
+// OrderError is the first place where a stream broke a rule.
+type OrderError struct {
 	// Seq counts the offending event among those checked, from 1. If the stream ended too soon
 	// it is one more than the last.
 	Seq uint64
@@ -22,7 +22,7 @@ type Violation struct {
 }
 
 // Error gives the place, the rule and what could have come next.
-func (v *Violation) Error() string {
+func (v *OrderError) Error() string {
 	var text strings.Builder
 	if v.Hook == "" {
 		fmt.Fprintf(&text, "the events end too soon, after seq %d", v.Seq-1)
