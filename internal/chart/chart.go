@@ -9,6 +9,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -34,12 +35,23 @@ type Axis struct {
 	Include []float64
 	// Format, if set, labels a tick.
 	Format func(float64) string
+	// Names, if set, are the ticks at 0, 1, 2 and so on, for an axis of categories.
+	Names []string
+	// Roomy leaves some space beyond the outermost points.
+	Roomy bool
 }
 
 // Series is one line. It is in the legend if it has a name.
 type Series struct {
 	Name   string
 	Points []Point
+	// Marked puts a symbol on each point. Margins, if set, draws a bar of so much above and below each.
+	Marked  bool
+	Margins []float64
+	// Loose leaves out the line between the points.
+	Loose bool
+	// Guide makes it a thin grey line, for a bound that is not itself a result.
+	Guide bool
 }
 
 // Point is a place in a chart.
@@ -50,6 +62,9 @@ var palette = []color.RGBA{
 	{0x00, 0x72, 0xb2, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
 	{0xd5, 0x5e, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x66, 0x66, 0x66, 0xff},
 }
+
+// longestLevelNames is the most letters that fit along an axis without slanting.
+const longestLevelNames = 70
 
 var gridColour = color.Gray{Y: 0xdd}
 
@@ -69,6 +84,12 @@ func (a Axis) Ticks(low, high float64) []plot.Tick {
 		format = func(value float64) string { return strconv.FormatFloat(value, 'g', 4, 64) }
 	}
 	var ticks []plot.Tick
+	for i, name := range a.Names {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
+	}
+	if ticks != nil {
+		return ticks
+	}
 	for _, value := range a.tickValues(low, high) {
 		if at := a.place(value); at >= low-1e-9 && at <= high+1e-9 {
 			ticks = append(ticks, plot.Tick{Value: min(max(at, low), high), Label: format(value)})
@@ -110,46 +131,70 @@ func (a Axis) apply(to *plot.Axis) {
 	for _, value := range a.Include {
 		to.Min, to.Max = min(to.Min, a.place(value)), max(to.Max, a.place(value))
 	}
+	if a.Names != nil {
+		to.Min, to.Max = -0.5, float64(len(a.Names))-0.5
+	} else if a.Roomy {
+		room := (to.Max - to.Min) / 20
+		if a.Log {
+			room = max(room, (0.8-(to.Max-to.Min))/2) // enough for two ticks
+		}
+		to.Min, to.Max = to.Min-room, to.Max+room
+	}
+	if utf8.RuneCountInString(strings.Join(a.Names, "  ")) > longestLevelNames {
+		to.Tick.Label.Rotation, to.Tick.Label.XAlign, to.Tick.Label.YAlign = math.Pi/6, draw.XRight, draw.YCenter
+	}
 	to.Label.TextStyle.Font.Variant, to.Tick.Label.Font.Variant = "Sans", "Sans"
 }
 
-func (c Chart) plot() (*plot.Plot, error) {
-	p := plot.New()
+// plot returns the legend apart, so that it can stand beside the lines and hide none.
+func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
+	p, legend := plot.New(), plot.NewLegend()
 	p.Title.Text = c.Title
-	p.Title.TextStyle.Font.Variant, p.Legend.TextStyle.Font.Variant = "Sans", "Sans"
+	p.Title.TextStyle.Font.Variant, legend.TextStyle.Font.Variant = "Sans", "Sans"
+	legend.Top, legend.Left, legend.Padding, legend.TextStyle.Font.Size = true, true, 3, 10
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = gridColour, gridColour
 	p.Add(grid)
 	for i, s := range c.Series {
-		places := make(plotter.XYs, len(s.Points))
-		for j, point := range s.Points {
-			places[j] = plotter.XY{X: c.X.place(point.X), Y: c.Y.place(point.Y)}
+		if len(s.Points) == 0 {
+			continue // and keeps its colour, so that charts of the same series agree
 		}
-		line, err := plotter.NewLine(places)
+		key, err := c.draw(p, s, i)
 		if err != nil {
-			return nil, fmt.Errorf("chart %q: %w", c.Title, err)
+			return nil, legend, fmt.Errorf("chart %q: %w", c.Title, err)
 		}
-		line.LineStyle = draw.LineStyle{Color: palette[i%len(palette)], Width: 2}
-		p.Add(line)
 		if s.Name != "" {
-			p.Legend.Add(s.Name, line)
+			legend.Add(s.Name, key...)
 		}
 	}
 	c.X.apply(&p.X)
 	c.Y.apply(&p.Y)
-	return p, nil
+	return p, legend, nil
 }
 
-// Write draws the chart as "svg" or "png", at a size in points.
+// Write draws the chart as "svg" or "png", at a size in points. A legend adds to the width.
 func (c Chart) Write(w io.Writer, format string, width, height float64) error {
-	p, err := c.plot()
+	const gap, belowTitle = 10, 20
+	p, legend, err := c.plot()
 	if err != nil {
 		return err
 	}
-	picture, err := p.WriterTo(vg.Length(width), vg.Length(height), format)
+	needs := legend.Rectangle(draw.Canvas{}).Size()
+	var beside vg.Length
+	if needs.X > 0 {
+		beside = needs.X + 2*gap
+	}
+	picture, err := draw.NewFormattedCanvas(vg.Length(width)+beside, max(vg.Length(height), needs.Y+2*belowTitle), format)
 	if err != nil {
 		return err
 	}
+	whole := draw.New(picture)
+	if beside > 0 {
+		whole.SetColor(color.White)
+		whole.Fill(whole.Path())
+		legend.Draw(draw.Crop(whole, vg.Length(width)+gap, 0, 0, -belowTitle))
+	}
+	p.Draw(draw.Crop(whole, 0, -beside, 0, 0))
 	_, err = picture.WriteTo(w)
 	return err
 }

@@ -1,0 +1,68 @@
+package bench
+
+import (
+	"slices"
+
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// fragmentation averages external fragmentation over the cycles that can free old objects.
+type fragmentation struct {
+	sum     float64
+	samples int
+}
+
+func (f *fragmentation) watch(v *vm.VM) {
+	v.Hooks.GCCycleEnd.Subscribe(func(e *hooks.GCCycleEnd) {
+		if e.CycleType == hooks.CycleScavenge || e.CycleType == hooks.CycleGlobalMarkPhase {
+			return
+		}
+		if largest, free := freeBlocks(reusable(v.Areas()), slices.Collect(v.Heap.Occupied())); free > 0 {
+			f.sum += 1 - ratio(largest, free)
+			f.samples++
+		}
+	})
+}
+
+func (f *fragmentation) mean() *float64 {
+	if f.samples == 0 {
+		return nil
+	}
+	return new(f.sum / float64(f.samples))
+}
+
+// reusable joins the neighbouring areas in which a gap is free memory. Semispaces are emptied
+// whole, and arraylet leaves are full although no object starts in them.
+func reusable(areas []vm.Area) (spans []heap.Range) {
+	for _, a := range areas {
+		switch last := len(spans) - 1; {
+		case a.Space == "allocate" || a.Space == "survivor" || a.Space == "arraylet":
+		case last >= 0 && spans[last].End == a.Start:
+			spans[last].End = a.End
+		default:
+			spans = append(spans, a.Range)
+		}
+	}
+	return spans
+}
+
+// freeBlocks measures the gaps that the occupied stretches leave in the spans. Both are in address order.
+func freeBlocks(spans, occupied []heap.Range) (largest, free uint64) {
+	gap := func(from, to heap.Address) {
+		if to > from {
+			largest, free = max(largest, to-from), free+to-from
+		}
+	}
+	var reached heap.Address
+	for _, span := range spans {
+		reached = max(reached, span.Start)
+		for ; len(occupied) > 0 && occupied[0].Start < span.End; occupied = occupied[1:] {
+			gap(reached, occupied[0].Start)
+			reached = max(reached, occupied[0].End)
+		}
+		gap(reached, span.End)
+	}
+	return largest, free
+}

@@ -1,0 +1,198 @@
+// Package bench runs experiments: many simulations that answer one question.
+//
+// [Measure] gives the metrics of one run, and [MinHeap] the least heap that it fits in.
+// An [Experiment] is a grid of runs. It runs in memory, or as a sweep into a folder,
+// which can be resumed, split into shards and joined again by [Merge].
+package bench
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/bench/internal/oracle"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// DefaultWindow is the window of MMU and BMU unless another is asked for.
+const DefaultWindow = 50 * time.Millisecond
+
+// Options say what to measure.
+type Options struct {
+	// Window is the window of MMU and BMU. Zero is [DefaultWindow].
+	Window time.Duration `json:"windowNs"`
+	// Oracle adds what only a simulator knows. It slows a run down, and does not change it.
+	Oracle bool `json:"oracle"`
+}
+
+// Metrics are the figures of one run. A nil field does not apply to it.
+type Metrics struct {
+	heapsim.Summary
+	CPUs uint64 `json:"cpus"`
+	// Throughput is the share of the elapsed time that lies outside pauses.
+	Throughput    float64 `json:"throughput"`
+	PauseP50Ns    int64   `json:"pauseP50Ns"`
+	PauseP90Ns    int64   `json:"pauseP90Ns"`
+	PauseP99Ns    int64   `json:"pauseP99Ns"`
+	PeakUsedBytes uint64  `json:"peakUsedBytes"`
+
+	// MMU is the utilisation of the worst window of WindowNs, and BMU of the worst that is at least so long.
+	WindowNs    int64   `json:"windowNs"`
+	MMU         float64 `json:"mmu"`
+	MMUStartNs  int64   `json:"mmuStartNs"`
+	BMU         float64 `json:"bmu"`
+	BMUStartNs  int64   `json:"bmuStartNs"`
+	BMULengthNs int64   `json:"bmuLengthNs"`
+
+	// MarkCons is the bytes marked or copied for each byte allocated.
+	MarkCons float64 `json:"markCons"`
+	// Fragmentation is 1 - largest free block / free bytes, averaged over all cycles but scavenges.
+	Fragmentation *float64 `json:"fragmentation"`
+	// GCCPUNs is the part of CPUNs that went to pauses, collector threads, barriers and allocation tax.
+	CPUNs   int64 `json:"cpuNs"`
+	GCCPUNs int64 `json:"gcCpuNs"`
+	// DistilledCPUNs is CPUNs without pauses and collector threads, which is all that a real VM could take out.
+	DistilledCPUNs int64 `json:"distilledCpuNs"`
+
+	*Latency
+	*Truth
+}
+
+// Latency describes the requests of a workload that serves some, from arrival to end.
+type Latency struct {
+	Requests      uint64 `json:"requests"`
+	LatencyP50Ns  int64  `json:"latencyP50Ns"`
+	LatencyP99Ns  int64  `json:"latencyP99Ns"`
+	LatencyP999Ns int64  `json:"latencyP999Ns"`
+	MaxLatencyNs  int64  `json:"maxLatencyNs"`
+}
+
+// Truth is what only a simulator knows. Peaks and means are over the ends of the cycles.
+type Truth struct {
+	// PeakLiveBytes and MeanLiveBytes are what the roots strongly reach. The peak counts the run's end too.
+	PeakLiveBytes uint64 `json:"peakLiveBytes"`
+	MeanLiveBytes uint64 `json:"meanLiveBytes"`
+	// PeakFloatingBytes and MeanFloatingBytes are unreachable, and still in the heap.
+	PeakFloatingBytes uint64 `json:"peakFloatingBytes"`
+	MeanFloatingBytes uint64 `json:"meanFloatingBytes"`
+	// NepotismBytes were dead, and young collections copied them for the sake of dead objects that they left alone.
+	NepotismBytes uint64 `json:"nepotismBytes"`
+	// PromotedBytes went from young space to old. PrematureBytes of them were dead by the next young collection.
+	PromotedBytes  uint64 `json:"promotedBytes"`
+	PrematureBytes uint64 `json:"prematureBytes"`
+	// TrueOverhead and TrueCPUOverhead divide the elapsed and the CPU time by those under a collector that costs nothing.
+	TrueOverhead    *float64 `json:"trueOverhead"`
+	TrueCPUOverhead *float64 `json:"trueCpuOverhead"`
+}
+
+// Measure runs one simulation, and with Options.Oracle a second one under a free collector.
+func Measure(ctx context.Context, config heapsim.Config, options Options) (Metrics, error) {
+	m, _, err := measure(ctx, config, options)
+	return m, err
+}
+
+func measure(ctx context.Context, config heapsim.Config, options Options) (m Metrics, c curves, err error) {
+	config.KeepPauses = true
+	sim, err := heapsim.Prepare(config)
+	if err != nil {
+		return m, c, err
+	}
+	sim.Hooks.Initialized.Subscribe(func(e *hooks.Initialized) { m.CPUs = e.NumCPUs })
+	var holes fragmentation
+	sim.Observe(vm.Observer{Start: holes.watch})
+	var seen oracle.Oracle
+	if options.Oracle {
+		sim.Observe(vm.Observer{Start: seen.Watch})
+	}
+	result, err := sim.Run(ctx)
+	if err != nil {
+		return m, c, err
+	}
+	timeline := stats.NewTimeline(result.Stats.Pauses, time.Duration(result.ElapsedNs))
+	latencies := &stats.Distribution{Bounded: true}
+	for _, ns := range result.Reported.Latencies {
+		latencies.Add(time.Duration(ns))
+	}
+	m.readResult(result)
+	m.readTimeline(timeline, cmp.Or(options.Window, DefaultWindow))
+	m.Fragmentation, m.Latency = holes.mean(), latencyOf(latencies)
+	if options.Oracle {
+		m.Truth = truthOf(&seen, result)
+		err = m.compareWithFree(ctx, sim)
+	}
+	return m, curvesOf(timeline, result.Stats.Lengths(), latencies), err
+}
+
+func (m *Metrics) readResult(r heapsim.Result) {
+	pauses := r.Stats.Lengths()
+	m.Summary, m.PeakUsedBytes = r.Summary, r.PeakUsedBytes
+	m.Throughput = 1 - ratio(r.PausedNs, r.ElapsedNs)
+	m.PauseP50Ns, m.PauseP90Ns, m.PauseP99Ns = int64(pauses.Percentile(50)), int64(pauses.Percentile(90)), int64(pauses.Percentile(99))
+	m.MarkCons = ratio(r.MarkedBytes+r.CopiedBytes+r.TenuredBytes, r.AllocatedBytes)
+	m.CPUNs, m.GCCPUNs = int64(r.CPU.Total()), int64(r.CPU.Total()-r.CPU.Application)
+	m.DistilledCPUNs = int64(r.CPU.Application + r.CPU.Assist)
+}
+
+func (m *Metrics) readTimeline(timeline *stats.Timeline, window time.Duration) {
+	worst, bounded := timeline.MMU(window), timeline.BMU(window)
+	m.WindowNs, m.MMU, m.MMUStartNs = int64(window), worst.Utilisation(), int64(worst.Start)
+	m.BMU, m.BMUStartNs, m.BMULengthNs = bounded.Utilisation(), int64(bounded.Start), int64(bounded.Length)
+}
+
+func latencyOf(d *stats.Distribution) *Latency {
+	if d.Count() == 0 {
+		return nil
+	}
+	return &Latency{
+		Requests: d.Count(), LatencyP50Ns: int64(d.Percentile(50)), LatencyP99Ns: int64(d.Percentile(99)),
+		LatencyP999Ns: int64(d.Percentile(99.9)), MaxLatencyNs: int64(d.Max()),
+	}
+}
+
+func truthOf(o *oracle.Oracle, r heapsim.Result) *Truth {
+	return &Truth{
+		PeakLiveBytes: max(o.Live.Peak, r.LiveBytes), MeanLiveBytes: cmp.Or(o.Live.Mean(), r.LiveBytes),
+		PeakFloatingBytes: o.Floating.Peak, MeanFloatingBytes: o.Floating.Mean(),
+		NepotismBytes: o.Nepotism, PromotedBytes: o.Promoted, PrematureBytes: o.Premature,
+	}
+}
+
+// compareWithFree runs the program again under a collector that has no barrier and takes no time.
+// Runs that do not get equally far cannot be compared.
+func (m *Metrics) compareWithFree(ctx context.Context, sim *heapsim.Simulation) error {
+	const instant = 1e9
+	if m.Outcome != heapsim.Completed || sim.Config.StopAfter != 0 {
+		return nil
+	}
+	costs := vm.DefaultCosts()
+	if sim.Config.Costs != nil {
+		costs = *sim.Config.Costs
+	}
+	costs.AllocateSlow = 0
+	config := sim.Config
+	config.Options = append(slices.Clone(config.Options), policyOption+"optthruput", "-Xdisableexcessivegc")
+	config.Costs, config.GCSpeed, config.Verify, config.KeepPauses = &costs, instant, false, false
+	config.Collectors, config.Subscribe, config.Observer = nil, nil, vm.Observer{}
+	free, err := heapsim.Prepare(config)
+	if err != nil {
+		return nil //nolint:nilerr // the options suit only the collector that they were given for
+	}
+	result, err := free.Run(ctx)
+	if err == nil && result.Outcome == heapsim.Completed && !result.Stopped {
+		m.TrueOverhead = new(ratio(m.ElapsedNs, result.ElapsedNs))
+		m.TrueCPUOverhead = new(ratio(m.CPUNs, int64(result.CPU.Total())))
+	}
+	return err
+}
+
+// ratio is 0 where there is nothing to divide by.
+func ratio[T int64 | uint64](part, whole T) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}

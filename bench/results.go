@@ -1,0 +1,111 @@
+package bench
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+// Results are the runs of an experiment, in its order.
+type Results struct {
+	Rows []Row
+	// Planned counts the runs of the whole experiment, of which a shard has only some.
+	Planned int
+	// Resumed counts those that a sweep found done, and did not run again.
+	Resumed int
+	// MinHeaps is what 1x meant for each workload, if any heap was a multiple.
+	MinHeaps map[string]uint64
+}
+
+// The files of a sweep, but for the plots.
+const (
+	ResultsName = "results.csv"
+	PageName    = "index.html"
+	summaryName = "summary.csv"
+	tableName   = "summary.txt"
+)
+
+var plotFormats = []string{"svg", "png"}
+
+// ownNames lists what a sweep may write in its folder, beside the manifest.
+func ownNames() []string {
+	names := []string{ResultsName, summaryName, tableName, PageName, runsFolder, shardsFolder}
+	for _, plot := range plotNames {
+		for _, format := range plotFormats {
+			names = append(names, plot+"."+format)
+		}
+	}
+	return names
+}
+
+type file struct {
+	name  string
+	write func(io.Writer) error
+}
+
+func (r *Results) files() []file {
+	files := []file{{ResultsName, r.WriteCSV}}
+	if len(r.Rows) < r.Planned {
+		return files
+	}
+	files = append(files, file{summaryName, r.writeSummaryCSV}, file{tableName, r.WriteTable}, file{PageName, r.WriteHTML})
+	for _, p := range plotsOf(groupsOf(r.Rows)) {
+		for _, format := range plotFormats {
+			files = append(files, file{p.name + "." + format, func(w io.Writer) error { return p.Write(w, format, plotWidth, plotHeight) }})
+		}
+	}
+	return files
+}
+
+// WriteCSV writes a line for each run. The columns have the names of Row's fields in JSON.
+func (r *Results) WriteCSV(w io.Writer) error {
+	var fields []reflect.StructField
+	var header []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Row]()) {
+		if name := field.Tag.Get("json"); name != "" {
+			fields, header = append(fields, field), append(header, name)
+		}
+	}
+	lines := [][]string{append(header, "formatVersion")}
+	for _, row := range r.Rows {
+		var line []string
+		for _, field := range fields {
+			value, _ := reflect.ValueOf(row).FieldByIndexErr(field.Index) // a part that is nil gives no value
+			line = append(line, cell(reflect.Indirect(value)))
+		}
+		lines = append(lines, append(line, strconv.Itoa(formatVersion)))
+	}
+	return csv.NewWriter(w).WriteAll(lines)
+}
+
+func cell(value reflect.Value) string {
+	switch value.Kind() {
+	case reflect.Invalid:
+		return ""
+	case reflect.String:
+		return plainText(value.String())
+	case reflect.Float64:
+		return number(value.Float())
+	default:
+		return fmt.Sprint(value)
+	}
+}
+
+// plainText keeps a spreadsheet from taking text, such as -Xmn4m, for a formula.
+func plainText(text string) string {
+	if strings.IndexAny(text, "=+-@\t\r") == 0 {
+		return "'" + text
+	}
+	return text
+}
+
+// rounded keeps seven figures, which hides the last bits in which gonum's sums differ between CPUs.
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 7, 64), 64) // it reads what it wrote
+	return x
+}
+
+func number(x float64) string { return strconv.FormatFloat(rounded(x), 'f', -1, 64) }

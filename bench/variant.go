@@ -1,0 +1,165 @@
+package bench
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/workloads"
+)
+
+// Axis is one more dimension of an experiment. Each element is a variant: words, with spaces
+// between, that are JVM options, workload keys as key=value, -cpus=N or -gc-speed=F.
+// The word "default" changes nothing.
+type Axis []string
+
+const (
+	unchanged    = "default"
+	policyOption = "-Xgcpolicy:"
+)
+
+var (
+	maxHeapOptions     = []string{"-Xmx", "-XX:MaxRAMPercentage"}
+	initialHeapOptions = []string{"-Xms", "-XX:InitialRAMPercentage"}
+)
+
+// ParseAxis reads NAME=VALUE,VALUE…, as in -Xmn=4m,8m, -Xgc:scvTenureAge=1,4 or live=8m,16m.
+func ParseAxis(text string) (Axis, error) {
+	at := strings.LastIndex(text, "=")
+	if at < 1 {
+		return nil, fmt.Errorf("%q is not NAME=VALUE,VALUE… as in -Xmn=4m,8m or live=8m,16m", text)
+	}
+	prefix := strings.TrimSpace(text[:at])
+	if glued := strings.HasPrefix(prefix, "-X") && !strings.Contains(strings.TrimSuffix(prefix, ":"), ":"); !glued {
+		prefix += "="
+	}
+	var axis Axis
+	for value := range strings.SplitSeq(text[at+1:], ",") {
+		switch value = strings.TrimSpace(value); value {
+		case "":
+			return nil, fmt.Errorf("%q has an empty value", text)
+		case unchanged:
+			axis = append(axis, unchanged)
+		default:
+			axis = append(axis, prefix+value)
+		}
+	}
+	return axis, nil
+}
+
+// Heap is a heap size: so many bytes, or else a multiple of the minimum heap.
+type Heap struct {
+	Bytes    uint64  `json:"bytes,omitempty"`
+	Multiple float64 `json:"multiple,omitempty"`
+}
+
+// ParseHeap reads a size such as 32m, or a multiple such as 1.5x.
+func ParseHeap(text string) (h Heap, err error) {
+	const largestMultiple = 1000
+	if number, multiple := strings.CutSuffix(strings.ToLower(strings.TrimSpace(text)), "x"); multiple {
+		if h.Multiple, err = strconv.ParseFloat(number, 64); err != nil || !(h.Multiple > 0 && h.Multiple <= largestMultiple) {
+			return h, fmt.Errorf("%q is not a multiple above 0x and up to %dx", text, largestMultiple)
+		}
+	} else if h.Bytes, err = units.ParseSize(text); err != nil || h.Bytes == 0 {
+		return h, fmt.Errorf("%q is neither a size such as 32m nor a multiple such as 2x", text)
+	}
+	return h, nil
+}
+
+// String is the form that [ParseHeap] reads.
+func (h Heap) String() string {
+	if h.Multiple != 0 {
+		return strconv.FormatFloat(h.Multiple, 'f', -1, 64) + "x"
+	}
+	return units.OptionSize(h.Bytes)
+}
+
+func (h Heap) size(minimum uint64) uint64 {
+	if h.Multiple != 0 {
+		return max(exact.RoundUp(uint64(h.Multiple*float64(minimum)), heap.RegionSize), units.MiB)
+	}
+	return h.Bytes
+}
+
+// vary returns the Config with a variant's words applied, and its workload pinned.
+func vary(config heapsim.Config, variant string) (_ heapsim.Config, err error) {
+	config.Options = slices.Clone(config.Options)
+	var keys []string
+	for word := range strings.FieldsSeq(variant) {
+		switch name, value, isPair := strings.Cut(word, "="); {
+		case name == "-cpus":
+			if config.CPUs, err = strconv.Atoi(value); err != nil || config.CPUs < 1 {
+				return config, usagef("%q is not a number of CPUs", value)
+			}
+		case name == "-gc-speed":
+			if config.GCSpeed, err = strconv.ParseFloat(value, 64); err != nil || config.GCSpeed == 0 {
+				return config, usagef("%q is not a speed above zero", value)
+			}
+		case strings.HasPrefix(word, "-"):
+			config.Options = append(config.Options, word)
+		case isPair:
+			keys = append(keys, word)
+		default:
+			return config, usagef("%q is neither a JVM option nor a workload's key=value", word)
+		}
+	}
+	return pin(config, keys)
+}
+
+// pin sets keys of a built-in workload, and spells out the defaults that would shrink with the heap.
+func pin(config heapsim.Config, keys []string) (heapsim.Config, error) {
+	if config.Trace == "-" {
+		return config, usagef("-trace - can be read only once, and this takes several runs: save the trace to a file")
+	}
+	sim, err := heapsim.Prepare(config)
+	if err != nil {
+		return config, err
+	}
+	if _, err := workloads.ParseBuiltin(sim.Workload, 0); err != nil || config.Program != nil || len(sim.Inputs) > 0 {
+		if len(keys) > 0 {
+			return config, usagef("only a built-in workload has keys to vary, and %s is not one", sim.Workload)
+		}
+		return config, nil
+	}
+	name, list, _ := strings.Cut(sim.Workload, ":")
+	kept := slices.DeleteFunc(strings.Split(list, ","), func(pair string) bool {
+		key, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(keys, func(k string) bool { return strings.HasPrefix(strings.ToLower(k), key+"=") })
+	})
+	load, err := workloads.ParseBuiltin(name+":"+strings.Join(append(kept, keys...), ","), 0)
+	if err != nil {
+		return config, &heapsim.UsageError{Err: err}
+	}
+	config.Workload = load.Pinned
+	return config, nil
+}
+
+// withHeap fixes the heap's size, though an -Xms of the user's own stays.
+func withHeap(config heapsim.Config, size uint64) heapsim.Config {
+	sizes := []string{"-Xms" + units.OptionSize(size), "-Xmx" + units.OptionSize(size)}
+	if hasOption(config, initialHeapOptions...) {
+		sizes = sizes[1:]
+	}
+	config.Options = slices.Concat(config.Options, sizes)
+	return config
+}
+
+func withoutOptions(config heapsim.Config, prefixes ...string) heapsim.Config {
+	config.Options = slices.DeleteFunc(slices.Clone(config.Options), func(option string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(option, prefix) })
+	})
+	return config
+}
+
+func hasOption(config heapsim.Config, prefixes ...string) bool {
+	return len(withoutOptions(config, prefixes...).Options) < len(config.Options)
+}
+
+func usagef(format string, args ...any) error {
+	return &heapsim.UsageError{Err: fmt.Errorf(format, args...)}
+}

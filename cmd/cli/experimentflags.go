@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/bench"
+)
+
+// Bounds that only a slip of the hand passes.
+const mostJobs, mostSeeds = 4096, 100_000
+
+// experimentFlags are the flags that compare, minheap and sweep share.
+type experimentFlags struct {
+	app      *app
+	run      *runFlags
+	given    bench.Experiment
+	variants bench.Axis
+}
+
+func declareExperiment(a *app, f *flags) *experimentFlags {
+	x := &experimentFlags{app: a, run: declareRunFlags(a, f, "start-date", "time-zone", "clock-fault", "break-barrier", "upstream-only")}
+	f.Func("collectors", "The `LIST` of collectors to run, with commas", func(list string) error {
+		x.given.Collectors = append(x.given.Collectors, splitList(list)...)
+		return nil
+	})
+	f.count(&x.given.Jobs, "jobs", "Make `N` runs at once, which changes no result (default: one for each core)", 1, mostJobs)
+	return x
+}
+
+func (x *experimentFlags) declareGrid(f *flags) {
+	e := &x.given
+	f.Func("heaps", "The `LIST` of heaps: sizes such as 32m, and multiples of the minimum heap such as 2x", func(list string) error {
+		for _, item := range splitList(list) {
+			heap, err := bench.ParseHeap(item)
+			if err != nil {
+				return err
+			}
+			e.Heaps = append(e.Heaps, heap)
+		}
+		return nil
+	})
+	f.count(&e.Seeds, "seeds", "Run `N` seeds, counting up from -seed (default 1)", 1, mostSeeds)
+	f.Func("vary", "Vary a JVM option, a workload's key, -cpus or -gc-speed: `NAME=LIST`, as in -Xmn=4m,8m or live=8m,16m. Several multiply", func(text string) error {
+		axis, err := bench.ParseAxis(text)
+		e.Axes = append(e.Axes, axis)
+		return err
+	})
+	f.Func("variant", "One set of JVM `OPTIONS` and workload keys to try, in quotes, or default. Give it once for each set", func(words string) error {
+		x.variants = append(x.variants, words)
+		return notEmpty(words)
+	})
+	declareMeasures(f, &e.Options)
+	f.heading("The experiment")
+}
+
+func declareMeasures(f *flags, options *bench.Options) {
+	f.BoolVar(&options.Oracle, "oracle", false, "Add what only a simulator knows: live bytes, floating garbage, nepotism, premature promotion and true overhead")
+	f.duration((*int64)(&options.Window), "window", "The window's `TIME` for MMU and BMU (default "+bench.DefaultWindow.String()+")")
+}
+
+func (x *experimentFlags) experiment(args []string) (e *bench.Experiment, err error) {
+	if err := noArguments(args); err != nil {
+		return nil, err
+	}
+	e = &x.given
+	e.Warn, e.Progress = x.app.warn, x.app.status.bar()
+	e.Config, err = x.run.config()
+	return e, err
+}
+
+// grid is the experiment of compare and sweep, which has every policy unless it has something else to compare.
+func (x *experimentFlags) grid(args []string) (*bench.Experiment, error) {
+	e, err := x.experiment(args)
+	if err != nil {
+		return nil, err
+	}
+	if x.variants != nil {
+		e.Axes = append([]bench.Axis{x.variants}, e.Axes...)
+	}
+	chosen := e.Config.Collector != "" || slices.ContainsFunc(e.Config.Options, func(o string) bool { return strings.HasPrefix(o, "-Xgcpolicy:") })
+	if !chosen && e.Collectors == nil && e.Axes == nil {
+		e.Collectors = []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome"}
+		for _, own := range x.app.collectors {
+			if name := strings.ToLower(own.Name); !slices.Contains(e.Collectors, name) {
+				e.Collectors = append(e.Collectors, name)
+			}
+		}
+	}
+	return e, nil
+}
+
+// bar returns a function that shows how far a stage of an experiment has come.
+func (s *statusLine) bar() func(stage string, done, total int) {
+	const width = 30
+	var current string
+	var began time.Time
+	var doneThen int
+	return func(stage string, done, total int) {
+		if stage != current {
+			current, began, doneThen = stage, time.Now(), done
+		}
+		filled := width * done / max(total, 1)
+		text := fmt.Sprintf("[%s%s] %d of %d %s", strings.Repeat("#", filled), strings.Repeat("-", width-filled), done, total, stage)
+		if done > doneThen && done < total {
+			left := time.Since(began) / time.Duration(done-doneThen) * time.Duration(total-done)
+			text += fmt.Sprintf(", about %v left", max(left.Round(time.Second), time.Second))
+		}
+		s.show(text)
+	}
+}
+
+// experimentOutputs lists the measurements that a single run can add to its results.
+func experimentOutputs() []runOutput { return []runOutput{&measurement{}} }
+
+// measurement takes its figures from a second, identical run, so that it cannot get in another output's way.
+type measurement struct {
+	app     *app
+	options bench.Options
+	file    *output
+	config  heapsim.Config
+}
+
+func (m *measurement) declare(a *app, f *flags) {
+	m.app = a
+	declareMeasures(f, &m.options)
+	m.file = f.output("metrics", "Write the summary, with MMU, percentiles and the other metrics of an experiment, to this `FILE` as JSON")
+}
+
+func (m *measurement) wanted() bool { return m.options != bench.Options{} || m.file.wanted() }
+
+func (m *measurement) attach(sim *heapsim.Simulation) error {
+	if m.config = sim.Config; m.wanted() && m.config.Trace == standardStream {
+		return usagef("-oracle, -window and -metrics read the trace again, so they cannot take -trace -")
+	}
+	return nil
+}
+
+func (m *measurement) finish(heapsim.Result) error {
+	if !m.wanted() || m.app.ctx.Err() != nil {
+		return nil
+	}
+	metrics, err := bench.Measure(m.app.ctx, m.config, m.options)
+	switch {
+	case err != nil:
+		return err
+	case m.file.wanted():
+		return printJSON(m.file, metrics)
+	}
+	fmt.Fprintln(m.app.prose)
+	return metrics.WriteText(m.app.prose)
+}
