@@ -45,6 +45,8 @@ var builtins = []builtin{
 	{"class-churn", "Loads classes in short-lived loaders, and can leak them", "live", classChurn},
 	{"soft-cache", "A cache of soft references that would outgrow the heap", "", softCache},
 	{"finalizer-backlog", "Makes finalizable objects faster than the finalizer thread can run them", "live", finalizerBacklog},
+	{"cycles", "Drops short lists, some of them closed into rings that reference counts cannot free", "", cycles},
+	{"queue", "A linked queue, in which a dead node that was tenured keeps the younger ones alive", "", queue},
 }
 
 // Key describes one setting of a built-in workload.

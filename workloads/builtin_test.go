@@ -133,6 +133,8 @@ func TestTroublesShow(t *testing.T) {
 }
 
 var smallRuns = map[string]string{
+	"cycles":            "total=4m",
+	"queue":             "wait=2m,total=4m",
 	"demo":              "live=128k,total=2m",
 	"gcbench":           "stretch=11,array=100",
 	"binary-trees":      "depth=9",
