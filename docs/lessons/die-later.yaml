@@ -1,0 +1,10 @@
+version: 1
+description: Every new object lives for 3 MiB of allocation, beside 8 MiB of data that stays.
+options: [-Xms24m, -Xmx24m]
+threads:
+  - phases:
+      - allocate: 8m
+        objects: {size: 32, cluster: 63, model: forever}
+      - allocate: 256m
+        rate: 1g
+        objects: {size: 256, model: fixed, lifetime: 3m}

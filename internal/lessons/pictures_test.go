@@ -1,0 +1,70 @@
+package lessons
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim/internal/chart"
+	"github.com/heapsim/heapsim/internal/report/browsertest"
+)
+
+var remake = flag.Bool("pictures", false, "make the lessons' pictures again")
+
+// The parts of a report.
+const (
+	timeline      = "section:has(.timeline)"
+	heapMap       = ".heap-map"
+	mapAndReasons = ".columns"
+	objects       = ".closeup"
+	charts        = ".charts"
+)
+
+const windowWidth = 960
+
+// picture makes a PNG.
+type picture func() []byte
+
+// photograph makes the page's next picture a part of a report, and its next figure the report's address.
+func (p *page) photograph(part, format string, args ...any) {
+	address := fmt.Sprintf(format, args...)
+	file, _, _ := strings.Cut(address, "#")
+	assert.FileExists(p, filepath.Join(p.dir, file))
+	p.figures = append(p.figures, "`"+address+"`")
+	p.pictures = append(p.pictures, func() []byte {
+		home := "file://" + filepath.ToSlash(p.dir) + "/"
+		tab := browsertest.Open(p.T, home)
+		tab.Resize(windowWidth, "light")
+		tab.Visit(home + address)
+		return tab.Screenshot(part)
+	})
+}
+
+// plot makes the page's next picture a chart.
+func (p *page) plot(c chart.Chart) {
+	p.pictures = append(p.pictures, func() []byte {
+		var png bytes.Buffer
+		require.NoError(p, c.Write(&png, "png", 480, 260))
+		return png.Bytes()
+	})
+}
+
+// checkPictures finds each of the page's pictures, or makes it again.
+func (p *page) checkPictures() {
+	shown := image.FindAllStringSubmatch(p.text, -1)
+	require.NotEmpty(p, shown)
+	require.Len(p, shown, len(p.pictures))
+	for i, match := range shown {
+		path := filepath.Join(folder, match[1])
+		if *remake {
+			require.NoError(p, os.WriteFile(path, p.pictures[i](), 0o600))
+		}
+		assert.FileExists(p, path)
+	}
+}
