@@ -23,6 +23,13 @@ func newMetronome(s *Setup) (vm.Collector, error) {
 	if o.Switch("-XX:+EnableCRIUSupport", false) {
 		return nil, fmt.Errorf("%s: metronome does not support checkpoints", o.Typed("-XX:+EnableCRIUSupport"))
 	}
+	// The whole heap is committed from the start.
+	if s.InitialHeap != s.MaxHeap {
+		o.Disregard("-Xms", "-XX:InitialRAMPercentage")
+	}
+	if s.SoftMx != s.MaxHeap {
+		o.Disregard("-Xsoftmx")
+	}
 	for _, span := range []struct {
 		option        string
 		value         *time.Duration

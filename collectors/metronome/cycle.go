@@ -20,6 +20,7 @@ const (
 // cycle is the collection that is under way.
 type cycle struct {
 	phase      phase
+	markEnded  bool // the cost of marking is paid, which is later than the marked phase begins
 	trace      *vm.Trace
 	references hooks.ReferenceStats
 	unloaded   vm.Unloaded
@@ -75,12 +76,7 @@ func (c *collector) endCycle() {
 	c.holes = holes
 	c.hooks.GCCycleEnd.Fire(hooks.GCCycleEnd{CommonData: c.Usage(), CycleType: hooks.CycleGlobal})
 	c.endQuantum(true)
-	packets := c.packetStats()
-	c.hooks.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{
-		CommonData: c.Usage(), CycleType: hooks.CycleGlobal,
-		WorkStackOverflowOccured: packets.OverflowCount > 0, WorkStackOverflowCount: packets.OverflowCount,
-		WorkpacketCount: packets.PacketCount,
-	})
+	c.hooks.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{CommonData: c.Usage(), CycleType: hooks.CycleGlobal})
 	c.cycle, c.code, c.finish = cycle{}, hooks.GCDefault, finishRequest{}
 	c.switchOff()
 }

@@ -34,6 +34,7 @@ func (c *collector) mark() {
 	c.cycle.references = c.marker.Finish()
 	c.quantum.stats.References = c.cycle.references
 	c.pay(c.marker.Cost())
+	c.cycle.markEnded = true
 
 	stats := c.marker.Stats(mark.Counts{})
 	stats.References = c.cycle.references

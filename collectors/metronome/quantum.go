@@ -91,7 +91,7 @@ func (c *collector) startQuantum() {
 	})
 	c.startBeat()
 	v.ParallelWork(v.Costs.PauseFixed, v.Costs.PauseFixed)
-	if c.marker.Overflows > 0 {
+	if c.marker.Overflows > 0 && !c.cycle.markEnded {
 		v.FlushCaches() // overflowed objects are found again by walking their regions
 	}
 	if c.cycle.phase == unloading {
@@ -111,12 +111,8 @@ func (c *collector) endQuantum(last bool) {
 		c.reportSynchronousEnd()
 	}
 	c.hooks.MetronomeIncrementEnd.Fire(hooks.MetronomeIncrementEnd{Stats: q.stats})
-	packets := c.packetStats()
-	c.hooks.GlobalGCEnd.Fire(hooks.GlobalGCEnd{
-		WorkStackOverflowOccured: packets.OverflowCount > 0, WorkStackOverflowCount: packets.OverflowCount,
-		WorkpacketCount: packets.PacketCount,
-		TenureFreeBytes: c.space.free(), TenureTotalBytes: c.space.size,
-	})
+	// The work stack fields stay zero, because OpenJ9's metronome counts its overflows elsewhere.
+	c.hooks.GlobalGCEnd.Fire(hooks.GlobalGCEnd{TenureFreeBytes: c.space.free(), TenureTotalBytes: c.space.size})
 }
 
 func (c *collector) reportSynchronousStart() {
@@ -128,7 +124,7 @@ func (c *collector) reportSynchronousStart() {
 }
 
 // reportSynchronousEnd gives the whole cycle's classes and references, but only the
-// overflows since the quantum before.
+// overflows since the quantum before. Its dynamic threshold is already the next cycle's.
 func (c *collector) reportSynchronousEnd() {
 	gone, references, stats := c.cycle.unloaded, &c.cycle.references, &c.quantum.stats
 	c.hooks.MetronomeSynchronousGCEnd.Fire(hooks.MetronomeSynchronousGCEnd{
@@ -136,7 +132,8 @@ func (c *collector) reportSynchronousEnd() {
 		ClassLoadersUnloaded: gone.Loaders, ClassesUnloaded: gone.Classes, AnonymousClassesUnloaded: gone.Anonymous,
 		SoftReferenceClearCount: references.Soft.Cleared, WeakReferenceClearCount: references.Weak.Cleared,
 		PhantomReferenceClearCount: references.Phantom.Cleared, FinalizableCount: references.FinalizableEnqueued,
-		SoftReferenceThreshold: references.MaxSoftThreshold, DynamicSoftReferenceThreshold: references.DynamicSoftThreshold,
 		WorkPacketOverflowCount: stats.WorkPacketOverflowCount, ObjectOverflowCount: stats.ObjectOverflowCount,
+		SoftReferenceThreshold:        references.MaxSoftThreshold,
+		DynamicSoftReferenceThreshold: references.MaxSoftThreshold * stats.HeapFree / c.space.size,
 	})
 }

@@ -149,18 +149,19 @@ func (c *collector) since(reading time.Duration) time.Duration { return max(c.vm
 func (c *collector) track(o owner) time.Duration {
 	now := c.vm.Clock()
 	length := now - c.trackedTo
+	mainID := hooks.ThreadID(c.main.ID()) // which the tracker's events name, whoever fires them
 	if length < 0 {
 		c.vm.Explain(vm.Decide("clock", "spend the budget",
 			"The clock reads {step} earlier than it did, so the collector assumes that it has had all its {budget} of the window.",
 			vm.Time("step", -length), vm.Time("budget", c.pacing.budget())))
-		c.hooks.NonMonotonicTime.Fire(hooks.NonMonotonicTime{TimerDesc: "utilization tracker"})
+		c.hooks.NonMonotonicTime.Fire(hooks.NonMonotonicTime{CurrentThread: mainID, TimerDesc: "utilization tracker"})
 		length, o = c.pacing.budget(), gc
 	}
 	c.trackedTo = now
 	if c.tracker.add(length, o); c.tracker.full() {
 		c.hooks.UtilizationTrackerOverflow.Fire(hooks.UtilizationTrackerOverflow{
 			UtilizationTrackerAddress: trackerAddress, TimeSliceDurationArrayAddress: slicesAddress,
-			TimeSliceCursor: uint64(len(c.tracker.slices)),
+			CurrentThread: mainID, TimeSliceCursor: uint64(len(c.tracker.slices)),
 		})
 		c.tracker.collapse()
 	}

@@ -1,0 +1,116 @@
+package metronome_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+func TestOverflowFlushesCachesOnlyWhileMarkingAndLeavesTheWorkStackFieldsZero(t *testing.T) {
+	var marking bool
+	flushes := map[bool]int{} // by marking
+	r := simulate(t, heapsim.Config{Scenario: "metronome-work-packet-overflow", Subscribe: func(h *hooks.Hooks) {
+		h.MarkStart.Subscribe(func(*hooks.MarkStart) { marking = true })
+		h.MarkEnd.Subscribe(func(*hooks.MarkEnd) { marking = false })
+		h.FlushCachesForGC.Subscribe(func(*hooks.FlushCachesForGC) { flushes[marking]++ })
+		h.GlobalGCEnd.Subscribe(func(e *hooks.GlobalGCEnd) {
+			assert.False(t, bool(e.WorkStackOverflowOccured))
+			assert.Zero(t, e.WorkStackOverflowCount+e.WorkpacketCount)
+		})
+		h.GCPostCycleEnd.Subscribe(func(e *hooks.GCPostCycleEnd) {
+			assert.False(t, bool(e.WorkStackOverflowOccured))
+			assert.Zero(t, e.WorkStackOverflowCount+e.WorkpacketCount)
+		})
+	}})
+	assert.Positive(t, flushes[true])
+	assert.Equal(t, r.fired[hooks.IDSweepStart], flushes[false])
+}
+
+func TestASynchronousEndGivesTheNextCyclesSoftThreshold(t *testing.T) {
+	var reported, used []uint64
+	config := program([]string{"-Xmx4m", "-XXgc:trigger=4m"}, func(t *vm.Thread) {
+		for range 3 {
+			t.Push(t.New(vm.Object(0, 1<<20)))
+			t.SystemGC()
+		}
+	})
+	config.Subscribe = func(h *hooks.Hooks) {
+		h.MarkEnd.Subscribe(func(e *hooks.MarkEnd) { used = append(used, e.MarkStats.References.DynamicSoftThreshold) })
+		h.MetronomeSynchronousGCEnd.Subscribe(func(e *hooks.MetronomeSynchronousGCEnd) {
+			reported = append(reported, e.DynamicSoftReferenceThreshold)
+		})
+	}
+	simulate(t, config)
+	assert.Equal(t, []uint64{32, 24, 16}, used)
+	assert.Equal(t, []uint64{24, 16, 8}, reported)
+}
+
+func TestTrackerOverflowNamesTheMainGCThreadWhoeverFiresIt(t *testing.T) {
+	var main hooks.ThreadID
+	firedBy := map[string]bool{}
+	config := program([]string{"-Xmx8m", "-XXgc:trigger=1", "-XXgc:headroom=1", "-XXgc:timeInterval=10000000"}, func(t *vm.Thread) {
+		for range 200 {
+			t.New(vm.Object(0, region))
+			t.Sleep(5 * ms)
+		}
+	})
+	config.Subscribe = func(h *hooks.Hooks) {
+		h.MarkStart.Subscribe(func(e *hooks.MarkStart) { main = e.CurrentThread })
+		h.UtilizationTrackerOverflow.Subscribe(func(e *hooks.UtilizationTrackerOverflow) {
+			firedBy[e.Thread] = true
+			assert.Equal(t, main, e.CurrentThread)
+		})
+	}
+	simulate(t, config)
+	assert.Contains(t, firedBy, "GC Alarm")
+}
+
+func TestHeapSizesThatAreIgnoredEarnAWarning(t *testing.T) {
+	for option, ignored := range map[string]bool{
+		"-Xms8m": true, "-Xsoftmx8m": true, "-XX:InitialHeapSize=8m": true, "-XX:InitialRAMPercentage=0.01": true,
+		"-Xms64m": false, "-Xsoftmx64m": false,
+	} {
+		sim, err := heapsim.Prepare(heapsim.Config{Collector: "metronome", Options: []string{"-Xmx64m", option}})
+		require.NoError(t, err)
+		if ignored {
+			assert.Equal(t, []string{option + " is ignored: it has no effect in this run of metronome"}, sim.Warnings)
+		} else {
+			assert.Empty(t, sim.Warnings, option)
+		}
+	}
+}
+
+// The census is of the heap's objects, so it does not rest on the allocator's own lists.
+func TestALeakRunsOutOfMemoryOnlyWhenEveryRegionIsPinnedAndItsClassIsFull(t *testing.T) {
+	var machine *vm.VM
+	var wanted uint64
+	var size, objects [256]uint64
+	config := heapsim.Config{Workload: "class-churn:leak=true", Options: []string{"-Xmx16m"}}
+	config.Observer.Start = func(v *vm.VM) { machine = v }
+	config.Subscribe = func(h *hooks.Hooks) {
+		h.MetronomeSynchronousGCStart.Subscribe(func(e *hooks.MetronomeSynchronousGCStart) { wanted = e.ReasonParameter })
+		h.OutOfMemory.Subscribe(func(*hooks.OutOfMemory) {
+			for o := range machine.Heap.Objects(heap.Range{End: 16 << 20}) {
+				i := machine.Heap.Address(o) / region
+				size[i] = machine.Heap.Size(o)
+				objects[i]++
+			}
+		})
+	}
+	r := simulate(t, config)
+	require.Equal(t, heapsim.OutOfMemory, r.Outcome)
+	assert.Less(t, r.LiveBytes, r.MaxHeapBytes/3)
+	assert.NotContains(t, objects, uint64(0))
+	assert.Contains(t, size, wanted)
+	for i := range size {
+		if size[i] == wanted {
+			assert.Equal(t, region/wanted, objects[i], "region %d", i)
+		}
+	}
+}
