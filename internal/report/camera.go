@@ -183,7 +183,7 @@ func (p *photo) spread(r heap.Range, add func(*cell, uint64)) {
 // cellAt is the index of the first cell that ends after a.
 func (p *photo) cellAt(a heap.Address) int {
 	low, high := 0, len(p.cells)
-	if guess := a / p.cellSize; guess < uint64(high) && p.cells[guess].address == guess*p.cellSize {
+	if guess := a >> bits.TrailingZeros64(p.cellSize); guess < uint64(high) && p.cells[guess].address == guess*p.cellSize {
 		return int(guess)
 	}
 	for low < high {
