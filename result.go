@@ -9,8 +9,8 @@ import (
 	"github.com/heapsim/heapsim/workloads"
 )
 
-// SummaryVersion is the version of the summary's format.
-const SummaryVersion = 1
+// summaryVersion is the version of the summary's format.
+const summaryVersion = 1
 
 // Outcome is how a run ended.
 type Outcome string
@@ -98,7 +98,7 @@ func (s *Simulation) result(ran vm.Result, seen *tally) Result {
 	return Result{
 		PeakUsedBytes: max(seen.PeakUsed, usedAtEnd), PeakHeapBytes: committed,
 		Summary: Summary{
-			Version: SummaryVersion, Collector: s.Collector, Workload: s.Workload, Seed: s.Seed,
+			Version: summaryVersion, Collector: s.Collector, Workload: s.Workload, Seed: s.Seed,
 			Outcome: outcome, MaxHeapBytes: s.MaxHeap,
 			ElapsedNs: int64(ran.Elapsed), PausedNs: int64(seen.Paused), MaxPauseNs: int64(seen.MaxPause), Pauses: seen.PauseCount,
 			AllocatedObjects: ran.Allocated.Objects, AllocatedBytes: ran.Allocated.Bytes,

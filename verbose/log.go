@@ -48,8 +48,8 @@ func ParseFormat(name string) (Format, error) {
 	return Text, fmt.Errorf("unknown log format %q: use text, xml or old", name)
 }
 
-// DefaultVersion is the version on the root element unless [Options] gives another.
-const DefaultVersion = "heapsim"
+// defaultVersion is the version on the root element unless [Options] gives another.
+const defaultVersion = "heapsim"
 
 // Options says how a log is written. The start date and the time zone are no
 // options: they come with the INITIALIZED event.
@@ -129,7 +129,7 @@ func AttachFiles(h *hooks.Hooks, t Target, opts Options) (*Log, error) {
 
 func newLog(h *hooks.Hooks, out destination, opts Options) *Log {
 	if opts.Version == "" {
-		opts.Version = DefaultVersion
+		opts.Version = defaultVersion
 	}
 	if opts.CycleTime <= 0 {
 		opts.CycleTime = time.Second

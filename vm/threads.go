@@ -209,16 +209,11 @@ func (v *VM) StartUrgentDaemon(name string, body func(*Thread)) *Thread {
 }
 
 func (v *VM) startDaemon(name string, urgent bool, body func(*Thread)) *Thread {
-	t := v.NameThread(name)
+	v.lastThreadID++
+	t := &Thread{vm: v, heap: v.Heap, tlh: v.Heap.NewBuffer(), name: name, id: v.lastThreadID, daemon: true, collects: true}
 	v.daemons = append(v.daemons, t)
 	v.launch(t, urgent, func() { body(t) })
 	return t
-}
-
-// NameThread makes a collector thread that exists only to be named by [VM.As].
-func (v *VM) NameThread(name string) *Thread {
-	v.lastThreadID++
-	return &Thread{vm: v, heap: v.Heap, tlh: v.Heap.NewBuffer(), name: name, id: v.lastThreadID, daemon: true, collects: true}
 }
 
 // As runs f with its events fired in the name of another thread.

@@ -15,7 +15,7 @@ type Trace struct {
 	Young bool
 	// Global says that the whole heap is traced, which ages soft references.
 	Global bool
-	// Unload says that classes are not roots. It may be switched off until Finish, if GlobalRoots
+	// Unload says that classes are not roots. It may be switched off until Finish, if ClassRoots
 	// are then visited again. If it stays on, the collector calls UnloadClasses after Finish.
 	Unload bool
 	// Pay, if set, is given the cost of Finish and UnloadClasses in place of [VM.SharedWork]. An
@@ -41,17 +41,12 @@ func (tr *Trace) Roots(visit Visitor) Cost {
 	for _, t := range tr.vm.threads {
 		cost += tr.ThreadRoots(t, visit)
 	}
-	return cost + tr.GlobalRoots(visit)
+	return cost + tr.HeldRoots(visit) + tr.ClassRoots(visit) + tr.FinalizerRoots(visit)
 }
 
 // ThreadRoots visits one thread's stack, and returns the cost.
 func (tr *Trace) ThreadRoots(t *Thread, visit Visitor) Cost {
 	return tr.vm.Costs.RootThread + tr.vm.Costs.RootSlot.Times(t.visitRoots(visit))
-}
-
-// GlobalRoots visits HeldRoots, ClassRoots and FinalizerRoots, and returns the cost.
-func (tr *Trace) GlobalRoots(visit Visitor) Cost {
-	return tr.HeldRoots(visit) + tr.ClassRoots(visit) + tr.FinalizerRoots(visit)
 }
 
 // HeldRoots visits what the workload holds by [Thread.Hold], oldest first, and returns the cost.
