@@ -126,6 +126,7 @@ func (t *Thread) allocate(s Shape) heap.Ref {
 	if o != heap.Null && !r.Granted.Empty() && v.traits.Allocated != nil {
 		r.Object = o
 		v.traits.Allocated(r)
+		t.task.pollsUntil = t.Now() // a thread that pays tax stops for a pause at once
 	}
 	v.endAllocationFailure(r, o != heap.Null)
 	o, t.stack = t.stack[len(t.stack)-1], t.stack[:len(t.stack)-1]

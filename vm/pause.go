@@ -45,10 +45,7 @@ func (v *VM) StopWorld() Response {
 		if k.state == sleeping || k.clock.total < v.requestedAt {
 			continue // it has no CPU, so it is at a safepoint already
 		}
-		reply := time.Duration(v.Costs.SafepointReply / Nanosecond)
-		if k.state == running {
-			reply += k.clock.total - v.requestedAt
-		}
+		reply := time.Duration(v.Costs.SafepointReply/Nanosecond) + k.clock.total - v.requestedAt - v.putOff(k)
 		if reply > r.Time || reply == r.Time && k.thread.id > r.Last.id {
 			r.Time, r.Last = reply, k.thread
 		}
@@ -61,6 +58,14 @@ func (v *VM) StopWorld() Response {
 	return r
 }
 
+// putOff is the part of a task's slice that this pause interrupts, and that it does afterwards.
+func (v *VM) putOff(k *task) time.Duration {
+	if k.state != running {
+		return 0
+	}
+	return max(k.pollsUntil-v.requestedAt, 0)
+}
+
 // ResumeWorld lets the other threads go on.
 func (v *VM) ResumeWorld() {
 	if !v.verified {
@@ -71,8 +76,8 @@ func (v *VM) ResumeWorld() {
 		v.cpuFreeAt[cpu] = now
 	}
 	for _, k := range v.ready {
-		if left := k.clock.total - v.requestedAt; k.state == computing && left > 0 {
-			k.clock.total = now + left
+		if left := v.putOff(k); left > 0 {
+			k.clock.total, k.pollsUntil = now+left, now+left
 			v.cpuFreeAt[k.cpu] = k.clock.total
 		}
 	}

@@ -24,10 +24,9 @@ const never = time.Duration(math.MaxInt64)
 type taskState uint8
 
 const (
-	running   taskState = iota // or on its way to a safepoint, which it reaches at its clock
-	computing                  // until its clock, and can be stopped at any moment
-	sleeping                   // until its clock, on no CPU
-	waiting                    // until it is woken
+	running  taskState = iota // or on its way to a safepoint, which it reaches at its clock
+	sleeping                  // until its clock, on no CPU
+	waiting                   // until it is woken
 	finished
 )
 
@@ -37,10 +36,12 @@ type task struct {
 	speaker *Thread // named in its events instead, if not nil
 	clock   meter
 	state   taskState
-	urgent  bool   // runs on time, without waiting for a CPU
-	cpu     int    // of its latest slice
-	ticket  uint64 // breaks ties in the order of arrival
-	place   int    // in its queue
+	// pollsUntil ends the first part of its latest slice, in which it can be stopped at any moment.
+	pollsUntil time.Duration
+	urgent     bool   // runs on time, without waiting for a CPU
+	cpu        int    // of its latest slice
+	ticket     uint64 // breaks ties in the order of arrival
+	place      int    // in its queue
 
 	resume  func() (struct{}, bool)
 	suspend func(struct{}) bool

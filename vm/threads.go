@@ -152,8 +152,8 @@ func (t *Thread) Compute(d time.Duration) {
 		part := min(d, max(computeQuantum, min(v.othersAt(), v.settings.StopAt)-now))
 		t.use(part)
 		d -= part
-		v.reschedule(computing, 0)
-		v.poll()
+		t.task.pollsUntil = t.Now()
+		t.safepoint()
 	}
 }
 

@@ -33,9 +33,17 @@ func (s *collectionSet) add(regions []*region) int {
 }
 
 func (s *collectionSet) decision() vm.Decision {
-	return vm.Decide("collection set", "collect",
-		"The collection takes {regions} regions: {young} because they are young, {profitable} where much has probably died, "+
-			"{sampled} to measure how their age survives, and {defragments} to defragment them.",
+	rule := "The collection takes {regions} regions: {young} because they are young"
+	if s.profitable > 0 {
+		rule += ", {profitable} where much has probably died"
+	}
+	if s.sampled > 0 {
+		rule += ", {sampled} to measure how their age survives"
+	}
+	if s.defragments > 0 {
+		rule += ", {defragments} to defragment them"
+	}
+	return vm.Decide("collection set", "collect", rule+".",
 		vm.Count("regions", len(s.regions)), vm.Count("young", s.nursery), vm.Count("profitable", s.profitable),
 		vm.Count("sampled", s.sampled), vm.Count("defragments", s.defragments))
 }

@@ -12,22 +12,25 @@ import (
 const (
 	maxFrames = 600
 	// maxCells is about how many squares the heap map has at most.
-	maxCells = 1024
+	maxCells = 512
 	// runningFrames is the most frames between two pauses.
 	runningFrames = 4
 	// A frame visits every live object. The camera may make freeVisits, one more for each object
-	// allocated, and its Effort more for each of the first effortObjects. It skips pauses to keep to that.
+	// allocated, and Effort.visits more for each of the first effortObjects. It skips pauses to keep to that.
 	freeVisits    = 1 << 20
 	effortObjects = 3 << 20
 )
 
-// Effort is how much real time may go on the heap map's frames.
-type Effort uint64
+// Effort is how much real time may go on looking at the heap.
+type Effort struct {
+	visits    uint64 // by the camera, for each object allocated
+	smallHeap uint64 // the most bytes in objects for which single objects are followed
+}
 
 // Quick suits a page that someone is waiting for, and Thorough a file.
-const (
-	Quick    Effort = 2
-	Thorough Effort = 24
+var (
+	Quick    = Effort{visits: 1, smallHeap: 2 << 20}
+	Thorough = Effort{visits: 24, smallHeap: 4 << 20}
 )
 
 // moments are the events at which the heap is photographed, with their captions.
@@ -102,7 +105,7 @@ func watchHeap(v *vm.VM, effort Effort, ended func() int) *camera {
 func (c *camera) wanted() bool {
 	if c.stretch != c.ended() {
 		objects := c.vm.Allocated().Objects
-		affordable := c.visited <= freeVisits+objects+uint64(c.effort)*min(objects, effortObjects)
+		affordable := c.visited <= freeVisits+objects+c.effort.visits*min(objects, effortObjects)
 		c.stretch, c.running = c.ended(), 0
 		c.shooting, c.skipped = affordable && c.photos.wants(c.stretch), c.skipped || !affordable
 	}
@@ -223,7 +226,7 @@ func (c *camera) count(p *photo, areas []vm.Area) {
 			if h.Is(o, markBits) && !h.Is(o, heap.Forwarded) {
 				p.spread(extent(h, o), func(c *cell, bytes uint64) { c.marked += bytes })
 			}
-			if age := min(h.Age(o), oldAge-1); nursery && !h.Is(o, heap.Forwarded) {
+			if age := min(max(h.Age(o), age), oldAge-1); nursery && !h.Is(o, heap.Forwarded) {
 				p.Ages[age] += h.Size(o)
 				p.spread(extent(h, o), func(c *cell, bytes uint64) { c.aged += bytes * uint64(age) })
 			}
@@ -240,7 +243,7 @@ func extent(h *heap.Heap, o heap.Ref) heap.Range {
 // oldAge stands for tenured, and is past any region's age.
 const oldAge = 25
 
-// ageOf is the age of the objects in an area outside the nursery.
+// ageOf is the age of an area's objects, but for those in a nursery, which have their own.
 func ageOf(area vm.Area) int {
 	if area.Space == "tenure" || area.Space == "loa" {
 		return oldAge

@@ -8,8 +8,6 @@ import (
 )
 
 const (
-	// smallHeap is the most bytes in objects for which single objects are followed.
-	smallHeap = 4 << 20
 	// closeupsPerKind of pause are kept, until they hold closeupBudget objects and references.
 	closeupsPerKind = 2
 	closeupBudget   = 400_000
@@ -37,6 +35,7 @@ type closeup struct {
 // closeups follows each object through the first few pauses of each kind, in a small heap.
 type closeups struct {
 	vm           *vm.VM
+	smallHeap    uint64
 	open         *closeup
 	kept         []*closeup
 	ofKind       map[stats.Kind]int
@@ -44,8 +43,8 @@ type closeups struct {
 	tooLarge     bool
 }
 
-func watchObjects(v *vm.VM, ended func() int) *closeups {
-	c := &closeups{vm: v, kept: []*closeup{}, ofKind: map[stats.Kind]int{}}
+func watchObjects(v *vm.VM, effort Effort, ended func() int) *closeups {
+	c := &closeups{vm: v, smallHeap: effort.smallHeap, kept: []*closeup{}, ofKind: map[stats.Kind]int{}}
 	subscribeFirst(v.Hooks, func(hooks.Event) { c.begin(ended() + 1) }, hooks.IDGCIncrementStart, hooks.IDMetronomeIncrementStart)
 	return c
 }
@@ -57,7 +56,7 @@ func (c *closeups) begin(pause int) {
 	c.tries++
 	var used uint64
 	for stretch := range c.vm.Heap.Occupied() {
-		if used += stretch.Size(); used > smallHeap {
+		if used += stretch.Size(); used > c.smallHeap {
 			c.tooLarge = true
 			return
 		}
@@ -138,7 +137,7 @@ func (c *closeups) endPause(kind stats.Kind) {
 
 func (c *closeups) finish(note func(string, ...any)) []*closeup {
 	if c.tooLarge && len(c.kept) == 0 {
-		note("Single objects are shown only while they take up to %d MiB in all. To see them, try a small heap such as -Xmx2m.", smallHeap>>20)
+		note("Single objects are shown only while they take up to %d MiB in all. To see them, try a small heap such as -Xmx2m.", c.smallHeap>>20)
 	}
 	return c.kept
 }

@@ -74,7 +74,7 @@ func Attach(sim *heapsim.Simulation, effort Effort) *Capture {
 	c := &Capture{command: sim.Config.CommandLine(), details: watchDetails(sim), lanes: watchLanes(sim)}
 	ended := func() int { return len(c.stats.Pauses) }
 	sim.Observe(vm.Observer{Start: func(v *vm.VM) {
-		c.camera, c.closeups = watchHeap(v, effort, ended), watchObjects(v, ended)
+		c.camera, c.closeups = watchHeap(v, effort, ended), watchObjects(v, effort, ended)
 	}})
 	// Last, so that the others have seen a pause's closing event when it is counted.
 	c.stats = stats.New(sim.Hooks, stats.Options{OnPause: func(p stats.Pause) {

@@ -160,7 +160,7 @@ func (t *tenuring) choose() (ageMask, vm.Decision) {
 	}
 	consider(Fixed, agesFrom(t.fixedAge), "Objects of age {age} or more are tenured, because that age is fixed.")
 	consider(Adaptive, agesFrom(t.adaptiveAge), "Objects of age {age} or more are tenured, because the adaptive age stands there.")
-	consider(Lookback, t.history.settledCohorts(), "Objects of age {age} are tenured, because recent scavenges did not see even 1% of them die.")
+	consider(Lookback, t.history.settledCohorts(), "Objects of age {age} are tenured, because no recent scavenge has seen even 1% of such objects die.")
 	consider(History, t.history.immortalAges(), "Objects of age {age} are tenured, because 99% of that age survived in each of the last 14 scavenges.")
 	return mask, vm.Decide("tenure age", "tenure", rule, vm.Count("age", mask.youngest()))
 }

@@ -8,6 +8,9 @@ const spaceColours = {
   loa: hues.purple, large: hues.purple, arraylet: hues.vermilion, free: hues.grey,
 };
 
+/** @type {Record<string, string>} */
+const spaceNames = { allocate: "allocate space", survivor: "survivor space", loa: "large object area", small: "size classes", large: "large objects" };
+
 // Stops of the cividis scale, which runs evenly from dark to light for any colour vision.
 const ramp = [[254, 232, 56], [188, 175, 111], [124, 123, 120], [65, 77, 107], [16, 52, 110]];
 
@@ -48,7 +51,8 @@ export class HeapMapView {
     this.side = 1;
     /** The ages that any frame has. */
     this.ages = [...Array(oldAge + 1).keys()].filter((age) => map.frames.some((f) => f.ages[age]));
-    part(root, "map-scale", HTMLElement).textContent = `Each square is ${formatSize(map.cellSize)}, in address order, and fills from the bottom.`;
+    part(root, "age-chart", HTMLElement).hidden = this.ages.length < 2;
+    part(root, "map-scale", HTMLElement).textContent = `Each square is ${formatSize(map.cellSize)} of the heap, in address order.`;
     this.mode.addEventListener("change", () => this.draw());
     this.canvas.addEventListener("mousemove", (event) => (this.canvas.title = this.describe(this.cellAt(event))));
     this.canvas.addEventListener("click", (event) => {
@@ -85,7 +89,7 @@ export class HeapMapView {
   draw() {
     const count = this.map.addresses.length, across = this.canvas.clientWidth;
     // A power of two keeps a space's edge on a row's, and the map about twice as wide as high.
-    this.columns = 2 ** Math.ceil(Math.log2(Math.sqrt(count * (across < 480 ? 1 : 2))));
+    this.columns = 2 ** Math.round(Math.log2(Math.sqrt(count * 2.2)));
     this.side = across / this.columns;
     const { pen, ink, rule } = freshPen(this.canvas, Math.ceil(count / this.columns) * this.side);
     const gap = this.side > 8 ? 1.5 : 0.5, size = this.side - gap, spaces = new Set();
@@ -139,7 +143,7 @@ export class HeapMapView {
         return [[hues.blue, "marked"], [hues.orange, "live, not marked"], [`${hues.grey}88`, "dead, not marked"]];
       default:
         return [
-          ...spaces.sort().map((space) => /** @type {[string, string]} */ ([spaceColours[space] ?? hues.sky, space])),
+          ...spaces.sort().map((space) => /** @type {[string, string]} */ ([spaceColours[space] ?? hues.sky, spaceNames[space] ?? space])),
           [`linear-gradient(${hues.grey}22 33%, ${hues.grey}77 33% 66%, ${hues.grey} 66%)`, "solid is live, pale is dead, palest is free"],
         ];
     }

@@ -87,7 +87,7 @@ class Side {
     /** @type {Record<string, boolean>} */
     const idle = { live: !workload.liveKey, rate: !workload.rateKey, nursery: !["gencon", "balanced"].includes(collector.name) };
     for (const [name, stops] of Object.entries(sliders)) {
-      const slider = this.slider(name), text = idle[name] ? "does not apply" : stops[slider.valueAsNumber][1];
+      const slider = this.slider(name), text = idle[name] ? "n/a" : stops[slider.valueAsNumber][1];
       slider.disabled = idle[name] ?? false;
       slider.ariaValueText = part(this.root, `${name}-value`, HTMLElement).textContent = text;
     }

@@ -112,7 +112,7 @@ export class Timeline {
     const rows = [...this.data.phases, ...this.data.threads];
     const rowsTop = plotHeight + pausesHeight + 14, bottom = rowsTop + rows.length * rowHeight;
     const { pen, width, ink, faint, rule } = freshPen(this.canvas, bottom + axisHeight);
-    this.left = width < 520 ? 76 : 130;
+    this.left = width < 520 ? 76 : width < 900 ? 116 : 160;
     const most = Math.max(...[this.size, this.used].map((line) => line.reduce((m, point) => Math.max(m, point[1]), 1)));
     /** @param {number} bytes */
     const y = (bytes) => plotHeight - (bytes / most) * (plotHeight - 10);
