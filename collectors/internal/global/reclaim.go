@@ -1,6 +1,7 @@
 package global
 
 import (
+	"runtime/debug"
 	"time"
 
 	"github.com/heapsim/heapsim/collectors/internal/compact"
@@ -8,6 +9,10 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
+
+// largeHeap is the size from which the host records of the dead are dropped in the pause, even if the
+// sweep stays open. Otherwise they would take as much host memory again as the heap refills.
+const largeHeap = 1 << 30
 
 // reclaim sweeps, and compacts if that is called for. It leaves a plan for the size of tenure.
 func (c *Collector) reclaim(gc *collection) {
@@ -32,6 +37,9 @@ func (c *Collector) reclaim(gc *collection) {
 		c.young.AfterGlobal()
 	}
 	if !c.sweep.open {
+		c.repack()
+	} else if c.Size() >= largeHeap {
+		c.vm.Heap.Sweep(c.pool.Extent(), heap.Marked, 0, nil)
 		c.repack()
 	}
 	c.vm.RestartCaches()
@@ -186,7 +194,13 @@ func (c *Collector) fixHeapIfNeeded(gc *collection) {
 	c.deadClasses = 0
 }
 
+// muchHostMemory is where the lists that a sweep has outgrown are worth giving back at once.
+const muchHostMemory = 512 << 20
+
 func (c *Collector) repack() {
+	if c.vm.Heap.HostBytes() >= muchHostMemory {
+		debug.FreeOSMemory() // before repacking, which is when the heap takes the most
+	}
 	c.vm.Repack(func(renamed vm.Visitor) {
 		if c.young != nil {
 			c.young.RenameRefs(renamed)

@@ -53,6 +53,7 @@ type Sweeper struct {
 	// Chunks before these indexes are swept, and connected.
 	nextSweep, nextConnect int
 	unswept                int
+	spare                  []heap.Range // a connected chunk's gaps, for the next to reuse
 	// pending is the gap that ends the last connected chunk. It waits to be joined with the next.
 	pending heap.Range
 	reach   heap.Address // of the last connected object
@@ -110,6 +111,7 @@ func (s *Sweeper) sweep(c *chunk) {
 	if c.swept {
 		return
 	}
+	c.gaps, s.spare = s.spare[:0], nil
 	c.sweep(s.heap, s.list.Minimum)
 	s.unswept--
 	s.work.Swept += c.Size()
@@ -166,7 +168,7 @@ func (s *Sweeper) connect(c *chunk) (largest uint64) {
 	for _, gap := range c.gaps {
 		list(gap)
 	}
-	if c.gaps, s.pending = nil, trailing; s.nextConnect == len(s.chunks) {
+	if s.spare, c.gaps, s.pending = c.gaps, nil, trailing; s.nextConnect == len(s.chunks) {
 		list(trailing)
 	}
 	return largest
