@@ -158,33 +158,3 @@ func checkFragmenting(ctx context.Context, b *bench) error {
 	b.compareMemory("peak memory, long / short", long, short, sameMemory)
 	return nil
 }
-
-// hugeWorkload allocates more than the heap holds before its first System.gc, so that a collector
-// that waits for a full heap has a record for every KiB of it.
-func hugeWorkload(collector string) string {
-	const common = "mixed:live=8g,size=1k,cluster=1,threads=1,old=0.1,lifetime=0,"
-	if collector == "nogc" {
-		return common + "total=55g" // all that fits
-	}
-	return common + "total=182g,system-gc=60g"
-}
-
-func checkHuge(ctx context.Context, b *bench) error {
-	for _, c := range heapsim.Collectors() {
-		took, err := b.simulation(append(fixedHeap("64g"), "-collector", c.Name, "-workload", hugeWorkload(c.Name))...).measure(ctx)
-		if err != nil {
-			return err
-		}
-		s, err := took.summary()
-		if err != nil {
-			return err
-		}
-		if took.peak == 0 {
-			b.skip("every collector", noPeak)
-			return nil
-		}
-		b.judge(c.Name, float64(took.peak)/gib, 4,
-			fmt.Sprintf("%d global collections, %.1f GiB live, %.0f s", s.Globals, float64(s.LiveBytes)/gib, took.cpu.Seconds()))
-	}
-	return nil
-}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,28 +21,28 @@ const childVariable = "HEAPSIM_SPEED_CHILD"
 const (
 	goTreesJob     = "go-trees"
 	allocationsJob = "allocations"
+	hugeJob        = "huge"
 )
 
 func (b *bench) child(job string, args ...string) command {
 	return command{path: b.self, args: args, env: []string{childVariable + "=" + job, "GOMAXPROCS=1", "GOGC=100", "GOMEMLIMIT=off"}}
 }
 
-// runAsChild does the job, and reports whether there was one.
-func runAsChild() bool {
-	switch os.Getenv(childVariable) {
-	case goTreesJob:
+// doJob does a child's job and prints the answer. All but the first take a collector's name.
+func doJob(job string, args []string) error {
+	switch {
+	case job == goTreesJob:
 		fmt.Println(goTrees(treeDepth))
-	case allocationsJob:
-		allocations, objects, err := countAllocations(os.Args[1], treeDepth)
-		if err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
-		}
+		return nil
+	case job == allocationsJob && len(args) == 1:
+		allocations, objects, err := countAllocations(args[0], treeDepth)
 		fmt.Println(allocations, objects)
-	default:
-		return false
+		return err
+	case job == hugeJob && len(args) == 1:
+		result, err := runLogged(context.Background(), hugeConfig(args[0]))
+		return errors.Join(err, json.NewEncoder(os.Stdout).Encode(result.Summary))
 	}
-	return true
+	return fmt.Errorf("%s: no job %q with arguments %q", childVariable, job, args)
 }
 
 type node struct{ left, right *node }

@@ -23,7 +23,8 @@ import (
 )
 
 func main() {
-	if runAsChild() {
+	if job := os.Getenv(childVariable); job != "" {
+		exitOn(doJob(job, os.Args[1:]), 1)
 		return
 	}
 	b := &bench{out: os.Stdout}
@@ -36,13 +37,14 @@ func main() {
 	if b.repeats < 1 {
 		err = errors.New("-repeats must be at least 1")
 	}
+	exitOn(err, 2)
+	exitOn(b.runAll(chosen), 1)
+}
+
+func exitOn(err error, status int) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "speed:", err)
-		os.Exit(2)
-	}
-	if err := b.runAll(chosen); err != nil {
-		fmt.Fprintln(os.Stderr, "speed:", err)
-		os.Exit(1)
+		os.Exit(status)
 	}
 }
 
