@@ -60,6 +60,7 @@ func (a *arena) grow() {
 		blocks /= 2
 	}
 	words := make([]uint32, blocks*blockWords)
+	preferHugePages(words)
 	copy(words, a.words)
 	a.words = words
 	a.used = append(a.used, make([]uint16, blocks-before)...)

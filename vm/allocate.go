@@ -62,7 +62,7 @@ func (t *Thread) New(s Shape, fields ...Ref) Ref {
 	}
 	for i, field := range fields {
 		if t.stale(field) {
-			t.misuse("New", staleProblem)
+			return t.initialise("New", o, fields) // refuses it; a call that came back would slow the loop
 		}
 		h.SetSlot(o, i, field.at)
 	}

@@ -168,14 +168,16 @@ func (v *VM) scaled(c Cost) Cost {
 }
 
 func (v *VM) spend(elapsed, cpu Cost) {
-	task := v.current.task
-	task.clock.add(v.scaled(elapsed))
+	if v.settings.GCSpeed != 1 {
+		elapsed, cpu = v.scaled(elapsed), v.scaled(cpu)
+	}
+	v.current.task.clock.add(elapsed)
 	switch {
 	case v.stopped:
-		v.pausedCPU.add(v.scaled(cpu))
+		v.pausedCPU.add(cpu)
 	case v.current.collects:
-		v.backgroundCPU.add(v.scaled(cpu))
+		v.backgroundCPU.add(cpu)
 	default:
-		v.assistCPU.add(v.scaled(cpu))
+		v.assistCPU.add(cpu)
 	}
 }
