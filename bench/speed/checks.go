@@ -141,7 +141,8 @@ func (b *bench) tenfold(ctx context.Context, workload string, totalMiB int, args
 }
 
 func checkScaling(ctx context.Context, b *bench) error {
-	short, long, err := b.tenfold(ctx, "demo:live=4m", 128, append(fixedHeap("16m"), "-events", filepath.Join(b.scratch, "gc.jsonl"))...)
+	// The short run needs about ten global collections to meet its fullest heap.
+	short, long, err := b.tenfold(ctx, "demo:live=4m", 512, append(fixedHeap("16m"), "-events", filepath.Join(b.scratch, "gc.jsonl"))...)
 	if err != nil {
 		return err
 	}
