@@ -7,6 +7,8 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 )
 
+//go:generate go test -run PublishedSchema -hooktest.update
+
 type object = map[string]any
 
 // Schema returns a JSON Schema (draft 2020-12) that each line of a recording satisfies. It is

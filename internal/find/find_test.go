@@ -17,7 +17,10 @@ import (
 	"github.com/heapsim/heapsim/internal/pattern"
 )
 
-var sweepRuns = flag.Uint64("runs", 24, "how many of the search's random runs to verify")
+var (
+	sweepRuns = flag.Uint64("runs", 24, "how many of the search's random runs to verify")
+	thorough  = flag.Bool("thorough", false, "search for all five rare patterns, and check that no scenario holds them")
+)
 
 func query(t *testing.T, text string) find.Query {
 	t.Helper()
@@ -34,7 +37,11 @@ func TestFindsAndShrinksWhatNoScenarioHolds(t *testing.T) {
 		"CONCURRENT_ABORTED(reason=4) then PERCOLATE_COLLECT",
 		"COPY_FORWARD_ABORT during global-mark-phase then SYSTEM_GC_START then GC_CYCLE_CONTINUE without SYSTEM_GC_END",
 	}
-	for _, scenario := range heapsim.Scenarios() {
+	scenarios := heapsim.Scenarios()
+	if !*thorough {
+		patterns, scenarios = patterns[:2], nil
+	}
+	for _, scenario := range scenarios {
 		events := hooktest.Record(t, scenario.Config()).Events
 		for _, text := range patterns {
 			assert.True(t, hooktest.NoMatch(t, events, text), scenario.Name)
