@@ -82,3 +82,12 @@ func TestObjectsThatDieDuringAMarkFloat(t *testing.T) {
 	assert.Zero(t, floating("optthruput"))
 	assert.Greater(t, floating("optavgpause"), uint64(64<<10))
 }
+
+func TestALargeHeapKeepsWhatThePauseHasSweptAlready(t *testing.T) {
+	result, err := heapsim.Run(t.Context(), heapsim.Config{
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=16m,size=64k,cluster=1,old=0.1,total=3g",
+		Options: []string{"-Xmx1g", "-Xms1g"}, Verify: true,
+	})
+	require.NoError(t, err)
+	assert.Positive(t, result.Globals)
+}

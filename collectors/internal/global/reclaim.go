@@ -39,7 +39,8 @@ func (c *Collector) reclaim(gc *collection) {
 	if !c.sweep.open {
 		c.repack()
 	} else if c.Size() >= largeHeap {
-		c.vm.Heap.Sweep(c.pool.Extent(), heap.Marked, 0, nil)
+		c.sweep.small.sweeper.DropDead()
+		c.sweep.large.sweeper.DropDead()
 		c.repack()
 	}
 	c.vm.RestartCaches()

@@ -119,6 +119,16 @@ func (s *Sweeper) sweep(c *chunk) {
 	s.work.Live.Bytes += c.live.Bytes
 }
 
+// DropDead frees the host records of the dead in the unswept chunks. Sweeping those later finds the
+// same gaps, at the same cost.
+func (s *Sweeper) DropDead() {
+	for i := range s.chunks {
+		if c := &s.chunks[i]; !c.swept {
+			s.heap.Sweep(c.Range, heap.Marked, 0, nil)
+		}
+	}
+}
+
 // Finish sweeps and connects all that is left.
 func (s *Sweeper) Finish() { s.Connect(heap.MaxHeapSize + 1) }
 

@@ -52,15 +52,19 @@ func TestEveryLargeGapIsListedWhateverTheOrderOfSweeping(t *testing.T) {
 			assert.Equal(t, 5, s.Sweep(5))
 			assert.False(t, s.Pending(0))
 			assert.True(t, s.Pending(spaceSize/2))
+			s.DropDead()
 		}
 		s.Finish()
 		want := slices.DeleteFunc(gaps, func(r heap.Range) bool { return r.Size() < alwaysSeen })
 		require.Equal(t, want, slices.Collect(list.Entries()), "seed %d", seed)
 		assert.Equal(t, sweep.Work{Swept: spaceSize, Connected: spaceSize, Live: live}, work)
 		assert.Equal(t, list.Free(), s.Freed)
+		var left heap.Tally
 		for o := range h.Objects(heap.Everything()) {
 			require.False(t, h.Is(o, heap.Marked))
+			left.Add(h.Size(o))
 		}
+		assert.Equal(t, live, left)
 	}
 }
 
