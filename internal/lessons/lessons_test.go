@@ -96,7 +96,7 @@ func heapSize(p *page) {
 	assert.InEpsilon(p, smallest.quote(medianPause), largest.quote(medianPause), 0.15)
 	p.plot(chart.Chart{
 		X:      chart.Axis{Label: "heap in MiB, with 4 MiB alive", Include: []float64{4}},
-		Y:      chart.Axis{Label: "time in pauses, ms", Include: []float64{0}},
+		Y:      chart.Axis{Label: "time in pauses, ms", Include: []float64{0, 20}},
 		Series: []chart.Series{{Points: curve}},
 	})
 }
@@ -146,7 +146,7 @@ func nepotism(p *page) {
 func backOut(p *page) {
 	p.exits(done, done)
 	r := p.runs[0]
-	p.photograph(mapAndReasons, "back-out.html#pause=%s", r.find(`^ +(\d+) .*scavenge backed out; percolated`))
+	p.photograph(heapMap, "back-out.html#pause=%s", r.find(`^ +(\d+) .*scavenge backed out; percolated`))
 	r.quote(`gives up after copying (#)`)
 	r.quote(`an object of (#) fits neither`)
 	assert.Greater(p, r.quote(pauseLength+` +scavenge backed out`),
@@ -193,7 +193,7 @@ func regions(p *page) {
 	const defragmenting = `and [1-9]\d* to defragment`
 	assert.Greater(p, 2*float64(strings.Count(small.output, "and 0 to defragment")), small.value(`(#) partials`))
 	pause := small.find(`(?s)mark increment.*?` + defragmenting + `.*?^ +(\d+) `)
-	p.photograph(heapMap, "regions.html#pause=%s&frame=1&colour=age", pause)
+	p.photograph(heapMap, "regions.html#pause=%s&frame=1", pause)
 	small.quote(`takes (#) regions.*` + defragmenting)
 	small.quote(`and ([1-9]\d*) to defragment`)
 }
@@ -206,8 +206,11 @@ func utilisation(p *page) {
 		r.quote(throughput)
 		r.quote(elapsed)
 	}
-	p.photograph(charts, "stop.html")
-	p.photograph(charts, "quanta.html")
+	p.plot(chart.Chart{X: chart.TimeAxis("window"), Y: chart.PercentAxis("minimum mutator utilisation"), Series: []chart.Series{
+		stop.steadyMMU("optthruput", "-Xgcpolicy:optthruput"),
+		quanta.steadyMMU("metronome", "-Xgcpolicy:metronome"),
+		greedy.steadyMMU("metronome, promising more", "-Xgcpolicy:metronome", "-Xgc:targetUtilization=90"),
+	}})
 	assert.Less(p, quanta.value(longestPause), stop.value(longestPause)/2)
 	assert.Less(p, quanta.value(throughput), stop.value(throughput))
 	assert.Greater(p, quanta.quote(globals), stop.quote(globals))

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"os"
@@ -34,6 +35,9 @@ var (
 var scales = map[string]float64{
 	"": 1, "%": 1, "B": 1, "K": 1 << 10, "KiB": 1 << 10, "M": 1 << 20, "MiB": 1 << 20, "µs": 1e-6, "ms": 1e-3,
 }
+
+// spelt gives the text log's units as the summary writes them.
+var spelt = map[string]string{"B": " B", "K": " KiB", "M": " MiB"}
 
 // page is a lesson whose commands have been run. All that is bold on it comes from those runs.
 type page struct {
@@ -110,10 +114,7 @@ func (r run) measure(pattern string) (value float64, figure string) {
 		decimals := max(2-len(strings.TrimLeft(whole, "0")), 0)
 		number = strings.TrimSuffix(strconv.FormatFloat(value, 'f', decimals, 64), ".0")
 	}
-	if unit == "K" || unit == "M" {
-		space, unit = " ", unit+"iB"
-	}
-	return value * scales[unit], number + space + unit
+	return value * scales[unit], number + cmp.Or(spelt[space+unit], space+unit)
 }
 
 // value returns a quantity that the page does not give.

@@ -7,10 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/chart"
 	"github.com/heapsim/heapsim/internal/report/browsertest"
 )
@@ -19,14 +22,13 @@ var remake = flag.Bool("pictures", false, "make the lessons' pictures again")
 
 // The parts of a report.
 const (
-	timeline      = "section:has(.timeline)"
-	heapMap       = ".heap-map"
-	mapAndReasons = ".columns"
-	objects       = ".closeup"
-	charts        = ".charts"
+	timeline = "section:has(.timeline)"
+	heapMap  = ".heap-map"
+	objects  = ".closeup"
 )
 
-const windowWidth = 960
+// windowWidth is narrow enough for the heap map to have a row to itself.
+const windowWidth = 860
 
 // picture makes a PNG.
 type picture func() []byte
@@ -53,6 +55,16 @@ func (p *page) plot(c chart.Chart) {
 		require.NoError(p, c.Write(&png, "png", 480, 260))
 		return png.Bytes()
 	})
+}
+
+// steadyMMU repeats a run of steady.yaml through the library, which gives the pauses that a curve needs.
+func (r run) steadyMMU(name string, options ...string) chart.Series {
+	config := heapsim.Config{Workload: filepath.Join(folder, "steady.yaml"), Options: options, KeepPauses: true}
+	result, err := heapsim.Run(r.page.Context(), config)
+	require.NoError(r.page, err)
+	length := time.Duration(result.ElapsedNs)
+	require.InEpsilon(r.page, r.value(elapsed), length.Seconds(), 0.01, "not the page's run")
+	return chart.Series{Name: name, Points: chart.MMU(stats.NewTimeline(result.Stats.Pauses, length), time.Millisecond, length)}
 }
 
 // checkPictures finds each of the page's pictures, or makes it again.
