@@ -3,7 +3,6 @@ package bench
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -206,35 +205,24 @@ func (e *Experiment) minima(ctx context.Context, setups []setup) (map[string]uin
 	if !slices.ContainsFunc(e.Heaps, func(h Heap) bool { return h.Multiple != 0 }) {
 		return nil, nil
 	}
-	var searches []heapsim.Config
 	var names []string
-	seen := map[[2]string]bool{}
+	searches := map[string][]heapsim.Config{}
 	for _, s := range setups {
-		if key := [2]string{s.plain.Collector, s.workload}; !seen[key] {
-			seen[key], searches, names = true, append(searches, s.plain), append(names, s.workload)
+		names = including(names, s.workload)
+		if !slices.ContainsFunc(searches[s.workload], func(c heapsim.Config) bool { return c.Collector == s.plain.Collector }) {
+			searches[s.workload] = append(searches[s.workload], s.plain)
 		}
 	}
-	found := make([]Minimum, len(searches))
-	if err := e.each(ctx, "minimum heaps", 0, len(searches), func(ctx context.Context, i int) (err error) {
-		if found[i], err = MinHeap(ctx, searches[i], DefaultStep); errors.Is(err, ErrNoHeap) {
-			return nil
-		}
+	found := make([]uint64, len(names))
+	err := e.each(ctx, "minimum heaps", 0, len(names), func(ctx context.Context, i int) (err error) {
+		found[i], err = leastOfAll(ctx, searches[names[i]])
 		return err
-	}); err != nil {
-		return nil, err
-	}
+	})
 	minima := map[string]uint64{}
 	for i, name := range names {
-		if size := found[i].Bytes; size != 0 {
-			minima[name] = min(cmp.Or(minima[name], size), size)
-		}
+		minima[name] = found[i]
 	}
-	for _, name := range names {
-		if minima[name] == 0 {
-			return nil, fmt.Errorf("%w in every heap, so %s has no minimum to multiply", ErrNoHeap, name)
-		}
-	}
-	return minima, nil
+	return minima, err
 }
 
 // trials lists the runs in their fixed order, and refuses a heap that does not suit a setup.

@@ -12,14 +12,21 @@ import (
 type fragmentation struct {
 	sum     float64
 	samples int
+	// lazy says that the sweep goes on after a cycle has ended, so that the gaps are not known then.
+	lazy bool
 }
 
 func (f *fragmentation) watch(v *vm.VM) {
+	v.Hooks.SubscribeIDs(func(hooks.Event) { f.lazy = true }, hooks.IDConcurrentlyCompletedSweepPhase, hooks.IDCompletedConcurrentSweep)
 	v.Hooks.GCCycleEnd.Subscribe(func(e *hooks.GCCycleEnd) {
-		if e.CycleType == hooks.CycleScavenge || e.CycleType == hooks.CycleGlobalMarkPhase {
+		if f.lazy || e.CycleType == hooks.CycleScavenge || e.CycleType == hooks.CycleGlobalMarkPhase {
 			return
 		}
-		if largest, free := freeBlocks(reusable(v.Areas()), slices.Collect(v.Heap.Occupied())); free > 0 {
+		largest, free := freeBlocks(reusable(v.Areas()), slices.Collect(v.Heap.Occupied()))
+		if e.CycleType == hooks.CycleGlobal && free > 0 && free < e.CommonData.TenureFreeBytes {
+			return // the collector counts on memory that it has yet to sweep
+		}
+		if free > 0 {
 			f.sum += 1 - ratio(largest, free)
 			f.samples++
 		}
@@ -27,7 +34,7 @@ func (f *fragmentation) watch(v *vm.VM) {
 }
 
 func (f *fragmentation) mean() *float64 {
-	if f.samples == 0 {
+	if f.samples == 0 || f.lazy {
 		return nil
 	}
 	return new(f.sum / float64(f.samples))

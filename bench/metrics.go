@@ -30,14 +30,21 @@ type Options struct {
 }
 
 // Metrics are the figures of one run. A nil field does not apply to it.
+//
+// Metronome finishes an open cycle after the workload has ended. The Summary counts that, and the
+// other times here do not, so that collectors compare fairly.
 type Metrics struct {
 	heapsim.Summary
 	CPUs uint64 `json:"cpus"`
-	// Throughput is the share of the elapsed time that lies outside pauses.
+	// WorkloadNs is the elapsed time when the workload ended, and DistilledNs the part of it outside pauses.
+	WorkloadNs  int64 `json:"workloadNs"`
+	DistilledNs int64 `json:"distilledNs"`
+	// Throughput is the share of the workload's time that lies outside pauses.
 	Throughput    float64 `json:"throughput"`
 	PauseP50Ns    int64   `json:"pauseP50Ns"`
 	PauseP90Ns    int64   `json:"pauseP90Ns"`
 	PauseP99Ns    int64   `json:"pauseP99Ns"`
+	PauseP100Ns   int64   `json:"pauseP100Ns"`
 	PeakUsedBytes uint64  `json:"peakUsedBytes"`
 
 	// MMU is the utilisation of the worst window of WindowNs, and BMU of the worst that is at least so long.
@@ -103,7 +110,9 @@ func measure(ctx context.Context, config heapsim.Config, options Options) (m Met
 	}
 	sim.Hooks.Initialized.Subscribe(func(e *hooks.Initialized) { m.CPUs = e.NumCPUs })
 	var holes fragmentation
+	var end shutdown
 	sim.Observe(vm.Observer{Start: holes.watch})
+	sim.Observe(vm.Observer{Start: end.watch})
 	var seen oracle.Oracle
 	if options.Oracle {
 		sim.Observe(vm.Observer{Start: seen.Watch})
@@ -112,25 +121,50 @@ func measure(ctx context.Context, config heapsim.Config, options Options) (m Met
 	if err != nil {
 		return m, c, err
 	}
-	timeline := stats.NewTimeline(result.Stats.Pauses, time.Duration(result.ElapsedNs))
+	pauses, timeline := end.leaveOut(&result)
 	latencies := &stats.Distribution{Bounded: true}
 	for _, ns := range result.Reported.Latencies {
 		latencies.Add(time.Duration(ns))
 	}
-	m.readResult(result)
+	m.readResult(result, pauses)
 	m.readTimeline(timeline, cmp.Or(options.Window, DefaultWindow))
 	m.Fragmentation, m.Latency = holes.mean(), latencyOf(latencies)
 	if options.Oracle {
+		seen.Finish()
 		m.Truth = truthOf(&seen, result)
 		err = m.compareWithFree(ctx, sim)
 	}
-	return m, curvesOf(timeline, result.Stats.Lengths(), latencies), err
+	return m, curvesOf(timeline, pauses, latencies), err
 }
 
-func (m *Metrics) readResult(r heapsim.Result) {
-	pauses := r.Stats.Lengths()
+// shutdown is the work that a collector does after the workload has ended.
+type shutdown struct{ cpuBefore *vm.CPUTime }
+
+func (s *shutdown) watch(v *vm.VM) {
+	v.Hooks.MetronomeSynchronousGCStart.Subscribe(func(e *hooks.MetronomeSynchronousGCStart) {
+		if e.Reason == hooks.MetronomeShutdown && s.cpuBefore == nil {
+			s.cpuBefore = new(v.CPUTime())
+		}
+	})
+}
+
+// leaveOut takes it out of the result's CPU time, and returns the pauses that the workload met.
+func (s *shutdown) leaveOut(r *heapsim.Result) (*stats.Distribution, *stats.Timeline) {
+	if s.cpuBefore != nil {
+		r.CPU = *s.cpuBefore
+	}
+	met := slices.DeleteFunc(r.Stats.Pauses, func(p stats.Pause) bool { return p.End() > r.WorkloadEnd })
+	lengths := new(stats.Distribution)
+	for _, p := range met {
+		lengths.Add(p.Length)
+	}
+	return lengths, stats.NewTimeline(met, r.WorkloadEnd)
+}
+
+func (m *Metrics) readResult(r heapsim.Result, pauses *stats.Distribution) {
 	m.Summary, m.PeakUsedBytes = r.Summary, r.PeakUsedBytes
-	m.Throughput = 1 - ratio(r.PausedNs, r.ElapsedNs)
+	m.WorkloadNs, m.DistilledNs = int64(r.WorkloadEnd), int64(r.WorkloadEnd-pauses.Total())
+	m.Throughput, m.PauseP100Ns = 1-ratio(int64(pauses.Total()), m.WorkloadNs), int64(pauses.Max())
 	m.PauseP50Ns, m.PauseP90Ns, m.PauseP99Ns = int64(pauses.Percentile(50)), int64(pauses.Percentile(90)), int64(pauses.Percentile(99))
 	m.MarkCons = ratio(r.MarkedBytes+r.CopiedBytes+r.TenuredBytes, r.AllocatedBytes)
 	m.CPUNs, m.GCCPUNs = int64(r.CPU.Total()), int64(r.CPU.Total()-r.CPU.Application)
@@ -183,7 +217,7 @@ func (m *Metrics) compareWithFree(ctx context.Context, sim *heapsim.Simulation) 
 	}
 	result, err := free.Run(ctx)
 	if err == nil && result.Outcome == heapsim.Completed && !result.Stopped {
-		m.TrueOverhead = new(ratio(m.ElapsedNs, result.ElapsedNs))
+		m.TrueOverhead = new(ratio(m.WorkloadNs, int64(result.WorkloadEnd)))
 		m.TrueCPUOverhead = new(ratio(m.CPUNs, int64(result.CPU.Total())))
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/internal/exact"
@@ -51,8 +52,12 @@ func MinHeap(ctx context.Context, config heapsim.Config, step uint64) (Minimum, 
 	if step > limit {
 		return Minimum{}, usagef("-step is above the largest heap to try, %s", units.FormatSize(limit))
 	}
-	config = withoutOptions(withoutOptions(config, maxHeapOptions...), initialHeapOptions...)
-	if config, err = pin(config, nil); err != nil {
+	return minHeapUpTo(ctx, config, step, limit)
+}
+
+func minHeapUpTo(ctx context.Context, config heapsim.Config, step, limit uint64) (Minimum, error) {
+	config, err := pin(withoutOptions(withoutOptions(config, maxHeapOptions...), initialHeapOptions...), nil)
+	if err != nil {
 		return Minimum{}, err
 	}
 	sim, err := heapsim.Prepare(config)
@@ -66,6 +71,27 @@ func MinHeap(ctx context.Context, config heapsim.Config, step uint64) (Minimum, 
 		err = fmt.Errorf("%w under %s even in %s", err, sim.Collector, units.FormatSize(s.limit))
 	}
 	return found, err
+}
+
+// leastOfAll is the least heap in which any of the runs completes. Runs near their minimum are slow,
+// so it begins with the collector that usually needs least, and only asks whether the others can beat that.
+func leastOfAll(ctx context.Context, configs []heapsim.Config) (least uint64, err error) {
+	if i := slices.IndexFunc(configs, func(c heapsim.Config) bool { return c.Collector == "optthruput" }); i > 0 {
+		configs[0], configs[i] = configs[i], configs[0]
+	}
+	limit := uint64(largestMinimum)
+	for _, config := range configs {
+		var found Minimum
+		if found, err = minHeapUpTo(ctx, config, DefaultStep, limit); err == nil {
+			least, limit = found.Bytes, max(found.Bytes-DefaultStep, DefaultStep)
+		} else if !errors.Is(err, ErrNoHeap) {
+			return 0, err
+		}
+	}
+	if least == 0 {
+		return 0, err
+	}
+	return least, nil
 }
 
 func fits(ctx context.Context, config heapsim.Config, size uint64) (bool, error) {

@@ -143,7 +143,7 @@ func (d *drawing) mmu() plot {
 	var from, to int64
 	for _, g := range d.groups {
 		if r := g.first; r.Heap == d.heap {
-			from, to = min(cmp.Or(from, r.MaxPauseNs), cmp.Or(r.MaxPauseNs, from)), max(to, r.ElapsedNs)
+			from, to = min(cmp.Or(from, r.PauseP100Ns), cmp.Or(r.PauseP100Ns, from)), max(to, r.WorkloadNs)
 		}
 	}
 	for i := range c.Series {

@@ -40,7 +40,7 @@ func groupsOf(rows []Row) (groups []*group) {
 	}
 	elapsed, cpu := map[program]int64{}, map[program]int64{}
 	for _, r := range rows {
-		if p, distilled := (program{r.Workload, r.Seed, r.CPUs}), r.ElapsedNs-r.PausedNs; r.Outcome == heapsim.Completed {
+		if p, distilled := (program{r.Workload, r.Seed, r.CPUs}), r.DistilledNs; r.Outcome == heapsim.Completed {
 			elapsed[p], cpu[p] = min(cmp.Or(elapsed[p], distilled), distilled), min(cmp.Or(cpu[p], r.DistilledCPUNs), r.DistilledCPUNs)
 		}
 	}
@@ -52,7 +52,7 @@ func groupsOf(rows []Row) (groups []*group) {
 		}
 		g.runs++
 		if p := (program{r.Workload, r.Seed, r.CPUs}); r.Outcome == heapsim.Completed {
-			g.completed = append(g.completed, sample{r, ratio(r.ElapsedNs, elapsed[p]), ratio(r.CPUNs, cpu[p])})
+			g.completed = append(g.completed, sample{r, ratio(r.WorkloadNs, elapsed[p]), ratio(r.CPUNs, cpu[p])})
 		}
 	}
 	return groups
@@ -96,7 +96,7 @@ type figure struct {
 
 var (
 	throughput = &figure{"throughput", "throughput", asPercent, func(s sample) float64 { return s.Throughput }}
-	maxPause   = &figure{"maxPauseNs", "max pause", asTime, func(s sample) float64 { return float64(s.MaxPauseNs) }}
+	maxPause   = &figure{"pauseP100Ns", "max pause", asTime, func(s sample) float64 { return float64(s.PauseP100Ns) }}
 	lbo        = &figure{"lbo", "LBO", asRatio, func(s sample) float64 { return s.lbo }}
 	cpuLBO     = &figure{"cpuLbo", "CPU LBO", asRatio, func(s sample) float64 { return s.cpuLBO }}
 	markCons   = &figure{"markCons", "mark/cons", asRatio, func(s sample) float64 { return s.MarkCons }}
@@ -111,7 +111,7 @@ type section struct {
 
 var sections = []section{
 	{"Cost", []*figure{
-		{"elapsedNs", "elapsed", asTime, func(s sample) float64 { return float64(s.ElapsedNs) }},
+		{"workloadNs", "elapsed", asTime, func(s sample) float64 { return float64(s.WorkloadNs) }},
 		throughput,
 		{"gcCpuNs", "GC CPU", asTime, func(s sample) float64 { return float64(s.GCCPUNs) }},
 		lbo, cpuLBO, markCons, fragmented,

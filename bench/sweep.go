@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -160,7 +159,7 @@ func Merge(ctx context.Context, out string, dirs ...string) (*Results, error) {
 
 // missing names the shards that the runs not found belong to.
 func missing(runs int, found map[int]Row, started []Shard) error {
-	problem := strconv.Itoa(runs-len(found)) + " of " + strconv.Itoa(runs) + " runs are missing"
+	problem := fmt.Sprintf("%d of %d runs are missing", runs-len(found), runs)
 	if len(started) == 0 {
 		return usagef("%s: run the sweep again to finish it", problem)
 	}

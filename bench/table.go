@@ -148,7 +148,7 @@ func across(tables []table) (joined table) {
 // WriteText writes, for people, the figures that a run's own summary lacks.
 func (m Metrics) WriteText(w io.Writer) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "  MMU\t%s in the %s from %s\n", asPercent(m.MMU), units.FormatDuration(min(m.WindowNs, m.ElapsedNs)), units.FormatDuration(m.MMUStartNs))
+	fmt.Fprintf(out, "  MMU\t%s in the %s from %s\n", asPercent(m.MMU), units.FormatDuration(min(m.WindowNs, m.WorkloadNs)), units.FormatDuration(m.MMUStartNs))
 	fmt.Fprintf(out, "  BMU\t%s in the %s from %s\n", asPercent(m.BMU), units.FormatDuration(m.BMULengthNs), units.FormatDuration(m.BMUStartNs))
 	g := group{completed: []sample{{Row: Row{Metrics: m}}}}
 	for _, f := range slices.Concat([]*figure{markCons, fragmented}, sections[len(sections)-1].figures) {

@@ -194,7 +194,8 @@ func (c Chart) Write(w io.Writer, format string, width, height float64) error {
 		whole.Fill(whole.Path())
 		legend.Draw(draw.Crop(whole, vg.Length(width)+gap, 0, 0, -belowTitle))
 	}
-	p.Draw(draw.Crop(whole, 0, -beside, 0, 0))
+	edge := min(beside, gap/2)
+	p.Draw(draw.Crop(whole, edge, -beside, edge, -edge))
 	_, err = picture.WriteTo(w)
 	return err
 }

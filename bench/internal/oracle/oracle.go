@@ -39,6 +39,15 @@ type Oracle struct {
 	origins map[heap.Address]heap.Address
 	// probation has the size of each object that the last young collection promoted.
 	probation map[heap.Address]uint64
+	// kept is the last cycle's floating garbage, in address order. It is not counted until the next
+	// tracing begins, since a lazy sweep may yet free it. Lazy says that one has been seen to.
+	kept       []garbage
+	open, lazy bool
+}
+
+type garbage struct {
+	address heap.Address
+	size    uint64
 }
 
 // Watch is a [vm.Observer]'s Start. It takes over the heap's watcher.
@@ -47,6 +56,7 @@ func (o *Oracle) Watch(v *vm.VM) {
 	v.Heap.Watch(o.step)
 	v.Hooks.GCCycleStart.Subscribe(func(e *hooks.GCCycleStart) {
 		if isYoung(e.CycleType) {
+			o.countFloating()
 			o.areas, o.origins = v.Areas(), map[heap.Address]heap.Address{}
 		}
 	})
@@ -61,10 +71,38 @@ func isYoung(cycle hooks.CycleType) bool {
 	return cycle == hooks.CycleScavenge || cycle == hooks.CyclePartial
 }
 
-func (o *Oracle) step(s heap.Step) {
-	if s.Kind != heap.StepMoved && s.Kind != heap.StepFreed {
+// Finish counts the last cycle, unless the run may have ended before its sweep did.
+func (o *Oracle) Finish() {
+	if !o.lazy || o.Floating.count == 0 {
+		o.countFloating()
+	}
+}
+
+func (o *Oracle) countFloating() {
+	if !o.open {
 		return
 	}
+	var bytes uint64
+	for _, g := range o.kept {
+		bytes += g.size
+	}
+	o.Floating.add(bytes)
+	o.kept, o.open = o.kept[:0], false
+}
+
+func (o *Oracle) step(s heap.Step) {
+	if s.Kind != heap.StepFreed {
+		o.countFloating()
+	} else if i := sort.Search(len(o.kept), func(i int) bool { return o.kept[i].address >= s.Address }); i < len(o.kept) && o.kept[i].address == s.Address {
+		o.kept[i].size, o.lazy = 0, true
+	}
+	if s.Kind == heap.StepMoved || s.Kind == heap.StepFreed {
+		o.follow(s)
+	}
+}
+
+// follow keeps track of objects as they move and go.
+func (o *Oracle) follow(s heap.Step) {
 	if size, ok := o.probation[s.Address]; ok {
 		delete(o.probation, s.Address)
 		if s.Kind == heap.StepMoved {
@@ -87,17 +125,17 @@ func (o *Oracle) step(s heap.Step) {
 
 func (o *Oracle) cycleEnded(young bool) {
 	h := o.vm.Heap
+	o.countFloating()
 	var live heap.RefSet
 	o.Live.add(o.vm.Live(func(r heap.Ref) { live.Add(r) }).Bytes)
 	var dead []heap.Ref
-	var floating uint64
 	for r := range h.Objects(heap.Everything()) {
 		if !live.Has(r) && !h.Is(r, heap.Forwarded) {
 			dead = append(dead, r)
-			floating += h.Size(r)
+			o.kept = append(o.kept, garbage{h.Address(r), h.Size(r)})
 		}
 	}
-	o.Floating.add(floating)
+	o.open = true
 	if young {
 		o.judge(dead)
 		o.notePromotions()

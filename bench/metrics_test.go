@@ -1,0 +1,166 @@
+package bench_test
+
+import (
+	"bytes"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/bench"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/vm"
+)
+
+const kib = 1 << 10
+
+// scripted is a program that can ask for the next scavenge.
+type scripted struct {
+	*vm.Thread
+	scavenges *int
+}
+
+func (s scripted) scavenge() {
+	for before := *s.scavenges; *s.scavenges == before; {
+		s.New(vm.Object(0, 16))
+	}
+}
+
+func (s scripted) hold(size uint64) vm.Root { return s.Hold(s.New(vm.Object(1, size))) }
+
+func measureScript(t *testing.T, collector string, program func(scripted)) bench.Metrics {
+	var scavenges int
+	m, err := bench.Measure(t.Context(), heapsim.Config{
+		Collector: collector, Options: []string{"-Xms4m", "-Xmx4m", "-Xmn1m", "-Xgc:scvTenureAge=1", "-Xgc:scvNoAdaptiveTenure", "-Xnoloa", "-Xnocompactgc"},
+		// A run that is stopped has no twin under the free collector, where no scavenge would come.
+		StopAfter: time.Hour,
+		Subscribe: func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { scavenges++ }) },
+		Program:   func(t *vm.Thread) error { program(scripted{t, &scavenges}); return nil },
+	}, bench.Options{Oracle: true})
+	require.NoError(t, err)
+	return m
+}
+
+func TestDeadParentsKeepTheirChildren(t *testing.T) {
+	for _, parentDies := range []bool{true, false} {
+		m := measureScript(t, "gencon", func(s scripted) {
+			parent := s.hold(4 * kib)
+			for range 3 {
+				s.scavenge()
+			}
+			child := s.New(vm.Object(0, 10 * kib))
+			s.Store(s.Get(parent), 0, child)
+			if parentDies {
+				s.Drop(parent)
+			}
+			s.scavenge()
+		})
+		want := bench.Truth{PeakLiveBytes: 14 * kib, MeanLiveBytes: 26 * kib / 4, PromotedBytes: 4 * kib}
+		if parentDies {
+			want.PeakLiveBytes, want.MeanLiveBytes = 4*kib, 3*kib
+			want.NepotismBytes, want.PeakFloatingBytes, want.MeanFloatingBytes = 10*kib, 14*kib, 14*kib/4
+		}
+		assert.Equal(t, want, *m.Truth)
+	}
+}
+
+func TestPromotionIsPrematureIfTheObjectDiesBeforeTheNextScavenge(t *testing.T) {
+	m := measureScript(t, "gencon", func(s scripted) {
+		early, compacted, late := s.hold(2*kib), s.hold(3*kib), s.hold(8*kib)
+		s.scavenge()
+		s.scavenge()
+		s.Drop(compacted)
+		s.SystemGC()
+		s.Drop(early)
+		s.scavenge()
+		s.Drop(late)
+		s.scavenge()
+	})
+	assert.EqualValues(t, 13*kib, m.PromotedBytes)
+	assert.Equal(t, m.TenuredBytes, m.PromotedBytes)
+	assert.EqualValues(t, 5*kib, m.PrematureBytes)
+	assert.Zero(t, m.NepotismBytes)
+}
+
+func TestFragmentationOfEveryOtherBlock(t *testing.T) {
+	m := measureScript(t, "optthruput", func(s scripted) {
+		var blocks []vm.Root
+		for range 6 {
+			blocks = append(blocks, s.hold(512*kib))
+		}
+		s.Drop(blocks[1])
+		s.Drop(blocks[3])
+		s.SystemGC()
+	})
+	require.NotNil(t, m.Fragmentation)
+	assert.InDelta(t, 0.5, *m.Fragmentation, 0.01, "the largest gap is the last 1 MiB, of 2 MiB free")
+	assert.InDelta(t, 4.0/6, m.MarkCons, 0.001)
+	assert.Zero(t, m.PeakFloatingBytes)
+}
+
+func churn(collector string) heapsim.Config {
+	return heapsim.Config{Collector: collector, Workload: "lifetimes:model=exponential,mean=1m,size=256,total=24m", Options: []string{"-Xms8m", "-Xmx8m"}}
+}
+
+func TestMeasuringChangesNothing(t *testing.T) {
+	for _, collector := range []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome", "semispace"} {
+		recorded := func(run func(heapsim.Config)) string {
+			var events bytes.Buffer
+			w, config := record.NewWriter(&events, record.Header{}), churn(collector)
+			config.Subscribe = w.Subscribe
+			run(config)
+			require.NoError(t, w.Close(record.Trailer{}))
+			return events.String()
+		}
+		var result heapsim.Result
+		var m bench.Metrics
+		var runErr, measureErr error
+		plain := recorded(func(c heapsim.Config) { result, runErr = heapsim.Run(t.Context(), c) })
+		watched := recorded(func(c heapsim.Config) { m, measureErr = bench.Measure(t.Context(), c, bench.Options{Oracle: true}) })
+		require.NoError(t, runErr)
+		require.NoError(t, measureErr)
+		assert.Equal(t, result.Summary, m.Summary, collector)
+		assert.Contains(t, plain, "GC_CYCLE_END", collector)
+		assert.Zero(t, bytes.Compare([]byte(plain), []byte(watched)), "the events of %s differ", collector)
+		assert.InEpsilon(t, 1<<20, m.MeanLiveBytes, 0.15, collector)
+		assert.LessOrEqual(t, m.BMU, m.MMU, collector)
+		assert.GreaterOrEqual(t, *m.TrueCPUOverhead, float64(m.CPUNs)/float64(m.DistilledCPUNs), "%s: LBO is a lower bound", collector)
+		if collector == "optavgpause" {
+			assert.Less(t, m.MeanFloatingBytes, uint64(2<<20), "what the lazy sweep goes on to free does not float")
+			assert.Nil(t, m.Fragmentation)
+		}
+	}
+}
+
+func TestTrueOverheadIsAgainstTheProgramAlone(t *testing.T) {
+	m, err := bench.Measure(t.Context(), heapsim.Config{Collector: "optthruput", Program: func(t *vm.Thread) error {
+		for range 50 {
+			t.Compute(100 * time.Microsecond)
+			t.SystemGC()
+		}
+		return nil
+	}}, bench.Options{Oracle: true})
+	require.NoError(t, err)
+	assert.Greater(t, *m.TrueOverhead, 1.2)
+	assert.InEpsilon(t, float64(m.ElapsedNs)/float64(5*time.Millisecond), *m.TrueOverhead, 0.001)
+}
+
+func TestShutdownIsNoPartOfTheWorkload(t *testing.T) {
+	config, inCycle := heapsim.Config{Collector: "metronome", Options: []string{"-Xmx16m"}, GCSpeed: 0.01}, false
+	config.Subscribe = func(h *hooks.Hooks) { h.GCCycleStart.Subscribe(func(*hooks.GCCycleStart) { inCycle = true }) }
+	config.Program = func(t *vm.Thread) error {
+		for !inCycle {
+			t.Hold(t.New(vm.Object(0, kib)))
+			t.Compute(10 * time.Microsecond)
+		}
+		return nil
+	}
+	m, err := bench.Measure(t.Context(), config, bench.Options{})
+	require.NoError(t, err)
+	assert.Less(t, m.WorkloadNs, m.ElapsedNs)
+	assert.Less(t, m.PauseP100Ns, m.MaxPauseNs)
+	assert.Less(t, m.GCCPUNs, m.PausedNs)
+}
