@@ -4,7 +4,7 @@ options: [-Xms24m, -Xmx24m]
 threads:
   - phases:
       - allocate: 8m
-        objects: {size: 32, cluster: 63, model: forever}
+        objects: {size: 64, cluster: 63, model: forever}
       - allocate: 256m
         rate: 1g
         objects: {size: 256, model: fixed, lifetime: 3m}

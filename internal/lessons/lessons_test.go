@@ -190,12 +190,12 @@ func regions(p *page) {
 	assert.Less(p, flat.quote(medianPause)/p.runs[1].quote(medianPause), 1.0/3)
 	assert.Greater(p, small.quote(medianPause)/p.runs[3].quote(medianPause), 1/1.5)
 	assert.Greater(p, small.quote(paused), flat.quote(paused))
-	const defragmenting = `and [1-9]\d* to defragment`
-	assert.Greater(p, 2*float64(strings.Count(small.output, "and 0 to defragment")), small.value(`(#) partials`))
+	const defragmenting = `\d+ to defragment`
+	assert.Greater(p, 2*float64(strings.Count(small.output, "because they are young.")), small.value(`(#) partials`))
 	pause := small.find(`(?s)mark increment.*?` + defragmenting + `.*?^ +(\d+) `)
 	p.photograph(heapMap, "regions.html#pause=%s&frame=1", pause)
 	small.quote(`takes (#) regions.*` + defragmenting)
-	small.quote(`and ([1-9]\d*) to defragment`)
+	small.quote(`(\d+) to defragment`)
 }
 
 func utilisation(p *page) {
