@@ -51,7 +51,7 @@ func TestDeadParentsKeepTheirChildren(t *testing.T) {
 			for range 3 {
 				s.scavenge()
 			}
-			child := s.New(vm.Object(0, 10 * kib))
+			child := s.New(vm.Object(0, 10*kib))
 			s.Store(s.Get(parent), 0, child)
 			if parentDies {
 				s.Drop(parent)

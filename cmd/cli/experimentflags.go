@@ -140,7 +140,7 @@ func (m *measurement) attach(sim *heapsim.Simulation) error {
 }
 
 func (m *measurement) finish(heapsim.Result) error {
-	if !m.wanted() || m.app.ctx.Err() != nil {
+	if !m.wanted() {
 		return nil
 	}
 	metrics, err := bench.Measure(m.app.ctx, m.config, m.options)
