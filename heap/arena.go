@@ -16,6 +16,8 @@ const (
 	// maxBlocks keeps every host index, and the one just past the end, within a Ref.
 	maxBlocks   = 1<<32/blockWords - 1
 	firstBlocks = 32
+	// leastReserved (64 MiB) is the size from which the arena leaves Go's heap, where it can.
+	leastReserved = 1 << 14
 	// hugeBlocks (256 MiB) is the size from which an outgrown slice is returned at once.
 	hugeBlocks = 1 << 16
 )
@@ -27,12 +29,17 @@ func (e *HostLimitError) Error() string {
 	return fmt.Sprintf("the simulated objects need more than %d MiB of host memory", e.Limit>>20)
 }
 
+// A reservation is address space for the largest arena allowed. An arena in it grows without being
+// copied, and does not count towards the garbage that Go's collector lets pile up.
+type reservation struct{ words []uint32 }
+
 type arena struct {
 	words     []uint32
-	used      []uint16 // per block: the words of its indexed records, plus held
-	vacant    []uint64 // a bit per unused block
-	lowest    int      // no word of vacant below this has a bit set
-	occupied  int      // blocks in use
+	reserved  *reservation // keeps words mapped, if they lie in one
+	used      []uint16     // per block: the words of its indexed records, plus held
+	vacant    []uint64     // a bit per unused block
+	lowest    int          // no word of vacant below this has a bit set
+	occupied  int          // blocks in use
 	hostLimit uint64
 }
 
@@ -51,25 +58,41 @@ func (a *arena) HostBytes() uint64 { return uint64(a.occupied) * blockWords * wo
 // being copied, the two together touch no more than the limit.
 func (a *arena) grow() {
 	// A quarter of the limit is left for the index and the collectors' own tables.
-	blocks := int(min(a.hostLimit/4*3/(blockWords*wordBytes), maxBlocks))
-	before := len(a.used)
+	most := int(min(a.hostLimit/4*3/(blockWords*wordBytes), maxBlocks))
+	blocks, before := most, len(a.used)
 	if blocks <= before {
 		panic(&HostLimitError{Limit: a.hostLimit})
 	}
 	for blocks/2 > before && blocks/2 >= firstBlocks {
 		blocks /= 2
 	}
-	words := make([]uint32, blocks*blockWords)
-	preferHugePages(words)
-	copy(words, a.words)
-	a.words = words
+	if a.reserved == nil {
+		a.move(blocks, most)
+	}
+	a.words = a.words[:blocks*blockWords]
 	a.used = append(a.used, make([]uint16, blocks-before)...)
 	a.vacant = append(a.vacant, make([]uint64, (blocks+63)/64-len(a.vacant))...)
 	for b := before; b < blocks; b++ {
 		a.vacant[b/64] |= 1 << (b % 64)
 	}
 	a.lowest = min(a.lowest, before/64)
-	if before >= hugeBlocks {
+}
+
+// move copies the words to where there is room for that many blocks, and if it can for the most.
+func (a *arena) move(blocks, most int) {
+	if blocks >= leastReserved {
+		a.reserved = reserve(most * blockWords)
+	}
+	var words []uint32
+	if a.reserved != nil {
+		words = a.reserved.words
+	} else {
+		words = make([]uint32, blocks*blockWords)
+	}
+	preferHugePages(words)
+	copy(words, a.words)
+	a.words = words
+	if len(a.used) >= hugeBlocks {
 		debug.FreeOSMemory()
 	}
 }

@@ -77,7 +77,7 @@ func (b *Buffer) Copy(original Ref) Ref {
 	r := b.reserve(words, h.Footprint(original))
 	from, to := h.words[original:original+words], h.words[r:r+words]
 	if words <= 8 { // most objects; a loop beats the call that copy makes
-		for i, word := range from {
+		for i, word := range from { //nolint:staticcheck // see above
 			to[i] = word
 		}
 	} else {

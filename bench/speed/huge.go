@@ -5,37 +5,41 @@ import (
 	"fmt"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
 
-// hugeConfig keeps 8 GiB alive in 1 KiB objects, as lists of 1 MiB, in a heap of 64 GiB. Each of
-// three rounds allocates more than is free, so that a collector which waits for a full heap comes
-// to hold a record for every KiB of it. A tenth of the new lists replace old ones.
+// hugeConfig keeps 8 GiB alive in 1 KiB objects, in a heap of 64 GiB. Each of three rounds
+// allocates more than is free, so that a collector which waits for a full heap comes to hold a
+// record for every KiB of it. One new object in eight replaces a live one at random. That scatters
+// the survivors, which is what costs the host most.
 func hugeConfig(collector string) heapsim.Config {
-	const liveLists, listLength = 8 << 10, 1 << 10
-	rounds, listsPerRound := 3, 57<<10
+	const tableCount, tableSlots, replaceEvery = 8 << 10, 1 << 10, 8
+	rounds, objectsPerRound := 3, 57<<20
 	if collector == "nogc" {
-		rounds, listsPerRound = 1, 55<<10 // all that fits
+		rounds, objectsPerRound = 1, 55<<20 // all that fits
 	}
-	object := vm.Object(2, mib/listLength)
+	object := vm.Object(2, 1<<10)
 	program := func(t *vm.Thread) error {
-		list := func() (head vm.Ref) {
-			for range listLength {
-				head = t.New(object, head)
-			}
-			return head
+		tables, random := make([]vm.Root, tableCount), exact.NewRand(1)
+		keepNew := func(place int) {
+			kept := t.New(object)
+			t.Store(t.Get(tables[place/tableSlots]), place%tableSlots, kept)
 		}
-		live := make([]vm.Root, liveLists)
-		for i := range live {
-			live[i] = t.Hold(list())
+		for i := range tables {
+			tables[i] = t.Hold(t.New(vm.Array(tableSlots, 0)))
 		}
-		for n := range rounds * listsPerRound {
-			if head := list(); n%10 == 0 {
-				t.Set(live[n/10%liveLists], head)
+		for place := range tableCount * tableSlots {
+			keepNew(place)
+		}
+		for range rounds {
+			for range objectsPerRound / replaceEvery {
+				keepNew(random.IntN(tableCount * tableSlots))
+				for range replaceEvery - 1 {
+					t.New(object)
+				}
 			}
-			if (n+1)%listsPerRound == 0 {
-				t.SystemGC()
-			}
+			t.SystemGC()
 		}
 		return nil
 	}

@@ -62,14 +62,14 @@ func TestMMUIsZeroUpToTheLongestPause(t *testing.T) {
 
 // alternatingMMU is the MMU when the program runs for q and the collector for c, in turn.
 func alternatingMMU(q, c, window time.Duration) float64 {
-	n := window / (q + c)
-	return ratio(n*q+max(0, window-n*(q+c)-c), window)
+	whole, rest := int64(window/(q+c)), window%(q+c)
+	return ratio(time.Duration(whole)*q+max(0, rest-c), window)
 }
 
 func TestMMUOfAFixedSchedule(t *testing.T) {
 	var pauses []stats.Pause
-	for i := range time.Duration(100) {
-		pauses = append(pauses, stats.Pause{Start: i*10*ms + 7*ms, Length: 3 * ms})
+	for start := 7 * ms; start < time.Second; start += 10 * ms {
+		pauses = append(pauses, stats.Pause{Start: start, Length: 3 * ms})
 	}
 	line := stats.NewTimeline(pauses, time.Second)
 	for _, window := range []time.Duration{3 * ms, 5 * ms, 10 * ms, 13 * ms} {

@@ -127,7 +127,9 @@ func TestSurvivalFollowsTheLifetimes(t *testing.T) {
 }
 
 func TestGenerationsHelpOnlyIfObjectsDieYoung(t *testing.T) {
-	work := func(collector, workload string) float64 { return markCons(run(t, in(collector, 16*mib), "%s", workload)) }
+	work := func(collector, workload string) float64 {
+		return markCons(run(t, in(collector, 16*mib), "%s", workload))
+	}
 	const dieYoung, decay = "mixed:live=4m,old=0.01,size=256,threads=1,total=128m", "lifetimes:model=decay,mean=4m,size=256,total=128m"
 	above(t, "most die young: mark/cons of optthruput over gencon's", 1, work("optthruput", dieYoung)/work("gencon", dieYoung))
 	above(t, "radioactive decay: mark/cons of gencon over optthruput's", 1, work("gencon", decay)/work("optthruput", decay))

@@ -2,14 +2,12 @@ package fidelity
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,6 +15,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/tracegen"
 	"github.com/heapsim/heapsim/verbose"
 )
 
@@ -51,29 +50,13 @@ func read(t *testing.T, path ...string) string {
 	return string(text)
 }
 
-// traceFile generates the recording's trace, unless it is in the cache that conform.py keeps too.
 func (r recording) traceFile(t *testing.T) string {
 	t.Helper()
-	home, err := os.UserHomeDir()
-	require.NoError(t, err)
-	key := sha256.Sum256([]byte(read(t, "tools", "gentrace.py") + strings.Join(r.Trace, " ")))
-	path := filepath.Join(home, ".cache", "heapsim-traces", fmt.Sprintf("%x.trace", key[:8]))
-	if _, err := os.Stat(path); err == nil {
-		return path
+	path, err := tracegen.File(t.Context(), *shared, r.Trace...)
+	if errors.Is(err, tracegen.ErrUnavailable) {
+		t.Skip(err)
 	}
-	python, err := exec.LookPath("python3")
-	if err != nil {
-		t.Skip("python3 is needed to generate the traces")
-	}
-	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
-	partial, err := os.CreateTemp(filepath.Dir(path), "partial")
 	require.NoError(t, err)
-	defer func() { _ = os.Remove(partial.Name()) }()
-	generate := exec.CommandContext(t.Context(), python, append([]string{filepath.Join(*shared, "tools", "gentrace.py")}, r.Trace...)...)
-	generate.Stdout = partial
-	require.NoError(t, generate.Run())
-	require.NoError(t, partial.Close())
-	require.NoError(t, os.Rename(partial.Name(), path))
 	return path
 }
 

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"os"
+	"runtime"
 	"syscall"
 	"unsafe"
 )
@@ -17,4 +18,17 @@ func preferHugePages(words []uint32) {
 		toPageStart := -uintptr(unsafe.Pointer(&bytes[0])) % uintptr(os.Getpagesize())
 		_ = syscall.Madvise(bytes[toPageStart:], syscall.MADV_HUGEPAGE)
 	}
+}
+
+// reserve returns n zeroed words outside Go's heap, or nil if the kernel refuses. They take memory
+// only once touched, and are given back when the result is unreachable.
+func reserve(n int) *reservation {
+	const flags = syscall.MAP_ANON | syscall.MAP_PRIVATE | syscall.MAP_NORESERVE
+	bytes, err := syscall.Mmap(-1, 0, n*wordBytes, syscall.PROT_READ|syscall.PROT_WRITE, flags)
+	if err != nil {
+		return nil
+	}
+	r := &reservation{unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(bytes))), n)}
+	runtime.AddCleanup(r, func(bytes []byte) { _ = syscall.Munmap(bytes) }, bytes)
+	return r
 }
