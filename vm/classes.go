@@ -191,7 +191,7 @@ func (tr *Trace) UnloadClasses() Unloaded {
 	v, dead := tr.vm, tr.unloaded
 	v.Hooks.ClassUnloadingStart.Fire(hooks.ClassUnloadingStart{})
 	start := v.Now()
-	if dead != (Unloaded{}) {
+	if dead != (Unloaded{}) || tr.InQuanta {
 		v.LockUnloading(true)
 	}
 	var took [3]time.Duration
@@ -203,6 +203,9 @@ func (tr *Trace) UnloadClasses() Unloaded {
 		before := v.Now()
 		tr.Pay(v.Costs.UnloadFixed+cost, v.Costs.UnloadFixed+cost)
 		took[i] = v.Now() - before
+	}
+	if tr.InQuanta {
+		took, v.quiesce = [3]time.Duration{}, 0
 	}
 	v.Hooks.ClassUnloadingEnd.Fire(hooks.ClassUnloadingEnd{
 		Duration: int64(v.Now() - start), QuiesceTime: v.quiesce.Microseconds(),

@@ -21,6 +21,9 @@ type Trace struct {
 	// Pay, if set, is given the cost of Finish and UnloadClasses in place of [VM.SharedWork]. An
 	// incremental collector may let the program run in it.
 	Pay func(work, chain Cost)
+	// InQuanta has UnloadClasses act as metronome's does: it takes the lock even if nothing died,
+	// and times only the whole phase.
+	InQuanta bool
 
 	vm       *VM
 	unloaded Unloaded

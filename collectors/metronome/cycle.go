@@ -55,7 +55,7 @@ func (c *collector) startCycle(code hooks.GCCode) {
 		c.holes.least = heap.MinObjectSize // memory is short, so every free cell counts
 	}
 	unload, _ := v.WantsUnloading(code)
-	c.cycle = cycle{trace: v.NewTrace(vm.Trace{Code: code, Global: true, Unload: unload, Pay: c.pay})}
+	c.cycle = cycle{trace: v.NewTrace(vm.Trace{Code: code, Global: true, Unload: unload, Pay: c.pay, InQuanta: true})}
 	c.marker.Begin(c.cycle.trace)
 	c.hooks.GCCycleStart.Fire(hooks.GCCycleStart{CommonData: c.Usage(), CycleType: hooks.CycleGlobal})
 	c.startQuantum()

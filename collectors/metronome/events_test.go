@@ -114,3 +114,20 @@ func TestALeakRunsOutOfMemoryOnlyWhenEveryRegionIsPinnedAndItsClassIsFull(t *tes
 		}
 	}
 }
+
+func TestUnloadingAlwaysTakesTheLockAndTimesOnlyTheWholePhase(t *testing.T) {
+	var ends []hooks.ClassUnloadingEnd
+	config := program(nil, func(t *vm.Thread) {
+		t.Push(t.NewClassLoader())
+		t.StartCompilation(100 * ms)
+		t.SystemGC()
+	})
+	config.Subscribe = func(h *hooks.Hooks) {
+		h.ClassUnloadingEnd.Subscribe(func(e *hooks.ClassUnloadingEnd) { ends = append(ends, *e) })
+	}
+	assert.Equal(t, 1, simulate(t, config).fired[hooks.IDInterruptCompilation])
+	require.Len(t, ends, 1)
+	e := ends[0]
+	assert.Positive(t, e.Duration)
+	assert.Zero(t, e.QuiesceTime+e.CleanUpClassLoadersStartTime+e.CleanUpClassLoaders+e.CleanUpClassLoadersEndTime)
+}
