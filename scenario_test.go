@@ -14,17 +14,19 @@ import (
 
 // blank is a field of one hook's payload that has so far been zero.
 type blank struct {
-	path  string
+	name  string
 	index []int
 }
 
-// blanks lists the fields of a payload that should not always be zero. A structure counts as one field.
-func blanks(info hooks.Info) []blank {
+// blanks lists the fields that should not always be zero. A structure must be filled under each hook
+// that has it, and each of its members under some hook, so a member is named after the structure.
+func blanks(owner string, of reflect.Type, described []hooks.Field, index []int) []blank {
 	fields := []blank{}
-	payload := reflect.TypeOf(info.ID.New()).Elem()
-	for _, field := range info.Fields {
-		if member, _ := payload.FieldByName(field.GoName); !field.Zero {
-			fields = append(fields, blank{info.Short + "." + field.Name, member.Index})
+	for _, field := range described {
+		if member, _ := of.FieldByName(field.GoName); !field.Zero {
+			at := slices.Concat(index, member.Index)
+			fields = append(fields, blank{owner + "." + field.Name, at})
+			fields = append(fields, blanks(member.Type.Name(), member.Type, field.Fields, at)...)
 		}
 	}
 	return fields
@@ -33,7 +35,7 @@ func blanks(info hooks.Info) []blank {
 func TestScenarios(t *testing.T) {
 	// A hook enters at its first event. One that never fires fails the next test.
 	var unfilled [hooks.Count][]blank
-	ran := 0
+	filled, ran := map[string]bool{}, 0
 	for _, s := range heapsim.Scenarios() {
 		t.Run(s.Name, func(t *testing.T) {
 			var fired [hooks.Count]bool
@@ -41,10 +43,13 @@ func TestScenarios(t *testing.T) {
 				h.SubscribeAll(func(e hooks.Event) {
 					fired[e.ID()] = true
 					if unfilled[e.ID()] == nil {
-						unfilled[e.ID()] = blanks(e.ID().Info())
+						unfilled[e.ID()] = blanks(e.ID().Info().Short, reflect.TypeOf(e).Elem(), e.ID().Info().Fields, nil)
 					}
 					unfilled[e.ID()] = slices.DeleteFunc(unfilled[e.ID()], func(b blank) bool {
-						return !reflect.ValueOf(e).Elem().FieldByIndex(b.index).IsZero()
+						if !filled[b.name] && !reflect.ValueOf(e).Elem().FieldByIndex(b.index).IsZero() {
+							filled[b.name] = true
+						}
+						return filled[b.name]
 					})
 				})
 			}})
@@ -69,7 +74,9 @@ func TestScenarios(t *testing.T) {
 	}
 	var alwaysZero []string
 	for _, b := range slices.Concat(unfilled[:]...) {
-		alwaysZero = append(alwaysZero, b.path)
+		if !filled[b.name] && !slices.Contains(alwaysZero, b.name) {
+			alwaysZero = append(alwaysZero, b.name)
+		}
 	}
 	assert.Empty(t, alwaysZero, "these fields are zero in every event of every scenario")
 }

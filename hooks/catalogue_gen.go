@@ -1516,7 +1516,7 @@ var fieldsOfPendingFinalizers = []Field{
 	{Name: "system", GoName: "System", Type: "uint64", Doc: "objects of the system class loader"},
 	{Name: "default", GoName: "Default", Type: "uint64", Doc: "objects of other loaders"},
 	{Name: "reference", GoName: "Reference", Type: "uint64", Doc: "references to enqueue"},
-	{Name: "classLoader", GoName: "ClassLoader", Type: "uint64", Doc: "class loaders to free"},
+	{Name: "classLoader", GoName: "ClassLoader", Type: "uint64", Doc: "class loaders with native libraries to free; not modelled", Zero: true},
 }
 
 var fieldsOfAllocationStats = []Field{
@@ -1621,7 +1621,7 @@ var fieldsOfCopyForwardStats = []Field{
 	{Name: "markedRegions", GoName: "MarkedRegions", Type: "uint64", Doc: "those of both kinds that were kept in place"},
 	{Name: "references", GoName: "References", Type: "ReferenceStats", Doc: "references and finalizable objects", Fields: fieldsOfReferenceStats},
 	{Name: "expansion", GoName: "Expansion", Type: "ExpansionStats", Doc: "heap growth during the trace", Fields: fieldsOfExpansionStats},
-	{Name: "scanCacheOverflow", GoName: "ScanCacheOverflow", Type: "bool", Doc: "the scan caches ran out"},
+	{Name: "scanCacheOverflow", GoName: "ScanCacheOverflow", Type: "bool", Doc: "the scan caches ran out; not modelled", Zero: true},
 	{Name: "aborted", GoName: "Aborted", Type: "bool", Doc: "survivor space ran out"},
 }
 

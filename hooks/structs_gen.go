@@ -77,7 +77,7 @@ type PendingFinalizers struct {
 	System      uint64 `json:"system"`      // objects of the system class loader
 	Default     uint64 `json:"default"`     // objects of other loaders
 	Reference   uint64 `json:"reference"`   // references to enqueue
-	ClassLoader uint64 `json:"classLoader"` // class loaders to free
+	ClassLoader uint64 `json:"classLoader"` // class loaders with native libraries to free; not modelled; always zero
 }
 
 // AllocationStats sums what the application allocated since the last
@@ -196,7 +196,7 @@ type CopyForwardStats struct {
 	MarkedRegions     uint64         `json:"markedRegions"`     // those of both kinds that were kept in place
 	References        ReferenceStats `json:"references"`        // references and finalizable objects
 	Expansion         ExpansionStats `json:"expansion"`         // heap growth during the trace
-	ScanCacheOverflow bool           `json:"scanCacheOverflow"` // the scan caches ran out
+	ScanCacheOverflow bool           `json:"scanCacheOverflow"` // the scan caches ran out; not modelled; always zero
 	Aborted           bool           `json:"aborted"`           // survivor space ran out
 }
 

@@ -68,7 +68,7 @@ var heapStructs = []Struct{
 		count("system", "objects of the system class loader"),
 		count("default", "objects of other loaders"),
 		count("reference", "references to enqueue"),
-		count("classLoader", "class loaders to free"),
+		zero(count("classLoader", "class loaders with native libraries to free; not modelled")),
 	)},
 	{Name: "AllocationStats", Doc: "sums what the application allocated since the last collection.", Fields: fields(
 		size("tlhBytes", "bytes used in TLHs"),

@@ -84,7 +84,7 @@ var workStructs = []Struct{
 		count("markedRegions", "those of both kinds that were kept in place"),
 		references,
 		of("ExpansionStats", "expansion", "heap growth during the trace"),
-		boolean("scanCacheOverflow", "the scan caches ran out"),
+		zero(boolean("scanCacheOverflow", "the scan caches ran out; not modelled")),
 		boolean("aborted", "survivor space ran out"),
 	)},
 	{Name: "CardClearingStats", Doc: "is the work of pruning the card lists.", Fields: fields(

@@ -48,6 +48,14 @@ func (w *worker) shape(it *Item) vm.Shape {
 	return shape
 }
 
+// ownInstance makes an object of the thread's own class, or of a system class if it has none.
+func (w *worker) ownInstance(shape vm.Shape) vm.Ref {
+	if w.hostClass == (vm.Root{}) {
+		return w.t.New(shape)
+	}
+	return w.t.NewInstance(w.t.Get(w.hostClass), shape)
+}
+
 // head allocates the first object of the cluster.
 func (w *worker) head(it *Item) vm.Ref {
 	t := w.t
@@ -57,10 +65,11 @@ func (w *worker) head(it *Item) vm.Ref {
 	case AnonymousClass:
 		if w.hostLoader == (vm.Root{}) {
 			w.hostLoader = t.Hold(t.NewClassLoader())
+			w.hostClass = t.Hold(t.DefineClass(t.Get(w.hostLoader), 0))
 		}
 		return t.NewInstance(w.countClass(t.DefineAnonymousClass(t.Get(w.hostLoader), 0)), w.shape(it))
 	case Finalizable:
-		object := t.New(w.shape(it))
+		object := w.ownInstance(w.shape(it))
 		t.SetFinalizer(object, w.finalizer(time.Duration(it.Finalize), w.r.Chance(it.Resurrect)))
 		w.Finalizable++
 		return object

@@ -23,6 +23,7 @@ type run struct {
 	allocated uint64
 
 	hostLoader vm.Root // of the anonymous classes
+	hostClass  vm.Root // their host
 	// revived holds the latest objects that finalizers resurrected, which die again as others come.
 	revived [64]vm.Root
 }
