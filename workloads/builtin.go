@@ -141,8 +141,8 @@ func (k *settings) total(def uint64) uint64 {
 	return k.Size("total", def, 1, plan.MaxBytes, "bytes to allocate")
 }
 
-func (k *settings) rate(def uint64) uint64 {
-	return k.Rate("rate", def, 0, plan.MaxRate, "bytes allocated per second of computing; 0 for no computing")
+func (k *settings) rate() uint64 {
+	return k.Rate("rate", 0, 0, plan.MaxRate, "bytes allocated per second of computing; 0 for no computing")
 }
 
 func (k *settings) threads(def int) int {

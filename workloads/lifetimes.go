@@ -24,7 +24,7 @@ func lifetimes(k *settings) (uint64, mainFunc) {
 	}
 	size := exact.RoundUp(k.Size("size", 64, 16, plan.MaxObjectSize, "size of every object, rounded up to 8"), 8)
 	total := k.total(max(64*mib, min(32*mean, 4*gib), 4*mean))
-	rate := k.rate(0)
+	rate := k.rate()
 	model := lifetime.New(family, float64(mean), shape)
 
 	live := max(uint64(min(model.Mean(), float64(total))), size)

@@ -18,7 +18,7 @@ const (
 func cycles(k *settings) (uint64, mainFunc) {
 	length := k.Count("length", 4, 1, maxListLength, "nodes in each list")
 	share := k.Share("rings", 0.1, "share of lists that are closed into a ring")
-	total, rate := k.total(64*mib), k.rate(0)
+	total, rate := k.total(64*mib), k.rate()
 	listSize := uint64(length) * listNodeSize
 	return roomFor(listSize), func(t *vm.Thread, r *exact.Rand, out *Results) error {
 		node, pace, rings := vm.Object(1, listNodeSize), plan.NewPacer(rate, 1), int64(0)
@@ -45,7 +45,7 @@ func queue(k *settings) (uint64, mainFunc) {
 	length := k.Count("length", 100, 1, maxListLength, "nodes in the queue")
 	wait := k.Size("wait", 0, 0, plan.MaxBytes, "bytes of garbage allocated while the full queue stands still, before the rest")
 	unlink := k.Switch("unlink", false, "clear the link of each node that leaves")
-	total, rate := k.total(64*mib), k.rate(0)
+	total, rate := k.total(64*mib), k.rate()
 	const stepSize = 4 * listNodeSize // a node, and garbage
 	return roomFor(uint64(length) * listNodeSize), func(t *vm.Thread, _ *exact.Rand, _ *Results) error {
 		node, pace := vm.Object(1, listNodeSize), plan.NewPacer(rate, 1)

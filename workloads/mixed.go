@@ -54,7 +54,7 @@ type steady struct {
 // newSteady reads the keys that all such workloads have.
 func newSteady(k *settings, live, total uint64, threads int) steady {
 	return steady{
-		live: live, total: k.total(total), rate: k.rate(0), threads: k.threads(threads),
+		live: live, total: k.total(total), rate: k.rate(), threads: k.threads(threads),
 		item:  plan.Item{Size: 32, MaxSize: 96, Slots: 2, Cluster: 3},
 		young: min(64*kib, live/4), family: lifetime.Exponential,
 	}

@@ -62,7 +62,7 @@ func softCache(k *settings) (uint64, mainFunc) {
 	popularity := newZipf(entries, k.skew(0.7))
 	requests := k.Count("requests", 50000, 0, 1<<40, "lookups, each of which makes the value if it is missing")
 	garbage := vm.Array(0, k.Size("garbage", 256, 16, plan.MaxObjectSize, "bytes that each lookup allocates and drops"))
-	rate := k.rate(0)
+	rate := k.rate()
 	// Half of what the values would take if none were ever cleared.
 	heap := roomFor(max(uint64(entries)*max(value.Size()/8, 64), value.Size(), garbage.Size()))
 	return heap, func(t *vm.Thread, r *exact.Rand, out *Results) error {
