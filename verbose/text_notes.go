@@ -18,7 +18,7 @@ func (t *text) listenToNotes(h *hooks.Hooks) {
 	listen(l, pausing, &h.MarkEnd, func(e *hooks.MarkEnd) {
 		if e.LiveBytes != 0 {
 			t.note("found " + shortSize(e.LiveBytes) + " live")
-		} else {
+		} else if e.MarkStats.BytesScanned != 0 {
 			t.note("marked " + shortSize(e.MarkStats.BytesScanned))
 		}
 	})

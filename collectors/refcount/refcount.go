@@ -106,11 +106,10 @@ func (c *collector) Collect(code hooks.GCCode) {
 		for _, o := range roots {
 			c.release(o)
 		}
-		before := c.free.Free()
-		kept := c.sweep()
+		kept, won := c.sweep()
 		v.Work(rootCost + v.Costs.MarkObject.Times(c.changes) + v.Costs.SweepHeapMiB.PerMiB(c.whole.Size()))
 		v.Explain(vm.Decide("reference counts", "free", "Freeing the objects whose count was zero won {won}; {kept} is still counted, dead cycles included.",
-			vm.Bytes("won", c.free.Free()-min(before, c.free.Free())), vm.Bytes("kept", kept.Bytes)))
+			vm.Bytes("won", won.Bytes), vm.Bytes("kept", kept.Bytes)))
 		v.Repack(nil)
 		return hooks.MarkStats{References: references}
 	})
@@ -162,21 +161,23 @@ func (c *collector) reviveTargets() bool {
 	return true
 }
 
-// sweep turns the freed objects into free memory, and returns the others.
-func (c *collector) sweep() heap.Tally {
+// sweep turns the freed objects into free memory, and counts the others and them.
+func (c *collector) sweep() (kept, won heap.Tally) {
 	for o := range c.heap.Objects(c.whole) {
-		if !c.heap.Is(o, freed) {
+		if c.heap.Is(o, freed) {
+			won.Add(c.heap.Size(o))
+		} else {
 			c.heap.Set(o, heap.Marked)
 		}
 	}
 	c.free.Clear()
 	gap := c.whole.Start
-	kept := c.heap.Sweep(c.whole, heap.Marked, heap.Marked, func(used heap.Range) {
+	kept = c.heap.Sweep(c.whole, heap.Marked, heap.Marked, func(used heap.Range) {
 		c.free.Insert(heap.Range{Start: gap, End: used.Start})
 		gap = used.End
 	})
 	c.free.Insert(heap.Range{Start: gap, End: c.whole.End})
-	return kept
+	return kept, won
 }
 
 func (c *collector) Usage() hooks.CommonData {

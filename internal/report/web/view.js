@@ -46,6 +46,7 @@ export function showRun(root, data, gone, start) {
   showFigures(root, data);
   const { pauses, map: { frames } } = data;
   let selected = -1;
+  for (const about of root.querySelectorAll(".of-pauses")) about.toggleAttribute("hidden", !pauses.length);
 
   const objects = data.closeups.length ? new ObjectsView(root, data, gone) : undefined;
   part(root, "closeup", HTMLElement).hidden = !objects;
