@@ -32,7 +32,8 @@ Flags take one dash or two. Sizes take k, m, g or t.`
 type runOutput interface {
 	// declare declares its flags. A file is named through [flags.output].
 	declare(a *app, f *flags)
-	// attach listens to the run, if the flags ask for that. The files are open.
+	// attach listens to the run, if the flags ask for that. It may refuse them, since no file has
+	// been opened yet, and so must write nothing before the run starts.
 	attach(sim *heapsim.Simulation) error
 	// finish writes what is left, after the summary. It is also called for a run that was cut short.
 	finish(result heapsim.Result) error
@@ -85,11 +86,6 @@ func (r *runner) execute(args []string) error {
 	if err != nil {
 		return err
 	}
-	for _, extra := range r.extras {
-		if err := extra.attach(sim); err != nil {
-			return err
-		}
-	}
 	r.logs.attach()
 	endRecording := r.record(sim)
 	r.status.follow(sim.Hooks)
@@ -129,6 +125,11 @@ func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 	r.logs.plan(sim.Hooks, sim.Logging)
 	if !r.logs.readable() {
 		r.prose = r.stderr
+	}
+	for _, extra := range r.extras {
+		if err := extra.attach(sim); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.files.open(r.run.inputs(sim)...); err != nil {
 		return nil, err

@@ -84,7 +84,7 @@ func TestOrderAssertions(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"COMPACT_START then MARK_START": "that hook fired only earlier",
 		"CACHE_CLEARED":                 "Record keeps it only on request",
-		"MARK_STAR":                    "did you mean MARK_START?",
+		"MARK_STAR":                     "did you mean MARK_START?",
 	} {
 		assert.Contains(t, failure(t, func(t testing.TB) bool { return hooktest.Match(t, sample(), pattern) }), want)
 	}

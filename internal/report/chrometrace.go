@@ -50,13 +50,15 @@ type ChromeTrace struct {
 // AttachChromeTrace begins a trace of a simulation that has not run yet.
 func AttachChromeTrace(sim *heapsim.Simulation, w io.Writer) *ChromeTrace {
 	t := &ChromeTrace{out: bufio.NewWriter(w), separator: `{"displayTimeUnit":"ms","traceEvents":[` + "\n", tracks: map[track]int{}}
-	t.write(traceEvent{Name: "process_name", Phase: "M", Process: collectorProcess, Args: map[string]any{"name": sim.Collector}})
-	t.write(traceEvent{Name: "process_name", Phase: "M", Process: threadProcess, Args: map[string]any{"name": sim.Workload}})
 	stats.New(sim.Hooks, stats.Options{Bounded: true, OnPause: t.addPause})
 	t.endPhases = watchPhases(sim.Hooks, func(name string, start, end time.Duration) { t.span(name, name, start, end, nil) })
 	var machine *vm.VM
 	sim.Observe(vm.Observer{
-		Start: func(v *vm.VM) { machine = v },
+		Start: func(v *vm.VM) {
+			machine = v
+			t.write(traceEvent{Name: "process_name", Phase: "M", Process: collectorProcess, Args: map[string]any{"name": sim.Collector}})
+			t.write(traceEvent{Name: "process_name", Phase: "M", Process: threadProcess, Args: map[string]any{"name": sim.Workload}})
+		},
 		Slice: t.addSlice,
 		Decision: func(d vm.Decision) {
 			t.write(traceEvent{
