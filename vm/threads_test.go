@@ -13,7 +13,7 @@ import (
 )
 
 func TestThreadsShareTheCPUs(t *testing.T) {
-	for cpus, want := range map[int]time.Duration{1: 800, 2: 400, 4: 200, 8: 100, 16: 100} {
+	for cpus, want := range map[int]int64{1: 800, 2: 400, 4: 200, 8: 100, 16: 100} {
 		m := newMachine()
 		m.CPUs = cpus
 		result := m.run(t, func(t *vm.Thread) {
@@ -21,7 +21,7 @@ func TestThreadsShareTheCPUs(t *testing.T) {
 				spawn(t, fmt.Sprint(i), func(t *vm.Thread) { t.Compute(100 * time.Millisecond) })
 			}
 		})
-		assert.Equal(t, want*time.Millisecond, result.Elapsed, "%d CPUs", cpus)
+		assert.Equal(t, time.Duration(want)*time.Millisecond, result.Elapsed, "%d CPUs", cpus)
 		assert.Equal(t, 800*time.Millisecond, result.CPU.Application)
 	}
 }

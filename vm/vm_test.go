@@ -139,16 +139,13 @@ func TestOutOfMemoryIsAResultWithTheRootsAsTheyWere(t *testing.T) {
 func TestEveryEndingLeavesNoGoroutine(t *testing.T) {
 	failure := errors.New("gave up")
 	before := runtime.NumGoroutine()
-	for want, ending := range map[error]func(*vm.Thread, context.CancelFunc) error{
-		failure:          func(*vm.Thread, context.CancelFunc) error { return failure },
-		context.Canceled: func(_ *vm.Thread, cancel context.CancelFunc) error { cancel(); return nil },
-	} {
+	for want, returned := range map[error]error{failure: failure, context.Canceled: nil} {
 		ctx, cancel := context.WithCancel(t.Context())
 		v, err := vm.New(newMachine().Settings, semispace.New(), hooks.New())
 		require.NoError(t, err)
 		_, err = v.Run(ctx, func(t *vm.Thread) error {
 			spawn(t, "endless", func(t *vm.Thread) { churn(t, 1<<60) })
-			t.Spawn("ending", func(t *vm.Thread) error { t.Sleep(time.Millisecond); return ending(t, cancel) })
+			t.Spawn("ending", func(t *vm.Thread) error { t.Sleep(time.Millisecond); cancel(); return returned })
 			return nil
 		})
 		cancel()

@@ -61,7 +61,7 @@ func (m *mutator) compare(last bool) (heap.Tally, error) {
 			return c.live, fmt.Errorf("a root %w", err)
 		}
 	}
-	for i := 0; i < len(c.reached); i++ {
+	for i := 0; i < len(c.reached); i++ { //nolint:intrange // the list grows meanwhile
 		if err := c.scan(c.reached[i]); err != nil {
 			return c.live, err
 		}

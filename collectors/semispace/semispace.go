@@ -106,8 +106,8 @@ func (c *collector) evacuate(o heap.Ref) heap.Ref {
 // scan points the slots of each waiting copy at copies.
 func (c *collector) scan(trace *vm.Trace) {
 	h := c.vm.Heap
-	for next := 0; next < len(c.waiting); next++ {
-		o := c.waiting[next]
+	for ; len(c.waiting) > 0; c.waiting = c.waiting[1:] {
+		o := c.waiting[0]
 		for slot := trace.FirstSlot(o); slot < h.NumSlots(o); slot++ {
 			if target := h.Slot(o, slot); target != heap.Null {
 				h.SetSlot(o, slot, c.evacuate(target))
@@ -115,7 +115,6 @@ func (c *collector) scan(trace *vm.Trace) {
 		}
 		h.Scanned(o)
 	}
-	c.waiting = c.waiting[:0]
 }
 
 func (c *collector) Usage() hooks.CommonData {

@@ -92,11 +92,11 @@ func TestTheReportAgreesWithTheRun(t *testing.T) {
 		}
 	}
 	assert.Contains(t, stanzas.String(), `<gc-op id=`)
-	assert.True(t, strings.Contains(log.String(), stanzas.String()), "the stanzas are those of the log")
+	assert.Contains(t, log.String(), stanzas.String(), "the stanzas are those of the log")
 	assert.NotRegexp(t, `[{}]`, explained.String())
 
 	last := data.Map.Frames[len(data.Map.Frames)-1]
-	assert.EqualValues(t, data.Summary.LiveBytes, last.Live)
+	assert.Equal(t, data.Summary.LiveBytes, last.Live)
 	assert.Len(t, last.Cells, cellBytes*len(data.Map.Addresses))
 }
 
