@@ -21,17 +21,18 @@ func New() vm.Collector { return &collector{} }
 // A count lives in the header's age field. What does not fit there goes in collector.overflow.
 const headerCount = heap.MaxAge
 
-// freed marks the objects whose count has reached zero in this collection.
-const freed = heap.SpareA
+// wanted is on every object from its birth until a collection finds its count at zero.
+const wanted = heap.SpareA
 
 type collector struct {
-	vm       *vm.VM
-	heap     *heap.Heap
-	whole    heap.Range
-	free     heap.FreeList
-	overflow map[heap.Address]int
-	waiting  []heap.Ref // objects whose targets' counts are yet to follow theirs
-	changes  uint64     // to counts, in this collection
+	vm        *vm.VM
+	heap      *heap.Heap
+	whole     heap.Range
+	free      heap.FreeList
+	overflow  map[heap.Address]int
+	waiting   []heap.Ref // objects whose targets' counts are yet to follow theirs
+	changes   uint64     // to counts, in this collection
+	condemned uint64     // bytes, likewise
 }
 
 func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
@@ -75,10 +76,10 @@ func (c *collector) release(o heap.Ref) {
 func (c *collector) Allocate(r *vm.Request) bool {
 	if r.TLH {
 		memory, ok := c.free.AllocateUpTo(r.TLHSize())
-		return ok && r.Grant(memory, 0)
+		return ok && r.Grant(memory, wanted)
 	}
 	start, ok := c.free.Allocate(r.Size)
-	return ok && r.Grant(heap.Range{Start: start, End: start + r.Size}, 0)
+	return ok && r.Grant(heap.Range{Start: start, End: start + r.Size}, wanted)
 }
 
 func (c *collector) AllocationFailed(r *vm.Request) bool {
@@ -91,7 +92,7 @@ func (c *collector) AllocationFailed(r *vm.Request) bool {
 func (c *collector) Collect(code hooks.GCCode) {
 	v := c.vm
 	v.GlobalCycle(code, func() hooks.MarkStats {
-		c.changes = 0
+		c.changes, c.condemned = 0, 0
 		trace := v.NewTrace(vm.Trace{Code: code})
 		var roots []heap.Ref
 		rootCost := trace.Roots(func(o heap.Ref) heap.Ref {
@@ -106,78 +107,77 @@ func (c *collector) Collect(code hooks.GCCode) {
 		for _, o := range roots {
 			c.release(o)
 		}
-		kept, won := c.sweep()
+		kept := c.sweep()
 		v.Work(rootCost + v.Costs.MarkObject.Times(c.changes) + v.Costs.SweepHeapMiB.PerMiB(c.whole.Size()))
 		v.Explain(vm.Decide("reference counts", "free", "Freeing the objects whose count was zero won {won}; {kept} is still counted, dead cycles included.",
-			vm.Bytes("won", won.Bytes), vm.Bytes("kept", kept.Bytes)))
+			vm.Bytes("won", c.condemned), vm.Bytes("kept", kept.Bytes)))
 		v.Repack(nil)
 		return hooks.MarkStats{References: references}
 	})
 }
 
-// condemn frees an object if its count is zero, and in turn all that only it held.
+// condemn gives an object up if its count is zero, and in turn all that only it held.
 func (c *collector) condemn(o heap.Ref) {
-	consider := func(o heap.Ref) {
-		if o != heap.Null && c.heap.Age(o) == 0 && !c.heap.Is(o, freed) {
-			c.heap.Set(o, freed)
-			c.waiting = append(c.waiting, o)
+	c.consider(o)
+	for len(c.waiting) > 0 {
+		for _, target := range c.nextWaiting() {
+			c.release(target)
+			c.consider(target)
 		}
 	}
-	consider(o)
-	c.forWaitingSlots(func(target heap.Ref) {
-		c.release(target)
-		consider(target)
-	})
 }
 
-func (c *collector) forWaitingSlots(visit func(target heap.Ref)) {
-	for len(c.waiting) > 0 {
-		o := c.waiting[len(c.waiting)-1]
-		c.waiting = c.waiting[:len(c.waiting)-1]
-		for _, target := range c.heap.Slots(o) {
-			visit(target)
-		}
+func (c *collector) consider(o heap.Ref) {
+	if c.heap.Age(o) == 0 && c.heap.Is(o, wanted) {
+		c.heap.Clear(o, wanted)
+		c.condemned += c.heap.Size(o)
+		c.waiting = append(c.waiting, o)
 	}
+}
+
+// nextWaiting takes an object off the list, and returns its slots.
+func (c *collector) nextWaiting() []heap.Ref {
+	o := c.waiting[len(c.waiting)-1]
+	c.waiting = c.waiting[:len(c.waiting)-1]
+	return c.heap.Slots(o)
 }
 
 func (c *collector) survivor(o heap.Ref) heap.Ref {
-	if c.heap.Is(o, freed) {
-		return heap.Null
+	if c.heap.Is(o, wanted) {
+		return o
 	}
-	return o
+	return heap.Null
 }
 
 // revive undoes condemn, for an object that has a finalizer to run.
 func (c *collector) revive(o heap.Ref) heap.Ref {
-	if c.heap.Is(o, freed) {
-		c.heap.Clear(o, freed)
+	if o != heap.Null && !c.heap.Is(o, wanted) {
+		c.heap.Set(o, wanted)
+		c.condemned -= c.heap.Size(o)
 		c.waiting = append(c.waiting, o)
 	}
 	return o
 }
 
 func (c *collector) reviveTargets() bool {
-	c.forWaitingSlots(func(target heap.Ref) { c.retain(c.revive(target)) })
+	for len(c.waiting) > 0 {
+		for _, target := range c.nextWaiting() {
+			c.retain(c.revive(target))
+		}
+	}
 	return true
 }
 
-// sweep turns the freed objects into free memory, and counts the others and them.
-func (c *collector) sweep() (kept, won heap.Tally) {
-	for o := range c.heap.Objects(c.whole) {
-		if c.heap.Is(o, freed) {
-			won.Add(c.heap.Size(o))
-		} else {
-			c.heap.Set(o, heap.Marked)
-		}
-	}
+// sweep turns the condemned objects into free memory, and counts the others.
+func (c *collector) sweep() heap.Tally {
 	c.free.Clear()
 	gap := c.whole.Start
-	kept = c.heap.Sweep(c.whole, heap.Marked, heap.Marked, func(used heap.Range) {
+	kept := c.heap.Sweep(c.whole, wanted, 0, func(used heap.Range) {
 		c.free.Insert(heap.Range{Start: gap, End: used.Start})
 		gap = used.End
 	})
 	c.free.Insert(heap.Range{Start: gap, End: c.whole.End})
-	return kept, won
+	return kept
 }
 
 func (c *collector) Usage() hooks.CommonData {
