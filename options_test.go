@@ -119,3 +119,11 @@ func TestRandomOptionsRunInOrder(t *testing.T) {
 		})
 	}
 }
+
+func TestAHeapOneRegionShortOfItsMaximumDoesNotThrash(t *testing.T) {
+	result := run(t, heapsim.Config{
+		Workload: "mixed:total=8m,live=1m,threads=1,leak=0.3", CPUs: 1, StopAfter: 5 * time.Second,
+		Options: []string{"-Xmx4m", "-Xmo1500k", "-Xgc:scvTenureAge=2"},
+	})
+	assert.Equal(t, heapsim.OutOfMemory, result.Outcome)
+}

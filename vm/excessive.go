@@ -3,6 +3,7 @@ package vm
 import (
 	"time"
 
+	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 )
@@ -89,7 +90,8 @@ func (v *VM) checkExcessive(reclaimed, heapSize uint64) bool {
 	if v.judged++; v.judged == v.settings.Excessive.FailAfter {
 		v.raise(hooks.ExcessiveFatal, 0)
 	}
-	if v.level == hooks.ExcessiveFatal || !v.didGlobal || heapSize < v.settings.MaxHeap {
+	// A nursery is a whole number of region pairs, so a full-grown heap may be one region short.
+	if v.level == hooks.ExcessiveFatal || !v.didGlobal || heapSize+heap.RegionSize < v.settings.MaxHeap {
 		return v.level == hooks.ExcessiveFatal
 	}
 	if float64(v.averageShare) <= limit {

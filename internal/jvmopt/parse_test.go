@@ -115,6 +115,7 @@ func TestAGetterRefusesAWrongName(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("-Xmx4m -Xgc:tenureAge=3,scvTenureStrategy=fixed -Xminf0.2 -Xcheck:gc:all -XX:MaxRAMPercentage=1.5")
+	f.Add("00000\n000")
 	f.Fuzz(func(t *testing.T, line string) {
 		s, err := Parse(strings.Split(line, " "))
 		if err != nil {

@@ -4,6 +4,7 @@ package suggest
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -41,7 +42,8 @@ func Nearest(word string, known []string) (string, bool) {
 
 // Hint returns "; did you mean NAME?" to end an error with, or "" when no name is near.
 func Hint(word string, known []string) string {
-	if name, ok := Nearest(word, known); ok {
+	// A name may have been made from the user's text, and must not break the error's line.
+	if name, ok := Nearest(word, known); ok && !strings.ContainsFunc(name, unicode.IsControl) {
 		return "; did you mean " + name + "?"
 	}
 	return ""
