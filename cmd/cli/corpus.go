@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/internal/corpus"
-	"github.com/heapsim/heapsim/internal/damage"
+	"github.com/heapsim/heapsim/cmd/internal/corpus"
+	"github.com/heapsim/heapsim/cmd/internal/damage"
 	"github.com/heapsim/heapsim/internal/textfile"
 	"github.com/heapsim/heapsim/internal/units"
 )

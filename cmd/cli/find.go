@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/heapsim/heapsim/cmd/internal/find"
 	"github.com/heapsim/heapsim/hooks"
-	"github.com/heapsim/heapsim/internal/find"
 	"github.com/heapsim/heapsim/internal/pattern"
 	"github.com/heapsim/heapsim/internal/units"
 )

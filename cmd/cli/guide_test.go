@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/heapsim/heapsim/internal/corpus"
+	"github.com/heapsim/heapsim/cmd/internal/corpus"
 )
 
 const modulePath = "github.com/heapsim/heapsim"

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/internal/report"
-	"github.com/heapsim/heapsim/internal/report/playground"
+	"github.com/heapsim/heapsim/cmd/internal/playground"
+	"github.com/heapsim/heapsim/cmd/internal/report"
 )
 
 // teachingCommands lists the subcommands that show a collector at work.

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/find"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/hooktest"
 	"github.com/heapsim/heapsim/internal/exact"
-	"github.com/heapsim/heapsim/internal/find"
 	"github.com/heapsim/heapsim/internal/pattern"
 )
 

@@ -16,10 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/corpus"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/hooktest"
 	"github.com/heapsim/heapsim/hooks/stats"
-	"github.com/heapsim/heapsim/internal/corpus"
 	"github.com/heapsim/heapsim/verbose"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/damage"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
-	"github.com/heapsim/heapsim/internal/damage"
 	"github.com/heapsim/heapsim/verbose"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/internal/report/browsertest"
+	"github.com/heapsim/heapsim/cmd/internal/browsertest"
 	"github.com/heapsim/heapsim/vm"
 )
 

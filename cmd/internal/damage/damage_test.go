@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/heapsim/heapsim/internal/damage"
+	"github.com/heapsim/heapsim/cmd/internal/damage"
 )
 
 const (

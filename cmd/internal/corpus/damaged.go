@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/heapsim/heapsim/cmd/internal/damage"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
-	"github.com/heapsim/heapsim/internal/damage"
 	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/vm"
 )

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	folder = "../../docs/lessons"
+	folder = "../../../docs/lessons"
 	prompt = "go run ./cmd/sim "
 )
 
@@ -147,5 +147,5 @@ func (p *page) checkFigures() {
 		return
 	}
 	assert.Equal(p, bold.FindAllString(fresh, -1), bold.FindAllString(p.text, -1),
-		"%s is stale; run: go test ./internal/lessons -update -pictures", p.path)
+		"%s is stale; run: go test ./cmd/internal/lessons -update -pictures", p.path)
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/internal/report"
+	"github.com/heapsim/heapsim/cmd/internal/report"
 	"github.com/heapsim/heapsim/workloads"
 )
 

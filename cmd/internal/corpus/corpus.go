@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/damage"
 	"github.com/heapsim/heapsim/hooks/stats"
-	"github.com/heapsim/heapsim/internal/damage"
 )
 
 const (

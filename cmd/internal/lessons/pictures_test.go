@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/browsertest"
 	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/chart"
-	"github.com/heapsim/heapsim/internal/report/browsertest"
 )
 
 var remake = flag.Bool("pictures", false, "make the lessons' pictures again")
