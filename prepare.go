@@ -37,6 +37,7 @@ type Simulation struct {
 	collector vm.Collector
 	program   func(*vm.Thread) error
 	reported  workloads.Results
+	tally     *tally
 	started   bool
 }
 
@@ -77,10 +78,21 @@ func Prepare(config Config) (*Simulation, error) {
 	if c.UpstreamOnly {
 		s.Hooks.UpstreamOnly()
 	}
+	s.holdHooks()
 	if c.Subscribe != nil {
 		c.Subscribe(s.Hooks)
 	}
 	return s, nil
+}
+
+// holdHooks subscribes to the hooks that the result depends on, before a caller can disable them.
+func (s *Simulation) holdHooks() {
+	s.tally = newTally(s.Hooks, s.Config.KeepPauses)
+	for _, fault := range s.settings.ClockFaults {
+		if fault.Nth > 0 {
+			s.Hooks.SubscribeIDs(func(hooks.Event) {}, fault.Hook)
+		}
+	}
 }
 
 // resolve loads the workload, and lays the Config over its file and its scenario.

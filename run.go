@@ -32,7 +32,6 @@ func (s *Simulation) Run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, &UsageError{err}
 	}
-	seen := newTally(s.Hooks, s.Config.KeepPauses)
 	checkOrder := s.watchOrder()
 	if s.Logging.ToHook() {
 		verbose.AttachHook(s.Hooks, s.Logging.Options) // it has no footer to write, and cannot fail
@@ -41,7 +40,7 @@ func (s *Simulation) Run(ctx context.Context) (Result, error) {
 	if err == nil {
 		err = checkOrder()
 	}
-	return s.result(ran, seen), classify(err)
+	return s.result(ran, s.tally), classify(err)
 }
 
 // watchOrder returns the verdict on the order of the events, if the run is to be verified.
@@ -51,7 +50,7 @@ func (s *Simulation) watchOrder() func() error {
 	}
 	var options lifecycle.Options
 	for _, info := range hooks.Catalogue() {
-		if info.Dormant && s.Config.UpstreamOnly {
+		if s.Hooks.Muted(info.ID) || !s.Hooks.Enabled(info.ID) {
 			options.Omitted = append(options.Omitted, info.ID)
 		}
 	}

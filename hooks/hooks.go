@@ -7,6 +7,8 @@ type registry struct {
 	agents    Agent // agents handed out
 	listeners uint64
 	watchers  []func(Registration)
+
+	upstreamOnly bool
 }
 
 // New returns a set of hooks with no listeners.
@@ -26,17 +28,25 @@ func (h *Hooks) SetSource(source func(ID) Origin) { h.source = source }
 // UpstreamOnly silences the hooks that upstream defines and never fires. They
 // still accept listeners, but report that they are not hooked.
 func (h *Hooks) UpstreamOnly() {
+	h.upstreamOnly = true
 	for id, p := range h.points {
 		p.muted = catalogue[id].Dormant
 		p.refresh()
 	}
 }
 
+// IsUpstreamOnly reports whether [Hooks.UpstreamOnly] was called. A collector asks it before it
+// fires a hook at a point where upstream does not.
+func (h *Hooks) IsUpstreamOnly() bool { return h.upstreamOnly }
+
 // Muted reports whether [Hooks.UpstreamOnly] has silenced the given hook.
 func (h *Hooks) Muted(id ID) bool { return h.points[id].muted }
 
 // Hooked reports whether an event of the given hook would reach a listener.
 func (h *Hooks) Hooked(id ID) bool { return h.points[id].hooked }
+
+// Enabled reports whether the given hook can still be subscribed to.
+func (h *Hooks) Enabled(id ID) bool { return h.points[id].Enabled() }
 
 // SubscribeAll calls fn for every event.
 func (h *Hooks) SubscribeAll(fn func(Event)) *Subscription {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/heapsim/heapsim/hooks"
@@ -19,13 +20,18 @@ func (v *VM) Clock() time.Duration {
 }
 
 // watchClockFaults keeps each fault's hook hooked, so that it is counted whoever else listens.
-func (v *VM) watchClockFaults() {
+func (v *VM) watchClockFaults() error {
 	v.hookSeen = make([]int, len(v.settings.ClockFaults))
 	for _, fault := range v.settings.ClockFaults {
-		if fault.Nth > 0 {
-			v.Hooks.SubscribeIDs(func(hooks.Event) {}, fault.Hook)
+		if fault.Nth == 0 {
+			continue
+		}
+		listener := v.Hooks.SubscribeIDs(func(hooks.Event) {}, fault.Hook)
+		if listener.Err() != nil {
+			return fmt.Errorf("a clock fault counts the events of %w", listener.Err())
 		}
 	}
+	return nil
 }
 
 // origin stamps an event that is about to fire.

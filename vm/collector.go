@@ -50,6 +50,11 @@ type Traits struct {
 	// Allocated is called for each granted request once its object exists, as r.Object. This is
 	// where allocation tax is paid. The object is a root meanwhile, and the collector may pause.
 	Allocated func(r *Request)
+	// TLHInstalled gets each stretch that becomes a thread's TLH, and TLHCleared each that a thread
+	// is done with. A TLH whose remainder is kept for later is not cleared.
+	TLHInstalled, TLHCleared func(whole heap.Range)
+	// CachesFlushing is called by [VM.FlushCaches], while the threads still have their caches.
+	CachesFlushing func()
 	// Retired gets the unused part of a TLH or cell cache that a thread gives up. Cell is its cell
 	// size, or 0.
 	Retired func(t *Thread, unused heap.Range, cell uint64)

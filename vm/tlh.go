@@ -113,6 +113,9 @@ func (t *Thread) refresh(r *Request) {
 	} else {
 		return
 	}
+	if v.traits.TLHInstalled != nil {
+		v.traits.TLHInstalled(t.stretch.Range)
+	}
 	v.Hooks.CacheRefreshed.Fire(hooks.CacheRefreshed{
 		SubSpace: v.traits.NewSpace, CacheBase: Address(t.stretch.Start), CacheTop: Address(t.stretch.End),
 	})
@@ -139,6 +142,9 @@ func (t *Thread) clearTLH() {
 		return
 	}
 	v, rest := t.vm, t.tlh.Rest()
+	if v.traits.TLHCleared != nil {
+		v.traits.TLHCleared(t.stretch.Range)
+	}
 	v.Hooks.CacheCleared.Fire(hooks.CacheCleared{
 		CurrentThread: hooks.ThreadID(t.id), SubSpace: v.traits.NewSpace,
 		CacheBase: Address(t.stretch.Start), CacheAlloc: Address(rest.Start), CacheTop: Address(rest.End),
@@ -172,6 +178,9 @@ func (t *Thread) flush() {
 // FlushCaches fires FLUSH_CACHES_FOR_GC, and takes every thread's TLH or cells away.
 func (v *VM) FlushCaches() {
 	v.Hooks.FlushCachesForGC.Fire(hooks.FlushCachesForGC{})
+	if v.traits.CachesFlushing != nil {
+		v.traits.CachesFlushing()
+	}
 	v.flushThreads()
 }
 

@@ -130,9 +130,13 @@ func (t *Thread) whileStopped(call string, f func()) {
 	t.renew()
 }
 
-func (v *VM) checkEachCycle() {
-	v.Hooks.GCCycleStart.SubscribeAs(hooks.AgentLast, func(*hooks.GCCycleStart) { v.check() })
-	v.Hooks.GCCycleEnd.SubscribeAs(hooks.AgentLast, func(*hooks.GCCycleEnd) { v.check() })
+// checkEachCycle is -Xcheck:gc, which in the real VM too is a listener and no part of the collector.
+func (v *VM) checkEachCycle() error {
+	listener := v.Hooks.SubscribeAs(hooks.AgentLast, func(hooks.Event) { v.check() }, hooks.IDGCCycleStart, hooks.IDGCCycleEnd)
+	if listener.Err() != nil {
+		return fmt.Errorf("-Xcheck:gc listens to %w", listener.Err())
+	}
+	return nil
 }
 
 func (v *VM) check() {

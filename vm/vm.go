@@ -119,14 +119,18 @@ func (v *VM) attempt(f func()) {
 
 func (v *VM) start() error {
 	v.Hooks.SetSource(v.origin)
-	v.watchClockFaults()
+	if err := v.watchClockFaults(); err != nil {
+		return err
+	}
 	traits, err := v.collector.Start(v)
 	if err != nil {
 		return err
 	}
 	v.adopt(traits)
 	if v.settings.CheckGC {
-		v.checkEachCycle()
+		if err := v.checkEachCycle(); err != nil {
+			return err
+		}
 	}
 	if observe := v.settings.Observer.Start; observe != nil {
 		observe(v)

@@ -209,14 +209,7 @@ func (v *Validator) objector(input symbol) *follower {
 
 // checkPayload applies the rules that are not a matter of hooks' order alone.
 func (v *Validator) checkPayload(event hooks.Event, input symbol) *production {
-	turns := true
-	switch e := event.(type) {
-	case *hooks.ConcurrentBackgroundThreadActivated:
-		turns, v.background[e.CurrentThread] = !v.background[e.CurrentThread], true
-	case *hooks.ConcurrentBackgroundThreadFinished:
-		turns = v.background[e.CurrentThread]
-		delete(v.background, e.CurrentThread)
-	}
+	inTurn := v.followBackgroundThread(event)
 	switch at := event.At(); {
 	case !v.allowed[input]:
 		return &production{name: "policy", says: "this collector never fires that hook"}
@@ -224,10 +217,26 @@ func (v *Validator) checkPayload(event hooks.Event, input symbol) *production {
 		return &production{name: "time", says: "virtual time never falls"}
 	case at.Allocated < v.last.Allocated:
 		return &production{name: "allocation", says: "the count of allocated bytes never falls"}
-	case !turns:
+	case !inTurn:
 		return &production{name: "background thread", says: "each background thread is activated and finishes, in turn"}
 	}
 	return nil
+}
+
+// followBackgroundThread reports whether a thread is activated and finishes in turn. Either event
+// may repeat if the stream leaves the other out.
+func (v *Validator) followBackgroundThread(event hooks.Event) (inTurn bool) {
+	switch e := event.(type) {
+	case *hooks.ConcurrentBackgroundThreadActivated:
+		wasActive := v.background[e.CurrentThread]
+		v.background[e.CurrentThread] = true
+		return !wasActive || slices.Contains(v.options.Omitted, hooks.IDConcurrentBackgroundThreadFinished)
+	case *hooks.ConcurrentBackgroundThreadFinished:
+		wasActive := v.background[e.CurrentThread]
+		delete(v.background, e.CurrentThread)
+		return wasActive || slices.Contains(v.options.Omitted, hooks.IDConcurrentBackgroundThreadActivated)
+	}
+	return true
 }
 
 // refuse records the violation of a rule or, given nil, of something that no rule expresses.

@@ -38,19 +38,15 @@ type cards struct {
 
 func (k *cards) prepare(m *concurrent) {
 	k.m, k.phases = m, [...]int{0, 2, 3}[m.settings.ConcurrentMark.CardPasses]
-	if m.young != nil {
-		return // TLHs are in the nursery, whose cards are not used
+}
+
+func (k *cards) tlhInstalled(tlh heap.Range) { k.setTLH(tlh.Start, tlh.End, true) }
+
+func (k *cards) tlhCleared(tlh heap.Range) {
+	whole := k.setTLH(tlh.Start, tlh.End, false)
+	if !k.m.overflowed && !whole.Empty() {
+		k.Clear(whole)
 	}
-	h, base := m.vm.Hooks, vm.Address(0)
-	h.CacheRefreshed.SubscribeAs(hooks.AgentFirst, func(e *hooks.CacheRefreshed) {
-		k.setTLH(heap.Address(e.CacheBase-base), heap.Address(e.CacheTop-base), true)
-	})
-	h.CacheCleared.SubscribeAs(hooks.AgentFirst, func(e *hooks.CacheCleared) {
-		whole := k.setTLH(heap.Address(e.CacheBase-base), heap.Address(e.CacheTop-base), false)
-		if !m.overflowed && !whole.Empty() {
-			k.Clear(whole)
-		}
-	})
 }
 
 // setTLH sets or clears the bits of the cards wholly in [start, end), and returns their addresses.

@@ -143,10 +143,10 @@ func (c *Collector) overflowSince(before mark.Counts) hooks.WorkPacketStats {
 }
 
 // reportDead fires OBJECT_DELETE for each unmarked object. The real VM never does under these
-// policies, so it falls silent along with OBJECT_RENAME.
+// policies.
 func (c *Collector) reportDead() {
 	v := c.vm
-	if !v.Hooks.ObjectDelete.Hooked() || v.Hooks.Muted(hooks.IDObjectRename) {
+	if !v.Hooks.ObjectDelete.Hooked() || v.Hooks.IsUpstreamOnly() {
 		return
 	}
 	for o := range v.Heap.Objects(heap.Everything()) {

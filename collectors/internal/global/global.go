@@ -126,6 +126,9 @@ func (c *Collector) Traits() vm.Traits {
 	}
 	if m := c.concurrent; m != nil {
 		t.Cards, t.PauseRequested, t.Stop = &m.cards.CardTable, m.helpers.stop, m.helpers.stop
+		if c.young == nil { // otherwise TLHs are in the nursery, whose cards are not used
+			t.TLHInstalled, t.TLHCleared = m.cards.tlhInstalled, m.cards.tlhCleared
+		}
 		t.PrepareForWalk = func() { c.Abort(hooks.AbortHeapWalk) }
 		t.Describe = func(e *hooks.Initialized) {
 			e.ConcurrentMark, e.ConcurrentMarkThreads = true, uint64(c.settings.ConcurrentMark.Helpers)

@@ -285,7 +285,7 @@ func (s *Scavenger) reportFates() {
 	for o := range s.heap.Objects(s.nursery.allocate.Range) {
 		if s.heap.Is(o, heap.Forwarded) {
 			h.ObjectRename.Fire(hooks.ObjectRename{OldObject: v.AddressOf(o), NewObject: v.AddressOf(s.heap.Forwardee(o))})
-		} else if !h.Muted(hooks.IDObjectRename) {
+		} else if !h.IsUpstreamOnly() {
 			h.ObjectDelete.Fire(hooks.ObjectDelete{Object: v.AddressOf(o), Heap: hooks.SubSpaceNew})
 		}
 	}

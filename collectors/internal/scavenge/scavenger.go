@@ -94,7 +94,6 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (s *Scavenger, err
 		return nil, err
 	}
 	s.oldToOld = s.global.OldToOld
-	v.Hooks.FlushCachesForGC.Subscribe(func(*hooks.FlushCachesForGC) { s.remembered.flush() })
 	s.setBarriers()
 	return s, nil
 }

@@ -78,6 +78,7 @@ func (y young) RenameRefs(renamed func(heap.Ref) heap.Ref) {
 func (s *Scavenger) Traits() vm.Traits {
 	t := s.global.Traits()
 	t.NewSpace = hooks.SubSpaceNew
+	t.CachesFlushing = s.remembered.flush
 	t.PauseRequested = s.interrupting(hooks.TerminationByGC, t.PauseRequested)
 	t.Stop = s.interrupting(hooks.TerminationExternal, t.Stop)
 	describeGlobal := t.Describe
