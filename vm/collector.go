@@ -38,6 +38,9 @@ type Traits struct {
 	OwnPauses bool
 	// These switch off what a policy does not offer. Settings.Excessive.Enabled overrides the last.
 	NoExplicitGC, NoCheckpoint, NoSampling, NoExcessiveCheck bool
+	// PartialsAgeSoftReferences has every collection, and not only a global one, set the age at
+	// which soft references are cleared.
+	PartialsAgeSoftReferences bool
 	// GCThreads, if set, overrides Settings.GCThreads.
 	GCThreads int
 	// UnloadThreshold, if set, replaces the default for Settings.Classes.Threshold.
@@ -62,6 +65,9 @@ type Traits struct {
 	PauseRequested func()
 	// Collected is called after a collection that the program asked for, once the world runs again.
 	Collected func(code hooks.GCCode)
+	// FullGrown reports whether the heap can grow no more, which is when collecting can be excessive.
+	// Without it, that is when the heap has reached its maximum size.
+	FullGrown func() bool
 	// PrepareForWalk is called with the world stopped, before a heap walk that needs liveness.
 	PrepareForWalk func()
 	// Check is asked about each reachable object when the heap is verified. A collector that frees

@@ -3,7 +3,6 @@ package vm
 import (
 	"time"
 
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 )
@@ -46,8 +45,7 @@ func (v *VM) Collection(code hooks.GCCode, global bool, run func()) {
 	v.collecting--
 	v.Verify()
 	after := v.collector.Usage()
-	// Only a scavenge leaves the soft references' threshold alone.
-	if (global || after.NurseryTotalBytes == 0) && after.TenureTotalBytes > 0 {
+	if (global || v.traits.PartialsAgeSoftReferences) && after.TenureTotalBytes > 0 {
 		v.softAge = int(uint64(v.settings.MaxSoftAge) * after.TenureFreeBytes / after.TenureTotalBytes)
 	}
 	if !outermost {
@@ -90,8 +88,7 @@ func (v *VM) checkExcessive(reclaimed, heapSize uint64) bool {
 	if v.judged++; v.judged == v.settings.Excessive.FailAfter {
 		v.raise(hooks.ExcessiveFatal, 0)
 	}
-	// A nursery is a whole number of region pairs, so a full-grown heap may be one region short.
-	if v.level == hooks.ExcessiveFatal || !v.didGlobal || heapSize+heap.RegionSize < v.settings.MaxHeap {
+	if v.level == hooks.ExcessiveFatal || !v.didGlobal || !v.fullGrown(heapSize) {
 		return v.level == hooks.ExcessiveFatal
 	}
 	if float64(v.averageShare) <= limit {
@@ -110,6 +107,13 @@ func (v *VM) checkExcessive(reclaimed, heapSize uint64) bool {
 		v.raise(level, percent)
 	}
 	return level == hooks.ExcessiveFatal
+}
+
+func (v *VM) fullGrown(heapSize uint64) bool {
+	if v.traits.FullGrown != nil {
+		return v.traits.FullGrown()
+	}
+	return heapSize >= v.settings.MaxHeap
 }
 
 // excessiveLevel judges a global collection of a full-grown heap that takes too much of the time.

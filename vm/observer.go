@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -107,21 +106,3 @@ func (v *VM) observeSlice(t *Thread, end time.Duration) {
 		f(t, v.sliceStart, end)
 	}
 }
-
-// Area is a committed part of the heap that has one use.
-type Area struct {
-	heap.Range
-	// Space is that use: "allocate", "survivor", "tenure", "loa", "eden", "old", "free", "small",
-	// "large", "arraylet", or a collector's own word.
-	Space string
-	// Age is the area's age, for a collector that ages whole regions.
-	Age int
-	// Collecting says that the area is in the collection set.
-	Collecting bool
-}
-
-// Areas describes the committed heap, in address order.
-func (v *VM) Areas() []Area { return v.collector.Areas() }
-
-// Cards is the collector's card table, or nil.
-func (v *VM) Cards() *heap.CardTable { return v.traits.Cards }

@@ -80,6 +80,15 @@ func (a *Allocation) event() hooks.AllocationStats {
 // Allocation is what FlushCaches has gathered from the threads since the last RestartCaches.
 func (v *VM) Allocation() *Allocation { return &v.flushed }
 
+// ResetAllocation forgets the Allocation.
+func (v *VM) ResetAllocation() { v.flushed = Allocation{} }
+
+// ResetAllocationCounts forgets how much was allocated in and outside TLHs. The Allocation still
+// names the thread that allocated most.
+func (v *VM) ResetAllocationCounts() {
+	v.flushed = Allocation{LeafBytes: v.flushed.LeafBytes, largest: v.flushed.largest, largestBytes: v.flushed.largestBytes}
+}
+
 // TLHSettings are the sizes in force.
 func (v *VM) TLHSettings() TLHSettings { return v.settings.TLH }
 
@@ -192,11 +201,16 @@ func (v *VM) flushThreads() {
 
 // RestartCaches halves each thread's TLH size, and forgets the Allocation. It ends a collection.
 func (v *VM) RestartCaches() {
+	v.HalveTLHSizes()
+	v.ResetAllocation()
+}
+
+// HalveTLHSizes is the part of [VM.RestartCaches] that concerns the threads.
+func (v *VM) HalveTLHSizes() {
 	initial := v.settings.TLH.Initial
 	for _, t := range v.threads {
 		t.refreshSize, t.consumed = exact.RoundUp(t.refreshSize/2, initial), 0
 	}
-	v.flushed = Allocation{}
 }
 
 // cellCache is the thread's cache for the shape's size class, or nil if it has no class.

@@ -72,7 +72,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	}
 	c.gcThread = v.StartDaemon("GC Main", c.markConcurrently)
 	return vm.Traits{
-		Policy: "balanced", NoCheckpoint: true, Cards: &c.cards,
+		Policy: "balanced", NoCheckpoint: true, PartialsAgeSoftReferences: true, Cards: &c.cards,
 		Describe: c.describe, Allocated: c.arrays.adopt, Collected: c.releaseIdlePages, Check: c.checkMarked,
 		Stop: func() { c.stopConcurrentMark(hooks.TerminationExternal) },
 	}, nil

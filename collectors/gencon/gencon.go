@@ -76,7 +76,14 @@ func (c *collector) Start(v *vm.VM) (traits vm.Traits, err error) {
 	c.vm, c.tenure = v, c.nursery.Global()
 	traits = c.nursery.Traits()
 	traits.Policy, traits.MemorySpace = "gencon", "Generational"
+	traits.FullGrown = c.fullGrown
 	return traits, nil
+}
+
+// fullGrown allows for one region, since the nursery grows by pairs of them.
+func (c *collector) fullGrown() bool {
+	usage := c.Usage()
+	return usage.NurseryTotalBytes+usage.TenureTotalBytes+heap.RegionSize >= c.vm.MaxHeap()
 }
 
 func (c *collector) Allocate(r *vm.Request) bool { return c.nursery.Allocate(r) }

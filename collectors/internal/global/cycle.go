@@ -66,7 +66,7 @@ func (c *Collector) GrowInstead(request uint64, retry func()) {
 		c.applyResize(gc)
 		retry()
 		c.close(gc)
-		*c.vm.Allocation() = vm.Allocation{}
+		c.vm.ResetAllocation()
 	})
 }
 

@@ -44,16 +44,14 @@ func (s *Scavenger) pause() {
 // restartAllocation clears the threads' figures, and once in each cycle halves their TLHs. The
 // global collection that follows a back-out still names the thread that allocated most.
 func (s *Scavenger) restartAllocation(first bool) {
-	var next vm.Allocation
-	if s.backedOut && !s.concurrent {
-		next = *s.vm.Allocation()
-		next.TLHs, next.Direct = heap.Tally{}, heap.Tally{}
-		next.TLHRequestedBytes, next.DiscardedBytes = 0, 0
-	}
 	if first {
-		s.vm.RestartCaches()
+		s.vm.HalveTLHSizes()
 	}
-	*s.vm.Allocation() = next
+	if s.backedOut && !s.concurrent {
+		s.vm.ResetAllocationCounts()
+	} else {
+		s.vm.ResetAllocation()
+	}
 }
 
 func (s *Scavenger) begin() {
