@@ -58,3 +58,21 @@ func Unknown(kind, word string, known []string) error {
 	}
 	return fmt.Errorf("unknown %s %.*q%s%s", kind, longestWord, word, Hint(word, known), list)
 }
+
+// Find returns the item that has the name, in any case, or else the error that [Unknown] gives.
+func Find[T any](kind, name string, items []T, nameOf func(T) string) (T, error) {
+	var known []string
+	for _, item := range items {
+		if strings.EqualFold(nameOf(item), name) {
+			return item, nil
+		}
+		known = append(known, nameOf(item))
+	}
+	var none T
+	return none, Unknown(kind, name, known)
+}
+
+// FindWord is [Find] for plain words. It returns the word as it is spelt in the list.
+func FindWord[W ~string](kind, word string, words []W) (W, error) {
+	return Find(kind, word, words, func(w W) string { return string(w) })
+}

@@ -25,3 +25,13 @@ func TestUnknown(t *testing.T) {
 		`unknown collector "genco"; did you mean gencon? (known: gencon, optthruput)`)
 	assert.EqualError(t, Unknown("hook", "zzz", make([]string, longestList+1)), `unknown hook "zzz"`)
 }
+
+func TestFindIgnoresCaseAndSuggests(t *testing.T) {
+	words := []string{"gencon", "balanced"}
+	found, err := FindWord("collector", "Balanced", words)
+	assert.NoError(t, err)
+	assert.Equal(t, "balanced", found)
+
+	_, err = FindWord("collector", "gencom", words)
+	assert.EqualError(t, err, `unknown collector "gencom"; did you mean gencon? (known: gencon, balanced)`)
+}
