@@ -191,7 +191,7 @@ func (tr *Trace) UnloadClasses() Unloaded {
 	v, dead := tr.vm, tr.unloaded
 	v.Hooks.ClassUnloadingStart.Fire(hooks.ClassUnloadingStart{})
 	start := v.Now()
-	if dead != (Unloaded{}) || tr.InQuanta {
+	if dead != (Unloaded{}) || tr.AlwaysLockUnloading || tr.InQuanta {
 		v.LockUnloading(true)
 	}
 	var took [3]time.Duration
@@ -204,7 +204,7 @@ func (tr *Trace) UnloadClasses() Unloaded {
 		tr.Pay(v.Costs.UnloadFixed+cost, v.Costs.UnloadFixed+cost)
 		took[i] = v.Now() - before
 	}
-	if tr.InQuanta {
+	if tr.TimeUnloadingWhole || tr.InQuanta {
 		took, v.quiesce = [3]time.Duration{}, 0
 	}
 	v.Hooks.ClassUnloadingEnd.Fire(hooks.ClassUnloadingEnd{

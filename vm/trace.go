@@ -21,8 +21,14 @@ type Trace struct {
 	// Pay, if set, is given the cost of Finish and UnloadClasses in place of [VM.SharedWork]. An
 	// incremental collector may let the program run in it.
 	Pay func(work, chain Cost)
-	// InQuanta has UnloadClasses act as metronome's does: it takes the lock even if nothing died,
-	// and times only the whole phase.
+	// AlwaysLockUnloading has UnloadClasses take the unload lock even if nothing died.
+	AlwaysLockUnloading bool
+	// TimeUnloadingWhole has UnloadClasses report the time of the whole phase, and zero for its
+	// steps and for the wait for the lock.
+	TimeUnloadingWhole bool
+	// InQuanta stands for both AlwaysLockUnloading and TimeUnloadingWhole.
+	//
+	// Deprecated: Set those two fields.
 	InQuanta bool
 
 	vm       *VM
