@@ -1,7 +1,6 @@
 package global
 
 import (
-	"github.com/heapsim/heapsim/collectors/internal/mark"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
@@ -128,18 +127,11 @@ func (c *Collector) mark(gc *collection) {
 	}
 	stats := m.Stats(before)
 	stats.References, gc.live = references, m.Marked.Objects
-	c.overflow = c.overflowSince(before)
+	c.overflow = m.PacketStats(before)
 	v.Hooks.MarkEnd.Fire(hooks.MarkEnd{MarkStats: stats, WorkPacketStats: c.overflow, LiveBytes: m.Marked.Bytes})
 	if unload {
 		c.deadClasses += gc.trace.UnloadClasses().Classes
 	}
-}
-
-func (c *Collector) overflowSince(before mark.Counts) hooks.WorkPacketStats {
-	if count := c.marker.Overflows - before.Overflows; count > 0 {
-		return hooks.WorkPacketStats{OverflowCount: count, PacketCount: c.marker.Packets()}
-	}
-	return hooks.WorkPacketStats{}
 }
 
 // reportDead fires OBJECT_DELETE for each unmarked object. The real VM never does under these

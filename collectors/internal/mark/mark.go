@@ -291,6 +291,15 @@ func (m *Marker) Cost() (work, chain vm.Cost) {
 	return work, chain
 }
 
+// PacketStats reports the overflows since an earlier copy of the counts. If there were none it is
+// zero, the number of packets included.
+func (m *Marker) PacketStats(since Counts) hooks.WorkPacketStats {
+	if m.Overflows == since.Overflows {
+		return hooks.WorkPacketStats{}
+	}
+	return hooks.WorkPacketStats{OverflowCount: m.Overflows - since.Overflows, PacketCount: m.Packets()}
+}
+
 // Packets is how many work packets exist.
 func (m *Marker) Packets() uint64 { return uint64(m.packets.active) }
 
