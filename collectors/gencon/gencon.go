@@ -21,44 +21,6 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// Settings tune the two generations. Start from [DefaultSettings].
-type Settings struct {
-	Nursery NurserySettings
-	// Tenure takes what the nursery leaves of the heap, unless its sizes are set.
-	Tenure TenureSettings
-}
-
-type (
-	// NurserySettings tune the nursery and the scavenger.
-	NurserySettings = scavenge.Settings
-	// TenureSettings tune tenure and the global collector.
-	TenureSettings = global.Settings
-	// Strategy is a set of rules for choosing the ages to tenure.
-	Strategy = scavenge.Strategy
-)
-
-// The tenuring strategies, which can be combined with |.
-const (
-	Fixed    = scavenge.Fixed
-	Adaptive = scavenge.Adaptive
-	Lookback = scavenge.Lookback
-	History  = scavenge.History
-)
-
-const (
-	// MinGeneration is the least size of the nursery and of tenure, in bytes.
-	MinGeneration = 2 * scavenge.MinSemispace
-	// NurseryGranule is the step of the nursery's size, in bytes.
-	NurseryGranule = scavenge.Granule
-)
-
-// DefaultSettings are OpenJ9's defaults, for a heap that starts at its maximum size.
-func DefaultSettings() Settings {
-	s := Settings{Nursery: scavenge.DefaultSettings(), Tenure: global.DefaultSettings()}
-	s.Tenure.ConcurrentMark.Level = global.DefaultLevel
-	return s
-}
-
 // New returns a collector for one run.
 func New(settings Settings) vm.Collector { return &collector{settings: settings} }
 
@@ -75,7 +37,7 @@ func (c *collector) Start(v *vm.VM) (traits vm.Traits, err error) {
 	}
 	c.vm, c.tenure = v, c.nursery.Global()
 	traits = c.nursery.Traits()
-	traits.Policy, traits.MemorySpace = "gencon", "Generational"
+	traits.Policy, traits.MemorySpace = name, "Generational"
 	traits.FullGrown = c.fullGrown
 	return traits, nil
 }
