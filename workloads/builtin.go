@@ -84,13 +84,9 @@ func All() []Definition {
 func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 	name, list, _ := strings.Cut(spec, ":")
 	name = cmp.Or(keys.Normal(name), builtins[0].name)
-	i := slices.IndexFunc(builtins, func(b builtin) bool { return b.name == name })
-	if i < 0 {
-		var names []string
-		for _, b := range builtins {
-			names = append(names, b.name)
-		}
-		return nil, &InputError{Err: fmt.Errorf("%w; a workload file ends in .yaml", suggest.Unknown("workload", name, names))}
+	found, err := suggest.Find("workload", name, builtins, func(b builtin) string { return b.name })
+	if err != nil {
+		return nil, &InputError{Err: fmt.Errorf("%w; a workload file ends in .yaml", err)}
 	}
 	k := settings{maxHeap: maxHeap}
 	for pair := range strings.SplitSeq(list, ",") {
@@ -100,7 +96,7 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 			return nil, &InputError{Source: name, Err: fmt.Errorf("%.40q is not of the form key=value", pair)}
 		}
 	}
-	heap, main := builtins[i].build(&k)
+	heap, main := found.build(&k)
 	if err := k.Err(); err != nil {
 		return nil, &InputError{Source: name, Err: err}
 	}
@@ -108,7 +104,38 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 		return strings.TrimSuffix(name+":"+strings.Join(slices.Concat(k.Settled(), more), ","), ":")
 	}
 	w := &Workload{Name: spell(k.shrunk), Pinned: spell(k.pinned), Heap: heap, Notes: k.notes, softMax: k.softMax, main: main}
-	return w.within(maxHeap)
+	w.shrink = func(limit uint64) (*Workload, error) { return ParseBuiltin(spec, min(limit, cmp.Or(maxHeap, limit))) }
+	return w.fitHeap(maxHeap)
+}
+
+// WithKeys sets key=value pairs on the spec of a built-in workload, over those that it has, and
+// returns the [Workload.Pinned] spec of the result. The name of a workload file takes no keys,
+// and comes back as it is. Every error is an [InputError].
+func WithKeys(spec string, keys ...string) (string, error) {
+	base, err := ParseBuiltin(spec, 0)
+	switch {
+	case err != nil && !isFileName(spec):
+		return "", err
+	case err != nil && len(keys) > 0:
+		return "", &InputError{Err: fmt.Errorf("only a built-in workload has keys to vary, and %s is not one", spec)}
+	case err != nil:
+		return spec, nil
+	}
+	name, list, _ := strings.Cut(base.Name, ":")
+	kept := slices.DeleteFunc(strings.Split(list, ","), func(old string) bool {
+		return slices.ContainsFunc(keys, func(pair string) bool { return keyOf(pair) == keyOf(old) })
+	})
+	varied, err := ParseBuiltin(name+":"+strings.Join(slices.Concat(kept, keys), ","), 0)
+	if err != nil {
+		return "", err
+	}
+	return varied.Pinned, nil
+}
+
+// keyOf returns the key of a key=value pair, in the spelling under which it is declared.
+func keyOf(pair string) string {
+	key, _, _ := strings.Cut(pair, "=")
+	return keys.Normal(key)
 }
 
 // settings are the keys of a built-in workload, and the heap that its defaults must fit.

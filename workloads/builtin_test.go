@@ -187,12 +187,77 @@ func TestDefaultsShrinkToFitTheHeap(t *testing.T) {
 	}
 }
 
+func TestWithinFitsACopyAsParseDoes(t *testing.T) {
+	shown := func(w *workloads.Workload) []any {
+		return []any{w.Name, w.Pinned, w.Heap, w.Notes, w.Inputs, w.Collector, w.Options, w.Seed, w.CPUs}
+	}
+	shrinkable := writeFile(t, "w.yaml", "version: 1\nworkload: demo:total=1m")
+	for _, spec := range []string{"demo:total=1m", "demo:live=2m,total=1m", "binary-trees:depth=8", shrinkable} {
+		whole, err := workloads.Parse(spec, 0)
+		require.NoError(t, err)
+		before := shown(whole)
+		for _, maxHeap := range []uint64{0, 4 * mib, 1024 * mib} {
+			want, err := workloads.Parse(spec, maxHeap)
+			require.NoError(t, err)
+			got, err := whole.Within(maxHeap)
+			require.NoError(t, err)
+			assert.Equal(t, shown(want), shown(got))
+			assert.Equal(t, machine{heap: 32 * mib}.mustRun(t, want), machine{heap: 32 * mib}.mustRun(t, got))
+
+			again, err := got.Within(2048 * mib)
+			require.NoError(t, err)
+			assert.Equal(t, shown(want), shown(again), "nothing grows back")
+		}
+		assert.Equal(t, before, shown(whole))
+	}
+}
+
+func TestWithinKeepsWhatTheCallerSet(t *testing.T) {
+	w, err := workloads.Parse("demo", 0)
+	require.NoError(t, err)
+	w.Options = []string{"-Xloa"}
+	fitted, err := w.Within(4 * mib)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"-Xloa"}, fitted.Options)
+	fitted.Options[0] = "-Xnoloa"
+	assert.Equal(t, []string{"-Xloa"}, w.Options)
+}
+
+func TestWithKeys(t *testing.T) {
+	for _, c := range []struct{ spec, keys, want, problem string }{
+		{spec: "", want: "demo:live=8m"},
+		{spec: "Demo: LIVE = 1M, total=2m", keys: "Live=2048k old=5%", want: "demo:live=2m,total=2m,old=0.05"},
+		{spec: "mixed:max-size=80", keys: "size=40", want: "mixed:size=40,max-size=80,live=4m"},
+		{spec: "app.yaml", want: "app.yaml"},
+		{spec: "app.yaml", keys: "live=1m", problem: "only a built-in workload has keys to vary, and app.yaml is not one"},
+		{spec: "gcbenc", problem: "did you mean gcbench?"},
+		{spec: "demo", keys: "lve=1m", problem: `demo: unknown key "lve"; did you mean live?`},
+		{spec: "demo", keys: "live=1m live=2m", problem: `"live" is given twice`},
+		{spec: "demo:live=1m", keys: "live", problem: "not of the form key=value"},
+	} {
+		got, err := workloads.WithKeys(c.spec, strings.Fields(c.keys)...)
+		assert.Equal(t, c.want, got)
+		if c.problem == "" {
+			assert.NoError(t, err)
+			continue
+		}
+		var input *workloads.InputError
+		assert.ErrorAs(t, err, &input)
+		assert.ErrorContains(t, err, c.problem)
+	}
+}
+
 func TestASoftLimitMustFitTheHeap(t *testing.T) {
 	w, err := workloads.Parse("mixed:softmx=100m", 0)
 	require.NoError(t, err)
 	assert.EqualValues(t, 100*mib, w.Heap)
 	for _, spec := range []string{"mixed:softmx=100m", "examples/java-layer.yaml"} {
 		_, err = workloads.Parse(spec, 8*mib)
+		assert.ErrorContains(t, err, "is above the maximum heap of 8.00 MiB")
+
+		w, err = workloads.Parse(spec, 0)
+		require.NoError(t, err)
+		_, err = w.Within(8 * mib)
 		assert.ErrorContains(t, err, "is above the maximum heap of 8.00 MiB")
 	}
 }

@@ -24,9 +24,10 @@ func load(path string, maxHeap uint64) (*Workload, error) {
 		if w, err = ParseBuiltin(file.Builtin, 0); err != nil {
 			return nil, &InputError{path, uint64(file.BuiltinLine), err}
 		}
+		w.shrink = nil
 	}
 	w.Name, w.Pinned, w.Inputs = path, path, []string{path}
 	w.Heap = cmp.Or(file.Heap, w.Heap)
 	w.Collector, w.Options, w.Seed, w.CPUs = file.Collector, file.Options, file.Seed, file.CPUs
-	return w.within(maxHeap)
+	return w.fitHeap(maxHeap)
 }

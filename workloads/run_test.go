@@ -54,6 +54,11 @@ func (m machine) run(t *testing.T, spec string) outcome {
 	t.Helper()
 	w, err := workloads.Parse(spec, 0)
 	require.NoError(t, err)
+	return m.mustRun(t, w)
+}
+
+func (m machine) mustRun(t *testing.T, w *workloads.Workload) outcome {
+	t.Helper()
 	o, err := m.try(t, w)
 	require.NoError(t, err)
 	return o

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim/internal/exact"
@@ -43,10 +44,41 @@ type Workload struct {
 
 	softMax uint64 // the highest soft limit that the program sets on the heap
 	main    mainFunc
+	// shrink builds a built-in workload again for a smaller heap. It is nil for a program that never shrinks.
+	shrink func(maxHeap uint64) (*Workload, error)
 }
 
-// within makes the suggested heap large enough for the program's soft limits, and no larger than maxHeap, unless that is 0.
-func (w *Workload) within(maxHeap uint64) (*Workload, error) {
+// Within returns a copy of w that is fitted to a maximum heap, as [Parse] would have fitted it:
+// the suggested heap is no larger, and the defaults of a built-in workload shrink. Nothing
+// grows back, and a maxHeap of 0 sets no limit. A soft limit above maxHeap is an [InputError].
+func (w *Workload) Within(maxHeap uint64) (*Workload, error) {
+	fitted := *w
+	fitted.Notes = slices.Clone(w.Notes)
+	fitted.Inputs = slices.Clone(w.Inputs)
+	fitted.Options = slices.Clone(w.Options)
+	if w.Seed != nil {
+		fitted.Seed = new(*w.Seed)
+	}
+	if w.shrink != nil && maxHeap > 0 {
+		smaller, err := w.shrink(maxHeap)
+		if err != nil {
+			return nil, err
+		}
+		if len(smaller.Notes) > 0 { // a default shrank, so it is another program
+			smaller.Inputs = fitted.Inputs
+			smaller.Collector = fitted.Collector
+			smaller.Options = fitted.Options
+			smaller.Seed = fitted.Seed
+			smaller.CPUs = fitted.CPUs
+			return smaller, nil
+		}
+	}
+	return fitted.fitHeap(maxHeap)
+}
+
+// fitHeap makes the suggested heap large enough for the program's soft limits,
+// and no larger than maxHeap, unless that is 0. It changes w, and returns it.
+func (w *Workload) fitHeap(maxHeap uint64) (*Workload, error) {
 	w.Heap = max(w.Heap, exact.RoundUp(w.softMax, mib))
 	if maxHeap == 0 {
 		return w, nil
@@ -137,9 +169,13 @@ func unreadable(path string, err error) error {
 // Parse returns the workload that spec names: a workload file if it ends in .yaml or
 // .yml, perhaps with .gz, and otherwise a built-in as for [ParseBuiltin].
 func Parse(spec string, maxHeap uint64) (*Workload, error) {
-	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(spec), ".gz")) {
-	case ".yaml", ".yml":
+	if isFileName(spec) {
 		return load(spec, maxHeap)
 	}
 	return ParseBuiltin(spec, maxHeap)
+}
+
+func isFileName(spec string) bool {
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(spec), ".gz"))
+	return extension == ".yaml" || extension == ".yml"
 }
