@@ -2,6 +2,15 @@
 
 package hooks
 
+var familiesByPolicy = map[string]Family{
+	"optthruput":  FamilyFlat,
+	"optavgpause": FamilyFlat,
+	"gencon":      FamilyGenerational,
+	"nogc":        FamilyNoGC,
+	"balanced":    FamilyBalanced,
+	"metronome":   FamilyMetronome,
+}
+
 var catalogue = [Count]Info{
 	{
 		ID: IDClassUnloadingEnd, Name: "J9HOOK_MM_CLASS_UNLOADING_END", Short: "CLASS_UNLOADING_END", GoName: "ClassUnloadingEnd",

@@ -74,7 +74,7 @@ func infosOf(area table.Area) (infos []hooks.Info) {
 func link(heading string) string { return fmt.Sprintf("[%s](#%s)", heading, strings.ToLower(heading)) }
 
 func collectors(info hooks.Info) string {
-	if len(info.Policies) == len(table.PolicyNames) {
+	if len(info.Policies) == len(table.Policies()) {
 		return "all"
 	}
 	return strings.Join(info.Policies, ", ")

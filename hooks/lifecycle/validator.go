@@ -129,7 +129,7 @@ func (v *Validator) Finish() error {
 func (v *Validator) learnPolicy(event hooks.Event) {
 	v.early = append(v.early, hooks.Clone(event))
 	if e, ok := event.(*hooks.Initialized); ok {
-		v.load(strings.TrimPrefix(e.GCPolicy, "-Xgcpolicy:"))
+		v.load(e.GCPolicy)
 	} else if len(v.early) > recentEvents || event.ID() != hooks.IDHeapNew && event.ID() != hooks.IDVerboseGCOutput {
 		v.load(Generic)
 	}
@@ -138,15 +138,22 @@ func (v *Validator) learnPolicy(event hooks.Event) {
 // Rules names the rules in force: a policy or [Generic]. It is empty until that is known.
 func (v *Validator) Rules() string { return v.name }
 
+var grammars = map[hooks.Family]func() grammar{
+	hooks.FamilyOther:        generic,
+	hooks.FamilyFlat:         flat,
+	hooks.FamilyGenerational: gencon,
+	hooks.FamilyNoGC:         nogc,
+	hooks.FamilyBalanced:     balanced,
+	hooks.FamilyMetronome:    metronome,
+}
+
 func (v *Validator) load(collector string) {
-	grammars := map[string]func() grammar{
-		"optthruput": flat, "optavgpause": flat, "gencon": gencon, "nogc": nogc, "balanced": balanced, "metronome": metronome,
-		Generic: generic,
+	family := hooks.FamilyOf(collector)
+	v.name = Generic
+	if family != hooks.FamilyOther {
+		v.name = strings.TrimPrefix(strings.ToLower(collector), "-xgcpolicy:")
 	}
-	if v.name = strings.ToLower(collector); grammars[v.name] == nil {
-		v.name = Generic
-	}
-	g := grammars[v.name]()
+	g := grammars[family]()
 	if !v.options.Fragment {
 		g = frame().with(g)
 	}

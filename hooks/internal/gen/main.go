@@ -36,9 +36,9 @@ func main() {
 
 func render(name string) ([]byte, error) {
 	set, err := template.New("").Funcs(template.FuncMap{
-		"events": table.Events, "structs": table.Structs,
+		"events": table.Events, "structs": table.Structs, "policies": table.Policies,
 		"typeName": typeName, "fieldName": fieldName, "shortName": shortName,
-		"policies": policies, "comment": comment, "isStruct": isStruct, "fill": fill,
+		"policyNames": policyNames, "comment": comment, "isStruct": isStruct, "fill": fill,
 	}).ParseFS(templates, "*.tmpl")
 	if err != nil {
 		return nil, err
@@ -50,10 +50,13 @@ func render(name string) ([]byte, error) {
 	return format.Source(out.Bytes())
 }
 
-func policies(e table.Event) []string {
+// policyNames spells out the letters of the policies that fire an event.
+func policyNames(e table.Event) []string {
+	known := table.Policies()
 	var names []string
 	for _, letter := range e.Policies {
-		names = append(names, table.PolicyNames[letter])
+		i := slices.IndexFunc(known, func(p table.Policy) bool { return p.Letter == letter })
+		names = append(names, known[i].Name)
 	}
 	return names
 }

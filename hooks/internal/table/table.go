@@ -12,7 +12,7 @@ import (
 type Event struct {
 	Name     string // upstream's name without "J9HOOK_MM_"
 	Number   int    // position in its definition file, from 1
-	Policies string // letters of the policies that fire it; see PolicyNames
+	Policies string // letters of the policies that fire it; see Policies
 	Closes   string // the start event that this one ends
 	When     string // completes the sentence "It fires ..."
 	Chatty   bool   // fires for each cache or each object
@@ -39,9 +39,23 @@ type Field struct {
 	Return    bool   // the firing site reads it back
 }
 
-// PolicyNames spells out the letters of Event.Policies.
-var PolicyNames = map[rune]string{
-	'T': "optthruput", 'A': "optavgpause", 'G': "gencon", 'N': "nogc", 'B': "balanced", 'M': "metronome",
+// Policy is one of upstream's collectors.
+type Policy struct {
+	Letter rune   // stands for it in Event.Policies
+	Name   string // as it follows "-Xgcpolicy:"
+	Family string // the hooks.Family constant that describes its events
+}
+
+// Policies returns upstream's collectors. The catalogue's lists of policies and hooks.FamilyOf come from it.
+func Policies() []Policy {
+	return []Policy{
+		{'T', "optthruput", "FamilyFlat"},
+		{'A', "optavgpause", "FamilyFlat"},
+		{'G', "gencon", "FamilyGenerational"},
+		{'N', "nogc", "FamilyNoGC"},
+		{'B', "balanced", "FamilyBalanced"},
+		{'M', "metronome", "FamilyMetronome"},
+	}
 }
 
 // Interface names the definition file that holds the event.
