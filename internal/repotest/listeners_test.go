@@ -20,8 +20,6 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-const root = "../.."
-
 func TestNoCollectorSubscribes(t *testing.T) {
 	files := 0
 	err := filepath.WalkDir(filepath.Join(root, "collectors"), func(path string, _ fs.DirEntry, err error) error {
