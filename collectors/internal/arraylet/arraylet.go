@@ -17,13 +17,17 @@ type Parts struct {
 
 // Layout splits an array of size bytes, which must be more than leafSize. Elements that would only
 // part-fill the last leaf stay in the spine, if the spine then still fits in one region.
+//
+// Upstream: GC_ArrayletObjectModel::getArrayletLayout.
 func Layout(size, leafSize uint64) Parts {
-	full, tail := (size-headerSize)/leafSize, (size-headerSize)%leafSize
+	elements := size - headerSize
+	full, tail := elements/leafSize, elements%leafSize
 	spine := headerSize + full*heap.SlotSize
 	if tail == 0 {
 		return Parts{Spine: spine, Leaves: full}
 	}
-	if spine += heap.SlotSize; spine+tail <= leafSize {
+	spine += heap.SlotSize // the tail has a pointer wherever it lies
+	if spine+tail <= leafSize {
 		return Parts{Spine: spine + tail, Leaves: full}
 	}
 	return Parts{Spine: spine, Leaves: full + 1}

@@ -24,39 +24,51 @@ func (w *Work) Cost(c *vm.Costs) vm.Cost {
 // The dead must have been swept already. MOVE_OBJECTS fires for each run that moves as one.
 func (w *Work) Move(v *vm.VM, r heap.Range, place func(o heap.Ref, footprint uint64) heap.Address) {
 	h := v.Heap
-	var run hooks.MoveObjects
-	// A listener may walk the heap, which is not whole until all has moved.
-	var runs []hooks.MoveObjects
 	hooked := v.Hooks.MoveObjects.Hooked()
+	var moves runs
 	w.Covered += r.Size()
 	h.Relocate(r, func(o heap.Ref) heap.Address {
 		size := h.Footprint(o)
-		from, to := h.Address(o), place(o, size)
-		if w.Live.Add(size); from == to {
+		from := h.Address(o)
+		to := place(o, size)
+		w.Live.Add(size)
+		if from == to {
 			return to
 		}
 		w.Moved.Add(size)
 		if hooked {
-			if length := hooks.Address(run.Size); vm.Address(from) != run.SourceBase+length || vm.Address(to) != run.DestinationBase+length {
-				run = hooks.MoveObjects{SourceBase: vm.Address(from), DestinationBase: vm.Address(to)}
-				runs = append(runs, run)
-			}
-			run.Size += size
-			runs[len(runs)-1].Size = run.Size
+			moves.add(vm.Address(from), vm.Address(to), size)
 		}
 		return to
 	})
-	for _, run := range runs {
+	// The events wait until the heap is whole again, because a listener may walk it.
+	for _, run := range moves {
 		v.Hooks.MoveObjects.Fire(run)
 	}
+}
+
+// runs lists the stretches of neighbouring objects that have moved by the same distance.
+type runs []hooks.MoveObjects
+
+func (rs *runs) add(from, to hooks.Address, size uint64) {
+	if n := len(*rs); n > 0 {
+		last := &(*rs)[n-1]
+		length := hooks.Address(last.Size)
+		if from == last.SourceBase+length && to == last.DestinationBase+length {
+			last.Size += size
+			return
+		}
+	}
+	*rs = append(*rs, hooks.MoveObjects{SourceBase: from, DestinationBase: to, Size: size})
 }
 
 // Slide moves every object in r down to the start of r, and returns the free rest of r.
 func (w *Work) Slide(v *vm.VM, r heap.Range) heap.Range {
 	rest := r
 	w.Move(v, r, func(_ heap.Ref, footprint uint64) heap.Address {
+		to := rest.Start
 		rest.Start += footprint
-		return rest.Start - footprint
+		return to
 	})
 	return rest
 }

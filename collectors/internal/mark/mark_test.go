@@ -38,7 +38,8 @@ func TestMarkingFindsWhatAPlainWalkDoesDespiteOverflow(t *testing.T) {
 			h.SetSlot(o, 0, objects[random.IntN(len(objects))])
 			h.SetSlot(o, 1, objects[random.IntN(len(objects))])
 		}
-		for m.Mark(objects[0]); !m.Done(); {
+		m.Mark(objects[0])
+		for !m.Done() {
 			require.Less(t, m.Drain(budget)/2, budget)
 		}
 		assert.Positive(t, m.Overflows)
@@ -80,4 +81,16 @@ func TestScopeDeferralAndRenaming(t *testing.T) {
 	m.Rename(func(o heap.Ref) heap.Ref { return map[heap.Ref]heap.Ref{objects[2]: objects[3]}[o] })
 	assert.Equal(t, objects[3], m.Pop())
 	assert.Equal(t, heap.Null, m.Pop())
+}
+
+func TestPacketStatsAreZeroUnlessThereWasAnOverflow(t *testing.T) {
+	const packets = 20 // the fewest that there can be
+	_, m, objects := graph(t, packets*mark.PacketSlots+1)
+	for _, o := range objects[1:] {
+		m.Mark(o)
+	}
+	assert.Zero(t, m.PacketStats(mark.Counts{}))
+	m.Mark(objects[0])
+	assert.Equal(t, hooks.WorkPacketStats{OverflowCount: 1, PacketCount: packets}, m.PacketStats(mark.Counts{}))
+	assert.Zero(t, m.PacketStats(m.Counts))
 }

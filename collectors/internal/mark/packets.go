@@ -1,23 +1,38 @@
 package mark
 
 import (
+	"slices"
+
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/vm"
 )
 
-// PacketSlots is how many objects one work packet holds.
+// PacketSlots is how many objects one work packet holds (MM_WorkPackets::_slotsInPacket).
 const PacketSlots = 512
 
+// The names in brackets are members of upstream's MM_WorkPackets.
 const (
-	// nearlyFullSlots is the free slots under which a packet counts as nearly full.
+	// A packet is nearly full with fewer free slots than this (_fullPacketThreshold).
 	nearlyFullSlots = PacketSlots / 16
-	// searchedPackets bounds the search for a part-filled packet with room.
-	searchedPackets = 20
-	// Packets come in blocks. There are firstBlocks at the start, and growth times as many at most.
-	firstBlocks, growth = 5, 5
-	leastPackets        = 20
-	// packetShare is the share of the largest heap that the first blocks take.
-	packetShare = 0.002
+	// The search for a part-filled packet ends at one with this many free slots
+	// (_satisfactoryCapacity), or after this many packets (_maxPacketSearch).
+	ampleSlots, mostSearched = PacketSlots / 2, 20
+	// leastUsefulSlots is the room that an output packet must have (getOutputPacket).
+	leastUsefulSlots = 2
+	// Empty packets are scarce when fewer than one in this many is empty (getInputPacketNoWait).
+	scarceOneIn = 4
+
+	// Packets are made in blocks. There are initialBlocks at the start (_initialBlocks), and at most
+	// growthFactor times as many (_increaseFactor).
+	initialBlocks, growthFactor = 5, 5
+	// leastPerBlock is the fewest packets in a block (_minPacketsInBlock).
+	leastPerBlock = 4
+	// packetsPerThread lets each GC thread have an input and an output (initialize).
+	packetsPerThread = 2
+	// initialHeapShare is the share of the largest heap that the initial blocks take
+	// (getHeapCapacityFactor).
+	initialHeapShare = 0.002
 )
 
 // item is a marked object that waits to be scanned, and the length of the path that reached it.
@@ -31,10 +46,22 @@ type packet []item
 
 func (p packet) room() int { return PacketSlots - len(p) }
 
+// renamed applies rename to the objects in place, and drops those for which it returns Null.
+func (p packet) renamed(rename vm.Visitor) packet {
+	kept := p[:0]
+	for _, it := range p {
+		it.object = rename(it.object)
+		if it.object != heap.Null {
+			kept = append(kept, it)
+		}
+	}
+	return kept
+}
+
 // stack is a list of packets, newest last.
 type stack []packet
 
-// pop takes a packet from the first of the stacks that has one.
+// pop takes a packet from the first of the stacks that has one, or returns nil.
 func pop(stacks ...*stack) packet {
 	for _, s := range stacks {
 		if n := len(*s); n > 0 {
@@ -46,109 +73,164 @@ func pop(stacks ...*stack) packet {
 	return nil
 }
 
-// packets is the work that no thread holds. The order in which packets are handed out decides the
+// packetPool has the packets that no thread holds. The order in which it hands them out decides the
 // order of marking, and so which objects a concurrent mark has reached when the application stores.
-type packets struct {
+type packetPool struct {
 	full, nearlyFull, partial stack
 	deferred, deferredFull    stack
-	spare                     stack // host memory for empty packets
-	empty, active             int
-	perBlock, limit           int
+
+	// Empty packets are only counted. Spare has the host memory of those that have been used.
+	empty int
+	spare stack
+
+	total           int // packets made so far
+	perBlock, limit int
 }
 
-func newPackets(fixed int, maxHeap uint64, threads int) packets {
-	count, factor := uint64(fixed), 1
-	if count == 0 {
-		count, factor = uint64(float32(float32(maxHeap)*packetShare)/(PacketSlots*heap.SlotSize)), growth
+// newPacketPool takes the number of packets that was asked for, or 0. Only a pool that sizes itself
+// can grow.
+//
+// Upstream: MM_WorkPackets::initialize.
+func newPacketPool(asked int, maxHeap uint64, threads int) packetPool {
+	count, growth := uint64(asked), 1
+	if asked == 0 {
+		count = uint64(float32(float32(maxHeap)*initialHeapShare) / (PacketSlots * heap.SlotSize))
+		growth = growthFactor
 	}
-	first := int(max(exact.RoundDown(count, firstBlocks), leastPackets, exact.RoundUp(2*uint64(threads), firstBlocks)))
-	return packets{empty: first, active: first, perBlock: first / firstBlocks, limit: first * factor}
+	initial := int(max(
+		exact.RoundDown(count, initialBlocks),
+		initialBlocks*leastPerBlock,
+		exact.RoundUp(packetsPerThread*uint64(threads), initialBlocks),
+	))
+	return packetPool{empty: initial, total: initial, perBlock: initial / initialBlocks, limit: initial * growth}
 }
 
-func (ps *packets) waiting() bool { return len(ps.full)+len(ps.nearlyFull)+len(ps.partial) > 0 }
-
-func (ps *packets) lists() []*stack {
-	return []*stack{&ps.full, &ps.nearlyFull, &ps.partial, &ps.deferred, &ps.deferredFull}
+func (pool *packetPool) hasWork() bool {
+	return len(pool.full)+len(pool.nearlyFull)+len(pool.partial) > 0
 }
 
-func (ps *packets) put(p packet) {
+// put files a packet by how full it is.
+//
+// Upstream: MM_WorkPackets::putPacket.
+func (pool *packetPool) put(p packet) {
 	switch {
 	case p == nil:
 	case len(p) == 0:
-		ps.empty++
-		ps.spare = append(ps.spare, p)
+		pool.empty++
+		pool.spare = append(pool.spare, p)
 	case p.room() == 0:
-		ps.full = append(ps.full, p)
+		pool.full = append(pool.full, p)
 	case p.room() < nearlyFullSlots:
-		ps.nearlyFull = append(ps.nearlyFull, p)
+		pool.nearlyFull = append(pool.nearlyFull, p)
 	default:
-		ps.partial = append(ps.partial, p)
+		pool.partial = append(pool.partial, p)
 	}
 }
 
-func (ps *packets) putDeferred(p packet) {
-	if p.room() == 0 {
-		ps.deferredFull = append(ps.deferredFull, p)
-	} else if p != nil {
-		ps.deferred = append(ps.deferred, p)
+func (pool *packetPool) putDeferred(p packet) {
+	switch {
+	case p == nil:
+	case p.room() == 0:
+		pool.deferredFull = append(pool.deferredFull, p)
+	default:
+		pool.deferred = append(pool.deferred, p)
 	}
 }
 
-func (ps *packets) takeEmpty() packet {
-	if ps.empty == 0 {
+// takeDeferred returns a packet with room for deferred objects, or nil.
+//
+// Upstream: MM_WorkPackets::getDeferredPacket.
+func (pool *packetPool) takeDeferred() packet {
+	if len(pool.deferred) > 0 {
+		return pop(&pool.deferred)
+	}
+	return pool.takeEmpty()
+}
+
+// reuseDeferred makes ordinary work of the deferred packets.
+//
+// Upstream: MM_WorkPackets::reuseDeferredPackets.
+func (pool *packetPool) reuseDeferred() {
+	for len(pool.deferred)+len(pool.deferredFull) > 0 {
+		pool.put(pop(&pool.deferred, &pool.deferredFull))
+	}
+}
+
+// takeAll takes every packet that holds an object.
+func (pool *packetPool) takeAll() (all []packet) {
+	for _, s := range [...]*stack{&pool.full, &pool.nearlyFull, &pool.partial, &pool.deferred, &pool.deferredFull} {
+		for len(*s) > 0 {
+			all = append(all, pop(s))
+		}
+	}
+	return all
+}
+
+func (pool *packetPool) takeEmpty() packet {
+	if pool.empty == 0 {
 		return nil
 	}
-	ps.empty--
-	if p := pop(&ps.spare); p != nil {
-		return p
+	pool.empty--
+	if len(pool.spare) > 0 {
+		return pop(&pool.spare)
 	}
 	return make(packet, 0, PacketSlots)
 }
 
-// takeInput prefers full packets, unless empty ones are scarce: small ones are emptied sooner.
-func (ps *packets) takeInput() packet {
-	if len(ps.partial) > 0 && ps.empty < ps.active/4 {
-		return pop(&ps.partial)
+// takeInput returns a packet of work, or nil. It prefers full packets, unless empty ones are scarce:
+// a part-filled packet is emptied sooner.
+//
+// Upstream: MM_WorkPackets::getInputPacketNoWait.
+func (pool *packetPool) takeInput() packet {
+	if len(pool.partial) > 0 && pool.empty < pool.total/scarceOneIn {
+		return pop(&pool.partial)
 	}
-	return pop(&ps.full, &ps.nearlyFull, &ps.partial)
+	return pop(&pool.full, &pool.nearlyFull, &pool.partial)
 }
 
 // takeOutput returns a packet with room, or nil if there is none and no more may be made.
-func (ps *packets) takeOutput() packet {
-	if p := ps.takeEmpty(); p != nil {
-		return p
+//
+// Upstream: MM_WorkPackets::getOutputPacket.
+func (pool *packetPool) takeOutput() packet {
+	if pool.empty > 0 {
+		return pool.takeEmpty()
 	}
-	if p := ps.takeRoomiest(); p != nil {
-		return p
+	roomiest := pool.takeRoomiest()
+	if roomiest != nil {
+		return roomiest
 	}
-	if ps.active < ps.limit {
-		ps.active += ps.perBlock
-		ps.empty += ps.perBlock
+	if pool.total < pool.limit {
+		pool.total += pool.perBlock
+		pool.empty += pool.perBlock
 	}
-	return ps.takeEmpty()
+	return pool.takeEmpty()
 }
 
-func (ps *packets) takeRoomiest() packet {
-	var seen stack
-	best, room := -1, 1
-	for len(seen) < searchedPackets && room < PacketSlots/2 {
-		p := pop(&ps.partial, &ps.nearlyFull)
+// takeRoomiest looks at the newest part-filled packets, and returns the one with most room, or nil.
+//
+// Upstream: MM_WorkPackets::getLeastFullPacket.
+func (pool *packetPool) takeRoomiest() packet {
+	var seen []packet
+	best, bestRoom := -1, leastUsefulSlots-1
+	for len(seen) < mostSearched && bestRoom < ampleSlots {
+		p := pop(&pool.partial, &pool.nearlyFull)
 		if p == nil {
 			break
 		}
 		seen = append(seen, p)
-		if p.room() > room {
-			best, room = len(seen)-1, p.room()
-		} else if room >= nearlyFullSlots && p.room() < nearlyFullSlots {
-			break
+		if p.room() > bestRoom {
+			best = len(seen) - 1
+			bestRoom = p.room()
+		} else if bestRoom >= nearlyFullSlots && p.room() < nearlyFullSlots {
+			break // only nearly full packets are left
 		}
 	}
 	var chosen packet
-	for i := len(seen) - 1; i >= 0; i-- {
+	for i, p := range slices.Backward(seen) {
 		if i == best {
-			chosen = seen[i]
+			chosen = p
 		} else {
-			ps.put(seen[i])
+			pool.put(p)
 		}
 	}
 	return chosen

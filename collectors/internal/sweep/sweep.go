@@ -26,18 +26,23 @@ type Work struct {
 	Live             heap.Tally
 }
 
-// connectParts says that connecting is one part in so many of the cost of a MiB. It is an estimate.
-const connectParts = 8
+// connectOneIn says that connecting is one part in so many of the cost of a MiB. It is an estimate.
+const connectOneIn = 8
 
 // Cost is what the work costs, a sweep's fixed cost apart.
 func (w Work) Cost(c *vm.Costs) vm.Cost {
-	connect := c.SweepHeapMiB / connectParts
-	return connect.PerMiB(w.Connected) + (c.SweepHeapMiB - connect).PerMiB(w.Swept) + c.SweepLiveMiB.PerMiB(w.Live.Bytes)
+	connectMiB := c.SweepHeapMiB / connectOneIn
+	sweepMiB := c.SweepHeapMiB - connectMiB
+	return connectMiB.PerMiB(w.Connected) + sweepMiB.PerMiB(w.Swept) + c.SweepLiveMiB.PerMiB(w.Live.Bytes)
 }
 
-// ChunkSize is the bytes in a chunk: enough for 32 to each thread, in steps of 256 KiB.
+// ChunkSize is the bytes in a chunk.
+//
+// Upstream: MM_SweepHeapSectioning::initializeChunkSize, which has both constants.
 func ChunkSize(maxHeap uint64, threads int) uint64 {
-	return exact.RoundUp(max(maxHeap/uint64(32*threads), 1), 256<<10)
+	const chunksPerThread = 32
+	const stepBytes = 256 << 10
+	return exact.RoundUp(max(maxHeap/uint64(chunksPerThread*threads), 1), stepBytes)
 }
 
 // Sweeper sweeps one space once.
@@ -50,13 +55,16 @@ type Sweeper struct {
 	work   *Work
 	below  *Sweeper // the neighbouring space, whose last object may reach into this one
 	chunks []chunk
-	// Chunks before these indexes are swept, and connected.
+
+	// The chunks before these indexes are swept, and connected. SweepTop may have swept later ones.
 	nextSweep, nextConnect int
 	unswept                int
-	spare                  []heap.Range // a connected chunk's gaps, for the next to reuse
-	// pending is the gap that ends the last connected chunk. It waits to be joined with the next.
-	pending heap.Range
-	reach   heap.Address // of the last connected object
+
+	// trailing is the gap that ends the last connected chunk. It waits to be joined with the next.
+	trailing heap.Range
+	liveEnd  heap.Address // of the last connected object
+
+	spareGaps []heap.Range // host memory that a connected chunk no longer needs
 }
 
 // New empties the space's list and prepares to sweep it, adding to work as it goes. If objects may
@@ -65,7 +73,8 @@ func New(h *heap.Heap, space Space, chunkSize uint64, below *Sweeper, work *Work
 	s := &Sweeper{heap: h, list: space.List, work: work, below: below}
 	s.list.Clear()
 	for a := space.Range.Start; a < space.Range.End; a += chunkSize {
-		s.chunks = append(s.chunks, chunk{Range: heap.Range{Start: a, End: min(a+chunkSize, space.Range.End)}})
+		extent := heap.Range{Start: a, End: min(a+chunkSize, space.Range.End)}
+		s.chunks = append(s.chunks, chunk{Range: extent})
 	}
 	s.unswept = len(s.chunks)
 	return s
@@ -97,11 +106,13 @@ func (s *Sweeper) Sweep(n int) int {
 	return before - s.unswept
 }
 
-// SweepTop sweeps downward from the top until it meets a survivor, and returns where that ends.
+// SweepTop sweeps downward from the top until it meets a survivor, and returns where that ends, or 0.
 func (s *Sweeper) SweepTop() heap.Address {
 	for i := len(s.chunks) - 1; i >= 0; i-- {
-		if s.sweep(&s.chunks[i]); s.chunks[i].reach != 0 {
-			return s.chunks[i].reach
+		c := &s.chunks[i]
+		s.sweep(c)
+		if c.hasSurvivors() {
+			return c.liveEnd
 		}
 	}
 	return 0
@@ -111,7 +122,8 @@ func (s *Sweeper) sweep(c *chunk) {
 	if c.swept {
 		return
 	}
-	c.gaps, s.spare = s.spare[:0], nil
+	c.gaps = s.spareGaps[:0]
+	s.spareGaps = nil
 	c.sweep(s.heap, s.list.Minimum)
 	s.unswept--
 	s.work.Swept += c.Size()
@@ -130,13 +142,16 @@ func (s *Sweeper) DropDead() {
 }
 
 // Finish sweeps and connects all that is left.
-func (s *Sweeper) Finish() { s.Connect(heap.MaxHeapSize + 1) }
+func (s *Sweeper) Finish() {
+	const moreThanAnyEntry = heap.MaxHeapSize + 1
+	s.Connect(moreThanAnyEntry)
+}
 
 // Connect sweeps and connects chunks until one makes an entry of at least size bytes. It returns
 // the largest entry that the last chunk made.
 func (s *Sweeper) Connect(size uint64) (largest uint64) {
 	if s.nextConnect == 0 && s.below != nil {
-		s.reach = s.below.SweepTop()
+		s.liveEnd = s.below.SweepTop()
 	}
 	for largest < size && s.nextConnect < len(s.chunks) {
 		c := &s.chunks[s.nextConnect]
@@ -151,6 +166,9 @@ func (s *Sweeper) Connect(size uint64) (largest uint64) {
 	return largest
 }
 
+// connect lists the gaps of a swept chunk, and returns the largest entry that it made.
+//
+// Upstream: MM_SweepPoolManagerAddressOrderedListBase::connectChunk.
 func (s *Sweeper) connect(c *chunk) (largest uint64) {
 	list := func(gap heap.Range) {
 		if !gap.Empty() && gap.Size() >= s.list.Minimum {
@@ -158,19 +176,22 @@ func (s *Sweeper) connect(c *chunk) (largest uint64) {
 			largest = max(largest, gap.Size())
 		}
 	}
-	leading := heap.Range{Start: max(c.Start, s.reach), End: c.End}
+	// An object of an earlier chunk may reach into this one.
+	leading := heap.Range{Start: max(c.Start, s.liveEnd), End: c.End}
 	var trailing heap.Range
-	if c.reach != 0 {
-		leading.End, s.reach = c.first, c.reach
-		trailing = heap.Range{Start: c.reach, End: c.End}
+	if c.hasSurvivors() {
+		leading.End = c.liveStart
+		trailing = heap.Range{Start: c.liveEnd, End: c.End}
+		s.liveEnd = c.liveEnd
 	}
-	switch last := s.list.At(c.Start - 1); {
-	case !s.pending.Empty():
-		list(heap.Range{Start: s.pending.Start, End: leading.End})
-	case !last.Empty() && !leading.Empty():
-		s.list.Remove(last)
-		list(heap.Range{Start: last.Start, End: leading.End})
-	case c.reach == 0:
+	adjacentEntry := s.list.At(c.Start - 1)
+	switch {
+	case !s.trailing.Empty():
+		list(heap.Range{Start: s.trailing.Start, End: leading.End})
+	case !adjacentEntry.Empty() && !leading.Empty():
+		s.list.Remove(adjacentEntry)
+		list(heap.Range{Start: adjacentEntry.Start, End: leading.End})
+	case !c.hasSurvivors():
 		trailing = leading
 	default:
 		list(leading)
@@ -178,7 +199,10 @@ func (s *Sweeper) connect(c *chunk) (largest uint64) {
 	for _, gap := range c.gaps {
 		list(gap)
 	}
-	if s.spare, c.gaps, s.pending = c.gaps, nil, trailing; s.nextConnect == len(s.chunks) {
+	s.spareGaps = c.gaps
+	c.gaps = nil
+	s.trailing = trailing
+	if s.nextConnect == len(s.chunks) {
 		list(trailing)
 	}
 	return largest

@@ -33,10 +33,12 @@ func litter(seed uint64) (h *heap.Heap, live heap.Tally, gaps []heap.Range) {
 		if size > b.Room() {
 			return h, live, append(gaps, heap.Range{Start: end, End: spaceSize})
 		}
-		if o := b.New(size, 0, size); random.Chance(0.2) {
+		o := b.New(size, 0, size)
+		if random.Chance(0.2) {
 			h.Set(o, heap.Marked)
 			live.Add(size)
-			gaps, end = append(gaps, heap.Range{Start: end, End: h.Address(o)}), b.Top()
+			gaps = append(gaps, heap.Range{Start: end, End: h.Address(o)})
+			end = b.Top()
 		}
 	}
 }
@@ -76,6 +78,7 @@ func TestAnObjectMayReachIntoTheSpaceAbove(t *testing.T) {
 	var lower, upper heap.FreeList
 	var work sweep.Work
 	below := sweep.New(h, sweep.Space{Range: heap.Range{End: spaceSize / 2}, List: &lower}, chunkSize, nil, &work)
-	sweep.New(h, sweep.Space{Range: heap.Range{Start: spaceSize / 2, End: spaceSize}, List: &upper}, chunkSize, below, &work).Finish()
+	above := sweep.Space{Range: heap.Range{Start: spaceSize / 2, End: spaceSize}, List: &upper}
+	sweep.New(h, above, chunkSize, below, &work).Finish()
 	assert.Equal(t, []heap.Range{{Start: spaceSize * 3 / 4, End: spaceSize}}, slices.Collect(upper.Entries()))
 }
