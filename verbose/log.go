@@ -10,6 +10,7 @@
 package verbose
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -85,7 +86,7 @@ type Log struct {
 	out           destination
 	header        string
 	footer        string
-	subscriptions []*hooks.Subscription
+	subscriptions []interface{ Unsubscribe() }
 	err           error
 
 	vm     hooks.Initialized
@@ -112,7 +113,8 @@ func Attach(h *hooks.Hooks, w io.Writer, opts Options) *Log {
 // each nested in the event that it describes. It has no header and no footer.
 func AttachHook(h *hooks.Hooks, opts Options) *Log {
 	l := newLog(h, stream{hookWriter{h}}, opts)
-	l.footer, l.eager = "", true
+	l.footer = ""
+	l.eager = true
 	return l
 }
 
@@ -149,12 +151,12 @@ func newLog(h *hooks.Hooks, out destination, opts Options) *Log {
 
 func (l *Log) initialize(e *hooks.Initialized) {
 	l.vm = *e
-	policy := strings.TrimPrefix(e.GCPolicy, "-Xgcpolicy:")
-	l.gencon = policy == "gencon"
+	policy := hooks.FamilyOf(e.GCPolicy)
+	l.gencon = policy == hooks.FamilyGenerational
 	switch policy {
-	case "balanced":
+	case hooks.FamilyBalanced:
 		l.family = balanced
-	case "metronome":
+	case hooks.FamilyMetronome:
 		l.family = metronome
 	default:
 		l.family = standard
@@ -212,9 +214,8 @@ func (l *Log) Close() error {
 	l.subscriptions = nil
 	l.raw(l.footer)
 	l.flush()
-	if err := l.out.close(); l.err == nil {
-		l.err = err
-	}
+	closeErr := l.out.close()
+	l.err = cmp.Or(l.err, closeErr)
 	return l.err
 }
 

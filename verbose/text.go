@@ -5,198 +5,83 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/stats"
 )
 
 const textColumns = "%5s %9s  %-16s %-18s %7s %2s %7s %7s %11s  %s"
 
-const markingFinished = "marking finished"
+// causeWords has the log's words for a pause's trigger or cause, where they differ from the package stats'.
+var causeWords = map[string]string{
+	string(stats.CauseOther):               "safepoint",
+	string(stats.CauseConcurrentStart):     "kickoff",
+	string(stats.CauseConcurrentFinal):     "marking finished",
+	hooks.GCSystemGC.String():              "System.gc()",
+	hooks.GCExplicitNotAggressive.String(): "System.gc()",
+	hooks.GCNativeOutOfMemory.String():     "no native memory",
+	hooks.GCCompleteConcurrent.String():    "copying finished",
+	hooks.GCCheckpoint.String():            "checkpoint",
+}
 
 // text writes one line for each pause, for people to read.
 type text struct {
 	*Log
-	pauses int
-	pause  pause
-	// survivor is the size of survivor space, which holds nothing between scavenges.
-	survivor uint64
-	// phase is what metronome is doing.
-	phase string
-	// full is set when the file has all its lines. The next is opened only when needed.
-	full bool
+	pauses *stats.Stats
+	notes  notes
+	// metronomePhase is what metronome's next quantum goes on with.
+	metronomePhase string
+	// fileFull is set when the file has all its lines. The next is opened only when needed.
+	fileFull bool
 }
-
-// pause is what has been learnt of the pause in progress.
-type pause struct {
-	start         int64
-	kind, cause   string
-	before, after occupancy
-	grown         [2]int64 // change in size of the old and the new space
-	notes         []string
-}
-
-// occupancy has size 0 when it is not known.
-type occupancy struct{ used, size uint64 }
 
 func attachText(l *Log, h *hooks.Hooks) {
-	l.header = fmt.Sprintf(textColumns, "#", "time", "kind", "cause", "before", "", "after", "heap", "pause", "notes") + "\n"
+	l.header = fmt.Sprintf(textColumns+"\n", "#", "time", "kind", "cause", "before", "", "after", "heap", "pause", "notes")
 	t := &text{Log: l}
-	listen(l, pausing, &h.ExclusiveAccessAcquire, func(*hooks.ExclusiveAccessAcquire) { t.begin() })
-	listen(l, pausing, &h.ExclusiveAccessRelease, func(*hooks.ExclusiveAccessRelease) { t.end() })
-	t.listenToCauses(h)
-	t.listenToCollections(h)
+	// The statistics listen first, so a pause has begun when the notes hear of its first event.
+	t.pauses = stats.New(h, stats.Options{Bounded: true, OnPause: t.writePause})
+	l.subscriptions = append(l.subscriptions, t.pauses)
 	t.listenToNotes(h)
-	t.listenToQuanta(h)
+	t.listenToMetronome(h)
 }
 
-func (t *text) listenToCauses(h *hooks.Hooks) {
-	cause := func(why string) { t.pause.cause = cmp.Or(t.pause.cause, why) }
-	listen(t.Log, pausing, &h.AllocationFailureStart, func(*hooks.AllocationFailureStart) { cause("allocation failure") })
-	listen(t.Log, pausing, &h.TarokIncrementStart, func(*hooks.TarokIncrementStart) { cause("taxation point") })
-	listen(t.Log, pausing, &h.ConcurrentCollectionStart, func(*hooks.ConcurrentCollectionStart) { cause(markingFinished) })
-	listen(t.Log, pausing, &h.SystemGCStart, func(e *hooks.SystemGCStart) { cause(requestName(e.GCCode)) })
-	listen(t.Log, pausing, &h.AcquiredExclusiveToSatisfyAllocation, func(*hooks.AcquiredExclusiveToSatisfyAllocation) { cause("allocation race") })
-	listen(t.Log, pausing, &h.WalkHeapStart, func(*hooks.WalkHeapStart) {
-		if t.pause.kind == "" {
-			cause("heap walk")
-		}
-	})
-	listen(t.Log, standard, &h.ConcurrentPhaseStart, func(e *hooks.ConcurrentPhaseStart) {
-		if e.ConcurrentStats.CycleType == hooks.CycleGlobal {
-			t.pause.kind = cmp.Or(t.pause.kind, "concurrent start")
-			cause("kickoff")
-		}
-	})
-}
-
-func requestName(code hooks.GCCode) string {
-	switch code {
-	case hooks.GCSystemGC, hooks.GCExplicitNotAggressive:
-		return "System.gc()"
-	case hooks.GCNativeOutOfMemory:
-		return "no native memory"
-	case hooks.GCCompleteConcurrent:
-		return "copying finished"
-	case hooks.GCCheckpoint:
-		return "checkpoint"
-	default:
-		return code.String()
-	}
-}
-
-func kindName(cycle hooks.CycleType) string {
-	switch cycle {
-	case hooks.CyclePartial:
-		return "partial"
-	case hooks.CycleGlobalMarkPhase:
-		return "mark increment"
-	case hooks.CycleGlobalCollect:
-		return "global"
-	case hooks.CycleEpsilon:
-		return "expansion"
-	default:
-		return cycle.String()
-	}
-}
-
-func (t *text) listenToCollections(h *hooks.Hooks) {
-	listen(t.Log, pausing, &h.GCIncrementStart, func(e *hooks.GCIncrementStart) {
-		if t.pause.kind == "" {
-			t.pause.before = t.measure(&e.Stats)
-		}
-		t.pause.kind = kindName(e.CycleType)
-		if t.pause.cause == markingFinished {
-			t.pause.kind = "concurrent final"
-		}
-	})
-	listen(t.Log, pausing, &h.GCIncrementEnd, func(e *hooks.GCIncrementEnd) { t.pause.after = t.measure(&e.Stats) })
-	// The pause that starts a concurrent mark has no increment to give the sizes.
-	listen(t.Log, pausing, &h.GCCycleStart, func(e *hooks.GCCycleStart) {
-		if t.pause.kind == "" {
-			t.pause.before = t.occupancy(&e.CommonData)
-			t.pause.after = t.pause.before
-		}
-	})
-}
-
-func (t *text) measure(stats *hooks.HeapStats) occupancy {
-	t.survivor = stats.SurvivorTotalBytes
-	if stats.Scavenging {
-		t.survivor = 0 // both semispaces are in use
-	}
-	return t.occupancy(&stats.CommonData)
-}
-
-func (t *text) occupancy(heap *hooks.CommonData) occupancy {
-	size := heap.NurseryTotalBytes + heap.TenureTotalBytes
-	return occupancy{used: size - min(size, heap.NurseryFreeBytes+heap.TenureFreeBytes+t.survivor), size: size}
-}
-
-func (t *text) listenToQuanta(h *hooks.Hooks) {
-	l := t.Log
-	enter := func(phase string) {
-		t.phase = phase
-		t.note(phase)
-	}
-	listen(l, metronome, &h.GCCycleStart, func(*hooks.GCCycleStart) { t.phase = "cycle starts" })
-	listen(l, metronome, &h.MarkStart, func(*hooks.MarkStart) { enter("mark") })
-	listen(l, metronome, &h.SweepStart, func(*hooks.SweepStart) { enter("sweep") })
-	listen(l, metronome, &h.GCCycleEnd, func(*hooks.GCCycleEnd) { enter("cycle ends") })
-
-	var synchronous string
-	listen(l, metronome, &h.MetronomeSynchronousGCStart, func(e *hooks.MetronomeSynchronousGCStart) { synchronous = e.Reason.String() })
-	inUse := func(free uint64) occupancy {
-		return t.occupancy(&hooks.CommonData{TenureFreeBytes: free, TenureTotalBytes: t.vm.MaxHeapSize})
-	}
-	listen(l, metronome, &h.MetronomeIncrementStart, func(e *hooks.MetronomeIncrementStart) {
-		t.begin()
-		t.pause.kind, t.pause.cause, t.pause.before = "quantum", "schedule", inUse(e.HeapFree)
-		if synchronous != "" {
-			t.pause.kind, t.pause.cause, synchronous = "synchronous", synchronous, ""
-		}
-		t.note(t.phase)
-	})
-	listen(l, metronome, &h.MetronomeIncrementEnd, func(e *hooks.MetronomeIncrementEnd) {
-		t.pause.after = inUse(e.Stats.HeapFree)
-		t.end()
-	})
-}
-
-func (t *text) begin() { t.pause = pause{start: t.now, notes: t.pause.notes[:0]} }
-
-func (t *text) end() {
-	if t.full {
+func (t *text) writePause(p stats.Pause) {
+	if t.fileFull {
 		t.nextFile()
 	}
-	t.pauses++
-	t.noteGrowth()
-	p := &t.pause
-	length := appendValue(nil, fromNanos(t.now-p.start))
-	line := fmt.Sprintf(textColumns, strconv.Itoa(t.pauses), fmt.Sprintf("%d.%04ds", p.start/1e9, p.start%1e9/1e5),
-		cmp.Or(p.kind, "other"), cmp.Or(p.cause, "safepoint"),
-		p.before.known(p.before.used), "->", p.after.known(p.after.used), p.after.known(p.after.size),
-		string(length)+" ms", strings.Join(p.notes, "; "))
+	number := strconv.FormatUint(t.pauses.PauseCount, 10)
+	start := fmt.Sprintf("%d.%04ds", p.Start/time.Second, p.Start%time.Second/(100*time.Microsecond))
+	cause := cmp.Or(string(p.Trigger), string(p.Cause))
+	length := string(appendValue(nil, fromNanos(int64(p.Length)))) + " ms"
+	before, after, size := sizesOf(&p)
+	line := fmt.Sprintf(textColumns, number, start, p.Kind, cmp.Or(causeWords[cause], cause),
+		before, "->", after, size, length, t.takeNotes())
 	t.raw(strings.TrimRight(line, " "))
 	t.blank()
 	t.flush()
-	t.full = t.out.count()
+	t.fileFull = t.out.count()
 }
 
-func (o occupancy) known(bytes uint64) string {
-	if o.size == 0 {
-		return "-"
+// sizesOf gives dashes for a pause that worked on no cycle, since none of its events measures the heap.
+func sizesOf(p *stats.Pause) (before, after, size string) {
+	if len(p.Cycles) == 0 || p.After.Total == 0 {
+		return "-", "-", "-"
 	}
-	return shortSize(bytes)
+	return shortSize(p.Before.Used), shortSize(p.After.Used), shortSize(p.After.Total)
 }
 
 // shortSize gives bytes in at most seven characters, rounded to one decimal.
 func shortSize(bytes uint64) string {
+	const roundsUpToNextUnit = 1023.95
 	if bytes < 1024 {
 		return strconv.FormatUint(bytes, 10) + "B"
 	}
-	size, unit := float64(bytes)/1024, 0
-	for ; size >= 1023.95; unit++ {
+	size := float64(bytes) / 1024
+	unit := 0
+	for size >= roundsUpToNextUnit {
 		size /= 1024
+		unit++
 	}
 	return strconv.FormatFloat(size, 'f', 1, 64) + "KMGTPE"[unit:unit+1]
 }

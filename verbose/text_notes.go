@@ -2,16 +2,53 @@ package verbose
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/heapsim/heapsim/hooks"
 )
 
-func (t *text) note(words string) { t.pause.notes = append(t.pause.notes, words) }
+// notes is what the last column will say of the pause under way.
+type notes struct {
+	phrases []string
+	// oldGrowth and newGrowth sum the changes in the two spaces' sizes, in bytes.
+	oldGrowth, newGrowth int64
+}
+
+// note drops what happens between pauses, which has no line.
+func (t *text) note(phrase string) {
+	if t.pauses.InPause() {
+		t.notes.phrases = append(t.notes.phrases, phrase)
+	}
+}
+
+// takeNotes returns the last column, and leaves the notes empty for the next pause.
+func (t *text) takeNotes() string {
+	oldSpace := "heap"
+	if t.gencon {
+		oldSpace = "tenure"
+	}
+	phrases := appendGrowth(t.notes.phrases, oldSpace, t.notes.oldGrowth)
+	phrases = appendGrowth(phrases, t.spaceName(hooks.SubSpaceNew), t.notes.newGrowth)
+	t.notes = notes{}
+	return strings.Join(phrases, "; ")
+}
+
+func appendGrowth(phrases []string, space string, growth int64) []string {
+	switch {
+	case growth > 0:
+		return append(phrases, space+" +"+shortSize(uint64(growth)))
+	case growth < 0:
+		return append(phrases, space+" -"+shortSize(uint64(-growth)))
+	}
+	return phrases
+}
 
 func (t *text) listenToNotes(h *hooks.Hooks) {
 	l := t.Log
 	listen(l, standard, &h.ScavengeEnd, t.noteScavenge)
-	listen(l, standard, &h.PercolateCollect, func(e *hooks.PercolateCollect) { t.note("percolated: " + e.Reason.String()) })
+	listen(l, standard, &h.PercolateCollect, func(e *hooks.PercolateCollect) {
+		t.note("percolated: " + e.Reason.String())
+	})
 	listen(l, standard, &h.ConcurrentHalted, func(*hooks.ConcurrentHalted) { t.note("concurrent mark halted") })
 	listen(l, standard, &h.ConcurrentAborted, func(*hooks.ConcurrentAborted) { t.note("concurrent mark aborted") })
 	listen(l, balanced, &h.CopyForwardEnd, t.noteCopyForward)
@@ -35,6 +72,20 @@ func (t *text) listenToNotes(h *hooks.Hooks) {
 			t.note("no room for " + shortSize(e.BytesRequested))
 		}
 	})
+}
+
+// listenToMetronome notes each phase of the cycle that a quantum works on.
+func (t *text) listenToMetronome(h *hooks.Hooks) {
+	l := t.Log
+	enter := func(phase string) {
+		t.metronomePhase = phase
+		t.note(phase)
+	}
+	listen(l, metronome, &h.GCCycleStart, func(*hooks.GCCycleStart) { t.metronomePhase = "cycle starts" })
+	listen(l, metronome, &h.MetronomeIncrementStart, func(*hooks.MetronomeIncrementStart) { t.note(t.metronomePhase) })
+	listen(l, metronome, &h.MarkStart, func(*hooks.MarkStart) { enter("mark") })
+	listen(l, metronome, &h.SweepStart, func(*hooks.SweepStart) { enter("sweep") })
+	listen(l, metronome, &h.GCCycleEnd, func(*hooks.GCCycleEnd) { enter("cycle ends") })
 }
 
 func (t *text) noteScavenge(e *hooks.ScavengeEnd) {
@@ -64,7 +115,8 @@ func (t *text) noteCopyForward(e *hooks.CopyForwardEnd) {
 	if stats.Aborted {
 		t.note("copying aborted")
 	}
-	if inPlace := stats.TracedEden.Bytes + stats.TracedOther.Bytes; inPlace != 0 {
+	inPlace := stats.TracedEden.Bytes + stats.TracedOther.Bytes
+	if inPlace != 0 {
 		t.note("marked " + shortSize(inPlace))
 	}
 }
@@ -82,30 +134,18 @@ func (t *text) noteCompaction(e *hooks.CompactEnd) {
 }
 
 func (t *text) sumGrowth(e *hooks.HeapResize) {
-	change := &t.pause.grown[0]
+	if !t.pauses.InPause() {
+		return
+	}
+	growth := &t.notes.oldGrowth
 	if e.SubSpaceType == hooks.SubSpaceNew {
-		change = &t.pause.grown[1]
+		growth = &t.notes.newGrowth
 	}
 	switch e.ResizeType {
 	case hooks.ResizeExpand:
-		*change += int64(e.Amount)
+		*growth += int64(e.Amount)
 	case hooks.ResizeContract:
-		*change -= int64(e.Amount)
+		*growth -= int64(e.Amount)
 	default:
-	}
-}
-
-func (t *text) noteGrowth() {
-	spaces := [2]string{"heap", t.spaceName(hooks.SubSpaceNew)}
-	if t.gencon {
-		spaces[0] = "tenure"
-	}
-	for i, change := range t.pause.grown {
-		switch {
-		case change > 0:
-			t.note(spaces[i] + " +" + shortSize(uint64(change)))
-		case change < 0:
-			t.note(spaces[i] + " -" + shortSize(uint64(-change)))
-		}
 	}
 }

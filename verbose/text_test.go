@@ -20,6 +20,19 @@ func TestTextLeavesSurvivorSpaceOutOfWhatIsUsed(t *testing.T) {
 `, "\n"+write(t, verbose.Options{}, events...))
 }
 
+func TestTextNamesAPauseByItsHeaviestWork(t *testing.T) {
+	got := write(t, verbose.Options{}, initialized("gencon"), &hooks.ExclusiveAccessAcquire{},
+		&hooks.GCIncrementStart{CycleType: hooks.CycleGlobal}, &hooks.GCIncrementStart{CycleType: hooks.CycleScavenge},
+		&hooks.ExclusiveAccessRelease{})
+	assert.Regexp(t, `\n +1 .* global +safepoint `, got)
+}
+
+func TestTextHasALineForAHeapWalkUnderMetronome(t *testing.T) {
+	got := write(t, verbose.Options{}, initialized("metronome"),
+		&hooks.ExclusiveAccessAcquire{}, &hooks.WalkHeapStart{}, &hooks.ExclusiveAccessRelease{})
+	assert.Regexp(t, `\n +1 .* other +heap walk `, got)
+}
+
 func TestTextGivesEachQuantumALine(t *testing.T) {
 	got := write(t, verbose.Options{}, append([]hooks.Event{initialized("metronome")}, metronomeCycle()...)...)
 	assert.Regexp(t, `^.*notes

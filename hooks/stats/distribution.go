@@ -35,7 +35,8 @@ func (d *Distribution) Add(sample time.Duration) {
 }
 
 func (d *Distribution) round(sample time.Duration) time.Duration {
-	if extra := bits.Len64(uint64(sample)) - keptBits; d.Bounded && extra > 0 {
+	extra := bits.Len64(uint64(sample)) - keptBits
+	if d.Bounded && extra > 0 {
 		return sample >> extra << extra
 	}
 	return sample
@@ -58,12 +59,13 @@ func (d *Distribution) Mean() time.Duration {
 // Percentile returns the least sample that at least p percent of the samples do not exceed
 // (the nearest-rank method), or 0 if there is none. p counts to four decimal places.
 func (d *Distribution) Percentile(p float64) time.Duration {
-	const whole = 100 * 10_000
-	if !(p > 0) {
+	const stepsPerPercent = 10_000
+	if p < 0 || math.IsNaN(p) {
 		p = 0
 	}
-	high, low := bits.Mul64(d.count, uint64(math.Round(min(p, 100)*10_000)))
-	rank, rest := bits.Div64(high, low, whole)
+	// The rank is worked out in integers, since a float's rounding could move it by one.
+	high, low := bits.Mul64(d.count, uint64(math.Round(min(p, 100)*stepsPerPercent)))
+	rank, rest := bits.Div64(high, low, 100*stepsPerPercent)
 	if rest > 0 || rank == 0 {
 		rank++
 	}
@@ -72,7 +74,8 @@ func (d *Distribution) Percentile(p float64) time.Duration {
 	}
 	var seen uint64
 	for _, sample := range slices.Sorted(maps.Keys(d.counts)) {
-		if seen += d.counts[sample]; seen >= rank {
+		seen += d.counts[sample]
+		if seen >= rank {
 			return sample
 		}
 	}

@@ -1,37 +1,58 @@
 package stats
 
-import "github.com/heapsim/heapsim/hooks"
+import (
+	"cmp"
+
+	"github.com/heapsim/heapsim/hooks"
+)
+
+// listen subscribes to a hook, and keeps the subscription for [Stats.Unsubscribe].
+func listen[E any](s *Stats, hook *hooks.Hook[E], handle func(*E)) {
+	s.subscriptions = append(s.subscriptions, hook.Subscribe(handle))
+}
 
 func (s *Stats) watchPauses(h *hooks.Hooks) {
-	h.Initialized.Subscribe(func(e *hooks.Initialized) { s.see(heapOf(e.InitialHeapSize, e.InitialHeapSize, 0), false) })
-	h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) { s.begin(e.Stamp) })
-	h.ExclusiveAccessRelease.Subscribe(func(e *hooks.ExclusiveAccessRelease) { s.end(e.Stamp) })
+	listen(s, &h.Initialized, func(e *hooks.Initialized) {
+		s.maxHeapBytes = e.MaxHeapSize
+		s.seeHeap(heapOf(e.InitialHeapSize, e.InitialHeapSize, 0))
+	})
+	listen(s, &h.ExclusiveAccessAcquire, func(e *hooks.ExclusiveAccessAcquire) { s.beginPause(e.Stamp) })
+	listen(s, &h.ExclusiveAccessRelease, func(e *hooks.ExclusiveAccessRelease) { s.endPause(e.Stamp) })
 }
 
 func (s *Stats) watchCauses(h *hooks.Hooks) {
-	failed := func(hooks.Event) { s.causedBy(CauseAllocationFailure) }
-	h.SubscribeIDs(failed, hooks.IDAllocationFailureStart, hooks.IDAcquiredExclusiveToSatisfyAllocation)
-	h.TarokIncrementStart.Subscribe(func(*hooks.TarokIncrementStart) { s.causedBy(CauseTaxation) })
-	h.ConcurrentCollectionStart.Subscribe(func(*hooks.ConcurrentCollectionStart) { s.causedBy(CauseConcurrentFinal) })
-	h.SystemGCStart.Subscribe(func(e *hooks.SystemGCStart) {
-		s.causedBy(CauseSystemGC)
+	listen(s, &h.AllocationFailureStart, func(*hooks.AllocationFailureStart) { s.causedBy(CauseAllocationFailure, "") })
+	listen(s, &h.AcquiredExclusiveToSatisfyAllocation, func(*hooks.AcquiredExclusiveToSatisfyAllocation) {
+		s.causedBy(CauseAllocationFailure, TriggerAllocationRace)
+	})
+	listen(s, &h.TarokIncrementStart, func(*hooks.TarokIncrementStart) { s.causedBy(CauseTaxation, "") })
+	listen(s, &h.ConcurrentCollectionStart, func(*hooks.ConcurrentCollectionStart) {
+		s.causedBy(CauseConcurrentFinal, "")
+	})
+	listen(s, &h.SystemGCStart, func(e *hooks.SystemGCStart) {
+		s.causedBy(CauseSystemGC, Trigger(e.GCCode.String()))
 		s.pause.Reason = e.GCCode.String()
 	})
-	h.PercolateCollect.Subscribe(func(e *hooks.PercolateCollect) {
+	listen(s, &h.WalkHeapStart, func(*hooks.WalkHeapStart) {
+		if s.pause.Kind == KindOther {
+			s.causedBy(CauseOther, TriggerHeapWalk)
+		}
+	})
+	listen(s, &h.PercolateCollect, func(e *hooks.PercolateCollect) {
 		s.Percolates++
 		s.pause.Reason = e.Reason.String()
 	})
-	h.ConcurrentPhaseStart.Subscribe(func(e *hooks.ConcurrentPhaseStart) {
+	listen(s, &h.ConcurrentPhaseStart, func(e *hooks.ConcurrentPhaseStart) {
 		if e.ConcurrentStats.CycleType == hooks.CycleGlobal {
-			s.causedBy(CauseConcurrentStart)
-			s.did(KindConcurrentStart)
-			s.cycleFresh = false
+			s.causedBy(CauseConcurrentStart, "")
+			s.raiseKind(KindConcurrentStart)
+			s.cycleIsNew = false
 		}
 	})
 }
 
 func (s *Stats) watchCycles(h *hooks.Hooks) {
-	h.GCCycleStart.Subscribe(func(e *hooks.GCCycleStart) {
+	listen(s, &h.GCCycleStart, func(e *hooks.GCCycleStart) {
 		switch e.CycleType {
 		case hooks.CycleScavenge:
 			s.Scavenges++
@@ -39,21 +60,22 @@ func (s *Stats) watchCycles(h *hooks.Hooks) {
 			s.Partials++
 		}
 		s.workedOn(e.CycleType)
-		s.cycleFresh = true
-		if !s.measured {
-			s.see(heapOfCommon(&e.CommonData, s.survivorOf(&e.CommonData)), false)
+		s.cycleIsNew = true
+		// The pause that starts a concurrent mark has no increment to give the sizes.
+		if !s.beforeKnown {
+			s.seeHeap(heapOfCommon(&e.CommonData, s.survivorOf(&e.CommonData)))
 		}
 	})
-	h.GCIncrementStart.Subscribe(func(e *hooks.GCIncrementStart) {
-		if !s.cycleFresh {
+	listen(s, &h.GCIncrementStart, func(e *hooks.GCIncrementStart) {
+		if !s.cycleIsNew {
 			s.workedOn(e.CycleType)
 		}
-		s.cycleFresh = false
-		s.did(s.kindOf(e.CycleType))
+		s.cycleIsNew = false
+		s.raiseKind(s.kindOf(e.CycleType))
 		s.seeIncrement(&e.Stats)
 	})
-	h.GCIncrementEnd.Subscribe(func(e *hooks.GCIncrementEnd) { s.seeIncrement(&e.Stats) })
-	h.GCCycleEnd.Subscribe(func(e *hooks.GCCycleEnd) {
+	listen(s, &h.GCIncrementEnd, func(e *hooks.GCIncrementEnd) { s.seeIncrement(&e.Stats) })
+	listen(s, &h.GCCycleEnd, func(e *hooks.GCCycleEnd) {
 		switch e.CycleType {
 		case hooks.CycleGlobal, hooks.CycleGlobalMarkPhase, hooks.CycleGlobalCollect:
 			s.Globals++
@@ -64,18 +86,15 @@ func (s *Stats) watchCycles(h *hooks.Hooks) {
 // survivorOf estimates survivor space where an event does not give it: as last seen, or half
 // of the nursery before the first collection.
 func (s *Stats) survivorOf(heap *hooks.CommonData) uint64 {
-	if s.survivor == 0 {
-		return heap.NurseryTotalBytes / 2
-	}
-	return s.survivor
+	return cmp.Or(s.survivorBytes, heap.NurseryTotalBytes/2)
 }
 
 func (s *Stats) seeIncrement(stats *hooks.HeapStats) {
-	s.survivor = stats.SurvivorTotalBytes
+	s.survivorBytes = stats.SurvivorTotalBytes
 	if stats.Scavenging { // both semispaces hold objects
-		s.survivor = 0
+		s.survivorBytes = 0
 	}
-	s.see(heapOfCommon(&stats.CommonData, s.survivor), true)
+	s.seeIncrementHeap(heapOfCommon(&stats.CommonData, s.survivorBytes))
 }
 
 func (s *Stats) kindOf(cycle hooks.CycleType) Kind {
@@ -95,20 +114,30 @@ func (s *Stats) kindOf(cycle hooks.CycleType) Kind {
 }
 
 func (s *Stats) watchQuanta(h *hooks.Hooks) {
-	h.MetronomeSynchronousGCStart.Subscribe(func(e *hooks.MetronomeSynchronousGCStart) { s.request = new(e.Reason) })
-	h.MetronomeIncrementStart.Subscribe(func(e *hooks.MetronomeIncrementStart) {
-		s.begin(e.Stamp)
-		s.workedOn(hooks.CycleGlobal)
-		s.see(heapOf(e.HeapFree, s.heap.Total, 0), true)
-		s.pause.Kind, s.pause.Cause = KindQuantum, CauseSchedule
-		if s.request != nil {
-			s.pause.Kind, s.pause.Cause, s.pause.Reason = KindSynchronous, causeOf(*s.request), s.request.String()
-			s.request = nil
-		}
+	// A quantum's events give only the free bytes.
+	seeFree := func(free uint64) { s.seeIncrementHeap(heapOf(free, cmp.Or(s.heap.Total, s.maxHeapBytes), 0)) }
+
+	listen(s, &h.MetronomeSynchronousGCStart, func(e *hooks.MetronomeSynchronousGCStart) {
+		s.synchronous = new(e.Reason)
 	})
-	h.MetronomeIncrementEnd.Subscribe(func(e *hooks.MetronomeIncrementEnd) {
-		s.see(heapOf(e.Stats.HeapFree, s.heap.Total, 0), true)
-		s.end(e.Stamp)
+	listen(s, &h.MetronomeIncrementStart, func(e *hooks.MetronomeIncrementStart) {
+		s.inQuanta = true
+		s.beginPause(e.Stamp)
+		s.workedOn(hooks.CycleGlobal)
+		seeFree(e.HeapFree)
+		if s.synchronous == nil {
+			s.raiseKind(KindQuantum)
+			s.causedBy(CauseSchedule, "")
+			return
+		}
+		s.raiseKind(KindSynchronous)
+		s.pause.Reason = s.synchronous.String()
+		s.causedBy(causeOf(*s.synchronous), Trigger(s.pause.Reason))
+		s.synchronous = nil
+	})
+	listen(s, &h.MetronomeIncrementEnd, func(e *hooks.MetronomeIncrementEnd) {
+		seeFree(e.Stats.HeapFree)
+		s.endPause(e.Stamp)
 	})
 }
 
@@ -129,14 +158,14 @@ func (s *Stats) watchWork(h *hooks.Hooks) {
 		s.CopiedBytes += work.Flipped.Bytes
 		s.TenuredBytes += work.Tenured.Bytes
 	}
-	h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) { scavenged(&e.Stats) })
-	h.ConcurrentPhaseEnd.Subscribe(func(e *hooks.ConcurrentPhaseEnd) { scavenged(&e.ConcurrentStats.Scavenge) })
-	h.CopyForwardEnd.Subscribe(func(e *hooks.CopyForwardEnd) {
+	listen(s, &h.ScavengeEnd, func(e *hooks.ScavengeEnd) { scavenged(&e.Stats) })
+	listen(s, &h.ConcurrentPhaseEnd, func(e *hooks.ConcurrentPhaseEnd) { scavenged(&e.ConcurrentStats.Scavenge) })
+	listen(s, &h.CopyForwardEnd, func(e *hooks.CopyForwardEnd) {
 		s.CopiedBytes += e.CopyForwardStats.Eden.Bytes + e.CopyForwardStats.Other.Bytes
 	})
-	h.MarkEnd.Subscribe(func(e *hooks.MarkEnd) { s.MarkedBytes += e.LiveBytes })
-	h.CompactEnd.Subscribe(func(e *hooks.CompactEnd) {
-		if e.CompactStats.Prevented == 0 {
+	listen(s, &h.MarkEnd, func(e *hooks.MarkEnd) { s.MarkedBytes += e.LiveBytes })
+	listen(s, &h.CompactEnd, func(e *hooks.CompactEnd) {
+		if e.CompactStats.Prevented == hooks.PreventedNone {
 			s.Compactions++
 			s.pause.Compacted = true
 		}

@@ -13,6 +13,8 @@ type Pause struct {
 	Length time.Duration `json:"lengthNs"`
 	Kind   Kind          `json:"kind"`
 	Cause  Cause         `json:"cause"`
+	// Trigger tells apart the requests that share a cause. It is empty where the cause says it all.
+	Trigger Trigger `json:"trigger,omitempty"`
 	// Reason refines the cause, in the log's words: why a scavenge percolated, or which kind of
 	// system or synchronous collection this was. It is often empty.
 	Reason string `json:"reason,omitempty"`
@@ -38,6 +40,7 @@ type Heap struct {
 	Used uint64 `json:"usedBytes"`
 }
 
+// heapOf counts the reserved bytes as neither free nor used.
 func heapOf(free, total, reserved uint64) Heap {
 	return Heap{Free: free, Total: total, Used: total - min(total, free+reserved)}
 }
@@ -83,4 +86,15 @@ const (
 	CauseTaxation          Cause = "taxation point"
 	CauseSchedule          Cause = "schedule" // metronome's alarm
 	CauseShutdown          Cause = "shutdown"
+)
+
+// Trigger is the request behind a [Cause]. It is one of the constants, or the log's word for a
+// system GC's [hooks.GCCode] or a synchronous collection's [hooks.MetronomeReason].
+type Trigger string
+
+// The triggers that upstream has no word for.
+const (
+	// TriggerAllocationRace is a failed allocation that found room once the world had stopped.
+	TriggerAllocationRace Trigger = "allocation race"
+	TriggerHeapWalk       Trigger = "heap walk"
 )

@@ -1,5 +1,6 @@
-// Package stats works out pauses, totals, percentiles and mutator utilisation from events
-// alone, so a live run and its recording give the same answers.
+// Package stats works out pauses, concurrent phases, totals, percentiles and mutator utilisation
+// from events alone, so a live run and its recording give the same answers. The text log, the
+// summary, the metrics and the pages all take their pauses from here.
 package stats
 
 import (
@@ -16,6 +17,8 @@ type Options struct {
 	Bounded bool
 	// OnPause, if set, is called as each pause ends.
 	OnPause func(Pause)
+	// OnPhase, if set, is called as each phase ends. See also [Stats.EndPhases].
+	OnPhase func(Phase)
 }
 
 // Totals are the counters of a run.
@@ -44,17 +47,24 @@ type Stats struct {
 	// Pauses lists the pauses that have ended, unless Options.Bounded is set.
 	Pauses []Pause
 
-	options Options
-	all     Distribution
-	byKind  map[Kind]*Distribution
+	options       Options
+	subscriptions []*hooks.Subscription
+	all           Distribution
+	byKind        map[Kind]*Distribution
+	shutdown      shutdown
+	openPhases    []Phase
 
-	pause      Pause // the one under way
-	inPause    bool
-	measured   bool // pause.Before is set
-	cycleFresh bool // the latest cycle has had no increment yet
-	heap       Heap // the latest figures seen
-	survivor   uint64
-	request    *hooks.MetronomeReason // what makes the next quantum synchronous
+	pause       Pause // the one under way
+	inPause     bool
+	beforeKnown bool // pause.Before comes from an increment, and is final
+	cycleIsNew  bool // the latest cycle has had no increment yet
+
+	heap          Heap // the latest figures seen
+	maxHeapBytes  uint64
+	survivorBytes uint64
+	// synchronous, if set, is why the next quantum runs to the end of its cycle.
+	synchronous *hooks.MetronomeReason
+	inQuanta    bool // the collector is metronome
 }
 
 // New subscribes a Stats to h. It listens to no per-cache or per-object hook.
@@ -65,8 +75,21 @@ func New(h *hooks.Hooks, options Options) *Stats {
 	s.watchCycles(h)
 	s.watchQuanta(h)
 	s.watchWork(h)
+	if options.OnPhase != nil {
+		s.watchPhases(h)
+	}
 	return s
 }
+
+// Unsubscribe leaves the hooks. The figures stay as they are.
+func (s *Stats) Unsubscribe() {
+	for _, subscription := range s.subscriptions {
+		subscription.Unsubscribe()
+	}
+}
+
+// InPause reports whether a pause has begun and not yet ended.
+func (s *Stats) InPause() bool { return s.inPause }
 
 // Kinds lists the kinds of pause that have occurred, from the lightest to the heaviest.
 func (s *Stats) Kinds() []Kind {
@@ -84,28 +107,25 @@ func (s *Stats) LengthsOf(kind Kind) *Distribution {
 	return &Distribution{}
 }
 
-func (s *Stats) begin(at hooks.Stamp) {
-	s.inPause, s.measured, s.cycleFresh = true, false, false
+func (s *Stats) beginPause(at hooks.Stamp) {
+	s.inPause = true
+	s.beforeKnown = false
+	s.cycleIsNew = false
 	s.pause = Pause{
 		Start: time.Duration(at.Time), Kind: KindOther, Cause: CauseOther, Cycles: []string{},
 		Allocated: at.Allocated, Before: s.heap,
 	}
 }
 
-func (s *Stats) end(at hooks.Stamp) {
+func (s *Stats) endPause(at hooks.Stamp) {
 	if !s.inPause {
 		return
 	}
 	s.inPause = false
 	p := s.pause
-	p.Length, p.After = max(0, time.Duration(at.Time)-p.Start), s.heap
-
-	s.all.Add(p.Length)
-	s.PauseCount, s.Paused, s.MaxPause = s.all.Count(), s.all.Total(), s.all.Max()
-	if s.byKind[p.Kind] == nil {
-		s.byKind[p.Kind] = &Distribution{Bounded: s.options.Bounded}
-	}
-	s.byKind[p.Kind].Add(p.Length)
+	p.Length = max(0, time.Duration(at.Time)-p.Start)
+	p.After = s.heap
+	s.count(&p)
 	if !s.options.Bounded {
 		s.Pauses = append(s.Pauses, p)
 	}
@@ -114,26 +134,49 @@ func (s *Stats) end(at hooks.Stamp) {
 	}
 }
 
-// see notes the heap's occupancy. Figures from an increment are the ones that the log prints,
-// so they settle Pause.Before; any others only stand in for them.
-func (s *Stats) see(heap Heap, fromIncrement bool) {
+func (s *Stats) count(p *Pause) {
+	if p.Cause == CauseShutdown && !s.shutdown.begun {
+		s.shutdown = shutdown{begun: true, start: p.Start, before: s.Totals}
+	}
+	s.all.Add(p.Length)
+	s.PauseCount = s.all.Count()
+	s.Paused = s.all.Total()
+	s.MaxPause = s.all.Max()
+	if s.byKind[p.Kind] == nil {
+		s.byKind[p.Kind] = &Distribution{Bounded: s.options.Bounded}
+	}
+	s.byKind[p.Kind].Add(p.Length)
+}
+
+// seeHeap notes the heap's occupancy. It stands in for Pause.Before until an increment gives that.
+func (s *Stats) seeHeap(heap Heap) {
 	s.heap = heap
-	if !s.measured {
-		s.pause.Before, s.measured = heap, fromIncrement
+	if !s.beforeKnown {
+		s.pause.Before = heap
 	}
 	s.PeakSize = max(s.PeakSize, heap.Total)
 	s.PeakUsed = max(s.PeakUsed, heap.Used)
 }
 
-func (s *Stats) did(kind Kind) {
-	if weights := kindsByWeight(); slices.Index(weights, kind) > slices.Index(weights, s.pause.Kind) {
+// seeIncrementHeap notes the figures that the XML log prints for an increment or a quantum.
+func (s *Stats) seeIncrementHeap(heap Heap) {
+	s.seeHeap(heap)
+	s.beforeKnown = true
+}
+
+// raiseKind keeps the heaviest kind of work that the pause has done.
+func (s *Stats) raiseKind(kind Kind) {
+	weights := kindsByWeight()
+	if slices.Index(weights, kind) > slices.Index(weights, s.pause.Kind) {
 		s.pause.Kind = kind
 	}
 }
 
-func (s *Stats) causedBy(cause Cause) {
+// causedBy keeps the first cause that the pause is given.
+func (s *Stats) causedBy(cause Cause, trigger Trigger) {
 	if s.pause.Cause == CauseOther {
 		s.pause.Cause = cause
+		s.pause.Trigger = trigger
 	}
 }
 

@@ -34,7 +34,9 @@ func backOut() []hooks.Event {
 		&hooks.AllocationFailureStart{},
 		&hooks.GCCycleStart{CycleType: hooks.CycleScavenge},
 		&hooks.GCIncrementStart{CycleType: hooks.CycleScavenge, Stats: generational(0, 50)},
-		&hooks.ScavengeEnd{Stats: hooks.ScavengeStats{Flipped: hooks.CopyCounts{Bytes: 100}, Tenured: hooks.CopyCounts{Bytes: 50}}},
+		&hooks.ScavengeEnd{Stats: hooks.ScavengeStats{
+			Flipped: hooks.CopyCounts{Bytes: 100}, Tenured: hooks.CopyCounts{Bytes: 50},
+		}},
 		&hooks.GCCycleEnd{CycleType: hooks.CycleScavenge | hooks.CycleFailed},
 		&hooks.GCIncrementEnd{Stats: generational(0, 50)},
 		&hooks.PercolateCollect{Reason: 8},
@@ -73,10 +75,87 @@ func TestQuantaArePauses(t *testing.T) {
 	require.Len(t, s.Pauses, 2)
 	assert.Equal(t, stats.KindQuantum, s.Pauses[0].Kind)
 	assert.Equal(t, stats.Pause{
-		Start: 40, Length: 10, Kind: stats.KindSynchronous, Cause: stats.CauseAllocationFailure, Reason: "out of memory",
+		Start: 40, Length: 10, Kind: stats.KindSynchronous, Cause: stats.CauseAllocationFailure,
+		Trigger: "out of memory", Reason: "out of memory",
 		Cycles: []string{"global"}, Allocated: 777,
 		Before: stats.Heap{Free: 10, Total: 1000, Used: 990}, After: stats.Heap{Free: 700, Total: 1000, Used: 300},
 	}, s.Pauses[1])
+}
+
+func TestTheFirstCauseGivesTheTrigger(t *testing.T) {
+	for _, c := range []struct {
+		events  []hooks.Event
+		cause   stats.Cause
+		trigger stats.Trigger
+	}{
+		{nil, stats.CauseOther, ""},
+		{[]hooks.Event{&hooks.WalkHeapStart{}}, stats.CauseOther, stats.TriggerHeapWalk},
+		{[]hooks.Event{&hooks.AllocationFailureStart{}, &hooks.WalkHeapStart{}}, stats.CauseAllocationFailure, ""},
+		{
+			[]hooks.Event{&hooks.AcquiredExclusiveToSatisfyAllocation{}},
+			stats.CauseAllocationFailure, stats.TriggerAllocationRace,
+		},
+		{
+			[]hooks.Event{&hooks.SystemGCStart{GCCode: hooks.GCIdle}, &hooks.PercolateCollect{}},
+			stats.CauseSystemGC, "vm idle",
+		},
+	} {
+		events := append([]hooks.Event{&hooks.ExclusiveAccessAcquire{}}, c.events...)
+		pause := listen(stats.Options{}, append(events, &hooks.ExclusiveAccessRelease{})...).Pauses[0]
+		assert.Equal(t, c.cause, pause.Cause, "%v", c.events)
+		assert.Equal(t, c.trigger, pause.Trigger, "%v", c.events)
+	}
+}
+
+func TestTheShutdownIsAPauseThatLowersNoUtilisation(t *testing.T) {
+	events := []hooks.Event{
+		&hooks.Initialized{},
+		&hooks.MetronomeIncrementStart{}, &hooks.MetronomeIncrementEnd{}, // from 10 to 20
+		&hooks.Initialized{},
+		&hooks.MetronomeSynchronousGCStart{Reason: hooks.MetronomeShutdown},
+		&hooks.MetronomeIncrementStart{}, &hooks.MarkEnd{}, &hooks.SweepEnd{}, &hooks.MetronomeIncrementEnd{}, // 50 to 80
+	}
+	for _, bounded := range []bool{false, true} {
+		s := listen(stats.Options{Bounded: bounded}, events...)
+		assert.EqualValues(t, 2, s.PauseCount)
+		assert.EqualValues(t, 40, s.Paused)
+		assert.EqualValues(t, 30, s.Lengths().Percentile(100))
+
+		workload := s.Workload(40)
+		assert.EqualValues(t, 10, workload.MaxPause)
+		assert.EqualValues(t, 30, workload.Shutdown)
+		assert.Equal(t, 0.75, workload.Throughput())
+		assert.EqualValues(t, 50, s.Workload(80).Elapsed, "given the end of the run, it stops at the shutdown")
+	}
+	assert.Equal(t, 0.5, listen(stats.Options{}, events...).Workload(40).Timeline().MMU(20).Utilisation())
+}
+
+func TestPhases(t *testing.T) {
+	var phases []stats.Phase
+	options := stats.Options{OnPhase: func(p stats.Phase) { phases = append(phases, p) }}
+	mark := hooks.ConcurrentStats{CycleType: hooks.CycleGlobal}
+	scavenge := hooks.ConcurrentStats{CycleType: hooks.CycleScavenge}
+	listen(options,
+		&hooks.ConcurrentPhaseStart{ConcurrentStats: mark},
+		&hooks.ConcurrentPhaseStart{ConcurrentStats: scavenge}, &hooks.ConcurrentPhaseEnd{ConcurrentStats: scavenge},
+		&hooks.ConcurrentAborted{},
+		&hooks.MarkStart{}, &hooks.MarkEnd{}, // within a pause, so no phase
+		&hooks.MetronomeIncrementStart{}, &hooks.MarkStart{}, &hooks.MarkEnd{}, &hooks.SweepStart{},
+	).EndPhases(500)
+	assert.Equal(t, []stats.Phase{
+		{Kind: stats.PhaseConcurrentScavenge, Start: 10, End: 20},
+		{Kind: stats.PhaseConcurrentMark, Start: 0, End: 30},
+		{Kind: stats.PhaseIncrementalMark, Start: 70, End: 80},
+		{Kind: stats.PhaseIncrementalSweep, Start: 90, End: 500},
+	}, phases)
+}
+
+func TestUnsubscribeLeavesEveryHook(t *testing.T) {
+	h := hooks.New()
+	stats.New(h, stats.Options{OnPhase: func(stats.Phase) {}}).Unsubscribe()
+	for _, info := range hooks.Catalogue() {
+		assert.False(t, h.Hooked(info.ID), info.Short)
+	}
 }
 
 func TestBoundedKeepsTotalsAndNoList(t *testing.T) {

@@ -31,7 +31,8 @@ type Timeline struct {
 type mark struct{ at, paused time.Duration }
 
 // NewTimeline describes a run of the given length. The pauses must be in order and must not
-// overlap. A run is at least as long as its last pause.
+// overlap. A run is at least as long as its last pause. [Workload.Timeline] makes the one
+// that heapsim reports.
 func NewTimeline(pauses []Pause, elapsed time.Duration) *Timeline {
 	t := &Timeline{starts: make([]mark, len(pauses)), ends: make([]mark, len(pauses)), elapsed: elapsed}
 	var paused time.Duration
@@ -53,11 +54,13 @@ func (t *Timeline) MMU(length time.Duration) Window {
 	worst := Window{Length: length}
 	// Sliding a window right out of application time, or left through a pause, never lowers
 	// its pause time, so some worst window starts where a pause does or ends with the run.
-	from, to := cursor{Timeline: t}, cursor{Timeline: t}
+	from := cursor{Timeline: t}
+	to := cursor{Timeline: t}
 	for _, pause := range t.starts {
 		start := min(pause.at, t.elapsed-length)
-		if paused := to.pausedBefore(start+length) - from.pausedBefore(start); paused > worst.Paused {
-			worst.Start, worst.Paused = start, paused
+		paused := to.pausedBefore(start+length) - from.pausedBefore(start)
+		if paused > worst.Paused {
+			worst = Window{Start: start, Length: length, Paused: paused}
 		}
 	}
 	return worst
@@ -73,12 +76,9 @@ func (t *Timeline) BMU(length time.Duration) Window {
 	var hull []mark
 	next := 0
 	for _, end := range t.ends {
-		for ; next < len(t.starts) && t.starts[next].at <= end.at-length; next++ {
-			start := t.starts[next]
-			for n := len(hull); n > 1 && !denser(between(hull[n-1], start), between(hull[n-2], hull[n-1])); n-- {
-				hull = hull[:n-1]
-			}
-			hull = append(hull, start)
+		for next < len(t.starts) && t.starts[next].at <= end.at-length {
+			hull = extendHull(hull, t.starts[next])
+			next++
 		}
 		for len(hull) > 1 && !denser(between(hull[0], end), between(hull[1], end)) {
 			hull = hull[1:]
@@ -88,6 +88,18 @@ func (t *Timeline) BMU(length time.Duration) Window {
 		}
 	}
 	return worst
+}
+
+// extendHull adds a point to the right of a lower convex hull, and drops those that it hides.
+func extendHull(hull []mark, point mark) []mark {
+	for len(hull) > 1 {
+		last := len(hull) - 1
+		if denser(between(hull[last], point), between(hull[last-1], hull[last])) {
+			break
+		}
+		hull = hull[:last]
+	}
+	return append(hull, point)
 }
 
 func between(from, to mark) Window {
