@@ -1,5 +1,5 @@
 // Package textbook holds only tests. Each runs the collectors on a program for which the
-// literature predicts a figure, and compares the two. To print the rows of docs/known-results.md:
-//
-//	go test ./bench/textbook -v
+// literature predicts a figure, and compares the two. They keep the tables of docs/known-results.md.
 package textbook
+
+//go:generate go test -update

@@ -20,9 +20,10 @@ const (
 )
 
 func TestAFullCollectionKeepsExactlyTheReachable(t *testing.T) {
+	rows := resultsFor(t, "exact-collection")
 	const pairs = 500
 	collect := func(collector string) (kept, dead int) {
-		runProgram(t, in(collector, 16*mib), func(p probe) {
+		runProgram(t, fixedHeap(collector, 16*mib), func(p probe) {
 			cycle := func(size uint64) vm.Ref {
 				second := p.New(vm.Object(1, size), p.New(vm.Object(1, size)))
 				p.Store(p.Load(second, 0), 0, second)
@@ -40,15 +41,16 @@ func TestAFullCollectionKeepsExactlyTheReachable(t *testing.T) {
 	for _, collector := range tracing {
 		kept, dead := collect(collector)
 		assert.Zero(t, dead, collector)
-		near(t, collector+": objects kept", 2*pairs, kept+dead, 0)
+		near(rows, collector+": objects kept", 2*pairs, kept+dead, 0)
 	}
 	kept, dead := collect("refcount")
-	near(t, "refcount, which cannot free a cycle: objects kept", 4*pairs, kept+dead, 0)
+	near(rows, "refcount, which cannot free a cycle: objects kept", 4*pairs, kept+dead, 0)
 }
 
 func TestADeadParentKeepsItsYoungChildren(t *testing.T) {
+	rows := resultsFor(t, "nepotism")
 	const children = 100
-	config := in("gencon", 16*mib, "-Xgc:scvTenureAge=1,scvNoAdaptiveTenure")
+	config := fixedHeap("gencon", 16*mib, "-Xgc:scvTenureAge=1,scvNoAdaptiveTenure")
 	scavenges := 0
 	config.Subscribe = func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { scavenges++ }) }
 	survivors := func(parentsScavenges int) (afterScavenges, afterGlobal int) {
@@ -69,10 +71,10 @@ func TestADeadParentKeepsItsYoungChildren(t *testing.T) {
 		return afterScavenges, afterGlobal
 	}
 	afterScavenges, afterGlobal := survivors(2)
-	near(t, "children of a dead tenured parent, after three scavenges", children, afterScavenges, 0)
-	near(t, "the same, after a global collection", 0, afterGlobal, 0)
+	near(rows, "children of a dead tenured parent, after three scavenges", children, afterScavenges, 0)
+	near(rows, "the same, after a global collection", 0, afterGlobal, 0)
 	afterScavenges, _ = survivors(0)
-	near(t, "children of a dead young parent, after three scavenges", 0, afterScavenges, 0)
+	near(rows, "children of a dead young parent, after three scavenges", 0, afterScavenges, 0)
 }
 
 // adjacent counts the objects that lie just after the one before them in the list.
@@ -85,10 +87,16 @@ func (p probe) adjacent(objects []vm.Ref) (count int) {
 	return count
 }
 
-func TestCheneyCopiesBreadthFirst(t *testing.T) {
+func TestOrderAfterMoving(t *testing.T) {
+	rows := resultsFor(t, "order")
+	cheneyCopiesBreadthFirst(t, rows)
+	slidingKeepsOrderAndLeavesOneBlock(t, rows)
+}
+
+func cheneyCopiesBreadthFirst(t *testing.T, rows results) {
 	const depth, nodes = 9, 1023
 	var inOrder int
-	runProgram(t, in("semispace", 4*mib), func(p probe) {
+	runProgram(t, fixedHeap("semispace", 4*mib), func(p probe) {
 		p.Push(p.tree(smallNode, depth))
 		p.SystemGC()
 		queue := []vm.Ref{p.Pop()}
@@ -97,7 +105,8 @@ func TestCheneyCopiesBreadthFirst(t *testing.T) {
 		}
 		inOrder = p.adjacent(queue)
 	})
-	near(t, "semispace: nodes of a tree of 1,023 that follow their breadth-first predecessor", nodes-1, inOrder, 0)
+	near(rows, "semispace: nodes of a tree of 1,023 that follow their breadth-first predecessor",
+		nodes-1, inOrder, 0)
 }
 
 // The chequered heap has 3.5 MiB of small objects in 4 MiB, and every other one is dead.
@@ -118,9 +127,10 @@ func (p probe) chequer() (kept []vm.Root) {
 	return kept
 }
 
-func TestSlidingKeepsOrderAndLeavesOneBlock(t *testing.T) {
+func slidingKeepsOrderAndLeavesOneBlock(t *testing.T, rows results) {
 	var inOrder int
-	r := runProgram(t, in("optthruput", chequeredHeap, "-Xnoloa", "-Xcompactgc", "-Xgcthreads1"), func(p probe) {
+	config := fixedHeap("optthruput", chequeredHeap, "-Xnoloa", "-Xcompactgc", "-Xgcthreads1")
+	r := runProgram(t, config, func(p probe) {
 		roots := p.chequer()
 		p.SystemGC()
 		var objects []vm.Ref
@@ -130,26 +140,31 @@ func TestSlidingKeepsOrderAndLeavesOneBlock(t *testing.T) {
 		inOrder = p.adjacent(objects)
 		p.New(vm.Array(0, chequeredHeap-survivors*kib))
 	})
-	near(t, "compaction: objects of 1,792 that follow the survivor allocated before them", survivors-1, inOrder, 0)
-	near(t, "further collections needed to allocate all the free bytes as one object", 0, r.Globals-1, 0)
+	near(rows, "compaction: objects of 1,792 that follow the survivor allocated before them", survivors-1, inOrder, 0)
+	near(rows, "further collections needed to allocate all the free bytes as one object", 0, r.Globals-1, 0)
 }
 
 func TestFreeBytesMayNotFitAnObject(t *testing.T) {
+	rows := resultsFor(t, "fragmentation")
 	askForMiB := func(p probe) {
 		p.chequer()
 		p.New(vm.Object(0, mib))
 	}
-	ends(t, "optthruput, `-Xnocompactgc`", heapsim.OutOfMemory, withProgram(in("optthruput", chequeredHeap, "-Xnocompactgc"), askForMiB))
-	ends(t, "metronome", heapsim.OutOfMemory, withProgram(in("metronome", chequeredHeap, "-XXgc:trigger=4m"), askForMiB))
-	ends(t, "optthruput, which may compact", heapsim.Completed, withProgram(in("optthruput", chequeredHeap), askForMiB))
+	under := func(collector string, options ...string) heapsim.Config {
+		return withProgram(fixedHeap(collector, chequeredHeap, options...), askForMiB)
+	}
+	ends(rows, "optthruput, `-Xnocompactgc`", heapsim.OutOfMemory, under("optthruput", "-Xnocompactgc"))
+	ends(rows, "metronome", heapsim.OutOfMemory, under("metronome", "-XXgc:trigger=4m"))
+	ends(rows, "optthruput, which may compact", heapsim.Completed, under("optthruput"))
 }
 
 // snapshotRun lets a program act while metronome is part of the way along a list.
 type snapshotRun struct{ quanta, cycles int }
 
 func (s *snapshotRun) config() heapsim.Config {
-	config := in("metronome", 16*mib, "-XXgc:trigger=2m")
-	config.GCSpeed, config.Verify = 0.02, true
+	config := fixedHeap("metronome", 16*mib, "-XXgc:trigger=2m")
+	config.GCSpeed = 0.02 // so that marking takes many quanta
+	config.Verify = true
 	config.Subscribe = func(h *hooks.Hooks) {
 		h.MetronomeIncrementEnd.Subscribe(func(*hooks.MetronomeIncrementEnd) { s.quanta++ })
 		h.GCCycleEnd.Subscribe(func(*hooks.GCCycleEnd) { s.cycles++ })
@@ -175,7 +190,13 @@ func (s *snapshotRun) unlinkDuringMark(p probe) (victim vm.Ref) {
 	return victim
 }
 
-func TestASnapshotKeepsWhatDiesDuringTheCycle(t *testing.T) {
+func TestSnapshotMarking(t *testing.T) {
+	rows := resultsFor(t, "snapshot")
+	aSnapshotKeepsWhatDiesDuringTheCycle(t, rows)
+	withoutTheBarrierAnObjectIsLost(t, rows)
+}
+
+func aSnapshotKeepsWhatDiesDuringTheCycle(t *testing.T, rows results) {
 	var s snapshotRun
 	var victim, born [2]int
 	runProgram(t, s.config(), func(p probe) {
@@ -186,12 +207,12 @@ func TestASnapshotKeepsWhatDiesDuringTheCycle(t *testing.T) {
 			victim[cycle], born[cycle] = p.unfreed(victimSize), p.unfreed(bornSize)
 		}
 	})
-	near(t, "an object that dies during marking: kept by that cycle", 1, victim[0], 0)
-	near(t, "an object that is born and dies during marking: kept by that cycle", 1, born[0], 0)
-	near(t, "either of them: kept by the next cycle", 0, victim[1]+born[1], 0)
+	near(rows, "an object that dies during marking: kept by that cycle", 1, victim[0], 0)
+	near(rows, "an object that is born and dies during marking: kept by that cycle", 1, born[0], 0)
+	near(rows, "either of them: kept by the next cycle", 0, victim[1]+born[1], 0)
 }
 
-func TestWithoutTheBarrierAnObjectIsLost(t *testing.T) {
+func withoutTheBarrierAnObjectIsLost(t *testing.T, rows results) {
 	lost := func(broken vm.Barrier) int {
 		var s snapshotRun
 		config := withProgram(s.config(), func(p probe) {
@@ -206,6 +227,6 @@ func TestWithoutTheBarrierAnObjectIsLost(t *testing.T) {
 		assert.NoError(t, err)
 		return 0
 	}
-	near(t, "an object moved behind the marker: lost with the barrier", 0, lost(""), 0)
-	near(t, "the same: lost without it", 1, lost(vm.SnapshotBarrier), 0)
+	near(rows, "an object moved behind the marker: lost with the barrier", 0, lost(""), 0)
+	near(rows, "the same: lost without it", 1, lost(vm.SnapshotBarrier), 0)
 }

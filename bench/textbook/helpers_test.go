@@ -2,11 +2,9 @@ package textbook
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
@@ -22,8 +20,8 @@ const (
 // tracing names the collectors that find what is alive by following references.
 var tracing = []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome", "semispace"}
 
-// in is a run in a heap of fixed size that never gives up for collecting too much.
-func in(collector string, heapBytes int, options ...string) heapsim.Config {
+// fixedHeap is a run in a heap of fixed size that never gives up for collecting too much.
+func fixedHeap(collector string, heapBytes int, options ...string) heapsim.Config {
 	fixed := fmt.Sprintf("-Xms%d -Xmx%[1]d -Xdisableexcessivegc", heapBytes)
 	return heapsim.Config{Collector: collector, Options: append(strings.Fields(fixed), options...), KeepPauses: true}
 }
@@ -110,29 +108,3 @@ type number interface {
 }
 
 func ratio[A, B number](a A, b B) float64 { return float64(a) / float64(b) }
-
-// near requires a figure to be within a percentage of the expected one, and logs it as a table row.
-func near[E, M number](t *testing.T, what string, expected E, measured M, percent float64) {
-	t.Helper()
-	want, got, tolerance := float64(expected), float64(measured), "exact"
-	if percent > 0 {
-		tolerance = fmt.Sprintf("%g%%", percent)
-	}
-	t.Logf("| %s | %.4g | %.4g | %s |", what, want, got, tolerance)
-	assert.InDelta(t, want, got, math.Abs(want)*percent/100, what)
-}
-
-// above is near for a result that gives only a bound.
-func above(t *testing.T, what string, bound, measured float64) {
-	t.Helper()
-	t.Logf("| %s | above %.4g | %.4g | bound |", what, bound, measured)
-	assert.Greater(t, measured, bound, what)
-}
-
-// ends is near for the outcome of a run.
-func ends(t *testing.T, what string, expected heapsim.Outcome, config heapsim.Config) {
-	t.Helper()
-	outcome := attempt(t, config).Outcome
-	t.Logf("| %s | %s | %s | exact |", what, expected, outcome)
-	assert.Equal(t, expected, outcome, what)
-}

@@ -12,6 +12,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/figures"
 )
 
 const ms = time.Millisecond
@@ -20,18 +21,25 @@ const ms = time.Millisecond
 const static = "mixed:threads=1,old=0,mutation=0,lifetime=0,size=512,"
 
 func TestTracingKeepsPaceWithAllocation(t *testing.T) {
+	rows := resultsFor(t, "incremental-tracing")
 	const liveBytes = 8 * mib
 	for _, k := range []int{2, 4, 8} {
 		var began, during, headroom uint64
-		config := in("optavgpause", 32*mib, "-Xnoloa", "-Xconcurrentbackground0", fmt.Sprint("-Xconcurrentlevel", k), "-Xgc:tlhMaximumSize=16k,noConcurrentSweep")
+		config := fixedHeap("optavgpause", 32*mib, "-Xnoloa", "-Xconcurrentbackground0",
+			fmt.Sprint("-Xconcurrentlevel", k), "-Xgc:tlhMaximumSize=16k,noConcurrentSweep")
 		config.Subscribe = func(h *hooks.Hooks) {
-			h.ConcurrentKickoff.Subscribe(func(e *hooks.ConcurrentKickoff) { began, headroom = e.Allocated, e.RemainingFree })
-			h.ConcurrentCollectionStart.Subscribe(func(e *hooks.ConcurrentCollectionStart) { during = e.Allocated - began })
+			h.ConcurrentKickoff.Subscribe(func(e *hooks.ConcurrentKickoff) {
+				began = e.Allocated
+				headroom = e.RemainingFree
+			})
+			h.ConcurrentCollectionStart.Subscribe(func(e *hooks.ConcurrentCollectionStart) {
+				during = e.Allocated - began
+			})
 		}
 		run(t, config, static+"live=%d,total=600m", liveBytes)
 		expected := ratio(liveBytes, k*mib)
-		near(t, fmt.Sprintf("k = %d: MiB allocated during the last mark", k), expected, ratio(during, mib), 10)
-		above(t, fmt.Sprintf("k = %d: MiB free at its start", k), expected, ratio(headroom, mib))
+		near(rows, fmt.Sprintf("k = %d: MiB allocated during the last mark", k), expected, ratio(during, mib), 10)
+		above(rows, fmt.Sprintf("k = %d: MiB free at its start", k), expected, ratio(headroom, mib))
 	}
 }
 
@@ -45,9 +53,10 @@ func workloadPauses(r heapsim.Result) []stats.Pause {
 }
 
 func TestMMUIsZeroUpToTheLongestPause(t *testing.T) {
+	rows := resultsFor(t, "longest-pause")
 	var within float64
 	for _, collector := range tracing {
-		r := run(t, in(collector, 16*mib), static+"live=2m,total=64m,rate=200m")
+		r := run(t, fixedHeap(collector, 16*mib), static+"live=2m,total=64m,rate=200m")
 		var longest time.Duration
 		for _, p := range workloadPauses(r) {
 			longest = max(longest, p.Length)
@@ -57,7 +66,7 @@ func TestMMUIsZeroUpToTheLongestPause(t *testing.T) {
 		within = max(within, line.MMU(longest/2).Utilisation(), line.MMU(longest).Utilisation())
 		assert.Positive(t, line.MMU(longest+1).Utilisation(), collector)
 	}
-	near(t, "greatest MMU at the longest pause or half of it, over six collectors", 0, within, 0)
+	near(rows, "greatest MMU at the longest pause or half of it, over six collectors", 0, within, 0)
 }
 
 // alternatingMMU is the MMU when the program runs for q and the collector for c, in turn.
@@ -66,20 +75,27 @@ func alternatingMMU(q, c, window time.Duration) float64 {
 	return ratio(time.Duration(whole)*q+max(0, rest-c), window)
 }
 
-func TestMMUOfAFixedSchedule(t *testing.T) {
+func TestMMUOfAnAlternatingSchedule(t *testing.T) {
+	rows := resultsFor(t, "alternating-schedule")
+	aFixedScheduleAlternates(rows)
+	metronomeAlternates(t, rows)
+}
+
+func aFixedScheduleAlternates(rows results) {
 	var pauses []stats.Pause
 	for start := 7 * ms; start < time.Second; start += 10 * ms {
 		pauses = append(pauses, stats.Pause{Start: start, Length: 3 * ms})
 	}
 	line := stats.NewTimeline(pauses, time.Second)
 	for _, window := range []time.Duration{3 * ms, 5 * ms, 10 * ms, 13 * ms} {
-		near(t, fmt.Sprintf("a made-up schedule, Q = 7 ms, C = 3 ms: MMU(%v)", window), alternatingMMU(7*ms, 3*ms, window), line.MMU(window).Utilisation(), 0)
+		near(rows, fmt.Sprintf("a made-up schedule, Q = 7 ms, C = 3 ms: MMU(%v)", window),
+			alternatingMMU(7*ms, 3*ms, window), line.MMU(window).Utilisation(), 0)
 	}
 }
 
 // slowMetronome has cycles that last many windows.
 func slowMetronome(utilisation int) heapsim.Config {
-	config := in("metronome", 128*mib, "-XXgc:trigger=16m", "-Xgcthreads1", fmt.Sprint("-Xgc:targetUtilization=", utilisation))
+	config := fixedHeap("metronome", 128*mib, "-XXgc:trigger=16m", "-Xgcthreads1", fmt.Sprint("-Xgc:targetUtilization=", utilisation))
 	config.GCSpeed = 0.001
 	return config
 }
@@ -90,16 +106,19 @@ func scheduled(targetPercent int) float64 { return ratio(targetPercent+5, 100) }
 
 const pacedWorkload = static + "live=8m,total=64m,rate=8m"
 
-func TestMetronomeAlternates(t *testing.T) {
+func metronomeAlternates(t *testing.T, rows results) {
 	line := timeline(run(t, slowMetronome(70), pacedWorkload))
 	// Until a window's budget is spent, quanta of one beat alternate with gaps of one beat.
 	for _, window := range []time.Duration{6 * ms, 9 * ms, 15 * ms, 24 * ms} {
-		near(t, fmt.Sprintf("metronome, Q = C = 3 ms: MMU(%v)", window), alternatingMMU(3*ms, 3*ms, window), line.MMU(window).Utilisation(), 5)
+		near(rows, fmt.Sprintf("metronome, Q = C = 3 ms: MMU(%v)", window),
+			alternatingMMU(3*ms, 3*ms, window), line.MMU(window).Utilisation(), 5)
 	}
-	near(t, "metronome, target 70%, u = 0.75: MMU(600ms)", scheduled(70), line.MMU(600*ms).Utilisation(), 2)
+	near(rows, "metronome, target 70%, u = 0.75: MMU(600ms)", scheduled(70), line.MMU(600*ms).Utilisation(), 2)
 }
 
 func TestUtilisationCostsSpace(t *testing.T) {
+	rows := resultsFor(t, "utilisation")
+	var shortfalls []float64 // of the formula with the target in place of u, in percent
 	for _, percent := range []int{60, 70, 80} {
 		var start, end []hooks.Stamp
 		config := slowMetronome(percent)
@@ -109,21 +128,29 @@ func TestUtilisationCostsSpace(t *testing.T) {
 		}
 		r := run(t, config, pacedWorkload)
 		require.NotEmpty(t, end)
-		var work time.Duration // L / P, for the first cycle
+		var work time.Duration // the collector's time in the first cycle
 		for _, p := range r.Stats.Pauses {
 			if int64(p.Start) <= end[0].Time {
 				work += p.Length
 			}
 		}
-		u, rate := scheduled(percent), ratio(r.AllocatedBytes, r.CPU.Application)
-		near(t, fmt.Sprintf("target %d%%, u = %.2f: MiB allocated during a cycle", percent, u), rate*float64(work)*u/(1-u)/mib, ratio(end[0].Allocated-start[0].Allocated, mib), 10)
+		rate := ratio(r.AllocatedBytes, r.CPU.Application)
+		formula := func(u float64) float64 { return rate * float64(work) * u / (1 - u) / mib }
+		during := ratio(end[0].Allocated-start[0].Allocated, mib)
+		u := scheduled(percent)
+		near(rows, fmt.Sprintf("target %d%%, u = %.2f: MiB allocated during a cycle", percent, u),
+			formula(u), during, 10)
+		shortfalls = append(shortfalls, 100*(1-formula(ratio(percent, 100))/during))
 	}
+	figures.Phrase(page, "the formula is …% to …% too low").
+		Check(t, fmt.Sprintf("%.0f", slices.Min(shortfalls)), fmt.Sprintf("%.0f", slices.Max(shortfalls)))
 }
 
 func TestAPauseDelaysMoreThanItsOwnArrivals(t *testing.T) {
+	rows := resultsFor(t, "queue")
 	const service = 100 * time.Microsecond
 	for _, load := range []float64{0.25, 0.5, 0.75} {
-		config := in("optthruput", 8*mib, "-Xgcthreads1")
+		config := fixedHeap("optthruput", 8*mib, "-Xgcthreads1")
 		config.GCSpeed = 0.002
 		rate := load / service.Seconds()
 		r := run(t, config, "lru:threads=1,capacity=1000,requests=60000,service=%v,arrivals=%.0f", service, rate)
@@ -143,13 +170,16 @@ func TestAPauseDelaysMoreThanItsOwnArrivals(t *testing.T) {
 			if i+1+queued == len(served) {
 				break
 			}
-			paused, delayed = paused+pause, delayed+queued
+			paused += pause
+			delayed += queued
 			for _, each := range served[i+1 : i+1+queued] {
 				backlog += time.Duration(each)
 			}
 		}
 		require.Positive(t, paused)
-		near(t, fmt.Sprintf("q = %g: requests delayed, over r D", load), 1/(1-load), float64(delayed)/(rate*paused.Seconds()), 15)
-		near(t, fmt.Sprintf("q = %g: length of the backlog, over D", load), load/(1-load), ratio(backlog, paused), 15)
+		near(rows, fmt.Sprintf("q = %g: requests delayed, over r D", load),
+			1/(1-load), float64(delayed)/(rate*paused.Seconds()), 15)
+		near(rows, fmt.Sprintf("q = %g: length of the backlog, over D", load),
+			load/(1-load), ratio(backlog, paused), 15)
 	}
 }

@@ -66,7 +66,8 @@ func simulated(t *testing.T, from hooks.Event) event {
 	// The recordings add some figures that are derived from the payload.
 	switch e := from.(type) {
 	case *hooks.GCIncrementStart, *hooks.GCIncrementEnd:
-		f["heapFree"], f["heapTotal"] = f["nurseryFreeBytes"]+f["tenureFreeBytes"], f["nurseryTotalBytes"]+f["tenureTotalBytes"]
+		f["heapFree"] = f["nurseryFreeBytes"] + f["tenureFreeBytes"]
+		f["heapTotal"] = f["nurseryTotalBytes"] + f["tenureTotalBytes"]
 		f["survivorTotal"] = f["survivorTotalBytes"]
 	case *hooks.CacheRefreshed:
 		f["size"] = float64(e.CacheTop - e.CacheBase)
@@ -75,7 +76,8 @@ func simulated(t *testing.T, from hooks.Event) event {
 	case *hooks.RebuildFreeList:
 		f["size"] = float64(e.RangeTop - e.RangeBase)
 	case *hooks.ConcurrentPhaseEnd:
-		f["flipBytes"], f["tenureBytes"] = float64(e.ConcurrentStats.Scavenge.Flipped.Bytes), float64(e.ConcurrentStats.Scavenge.Tenured.Bytes)
+		f["flipBytes"] = float64(e.ConcurrentStats.Scavenge.Flipped.Bytes)
+		f["tenureBytes"] = float64(e.ConcurrentStats.Scavenge.Tenured.Bytes)
 	}
 	return event{from.ID().Info().Short, from.At().Allocated, f}
 }
@@ -99,7 +101,13 @@ func flatten(payload map[string]any, into map[string]float64) {
 
 // notCompared is what the recordings read from the real collector's statistics and no event has, a
 // field that only a Java VM fills, and one that the real VM forgets to.
-var notCompared = []string{"LOCAL_GC_END tenureAge", "CONCURRENT_HALTED scanClassesMode", "COMPACT_START reason", "COMPACT_END fixupObjects", "NON_TLH_ALLOCATION size"}
+var notCompared = []string{
+	"COMPACT_START reason", "COMPACT_END fixupObjects", "NON_TLH_ALLOCATION size",
+	"CONCURRENT_HALTED scanClassesMode", "LOCAL_GC_END tenureAge",
+}
+
+// recordedPrecision allows for percentages, which were recorded with two decimals.
+const recordedPrecision = 0.006
 
 // compareEvents measures how many events come in the same order, how many of those at the same
 // allocated byte, and how many of their fields are equal.
@@ -113,12 +121,15 @@ func compareEvents(want, got []event) (order, place, fields agreement) {
 	order = compare(names(want), names(got))
 	for _, pair := range order.pairs {
 		w, g := want[pair[0]], got[pair[1]]
-		place.count(w.allocated == g.allocated, "event %d, %s: byte %d, ours %d", pair[0]+1, w.name, w.allocated, g.allocated)
+		where := fmt.Sprintf("event %d, %s", pair[0]+1, w.name)
+		place.count(w.allocated == g.allocated, "%s: byte %d, ours %d", where, w.allocated, g.allocated)
 		for _, key := range slices.Sorted(maps.Keys(w.fields)) {
-			if ours, ok := g.fields[key]; !slices.Contains(notCompared, w.name+" "+key) {
-				// Percentages were recorded with two decimals.
-				fields.count(ok && math.Abs(ours-w.fields[key]) < 0.006, "event %d, %s: %s %.2f, ours %.2f", pair[0]+1, w.name, key, w.fields[key], ours)
+			if slices.Contains(notCompared, w.name+" "+key) {
+				continue
 			}
+			ours, present := g.fields[key]
+			same := present && math.Abs(ours-w.fields[key]) < recordedPrecision
+			fields.count(same, "%s: %s %.2f, ours %.2f", where, key, w.fields[key], ours)
 		}
 	}
 	return order, place, fields
@@ -126,9 +137,11 @@ func compareEvents(want, got []event) (order, place, fields agreement) {
 
 var (
 	// varying attributes are times, ids and names of threads.
-	varying = regexp.MustCompile(` (id|contextid|timestamp|\w*[mM]s|\w*timems|threadId|threadName|lastid|lastname)="[^"]*"`)
+	varying = regexp.MustCompile(
+		` (id|contextid|timestamp|\w*[mM]s|\w*timems|threadId|threadName|lastid|lastname)="[^"]*"`)
 	// javaOnly is what the recorded VM, which is not a Java VM, does not write.
-	javaOnly = regexp.MustCompile(`(?s)^.*</initialized>|<gc-op [^>]*type="classunload".*?</gc-op>|<warning details="work packet overflow"[^>]*>`)
+	javaOnly = regexp.MustCompile(`(?s)^.*</initialized>|<gc-op [^>]*type="classunload".*?</gc-op>` +
+		`|<warning details="work packet overflow"[^>]*>`)
 )
 
 func logLines(log string) (lines []string) {
@@ -148,7 +161,8 @@ type agreement struct {
 }
 
 func (a *agreement) count(same bool, format string, args ...any) {
-	if a.of++; same {
+	a.of++
+	if same {
 		a.same++
 	} else {
 		a.differences = append(a.differences, fmt.Sprintf(format, args...))
@@ -174,22 +188,29 @@ func compare(want, got []string) agreement {
 	for ; a.same < min(len(want), len(got)) && want[a.same] == got[a.same]; a.same++ {
 		a.pairs = append(a.pairs, [2]int{a.same, a.same})
 	}
-	start, columns := a.same, len(got)-a.same+1
-	longest := make([]uint16, (len(want)-start+1)*columns) // of what follows each pair of places
-	at := func(i, j int) *uint16 { return &longest[(i-start)*columns+j-start] }
+	// The common prefix is matched already, which spares equal lists the table below.
+	start := a.same
+	columns := len(got) - start + 1
+	// longest(i, j) is the length of the longest common subsequence of want[i:] and got[j:].
+	lengths := make([]uint16, (len(want)-start+1)*columns)
+	longest := func(i, j int) *uint16 { return &lengths[(i-start)*columns+j-start] }
 	for i := len(want) - 1; i >= start; i-- {
 		for j := len(got) - 1; j >= start; j-- {
-			if *at(i, j) = max(*at(i+1, j), *at(i, j+1)); want[i] == got[j] {
-				*at(i, j) = *at(i+1, j+1) + 1
+			if want[i] == got[j] {
+				*longest(i, j) = *longest(i+1, j+1) + 1
+			} else {
+				*longest(i, j) = max(*longest(i+1, j), *longest(i, j+1))
 			}
 		}
 	}
 	for i, j := start, start; i < len(want) || j < len(got); {
 		switch {
 		case i < len(want) && j < len(got) && want[i] == got[j]:
-			a.same, a.pairs = a.same+1, append(a.pairs, [2]int{i, j})
-			i, j = i+1, j+1
-		case j == len(got) || i < len(want) && *at(i+1, j) >= *at(i, j+1):
+			a.same++
+			a.pairs = append(a.pairs, [2]int{i, j})
+			i++
+			j++
+		case j == len(got) || i < len(want) && *longest(i+1, j) >= *longest(i, j+1):
 			a.differences = append(a.differences, fmt.Sprintf("%5d real %s", i+1, want[i]))
 			i++
 		default:
@@ -204,5 +225,7 @@ func TestComparisonNoticesEachKindOfDifference(t *testing.T) {
 	want := parseEvents(t, "A op=1 alloc=8 x=1\nB op=2 alloc=16 x=2\nC op=3 alloc=24 x=3\n")
 	got := parseEvents(t, "A op=1 alloc=8 x=5\nC op=3 alloc=32 x=3\n")
 	order, place, fields := compareEvents(want, got)
-	assert.Equal(t, []string{"66.6% of 3", "50.0% of 2", "50.0% of 2"}, []string{order.String(), place.String(), fields.String()})
+	assert.Equal(t, "66.6% of 3", order.String())
+	assert.Equal(t, "50.0% of 2", place.String())
+	assert.Equal(t, "50.0% of 2", fields.String())
 }

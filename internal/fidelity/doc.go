@@ -1,7 +1,6 @@
 // Package fidelity holds only tests. They replay the traces from which the real OMR collector was
-// recorded, and compare every event, payload field and log line with what it did.
-//
-// To print the table in docs/fidelity.md:
-//
-//	go test ./internal/fidelity -run Recordings -v -table
+// recorded, and compare every event, payload field, log line and pause time with what it did.
+// They also keep the tables of docs/fidelity.md and docs/cost-model.md.
 package fidelity
+
+//go:generate go test -update

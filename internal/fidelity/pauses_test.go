@@ -2,14 +2,11 @@ package fidelity
 
 import (
 	"bytes"
-	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +17,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/figures"
 	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -32,15 +30,13 @@ type span struct {
 
 const wholePause = "whole pause"
 
-// publishedMedian is the median of simulated over measured pause length. It is a finding, not a goal.
-const publishedMedian = 0.40
-
 // comparedPhases are the types of gc-op that have measured costs.
 var comparedPhases = []string{"scavenge", "mark", "sweep", "compact", "card-cleaning", "rs-scan"}
 
 func spans(t *testing.T, log string) (all []span) {
 	t.Helper()
-	for decoder := xml.NewDecoder(strings.NewReader(log)); ; {
+	decoder := xml.NewDecoder(strings.NewReader(log))
+	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return all
@@ -74,10 +70,10 @@ func (r recording) timedLog(t *testing.T) string {
 	}
 	var text bytes.Buffer
 	var log *verbose.Log
-	_, err := heapsim.Run(t.Context(), heapsim.Config{
-		Trace: r.traceFile(t), Options: r.Options, SystemGCBefore: r.Extra.SystemGCBefore, Costs: &costs,
-		Subscribe: func(h *hooks.Hooks) { log = verbose.Attach(h, &text, verbose.Options{Format: verbose.XML}) },
-	})
+	config := r.config(t)
+	config.Costs = &costs
+	config.Subscribe = func(h *hooks.Hooks) { log = verbose.Attach(h, &text, verbose.Options{Format: verbose.XML}) }
+	_, err := heapsim.Run(t.Context(), config)
 	require.NoError(t, err)
 	require.NoError(t, log.Close())
 	return text.String()
@@ -90,8 +86,9 @@ type timing struct {
 }
 
 func (c *timing) add(measured, simulated float64) {
-	const resolution = 0.001 // of the log
-	c.measured, c.simulated = c.measured+measured, c.simulated+simulated
+	const resolution = 0.001 // of the log, in ms
+	c.measured += measured
+	c.simulated += simulated
 	c.ratios = append(c.ratios, max(simulated, resolution)/max(measured, resolution))
 }
 
@@ -99,24 +96,31 @@ func (c *timing) percentile(p int) float64 {
 	return slices.Sorted(slices.Values(c.ratios))[(len(c.ratios)-1)*p/100]
 }
 
-func (c *timing) row(name string) string {
-	return fmt.Sprintf("| %s | %d | %.1f | %.1f | %.2f | %.2f | %.2f to %.2f |\n",
-		name, len(c.ratios), c.measured, c.simulated, c.simulated/c.measured, c.percentile(50), c.percentile(10), c.percentile(90))
+func (c *timing) ratioOfTotals() float64 { return c.simulated / c.measured }
+
+func ratio(value float64) string { return fmt.Sprintf("%.2f", value) }
+
+func timingTable(subject string) *figures.Table {
+	return figures.NewTable(1,
+		subject, "Count", "Measured, ms", "Simulated, ms", "Ratio of totals", "Median ratio", "10th to 90th percentile")
 }
 
-const timingColumns = " | Count | Measured, ms | Simulated, ms | Ratio of totals | Median ratio | 10th to 90th percentile |\n|---|--:|--:|--:|--:|--:|--:|\n"
+func (c *timing) addRow(table *figures.Table, name string) {
+	table.Add(name, len(c.ratios), fmt.Sprintf("%.1f", c.measured), fmt.Sprintf("%.1f", c.simulated),
+		ratio(c.ratioOfTotals()), ratio(c.percentile(50)), ratio(c.percentile(10))+" to "+ratio(c.percentile(90)))
+}
 
 // TestPauseTimes pairs each pause and phase of the repeatable recordings with the simulator's.
-// With -table it prints the tables in docs/cost-model.md.
+// The ratios are findings, not goals: the test holds the docs to them.
 func TestPauseTimes(t *testing.T) {
-	if _, err := os.Stat(filepath.Join(*shared, "reference", "omr")); err != nil {
-		t.Skipf("no recordings of the real collector: %v", err)
-	}
-	var recordings []recording
-	require.NoError(t, json.Unmarshal([]byte(read(t, "reference", "omr", "scenarios.json")), &recordings))
-	byRecording, byKind := "| Recording"+timingColumns, map[string]*timing{}
-	for _, r := range slices.DeleteFunc(recordings, func(r recording) bool { return !r.Repeatable }) {
-		measured, simulated := spans(t, read(t, "reference", "omr", r.Name+".xml")), spans(t, r.timedLog(t))
+	recordingTable := timingTable("Recording")
+	byKind := map[string]*timing{}
+	for _, r := range loadRecordings(t) {
+		if !r.Repeatable {
+			continue
+		}
+		measured := spans(t, read(t, r.Name+".xml"))
+		simulated := spans(t, r.timedLog(t))
 		require.Len(t, simulated, len(measured), r.Name)
 		var pauses timing
 		for i, m := range measured {
@@ -129,14 +133,20 @@ func TestPauseTimes(t *testing.T) {
 				pauses.add(m.ms, simulated[i].ms)
 			}
 		}
-		byRecording += pauses.row("`" + r.Name + "`")
+		pauses.addRow(recordingTable, "`"+r.Name+"`")
 	}
-	require.Contains(t, byKind, wholePause)
-	assert.InDelta(t, publishedMedian, byKind[wholePause].percentile(50), 0.03, "docs/cost-model.md is out of date")
-	if *printTable {
-		fmt.Print(byRecording, "\n| Span", timingColumns)
-		for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-			fmt.Print(byKind[kind].row(kind))
-		}
+	require.Len(t, byKind, len(comparedPhases)+1)
+	kindTable := timingTable("Span")
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		byKind[kind].addRow(kindTable, kind)
 	}
+	median := byKind[wholePause].percentile(50)
+	figures.Block(costPage, "pauses-by-recording").Check(t, recordingTable.String())
+	figures.Block(costPage, "pauses-by-span").Check(t, kindTable.String())
+	figures.Phrase("README.md", "pause is … of the recorded one").Check(t, ratio(median))
+
+	const reword = "reword the conclusion in " + costPage
+	assert.Less(t, median, 1.0, reword)
+	closest := min(byKind["scavenge"].ratioOfTotals(), byKind["compact"].ratioOfTotals())
+	assert.Greater(t, closest, max(byKind["mark"].ratioOfTotals(), byKind["sweep"].ratioOfTotals()), reword)
 }

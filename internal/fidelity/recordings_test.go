@@ -15,12 +15,12 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/figures"
 	"github.com/heapsim/heapsim/internal/tracegen"
 	"github.com/heapsim/heapsim/verbose"
 )
 
 var (
-	printTable  = flag.Bool("table", false, "print the agreement with each recording as a Markdown table")
 	differences = flag.Int("differences", 5, "how many differences of each kind a failure lists")
 	shared      = flag.String("shared", "../../../shared", "the folder that holds reference/omr and tools/gentrace.py")
 )
@@ -43,21 +43,33 @@ type recording struct {
 	}
 }
 
-func read(t *testing.T, path ...string) string {
+// loadRecordings skips the test where the reference material is absent.
+func loadRecordings(t *testing.T) (recordings []recording) {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(*shared, filepath.Join(path...)))
+	if _, err := os.Stat(filepath.Join(*shared, "reference", "omr")); err != nil {
+		t.Skipf("no recordings of the real collector: %v", err)
+	}
+	require.NoError(t, json.Unmarshal([]byte(read(t, "scenarios.json")), &recordings))
+	require.NotEmpty(t, recordings)
+	return recordings
+}
+
+func read(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(*shared, "reference", "omr", name))
 	require.NoError(t, err)
 	return string(text)
 }
 
-func (r recording) traceFile(t *testing.T) string {
+// config replays the recording's trace with its options.
+func (r recording) config(t *testing.T) heapsim.Config {
 	t.Helper()
-	path, err := tracegen.File(t.Context(), *shared, r.Trace...)
+	trace, err := tracegen.File(t.Context(), *shared, r.Trace...)
 	if errors.Is(err, tracegen.ErrUnavailable) {
 		t.Skip(err)
 	}
 	require.NoError(t, err)
-	return path
+	return heapsim.Config{Trace: trace, Options: r.Options, SystemGCBefore: r.Extra.SystemGCBefore}
 }
 
 // replay returns the simulator's events and its XML log.
@@ -65,14 +77,16 @@ func (r recording) replay(t *testing.T) (events []event, log string) {
 	t.Helper()
 	var xml bytes.Buffer
 	var writer *verbose.Log
-	config := heapsim.Config{Trace: r.traceFile(t), Options: r.Options, SystemGCBefore: r.Extra.SystemGCBefore, UpstreamOnly: true}
+	config := r.config(t)
+	config.UpstreamOnly = true
 	if r.Extra.SlowMutator {
 		config.GCSpeed = 1000
 	}
 	config.Subscribe = func(h *hooks.Hooks) {
 		writer = verbose.Attach(h, &xml, verbose.Options{Format: verbose.XML})
 		h.SubscribeAll(func(e hooks.Event) {
-			if name := e.ID().Info().Short; !unrecorded.MatchString(name) && (r.Extra.Chatty || !chatty.MatchString(name)) {
+			name := e.ID().Info().Short
+			if !unrecorded.MatchString(name) && (r.Extra.Chatty || !chatty.MatchString(name)) {
 				events = append(events, simulated(t, e))
 			}
 		})
@@ -88,25 +102,23 @@ func (r recording) replay(t *testing.T) (events []event, log string) {
 }
 
 func TestRecordings(t *testing.T) {
-	if _, err := os.Stat(filepath.Join(*shared, "reference", "omr")); err != nil {
-		t.Skipf("no recordings of the real collector: %v", err)
-	}
-	var recordings []recording
-	require.NoError(t, json.Unmarshal([]byte(read(t, "reference", "omr", "scenarios.json")), &recordings))
-	require.NotEmpty(t, recordings)
-	table := "| Recording | Repeats | Events in order | At the same byte | Payload fields | Log lines |\n|---|---|--:|--:|--:|--:|\n"
+	recordings := loadRecordings(t)
+	table := figures.NewTable(2,
+		"Recording", "Repeats", "Events in order", "At the same byte", "Payload fields", "Log lines")
+	repeatable := 0
 	for _, r := range recordings {
 		t.Run(r.Name, func(t *testing.T) {
 			events, log := r.replay(t)
-			recorded := parseEvents(t, read(t, "reference", "omr", r.Name+".hooks"))
+			recorded := parseEvents(t, read(t, r.Name+".hooks"))
 			order, place, fields := compareEvents(recorded, events)
-			lines := compare(logLines(read(t, "reference", "omr", r.Name+".xml")), logLines(log))
+			lines := compare(logLines(read(t, r.Name+".xml")), logLines(log))
 			repeats := map[bool]string{true: "yes", false: "no"}[r.Repeatable]
-			table += fmt.Sprintf("| `%s` | %s | %v | %v | %v | %v |\n", r.Name, repeats, order, place, fields, lines)
+			table.Add("`"+r.Name+"`", repeats, order, place, fields, lines)
 			if !r.Repeatable {
 				assert.Greater(t, float64(order.same)/float64(len(recorded)), leastFound, order.explain(*differences))
 				return
 			}
+			repeatable++
 			for kind, a := range map[string]agreement{"order": order, "bytes": place, "fields": fields, "log": lines} {
 				if a.same != a.of {
 					t.Errorf("%s: %v\n%s", kind, a, a.explain(*differences))
@@ -114,9 +126,11 @@ func TestRecordings(t *testing.T) {
 			}
 		})
 	}
-	if *printTable {
-		fmt.Print(table)
+	if table.Rows() < len(recordings) {
+		t.Skip("the page is not checked, as some recordings were not replayed")
 	}
+	figures.Block("docs/fidelity.md", "recordings").Check(t, table.String())
+	figures.Phrase("README.md", "all … repeatable recordings").Check(t, fmt.Sprint(repeatable))
 }
 
 // leastFound is the share of the recorded events that must come, in order, where the real runs
