@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,27 +13,33 @@ import (
 	"github.com/heapsim/heapsim/internal/tracegen"
 )
 
-// check measures the figures of one goal.
-type check struct {
-	name, about string
-	run         func(context.Context, *bench) error
-}
-
-var checks = []check{
+// goalChecks hold this build to its goals. Each has a table in the docs.
+var goalChecks = []check{
 	{"trees", "CPU time of binary-trees under gencon, against the same program on Go's heap", checkTrees},
 	{"collectors", "CPU time of binary-trees under each collector, against gencon", checkCollectors},
 	{"allocations", "Go allocations for each 1,000 simulated objects of binary-trees", checkAllocations},
 	{"replay", "CPU time of replaying a 298 MB trace, against md5sum of it", checkReplay},
+	{"sweep", "real time of a sweep with two jobs, against one", checkSweep},
 	{"scaling", "ten times the allocation, with the log and the recording on", checkScaling},
 	{"fragmenting", "a run ten times as long under -Xnocompactgc", checkFragmenting},
 	{"huge", "GiB of host memory for a 64 GiB heap with 8 GiB live in 1 KiB objects (takes minutes)", checkHuge},
 }
 
+// The goals. Each is the most that a figure may be.
 const (
-	treeDepth = 18
+	treesOverGo         = 0.5
+	collectorOverGencon = 3
+	replayOverMD5       = 1.2
+	tenfoldTime         = 11
+	hugeGiB             = 4
 	// sameMemory allows for Go's own collector, whose timing moves the peak from run to run.
 	sameMemory = 1.1
+	// mostAllocations, for each 1,000 objects, leaves room for set-up and for tables that grow. One
+	// allocation for each object would be 1,000.
+	mostAllocations = 5
 )
+
+const treeDepth = 18
 
 func treesWorkload(depth int) string { return fmt.Sprintf("binary-trees:depth=%d", depth) }
 
@@ -61,15 +68,17 @@ func checkTrees(ctx context.Context, b *bench) error {
 	if nodes := strings.TrimSpace(string(took[1].output)); nodes != fmt.Sprint(simulated.AllocatedObjects) {
 		return fmt.Errorf("the Go program made %s nodes, and the simulated one %d", nodes, simulated.AllocatedObjects)
 	}
-	b.compareTime("gencon / Go", took[0], took[1], 0.5)
+	b.compareTime("gencon / Go", took[0].cpu, took[1].cpu, treesOverGo)
 	return nil
 }
 
 func checkCollectors(ctx context.Context, b *bench) error {
-	names, commands := []string{"gencon"}, []command{b.trees("gencon")}
+	names := []string{"gencon"}
+	commands := []command{b.trees("gencon")}
 	for _, c := range heapsim.Collectors() {
 		if c.Name != names[0] {
-			names, commands = append(names, c.Name), append(commands, b.trees(c.Name))
+			names = append(names, c.Name)
+			commands = append(commands, b.trees(c.Name))
 		}
 	}
 	took, err := b.least(ctx, commands...)
@@ -77,14 +86,10 @@ func checkCollectors(ctx context.Context, b *bench) error {
 		return err
 	}
 	for i := 1; i < len(names); i++ {
-		b.compareTime(names[i]+" / gencon", took[i], took[0], 3)
+		b.compareTime(names[i]+" / gencon", took[i].cpu, took[0].cpu, collectorOverGencon)
 	}
 	return nil
 }
-
-// mostAllocations, for each 1,000 objects, leaves room for set-up and for tables that grow. One
-// allocation for each object would be 1,000.
-const mostAllocations = 5
 
 func checkAllocations(ctx context.Context, b *bench) error {
 	for _, c := range heapsim.Collectors() {
@@ -96,7 +101,8 @@ func checkAllocations(ctx context.Context, b *bench) error {
 		if _, err := fmt.Sscan(string(took.output), &allocations, &objects); err != nil {
 			return err
 		}
-		b.judge(c.Name, 1000*float64(allocations)/float64(objects), mostAllocations, fmt.Sprintf("%d for %d objects", allocations, objects))
+		from := fmt.Sprintf("%d for %d objects", allocations, objects)
+		b.judge(c.Name, 1000*float64(allocations)/float64(objects), mostAllocations, from)
 	}
 	return nil
 }
@@ -105,6 +111,10 @@ var (
 	replayTrace   = strings.Fields("cache --mb 256 --live-mb 8")
 	replayOptions = strings.Fields("-Xms64m -Xmx64m -Xmn16m -Xgcthreads1")
 )
+
+func (b *bench) replay(trace string) command {
+	return b.simulation(append([]string{"-trace", trace}, replayOptions...)...)
+}
 
 func checkReplay(ctx context.Context, b *bench) error {
 	const what = "replay / md5sum"
@@ -117,45 +127,65 @@ func checkReplay(ctx context.Context, b *bench) error {
 	if errors.Is(err, tracegen.ErrUnavailable) {
 		b.skip(what, err)
 		return nil
-	} else if err != nil {
-		return err
 	}
-	took, err := b.least(ctx, b.simulation(append([]string{"-trace", trace}, replayOptions...)...), command{path: md5sum, args: []string{trace}})
 	if err != nil {
 		return err
 	}
-	b.compareTime(what, took[0], took[1], 1.2)
+	took, err := b.least(ctx, b.replay(trace), command{path: md5sum, args: []string{trace}})
+	if err != nil {
+		return err
+	}
+	b.compareTime(what, took[0].cpu, took[1].cpu, replayOverMD5)
 	return nil
 }
 
-// tenfold measures a workload that allocates that many MiB, and then ten times as many.
-func (b *bench) tenfold(ctx context.Context, workload string, totalMiB int, args ...string) (short, long cost, err error) {
-	allocating := func(totalMiB int) command {
-		return b.simulation(append([]string{"-workload", fmt.Sprintf("%s,total=%dm", workload, totalMiB)}, args...)...)
+// checkSweep uses compare, which makes a sweep's runs and keeps no folder that a repeat would resume from.
+func checkSweep(ctx context.Context, b *bench) error {
+	sweep := func(jobs string) command {
+		const grid = "compare -workload gcbench -collectors gencon,optthruput -heaps 64m -seeds 12 -csv -"
+		return command{path: b.sim, args: append(strings.Fields(grid), "-jobs", jobs)}
 	}
-	took, err := b.least(ctx, allocating(totalMiB), allocating(10*totalMiB))
+	took, err := b.least(ctx, sweep("2"), sweep("1"))
 	if err != nil {
-		return short, long, err
+		return err
 	}
-	return took[0], took[1], nil
+	if !bytes.Equal(took[0].output, took[1].output) {
+		return errors.New("two jobs gave other results than one")
+	}
+	b.compareTime("real time, 2 jobs / 1", took[0].wall, took[1].wall, noGoal)
+	return nil
+}
+
+// recorded allocates that many MiB in a small heap, with a recording beside the log.
+func (b *bench) recorded(totalMiB int) command {
+	workload := fmt.Sprintf("demo:live=4m,total=%dm", totalMiB)
+	recording := filepath.Join(b.scratch, "gc.jsonl")
+	return b.simulation(append(fixedHeap("16m"), "-workload", workload, "-events", recording)...)
 }
 
 func checkScaling(ctx context.Context, b *bench) error {
 	// The short run needs about ten global collections to meet its fullest heap.
-	short, long, err := b.tenfold(ctx, "demo:live=4m", 512, append(fixedHeap("16m"), "-events", filepath.Join(b.scratch, "gc.jsonl"))...)
+	const shortMiB = 512
+	took, err := b.least(ctx, b.recorded(shortMiB), b.recorded(10*shortMiB), b.recorded(shortMiB/4))
 	if err != nil {
 		return err
 	}
-	b.compareTime("CPU time, long / short", long, short, 11)
-	b.compareMemory("peak memory, long / short", long, short, sameMemory)
+	short, long, quarter := took[0], took[1], took[2]
+	b.compareTime("CPU time, long / short", long.cpu, short.cpu, tenfoldTime)
+	b.compareMemory("peak memory, long / short", long.peak, short.peak, sameMemory)
+	b.compareMemory("peak memory, quarter / short", quarter.peak, short.peak, noGoal)
 	return nil
 }
 
 func checkFragmenting(ctx context.Context, b *bench) error {
-	short, long, err := b.tenfold(ctx, "fragmenter:live=32m,large=0", 1024, append(fixedHeap("128m"), "-collector", "optthruput", "-Xnocompactgc")...)
+	fragmenter := func(total string) command {
+		return b.simulation(append(fixedHeap("128m"),
+			"-collector", "optthruput", "-Xnocompactgc", "-workload", "fragmenter:live=32m,large=0,total="+total)...)
+	}
+	took, err := b.least(ctx, fragmenter("10g"), fragmenter("1g"))
 	if err != nil {
 		return err
 	}
-	b.compareMemory("peak memory, long / short", long, short, sameMemory)
+	b.compareMemory("peak memory, long / short", took[0].peak, took[1].peak, sameMemory)
 	return nil
 }

@@ -25,7 +25,8 @@ const (
 )
 
 func (b *bench) child(job string, args ...string) command {
-	return command{path: b.self, args: args, env: []string{childVariable + "=" + job, "GOMAXPROCS=1", "GOGC=100", "GOMEMLIMIT=off"}}
+	env := []string{childVariable + "=" + job, "GOMAXPROCS=1", "GOGC=100", "GOMEMLIMIT=off"}
+	return command{path: b.self, args: args, env: env}
 }
 
 // doJob does a child's job and prints the answer. All but the first take a collector's name.
@@ -78,7 +79,9 @@ func goTrees(depth int) uint64 {
 // runLogged runs a simulation whose XML log is formatted and thrown away.
 func runLogged(ctx context.Context, config heapsim.Config) (heapsim.Result, error) {
 	var log *verbose.Log
-	config.Subscribe = func(h *hooks.Hooks) { log = verbose.Attach(h, io.Discard, verbose.Options{Format: verbose.XML}) }
+	config.Subscribe = func(h *hooks.Hooks) {
+		log = verbose.Attach(h, io.Discard, verbose.Options{Format: verbose.XML})
+	}
 	result, err := heapsim.Run(ctx, config)
 	if err != nil {
 		return result, err
@@ -91,9 +94,10 @@ func runLogged(ctx context.Context, config heapsim.Config) (heapsim.Result, erro
 
 // countAllocations counts Go's allocations in a whole run of binary-trees, and the simulated ones.
 func countAllocations(collector string, depth int) (allocations, objects uint64, err error) {
+	config := heapsim.Config{Collector: collector, Workload: treesWorkload(depth), Options: treesHeap(collector)}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	result, err := runLogged(context.Background(), heapsim.Config{Collector: collector, Workload: treesWorkload(depth), Options: treesHeap(collector)})
+	result, err := runLogged(context.Background(), config)
 	runtime.ReadMemStats(&after)
 	return after.Mallocs - before.Mallocs, result.AllocatedObjects, err
 }

@@ -21,7 +21,8 @@ func hugeConfig(collector string) heapsim.Config {
 	}
 	object := vm.Object(2, 1<<10)
 	program := func(t *vm.Thread) error {
-		tables, random := make([]vm.Root, tableCount), exact.NewRand(1)
+		tables := make([]vm.Root, tableCount)
+		random := exact.NewRand(1)
 		keepNew := func(place int) {
 			kept := t.New(object)
 			t.Store(t.Get(tables[place/tableSlots]), place%tableSlots, kept)
@@ -48,20 +49,31 @@ func hugeConfig(collector string) heapsim.Config {
 
 func checkHuge(ctx context.Context, b *bench) error {
 	for _, c := range heapsim.Collectors() {
-		took, err := b.child(hugeJob, c.Name).measure(ctx)
-		if err != nil {
+		if err := b.judgePeak(ctx, c.Name, b.child(hugeJob, c.Name), hugeGiB); err != nil {
 			return err
 		}
-		if took.peak == 0 {
-			b.skip("every collector", noPeak)
-			return nil
-		}
-		s, err := took.summary()
-		if err != nil {
-			return err
-		}
-		b.judge(c.Name, float64(took.peak)/gib, 4,
-			fmt.Sprintf("%d global collections, %.1f GiB live, %.0f s", s.Globals, float64(s.LiveBytes)/gib, took.cpu.Seconds()))
 	}
+	scattered := b.simulation(append(fixedHeap("64g"),
+		"-collector", "optavgpause", "-workload", "mixed:live=8g,size=1k,cluster=1,old=0.5,total=180g")...)
+	return b.judgePeak(ctx, "optavgpause, scattered", scattered, noGoal)
+}
+
+// judgePeak runs a simulation once, and judges its peak memory in GiB.
+func (b *bench) judgePeak(ctx context.Context, what string, simulation command, most float64) error {
+	took, err := simulation.measure(ctx)
+	if err != nil {
+		return err
+	}
+	if took.peak == 0 {
+		b.skip(what, noPeak)
+		return nil
+	}
+	summary, err := took.summary()
+	if err != nil {
+		return err
+	}
+	from := fmt.Sprintf("%d global collections, %.1f GiB live, %.0f s of CPU time",
+		summary.Globals, float64(summary.LiveBytes)/gib, took.cpu.Seconds())
+	b.judge(what, float64(took.peak)/gib, most, from)
 	return nil
 }
