@@ -7,26 +7,46 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 )
 
+// Now is the virtual time since the run began. It never falls: a thread that has run ahead of
+// others sees the time that they have reached.
+func (v *VM) Now() time.Duration {
+	now := v.current.Now()
+	if v.pause.stopped {
+		return now
+	}
+	return v.scheduler.present(now)
+}
+
 // Clock is the reading of the machine's clock: Now, less the steps that clock faults have made.
-func (v *VM) Clock() time.Duration {
-	now := v.Now()
+func (v *VM) Clock() time.Duration { return v.clock.read(v.Now()) }
+
+// faultyClock turns virtual time into what the machine's clock shows.
+type faultyClock struct {
+	faults  []ClockFault
+	firings []int // for each fault, how often its hook has fired
+}
+
+func newFaultyClock(faults []ClockFault) faultyClock {
+	return faultyClock{faults: faults, firings: make([]int, len(faults))}
+}
+
+func (c *faultyClock) read(now time.Duration) time.Duration {
 	reading := now
-	for i, fault := range v.settings.ClockFaults {
-		if fault.Nth == 0 && now >= fault.At || fault.Nth > 0 && v.hookSeen[i] >= fault.Nth {
+	for i, fault := range c.faults {
+		if fault.Nth == 0 && now >= fault.At || fault.Nth > 0 && c.firings[i] >= fault.Nth {
 			reading = max(reading-fault.By, 0)
 		}
 	}
 	return reading
 }
 
-// watchClockFaults keeps each fault's hook hooked, so that it is counted whoever else listens.
-func (v *VM) watchClockFaults() error {
-	v.hookSeen = make([]int, len(v.settings.ClockFaults))
-	for _, fault := range v.settings.ClockFaults {
+// watch gives each fault's hook a listener, since a hook that has none does not fire.
+func (c *faultyClock) watch(h *hooks.Hooks) error {
+	for _, fault := range c.faults {
 		if fault.Nth == 0 {
 			continue
 		}
-		listener := v.Hooks.SubscribeIDs(func(hooks.Event) {}, fault.Hook)
+		listener := h.SubscribeIDs(func(hooks.Event) {}, fault.Hook)
 		if listener.Err() != nil {
 			return fmt.Errorf("a clock fault counts the events of %w", listener.Err())
 		}
@@ -34,20 +54,26 @@ func (v *VM) watchClockFaults() error {
 	return nil
 }
 
-// origin stamps an event that is about to fire.
-func (v *VM) origin(id hooks.ID) hooks.Origin {
-	for i, fault := range v.settings.ClockFaults {
+// count notes that a hook is about to fire.
+func (c *faultyClock) count(id hooks.ID) {
+	for i, fault := range c.faults {
 		if fault.Hook == id {
-			v.hookSeen[i]++
+			c.firings[i]++
 		}
 	}
-	speaker := v.current
-	if other := speaker.task.speaker; other != nil {
-		speaker = other
+}
+
+// origin stamps an event that is about to fire.
+func (v *VM) origin(id hooks.ID) hooks.Origin {
+	v.clock.count(id)
+	t := v.current
+	if t.task.firesAs != nil {
+		t = t.task.firesAs
 	}
+	now := v.Now()
 	return hooks.Origin{
-		Stamp:    hooks.Stamp{Time: int64(v.Now()), Allocated: v.Allocated().Bytes, Thread: speaker.name},
-		ThreadID: hooks.ThreadID(speaker.id),
-		Clock:    int64(v.Clock()),
+		Stamp:    hooks.Stamp{Time: int64(now), Allocated: v.Allocated().Bytes, Thread: t.name},
+		ThreadID: hooks.ThreadID(t.id),
+		Clock:    int64(v.clock.read(now)),
 	}
 }

@@ -108,57 +108,7 @@ func (r *Request) TLHSize() uint64 { return r.Thread.refreshSize }
 // Size, or its spine if the flags have Split. The collector must not collect between this and its
 // return. Grant returns true, so that it can end Allocate.
 func (r *Request) Grant(memory heap.Range, flags heap.Flags) bool {
-	r.Granted, r.Flags = memory, flags
+	r.Granted = memory
+	r.Flags = flags
 	return true
-}
-
-// Barriers are what the collector does when the program touches a reference. They run on the
-// program's thread, may charge [VM.Work], and must not pause.
-type Barriers struct {
-	// Write is called after each store into an object that has any of the flags Watched.
-	Watched heap.Flags
-	Write   func(parent, old, value heap.Ref)
-	// Root is called after each change to a global root.
-	Root func(old, value heap.Ref)
-	// Read gets each reference loaded that is not null, and returns the one to use and store back.
-	Read func(heap.Ref) heap.Ref
-	// Weak gets each object reached through a reference object or a Directory. It may return Null.
-	Weak func(heap.Ref) heap.Ref
-}
-
-// SetBarriers replaces the barriers. Call it from Start, in a pause, or from a collector thread.
-func (v *VM) SetBarriers(b Barriers) { v.barriers = b }
-
-// Barrier names a barrier that Settings.Broken can switch off, to show what it is for.
-type Barrier string
-
-// The barriers of the built-in collectors.
-const (
-	RememberedSetBarrier Barrier = "remembered-set"
-	CardBarrier          Barrier = "card"
-	ReadBarrier          Barrier = "read"
-	SnapshotBarrier      Barrier = "snapshot"
-	CardListBarrier      Barrier = "card-list"
-)
-
-// Broken reports whether the collector is to leave a barrier out.
-func (v *VM) Broken(b Barrier) bool { return v.settings.Broken == b }
-
-// SetColour adds flags to all objects that the thread allocates from now on.
-func (t *Thread) SetColour(flags heap.Flags) {
-	t.colour = flags
-	t.tlh.SetFlags(t.stretch.flags | flags)
-	for i := range t.cells {
-		if cache := &t.cells[i]; cache.buffer != nil {
-			cache.buffer.SetFlags(cache.flags | flags)
-		}
-	}
-}
-
-// SetColour sets the colour of every thread, and of those yet to start.
-func (v *VM) SetColour(flags heap.Flags) {
-	v.colour = flags
-	for _, t := range v.threads {
-		t.SetColour(flags)
-	}
 }

@@ -1,7 +1,5 @@
 package vm
 
-import "time"
-
 // Cost is an amount of work on one CPU, in picoseconds so that per-byte costs are whole numbers.
 type Cost int64
 
@@ -104,80 +102,5 @@ func DefaultCosts() Costs {
 
 		Clearable: 20 * ns, FinalizerJob: 200 * ns,
 		UnloadFixed: 5 * us, UnloadCandidate: 50 * ns, UnloadClass: 2 * us, InterruptCompilation: 500 * us,
-	}
-}
-
-// CPUTime is the processor time used so far, by who used it.
-type CPUTime struct {
-	Application time.Duration // the program's own work
-	Assist      time.Duration // barriers and allocation tax, on the program's threads
-	Background  time.Duration // collector threads, while the program runs
-	Paused      time.Duration // all GC threads, while the program is stopped
-}
-
-// Total is the sum.
-func (c CPUTime) Total() time.Duration { return c.Application + c.Assist + c.Background + c.Paused }
-
-// meter adds up costs without losing the parts of a nanosecond.
-type meter struct {
-	total time.Duration
-	rest  Cost
-}
-
-func (m *meter) add(c Cost) {
-	c += m.rest
-	m.total += time.Duration(c / Nanosecond)
-	m.rest = c % Nanosecond
-}
-
-// CPUTime is the processor time used so far.
-func (v *VM) CPUTime() CPUTime {
-	v.current.settle()
-	return CPUTime{v.applicationCPU.total, v.assistCPU.total, v.backgroundCPU.total, v.pausedCPU.total}
-}
-
-// GCThreads is how many threads share a pause's work.
-func (v *VM) GCThreads() int { return v.settings.GCThreads }
-
-// Work charges collector work that the running thread does alone.
-func (v *VM) Work(c Cost) { v.spend(c, c) }
-
-// ParallelWork charges a phase that the GC threads share. Chain is the part that must be done one
-// step after another, such as following the longest path of references.
-func (v *VM) ParallelWork(work, chain Cost) {
-	wake := v.Costs.ParallelThread.Times(uint64(v.GCThreads() - 1))
-	v.spend(v.shared(work, chain)+wake, work+wake)
-}
-
-// SharedWork is ParallelWork for GC threads that are already awake, as in the middle of a phase.
-func (v *VM) SharedWork(work, chain Cost) { v.spend(v.shared(work, chain), work) }
-
-// Duration is how long the collector work c takes on one thread.
-func (v *VM) Duration(c Cost) time.Duration { return time.Duration(v.scaled(c) / Nanosecond) }
-
-func (v *VM) shared(work, chain Cost) Cost {
-	return max(work/Cost(min(v.GCThreads(), v.settings.CPUs)), min(chain, work))
-}
-
-func (v *VM) scaled(c Cost) Cost {
-	if v.settings.GCSpeed == 1 {
-		return c
-	}
-	const longest = 1 << 62
-	return Cost(min(float64(c)/v.settings.GCSpeed, longest))
-}
-
-func (v *VM) spend(elapsed, cpu Cost) {
-	if v.settings.GCSpeed != 1 {
-		elapsed, cpu = v.scaled(elapsed), v.scaled(cpu)
-	}
-	v.current.task.clock.add(elapsed)
-	switch {
-	case v.stopped:
-		v.pausedCPU.add(cpu)
-	case v.current.collects:
-		v.backgroundCPU.add(cpu)
-	default:
-		v.assistCPU.add(cpu)
 	}
 }

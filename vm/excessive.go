@@ -7,133 +7,130 @@ import (
 	"github.com/heapsim/heapsim/internal/exact"
 )
 
-// leastReclaimed is the percent of the heap that a collection must free not to be excessive.
+// leastReclaimed is the percent of the heap that a collection must free not to be excessive. It is
+// upstream's excessiveGCFreeSizeRatio.
 const leastReclaimed = 3
 
-type excessive struct {
-	cycles     uint64
-	collecting int  // nested collections
-	didGlobal  bool // in the outermost one
-	level      hooks.ExcessiveLevel
-	// gcTime is what implicit collections have taken since lastGlobalEnd.
-	gcTime, lastEnd, lastGlobalEnd time.Duration
-	share, averageShare            float32 // percent
-	judged                         int     // collections checked
+// excessiveCheck finds a program that does little but collect. It first asks for an aggressive
+// collection, and if that does not help, for the allocation to fail.
+type excessiveCheck struct {
+	settings ExcessiveSettings
+	hooks    *hooks.Hooks
+	observer Observer
+
+	level   hooks.ExcessiveLevel
+	checked int // collections so far, for ExcessiveSettings.FailAfter
+
+	// lastEnd is when the latest implicit collection ended, and lastGlobalEnd its value at the latest
+	// global one. The implicit collections between the two took gcTime.
+	lastEnd, lastGlobalEnd, gcTime time.Duration
+	// share is gcTime as a percent of that span.
+	share, averageShare float32
 }
 
-// CountCycle counts a cycle that starts, for the gcCount of the excessive-GC events.
-func (v *VM) CountCycle() { v.cycles++ }
+// collectionResult is what the check needs to know of a collection that has ended.
+type collectionResult struct {
+	cycles     uint64 // started so far
+	lastResort bool   // it was global, and the heap can grow no more
 
-// Escalate is the code under which to run a collection: GCExcessive in place of an implicit code
-// while collecting is excessive.
-func (v *VM) Escalate(code hooks.GCCode) hooks.GCCode {
-	if v.level != hooks.ExcessiveNormal && !code.Explicit() {
+	reclaimed, heapSize, maxHeap uint64 // bytes
+}
+
+// escalate replaces an implicit code while collecting is excessive.
+//
+// Upstream: MM_ParallelGlobalGC::internalPreCollect.
+func (x *excessiveCheck) escalate(code hooks.GCCode) hooks.GCCode {
+	if x.level != hooks.ExcessiveNormal && !code.Explicit() {
 		return hooks.GCExcessive
 	}
 	return code
 }
 
-// Collection runs one collection or increment, from its start events to its end events. Global
-// says that it collects the whole heap. Calls nest, as for a percolation. Afterwards the heap is
-// verified if that is on, and the outermost implicit collection is checked for being excessive.
-func (v *VM) Collection(code hooks.GCCode, global bool, run func()) {
-	outermost := v.collecting == 0
-	v.didGlobal = global || v.didGlobal && !outermost
-	start, before := v.Now(), v.collector.Usage()
-	v.collecting++
-	run()
-	v.collecting--
-	v.Verify()
-	after := v.collector.Usage()
-	if (global || v.traits.PartialsAgeSoftReferences) && after.TenureTotalBytes > 0 {
-		v.softAge = int(uint64(v.settings.MaxSoftAge) * after.TenureFreeBytes / after.TenureTotalBytes)
-	}
-	if !outermost {
-		return
-	}
-	v.collections++
-	fatal := false
-	if !code.Explicit() {
-		v.sampleGCTime(start)
-		if enabled := v.settings.Excessive.Enabled; enabled == nil && !v.traits.NoExcessiveCheck || enabled != nil && *enabled {
-			fatal = v.checkExcessive(exact.Excess(freeBytes(after), freeBytes(before)), after.NurseryTotalBytes+after.TenureTotalBytes)
-		}
-	}
-	if v.didGlobal {
-		v.gcTime, v.lastGlobalEnd = 0, v.lastEnd
-	}
-	for _, t := range v.threads {
-		t.mustFail = fatal
+// recordTime adds an implicit collection to the collector's share of the time.
+//
+// Upstream: MM_Collector::recordExcessiveStatsForGCEnd.
+func (x *excessiveCheck) recordTime(start, end time.Duration) {
+	x.lastEnd = end
+	x.gcTime += end - start
+	if end > x.lastGlobalEnd {
+		x.share = float32(100 * float64(x.gcTime) / float64(end-x.lastGlobalEnd))
+		x.averageShare = exact.Average32(x.averageShare, x.share, float32(x.settings.Weight)/100)
 	}
 }
 
-func freeBytes(usage hooks.CommonData) uint64 { return usage.NurseryFreeBytes + usage.TenureFreeBytes }
-
-func (v *VM) sampleGCTime(start time.Duration) {
-	v.lastEnd = v.Now()
-	v.gcTime += v.lastEnd - start
-	if v.lastEnd > v.lastGlobalEnd {
-		v.share = float32(100 * float64(v.gcTime) / float64(v.lastEnd-v.lastGlobalEnd))
-		v.averageShare = exact.Average32(v.averageShare, v.share, float32(v.settings.Excessive.Weight)/100)
-	}
+// restartTiming begins a new span for the share, after a global collection.
+func (x *excessiveCheck) restartTiming() {
+	x.gcTime = 0
+	x.lastGlobalEnd = x.lastEnd
 }
 
-// checkExcessive reports whether allocations are to fail.
-func (v *VM) checkExcessive(reclaimed, heapSize uint64) bool {
-	limit := float64(v.settings.Excessive.Ratio)
-	v.Hooks.ExcessiveGCCheckGCActivity.Fire(hooks.ExcessiveGCCheckGCActivity{
-		GCCount: v.cycles, GCInTime: v.gcTime.Microseconds(), GCOutTime: (v.lastEnd - v.lastGlobalEnd - v.gcTime).Microseconds(),
-		NewGCPercent: float64(v.share), AverageGCPercent: float64(v.averageShare), ExcessiveGCPercent: limit,
+// check judges a collection, and reports whether allocations are to fail.
+//
+// Upstream: MM_Collector::checkForExcessiveGC.
+func (x *excessiveCheck) check(c collectionResult) bool {
+	share, average := float64(x.share), float64(x.averageShare)
+	limit := float64(x.settings.Ratio)
+	programTime := x.lastEnd - x.lastGlobalEnd - x.gcTime
+	x.hooks.ExcessiveGCCheckGCActivity.Fire(hooks.ExcessiveGCCheckGCActivity{
+		GCCount: c.cycles, GCInTime: x.gcTime.Microseconds(), GCOutTime: programTime.Microseconds(),
+		NewGCPercent: share, AverageGCPercent: average, ExcessiveGCPercent: limit,
 	})
-	if v.judged++; v.judged == v.settings.Excessive.FailAfter {
-		v.raise(hooks.ExcessiveFatal, 0)
+	x.checked++
+	if x.checked == x.settings.FailAfter {
+		x.setLevel(hooks.ExcessiveFatal, c.cycles, 0)
 	}
-	if v.level == hooks.ExcessiveFatal || !v.didGlobal || !v.fullGrown(heapSize) {
-		return v.level == hooks.ExcessiveFatal
-	}
-	if float64(v.averageShare) <= limit {
-		v.level = hooks.ExcessiveNormal
+	switch {
+	case x.level == hooks.ExcessiveFatal:
+		return true
+	case !c.lastResort:
+		return false
+	case average <= limit:
+		x.level = hooks.ExcessiveNormal
 		return false
 	}
-	percent := 100 * float64(reclaimed) / float64(heapSize)
-	v.Hooks.ExcessiveGCCheckFreeSpace.Fire(hooks.ExcessiveGCCheckFreeSpace{
-		GCCount: v.cycles, NewGCPercent: float64(v.share), AverageGCPercent: float64(v.averageShare), ExcessiveGCPercent: limit,
-		FreeMemoryDelta: reclaimed, ReclaimedPercent: percent,
-		ActiveHeapSize: heapSize, CurrentHeapSize: heapSize, MaximumHeapSize: v.settings.MaxHeap,
+	percent := 100 * float64(c.reclaimed) / float64(c.heapSize)
+	x.hooks.ExcessiveGCCheckFreeSpace.Fire(hooks.ExcessiveGCCheckFreeSpace{
+		GCCount: c.cycles, NewGCPercent: share, AverageGCPercent: average, ExcessiveGCPercent: limit,
+		FreeMemoryDelta: c.reclaimed, ReclaimedPercent: percent,
+		ActiveHeapSize: c.heapSize, CurrentHeapSize: c.heapSize, MaximumHeapSize: c.maxHeap,
 	})
-	level, decision := excessiveLevel(v.level, float64(v.averageShare), percent)
-	v.Explain(decision)
-	if v.level = level; level != hooks.ExcessiveNormal {
-		v.raise(level, percent)
-	}
+	level, decision := excessiveLevel(x.level, average, percent)
+	x.observer.explain(decision)
+	x.setLevel(level, c.cycles, percent)
 	return level == hooks.ExcessiveFatal
-}
-
-func (v *VM) fullGrown(heapSize uint64) bool {
-	if v.traits.FullGrown != nil {
-		return v.traits.FullGrown()
-	}
-	return heapSize >= v.settings.MaxHeap
 }
 
 // excessiveLevel judges a global collection of a full-grown heap that takes too much of the time.
 func excessiveLevel(before hooks.ExcessiveLevel, share, reclaimed float64) (hooks.ExcessiveLevel, Decision) {
-	level, outcome := hooks.ExcessiveAggressive, "collect aggressively"
-	rule := "Collecting takes {share} of the time and freed only {reclaimed} of the heap, so the next collection is aggressive."
+	decide := func(outcome, rule string) Decision {
+		return Decide("excessive GC", outcome, rule, Percent("share", share), Percent("reclaimed", reclaimed))
+	}
 	switch {
 	case reclaimed > leastReclaimed:
-		level, outcome = hooks.ExcessiveNormal, "go on"
-		rule = "Collecting takes {share} of the time, but it freed {reclaimed} of the heap, so the program goes on."
+		return hooks.ExcessiveNormal, decide("go on",
+			"Collecting takes {share} of the time, but it freed {reclaimed} of the heap, so the program goes on.")
 	case before == hooks.ExcessiveAggressive:
-		level, outcome = hooks.ExcessiveFatal, "fail"
-		rule = "Collecting takes {share} of the time, and even an aggressive collection freed only {reclaimed} of the heap, so the allocation fails."
+		return hooks.ExcessiveFatal, decide("fail",
+			"Collecting takes {share} of the time, and even an aggressive collection freed only {reclaimed} "+
+				"of the heap, so the allocation fails.")
 	}
-	return level, Decide("excessive GC", outcome, rule, Percent("share", share), Percent("reclaimed", reclaimed))
+	return hooks.ExcessiveAggressive, decide("collect aggressively",
+		"Collecting takes {share} of the time and freed only {reclaimed} of the heap, "+
+			"so the next collection is aggressive.")
 }
 
-func (v *VM) raise(level hooks.ExcessiveLevel, reclaimed float64) {
-	v.level = level
-	v.Hooks.ExcessiveGCRaised.Fire(hooks.ExcessiveGCRaised{
-		GCCount: v.cycles, ReclaimedPercent: reclaimed, TriggerPercent: leastReclaimed, ExcessiveLevel: level,
+// setLevel changes the level, and announces any but the normal one.
+func (x *excessiveCheck) setLevel(level hooks.ExcessiveLevel, cycles uint64, reclaimedPercent float64) {
+	x.level = level
+	if level == hooks.ExcessiveNormal {
+		return
+	}
+	x.hooks.ExcessiveGCRaised.Fire(hooks.ExcessiveGCRaised{
+		GCCount: cycles, ReclaimedPercent: reclaimedPercent, TriggerPercent: leastReclaimed, ExcessiveLevel: level,
 	})
 }
+
+// failedAllocation notes that the fatal level has had its effect.
+//
+// Upstream: J9AllocateObject.
+func (x *excessiveCheck) failedAllocation() { x.level = hooks.ExcessiveFatalConsumed }

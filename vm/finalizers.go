@@ -1,10 +1,28 @@
 package vm
 
-import "github.com/heapsim/heapsim/heap"
+import (
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
+)
 
 // Finalizer runs once, on the finalizer thread, after its object has been found dead. It may
 // resurrect the object.
 type Finalizer func(t *Thread, object Ref)
+
+// finalization is the finalizer thread and its work.
+type finalization struct {
+	unfinalized weakList[Finalizer] // objects with a finalizer, not yet found dead
+
+	// The objects in these four lists are roots. The first three are the thread's jobs.
+	cleared        []heap.Ref // references to put on the queue
+	ofUserLoaders  finalizable
+	ofSystemLoader finalizable
+	queue          []heap.Ref // references that the workload has yet to poll
+
+	thread  *Thread   // nil until there is a job
+	busy    bool      // the thread is in the middle of a job
+	waiters []*Thread // in RunFinalization
+}
 
 // finalizable is dead objects whose finalizers have yet to run.
 type finalizable struct {
@@ -12,16 +30,44 @@ type finalizable struct {
 	finalizers []Finalizer
 }
 
-// jobs is the finalizer thread's work. All of its objects are roots.
-type jobs struct {
-	cleared         []heap.Ref // references to put on the queue
-	queue           []heap.Ref // references that the workload has yet to poll
-	ofUserLoaders   finalizable
-	ofSystemLoader  finalizable
-	finalizer       *Thread
-	finalizerBusy   bool
-	awaitFinalizers []*Thread
+func (f *finalization) hasJobs() bool {
+	return len(f.cleared)+len(f.ofUserLoaders.objects)+len(f.ofSystemLoader.objects) > 0
 }
+
+func (f *finalization) hasRoots() bool { return f.hasJobs() || len(f.queue) > 0 }
+
+// asleep reports whether the thread will do nothing until a collection wakes it.
+func (f *finalization) asleep() bool { return f.thread == nil || f.thread.parked }
+
+func (f *finalization) pending() hooks.PendingFinalizers {
+	return hooks.PendingFinalizers{
+		System:    uint64(len(f.ofSystemLoader.objects)),
+		Default:   uint64(len(f.ofUserLoaders.objects)),
+		Reference: uint64(len(f.cleared)),
+	}
+}
+
+// visitRoots visits the objects that wait for the thread or on the queue, and counts them.
+func (f *finalization) visitRoots(visit Visitor) uint64 {
+	count := visit.all(f.cleared)
+	count += visit.all(f.ofUserLoaders.objects)
+	count += visit.all(f.ofSystemLoader.objects)
+	count += visit.all(f.queue)
+	return count
+}
+
+// addDead makes a job of a dead object. One that has no class of the workload's is the system loader's.
+func (f *finalization) addDead(h *heap.Heap, o heap.Ref, finalizer Finalizer) {
+	list := &f.ofSystemLoader
+	if h.Is(o, heap.Instance) {
+		list = &f.ofUserLoaders
+	}
+	list.objects = append(list.objects, o)
+	list.finalizers = append(list.finalizers, finalizer)
+}
+
+// addCleared makes a job of a cleared reference that has a queue.
+func (f *finalization) addCleared(reference heap.Ref) { f.cleared = append(f.cleared, reference) }
 
 // SetFinalizer gives a new object a finalizer.
 func (t *Thread) SetFinalizer(object Ref, f Finalizer) {
@@ -29,17 +75,17 @@ func (t *Thread) SetFinalizer(object Ref, f Finalizer) {
 	if f == nil {
 		t.misuse("SetFinalizer", "the finalizer is nil")
 	}
-	t.vm.unfinalized.add(o, f)
+	t.vm.language.finalization.unfinalized.add(o, f)
 }
 
 // RunFinalization waits until the finalizer thread has nothing left to do. It is a safepoint.
 func (t *Thread) RunFinalization() {
-	v := t.vm
+	f := &t.vm.language.finalization
 	t.mustRun("RunFinalization")
 	t.waitUntil(func() bool {
-		done := !v.hasJobs() && !v.finalizerBusy || t == v.finalizer
+		done := !f.hasJobs() && !f.busy || t == f.thread
 		if !done {
-			v.awaitFinalizers = append(v.awaitFinalizers, t)
+			f.waiters = append(f.waiters, t)
 		}
 		return done
 	})
@@ -47,16 +93,12 @@ func (t *Thread) RunFinalization() {
 
 // PendingFinalizers is how many dead objects wait for their finalizers.
 func (t *Thread) PendingFinalizers() int {
-	return len(t.vm.ofUserLoaders.objects) + len(t.vm.ofSystemLoader.objects)
+	pending := t.vm.language.finalization.pending()
+	return int(pending.System + pending.Default)
 }
 
-func (j *jobs) hasJobs() bool {
-	return len(j.cleared)+len(j.ofUserLoaders.objects)+len(j.ofSystemLoader.objects) > 0
-}
-
-func (j *jobs) visitJobs(visit Visitor) uint64 {
-	return visit.all(j.cleared) + visit.all(j.ofUserLoaders.objects) + visit.all(j.ofSystemLoader.objects) + visit.all(j.queue)
-}
+// HasFinalizerRoots reports whether any object waits for the finalizer thread or on its queue.
+func (v *VM) HasFinalizerRoots() bool { return v.language.finalization.hasRoots() }
 
 // takeRoot removes the oldest of a list of roots.
 func (v *VM) takeRoot(list *[]heap.Ref) heap.Ref {
@@ -68,44 +110,51 @@ func (v *VM) takeRoot(list *[]heap.Ref) heap.Ref {
 
 // wakeFinalizer sets the finalizer thread going, after the pause, if there is work for it.
 func (v *VM) wakeFinalizer() {
-	switch {
-	case !v.hasJobs() || v.closing:
-	case v.finalizer != nil:
-		v.rouse(v.finalizer)
-	default:
-		v.finalizer = v.newThread("Finalizer thread")
-		v.finalizer.daemon = true
-		v.launch(v.finalizer, false, v.runFinalizerThread)
+	f := &v.language.finalization
+	if !f.hasJobs() || v.run.closing {
+		return
 	}
+	if f.thread != nil {
+		v.rouse(f.thread)
+		return
+	}
+	f.thread = v.newThread("Finalizer thread")
+	f.thread.daemon = true
+	v.launch(f.thread, false, v.runFinalizerThread)
 }
 
 func (v *VM) runFinalizerThread() {
-	t := v.finalizer
+	f := &v.language.finalization
+	t := f.thread
 	for {
-		t.waitUntil(v.hasJobs)
-		v.finalizerBusy = true
+		t.waitUntil(f.hasJobs)
+		f.busy = true
 		v.applicationWork(v.Costs.FinalizerJob)
 		switch {
-		case len(v.cleared) > 0:
-			v.queue = append(v.queue, v.takeRoot(&v.cleared))
-		case len(v.ofUserLoaders.objects) > 0:
-			t.finalize(&v.ofUserLoaders)
+		case len(f.cleared) > 0:
+			reference := v.takeRoot(&f.cleared)
+			f.queue = append(f.queue, reference)
+		case len(f.ofUserLoaders.objects) > 0:
+			t.finalize(&f.ofUserLoaders)
 		default:
-			t.finalize(&v.ofSystemLoader)
+			t.finalize(&f.ofSystemLoader)
 		}
-		if v.finalizerBusy = false; !v.hasJobs() {
-			for _, waiter := range v.awaitFinalizers {
+		f.busy = false
+		if !f.hasJobs() {
+			for _, waiter := range f.waiters {
 				v.rouse(waiter)
 			}
-			v.awaitFinalizers = nil
+			f.waiters = nil
 		}
 	}
 }
 
+// finalize runs the oldest finalizer of the list.
 func (t *Thread) finalize(list *finalizable) {
-	f := list.finalizers[0]
+	finalizer := list.finalizers[0]
 	list.finalizers = list.finalizers[1:]
-	t.stack = append(t.stack, t.vm.takeRoot(&list.objects))
-	f(t, t.Peek(0))
+	object := t.vm.takeRoot(&list.objects)
+	t.stack = append(t.stack, object)
+	finalizer(t, t.Peek(0))
 	t.stack = t.stack[:0]
 }

@@ -95,14 +95,17 @@ func (n Number) String() string {
 }
 
 // Explain hands a decision to the observer, if there is one.
-func (v *VM) Explain(d Decision) {
-	if v.settings.Observer.Decision != nil {
-		v.settings.Observer.Decision(d)
+func (v *VM) Explain(d Decision) { v.settings.Observer.explain(d) }
+
+func (o *Observer) explain(d Decision) {
+	if o.Decision != nil {
+		o.Decision(d)
 	}
 }
 
+// observeSlice tells the observer of the running slice, which t ends at that time.
 func (v *VM) observeSlice(t *Thread, end time.Duration) {
-	if f := v.settings.Observer.Slice; f != nil && end > v.sliceStart {
-		f(t, v.sliceStart, end)
+	if observe := v.settings.Observer.Slice; observe != nil && end > v.scheduler.sliceStart {
+		observe(t, v.scheduler.sliceStart, end)
 	}
 }

@@ -1,8 +1,6 @@
 package vm
 
 import (
-	containers "container/heap"
-	"slices"
 	"time"
 
 	"github.com/heapsim/heapsim/hooks"
@@ -20,82 +18,87 @@ type Response struct {
 	Last *Thread
 }
 
+// pause is the state of the present pause, or of the latest one.
 type pause struct {
 	stopped     bool
 	requestedAt time.Duration
 	response    Response
-	exclusive   int    // nested acquisitions
-	collections uint64 // outermost ones ended, by which a thread knows that it was beaten
-	beaten      bool
-	verified    bool // in this pause
-	increment   struct {
-		start time.Duration
-		cpu   time.Duration
-	}
+	depth       int  // nested acquisitions of exclusive access
+	beaten      bool // the requester had to wait for another thread's collection
+	verified    bool // the heap has been verified in this pause
+
+	// The time, and the reading of the paused CPU meter, at the latest StartIncrement.
+	incrementStart, incrementStartCPU time.Duration
+}
+
+func (p *pause) begin(requestedAt time.Duration, r Response) {
+	p.stopped = true
+	p.requestedAt = requestedAt
+	p.response = r
+	p.verified = false
+}
+
+// exclusive reports whether the running thread has exclusive access.
+func (p *pause) exclusive() bool { return p.depth > 0 }
+
+// acquire counts one acquisition of exclusive access, and reports whether it is the outermost.
+func (p *pause) acquire() bool {
+	p.depth++
+	return p.depth <= 1
+}
+
+// release undoes one acquire, and reports whether it was the outermost.
+func (p *pause) release() bool {
+	p.depth--
+	return p.depth <= 0
+}
+
+// accessTime is how long the other threads took to stop, as events give it.
+func (p *pause) accessTime() int64 { return int64(p.response.Time) }
+
+func (p *pause) startIncrement(now, pausedCPU time.Duration) {
+	p.incrementStart = now
+	p.incrementStartCPU = pausedCPU
+}
+
+// incrementTimes is the CPU time that the GC threads have used, and left unused, in the increment.
+func (p *pause) incrementTimes(now, pausedCPU time.Duration, threads int) (busy, stalled time.Duration) {
+	busy = pausedCPU - p.incrementStartCPU
+	available := (now - p.incrementStart) * time.Duration(threads)
+	return busy, max(available-busy, 0)
 }
 
 // StopWorld halts all other threads, and fires no event. The running thread must not wait or yield
 // until ResumeWorld. Most collectors use AcquireExclusive instead.
 func (v *VM) StopWorld() Response {
 	t := v.current
-	v.requestedAt = t.Now()
-	r := Response{Last: t}
-	var total time.Duration
-	for _, k := range v.ready {
-		if k.state == sleeping || k.clock.total < v.requestedAt {
-			continue // it has no CPU, so it is at a safepoint already
-		}
-		reply := time.Duration(v.Costs.SafepointReply/Nanosecond) + k.clock.total - v.requestedAt - v.putOff(k)
-		if reply > r.Time || reply == r.Time && k.thread.id > r.Last.id {
-			r.Time, r.Last = reply, k.thread
-		}
-		r.Halted++
-		total += reply
-	}
-	r.MeanIdle = r.Time - total/time.Duration(r.Halted+1)
+	now := t.Now()
+	r := v.scheduler.halt(t, now, time.Duration(v.Costs.SafepointReply/Nanosecond))
 	t.task.clock.total += r.Time
-	v.stopped, v.verified, v.response = true, false, r
+	v.pause.begin(now, r)
 	return r
-}
-
-// putOff is the part of a task's slice that this pause interrupts, and that it does afterwards.
-func (v *VM) putOff(k *task) time.Duration {
-	if k.state != running {
-		return 0
-	}
-	return max(k.pollsUntil-v.requestedAt, 0)
 }
 
 // ResumeWorld lets the other threads go on.
 func (v *VM) ResumeWorld() {
-	if !v.verified {
+	if !v.pause.verified {
 		v.Verify()
 	}
 	now := v.current.Now()
-	for cpu := range v.cpuFreeAt {
-		v.cpuFreeAt[cpu] = now
-	}
-	for _, k := range v.ready {
-		if left := v.putOff(k); left > 0 {
-			k.clock.total, k.pollsUntil = now+left, now+left
-			v.cpuFreeAt[k.cpu] = k.clock.total
-		}
-	}
-	for _, k := range slices.Concat(v.ready, v.urgent) {
-		k.clock.total = max(k.clock.total, now)
-	}
-	containers.Init(&v.ready)
-	containers.Init(&v.urgent)
 	v.observeSlice(v.current, now)
-	v.stopped, v.sliceStart = false, now
+	v.scheduler.resume(v.pause.requestedAt, now)
+	v.pause.stopped = false
 }
 
 // Stopped reports whether the world is stopped.
-func (v *VM) Stopped() bool { return v.stopped }
+func (v *VM) Stopped() bool { return v.pause.stopped }
 
 // AcquireExclusive stops the world and begins a pause. Calls nest.
+//
+// Upstream: MM_EnvironmentBase::reportExclusiveAccessAcquire.
 func (v *VM) AcquireExclusive() {
-	if v.exclusive++; v.exclusive > 1 {
+	outermost := v.pause.acquire()
+	if !outermost {
 		return
 	}
 	if v.traits.PauseRequested != nil {
@@ -113,25 +116,26 @@ func (v *VM) AcquireExclusive() {
 
 // ReleaseExclusive undoes one AcquireExclusive.
 func (v *VM) ReleaseExclusive() {
-	if v.exclusive--; v.exclusive > 0 {
+	outermost := v.pause.release()
+	if !outermost {
 		return
 	}
 	v.Hooks.ExclusiveAccessRelease.Fire(hooks.ExclusiveAccessRelease{})
-	v.beaten = false
+	v.pause.beaten = false
 	v.ResumeWorld()
 }
 
 // Response tells how the latest pause began.
-func (v *VM) Response() Response { return v.response }
+func (v *VM) Response() Response { return v.pause.response }
 
 // StartData is the payload that the events at the head of a pause share.
 func (v *VM) StartData() hooks.StartData {
-	r, a := &v.response, &v.flushed
+	r, a := &v.pause.response, v.Allocation()
 	return hooks.StartData{
 		CommonData:          v.collector.Usage(),
 		ExclusiveAccessTime: int64(r.Time), MeanExclusiveAccessIdleTime: int64(r.MeanIdle),
 		LastResponder: hooks.ThreadID(r.Last.id), LastResponderName: r.Last.name,
-		HaltedThreads: r.Halted, BeatenByOtherThread: hooks.Flag(v.beaten),
+		HaltedThreads: r.Halted, BeatenByOtherThread: hooks.Flag(v.pause.beaten),
 		TLHAllocCount: a.TLHs.Objects, TLHAllocBytes: a.TLHs.Bytes, TLHRequestedBytes: a.TLHRequestedBytes,
 		NonTLHAllocCount: a.Direct.Objects, NonTLHAllocBytes: a.Direct.Bytes,
 	}
@@ -143,9 +147,10 @@ func (v *VM) EndData() hooks.EndData { return hooks.EndData{CommonData: v.collec
 // StartIncrement fires GC_INCREMENT_START, and charges an increment's fixed cost. The vm fills in
 // the common data and the pending finalizers of stats.
 func (v *VM) StartIncrement(cycle hooks.CycleType, stats hooks.HeapStats) {
-	v.increment.start, v.increment.cpu = v.Now(), v.pausedCPU.total
+	v.pause.startIncrement(v.Now(), v.cpu.paused.total)
 	v.Hooks.GCIncrementStart.Fire(hooks.GCIncrementStart{
-		Stats: v.complete(stats), CycleType: cycle, Allocation: v.flushed.event(), ProcessTime: int64(v.CPUTime().Total()),
+		Stats: v.completeStats(stats), CycleType: cycle,
+		Allocation: v.Allocation().event(), ProcessTime: int64(v.CPUTime().Total()),
 	})
 	v.Work(v.Costs.CollectionFixed)
 }
@@ -153,75 +158,15 @@ func (v *VM) StartIncrement(cycle hooks.CycleType, stats hooks.HeapStats) {
 // EndIncrement fires GC_INCREMENT_END, with the CPU time used since StartIncrement. SystemTime is
 // the part of it that went on resizing the heap.
 func (v *VM) EndIncrement(cycle hooks.CycleType, stats hooks.HeapStats, systemTime time.Duration) {
-	busy := v.pausedCPU.total - v.increment.cpu
-	available := (v.Now() - v.increment.start) * time.Duration(min(v.GCThreads(), v.CPUs()))
+	busy, stalled := v.pause.incrementTimes(v.Now(), v.cpu.paused.total, v.parallelism())
 	v.Hooks.GCIncrementEnd.Fire(hooks.GCIncrementEnd{
-		Stats: v.complete(stats), CycleType: cycle, ActiveThreads: uint64(v.GCThreads()),
-		UserTime: int64(max(busy-systemTime, 0)), SystemTime: int64(systemTime), StallTime: int64(max(available-busy, 0)),
+		Stats: v.completeStats(stats), CycleType: cycle, ActiveThreads: uint64(v.GCThreads()),
+		UserTime: int64(max(busy-systemTime, 0)), SystemTime: int64(systemTime), StallTime: int64(stalled),
 	})
 }
 
-func (v *VM) complete(stats hooks.HeapStats) hooks.HeapStats {
-	stats.CommonData, stats.PendingFinalizers = v.collector.Usage(), v.pendingFinalizers()
+func (v *VM) completeStats(stats hooks.HeapStats) hooks.HeapStats {
+	stats.CommonData = v.collector.Usage()
+	stats.PendingFinalizers = v.language.finalization.pending()
 	return stats
-}
-
-// SystemGC is System.gc(). It is a safepoint.
-func (t *Thread) SystemGC() { t.RequestGC(hooks.GCSystemGC) }
-
-// RequestGC asks for a collection under one of the explicit GC codes. It is a safepoint.
-func (t *Thread) RequestGC(code hooks.GCCode) {
-	v := t.vm
-	t.mustRun("RequestGC")
-	if !code.Explicit() {
-		t.misuse("RequestGC", "%q is not an explicit GC code", code)
-	}
-	t.safepoint()
-	disabled := v.settings.DisableExplicitGC && (code == hooks.GCSystemGC || code == hooks.GCExplicitNotAggressive)
-	switch {
-	case disabled || v.traits.NoExplicitGC:
-		return
-	case v.traits.OwnPauses:
-		v.collector.Collect(code)
-	default:
-		v.AcquireExclusive()
-		v.Hooks.SystemGCStart.Fire(hooks.SystemGCStart{GCCode: code, GCStartData: v.StartData()})
-		v.collector.Collect(code)
-		v.Hooks.SystemGCEnd.Fire(hooks.SystemGCEnd{ExclusiveAccessTime: int64(v.response.Time), GCEndData: v.EndData()})
-		v.ReleaseExclusive()
-	}
-	if v.traits.Collected != nil {
-		v.traits.Collected(code)
-	}
-	t.renew()
-}
-
-// Idle sleeps for d, after a collection if Settings.GCOnIdle is set.
-func (t *Thread) Idle(d time.Duration) {
-	if t.vm.settings.GCOnIdle {
-		t.RequestGC(hooks.GCIdle)
-	}
-	t.Sleep(d)
-}
-
-// SetSoftMx changes the soft limit on the heap's size. Zero removes it.
-func (t *Thread) SetSoftMx(bytes uint64) {
-	t.mustRun("SetSoftMx")
-	if err := t.vm.SetSoftMx(bytes); err != nil {
-		t.misuse("SetSoftMx", "%v", err)
-	}
-}
-
-// CheckpointRestore collects, as for a checkpoint, and goes on as a restored VM does. It reports
-// false, and does nothing, under a policy that cannot be checkpointed. It is a safepoint.
-func (t *Thread) CheckpointRestore() bool {
-	v := t.vm
-	t.mustRun("CheckpointRestore")
-	if v.traits.NoCheckpoint {
-		t.safepoint()
-		return false
-	}
-	t.RequestGC(hooks.GCCheckpoint)
-	v.Hooks.Reinitialized.Fire(hooks.Reinitialized{GCThreads: uint64(v.GCThreads()), SoftMx: v.SoftMx()})
-	return true
 }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
 )
 
 // Strength is a kind of reference object.
@@ -28,17 +29,46 @@ const (
 	referenceSlots
 )
 
+// referenceSize is the size of a reference object, in bytes.
 const referenceSize = 40
 
-// language is the state of the Java layer.
-type language struct {
-	references  weakList[bool] // reference objects not yet cleared, and whether each has a queue
-	softAge     int            // from which a soft reference acts as a weak one
-	unfinalized weakList[Finalizer]
-	jobs
-	classRegistry
-	checks uint64
+// referenceRegistry lists the reference objects, and decides how long soft referents are kept.
+type referenceRegistry struct {
+	uncleared  weakList[bool] // with whether each has a queue
+	softAge    int            // the age from which a soft reference acts as a weak one
+	maxSoftAge int
 }
+
+// adaptSoftAge keeps soft referents for less long the fuller the old space is.
+//
+// Upstream: MM_GlobalCollectorDelegate::postCollect.
+func (r *referenceRegistry) adaptSoftAge(free, total uint64) {
+	if total > 0 {
+		r.softAge = int(uint64(r.maxSoftAge) * free / total)
+	}
+}
+
+// keepsReferent reports whether a collection under that code is to treat a reference as strong.
+//
+// Upstream: MM_MarkingDelegate::getReferenceStatus.
+func (r *referenceRegistry) keepsReferent(h *heap.Heap, reference heap.Ref, code hooks.GCCode) bool {
+	return strengthOf(h, reference) == Soft && softAgeOf(h, reference) < r.softAge && !code.ClearsSoft()
+}
+
+// age counts one more global mark against a soft reference.
+//
+// Upstream: MM_MarkingDelegate::processReferenceList.
+func (r *referenceRegistry) age(h *heap.Heap, soft heap.Ref) {
+	if softAgeOf(h, soft) < r.maxSoftAge {
+		h.SetTag(soft, h.Tag(soft)+1)
+	}
+}
+
+func strengthOf(h *heap.Heap, reference heap.Ref) Strength {
+	return Strength(h.Tag(reference) >> strengthShift)
+}
+
+func softAgeOf(h *heap.Heap, reference heap.Ref) int { return int(h.Tag(reference) & softAgeMask) }
 
 // NewReference allocates a reference object. Slot 1 of it is the workload's to use. If it is
 // queued, PollReference returns it some time after it has been cleared. It is a safepoint.
@@ -49,7 +79,7 @@ func (t *Thread) NewReference(strength Strength, referent Ref, queued bool) Ref 
 	r := t.newSlow("NewReference", Object(referenceSlots, referenceSize), []Ref{referent})
 	t.heap.Set(r.at, heap.Reference)
 	t.heap.SetTag(r.at, uint8(strength)<<strengthShift)
-	t.vm.references.add(r.at, queued)
+	t.vm.language.references.uncleared.add(r.at, queued)
 	return r
 }
 
@@ -59,7 +89,7 @@ func (t *Thread) Referent(reference Ref) Ref {
 	if !h.Is(o, heap.Reference) {
 		t.misuse("Referent", "the object is not a reference object")
 	}
-	if t.vm.strength(o) == Phantom {
+	if strengthOf(h, o) == Phantom {
 		return Ref{}
 	}
 	h.SetTag(o, h.Tag(o)&^softAgeMask)
@@ -69,13 +99,9 @@ func (t *Thread) Referent(reference Ref) Ref {
 // PollReference takes the next cleared reference off the queue. It is null if there is none.
 func (t *Thread) PollReference() Ref {
 	t.mustRun("PollReference")
-	v := t.vm
-	if len(v.queue) == 0 {
+	queue := &t.vm.language.finalization.queue
+	if len(*queue) == 0 {
 		return Ref{}
 	}
-	return t.ref(v.takeRoot(&v.queue))
-}
-
-func (v *VM) strength(reference heap.Ref) Strength {
-	return Strength(v.Heap.Tag(reference) >> strengthShift)
+	return t.ref(t.vm.takeRoot(queue))
 }

@@ -10,7 +10,7 @@ type Root struct{ cell, generation uint32 }
 // scan them in. Cell 0 is its head.
 type rootList struct {
 	cells  []rootCell
-	unused uint32 // a chain through next
+	unused uint32 // the first free cell, or 0; the others follow through next
 }
 
 type rootCell struct {
@@ -19,22 +19,52 @@ type rootCell struct {
 	generation     uint32 // odd while in use
 }
 
+func newRootList() rootList { return rootList{cells: make([]rootCell, 1)} }
+
+// add puts a root for o at the end of the ring.
+func (l *rootList) add(o heap.Ref) Root {
+	i := l.unused
+	if i == 0 {
+		i = uint32(len(l.cells))
+		l.cells = append(l.cells, rootCell{})
+	}
+	cell, head := &l.cells[i], &l.cells[0]
+	l.unused = cell.next
+	*cell = rootCell{object: o, previous: head.previous, generation: cell.generation + 1}
+	l.cells[head.previous].next = i
+	head.previous = i
+	return Root{i, cell.generation}
+}
+
+// remove frees the cell of a root that the list has.
+func (l *rootList) remove(root Root) {
+	cell := &l.cells[root.cell]
+	l.cells[cell.previous].next = cell.next
+	l.cells[cell.next].previous = cell.previous
+	*cell = rootCell{next: l.unused, generation: cell.generation + 1}
+	l.unused = root.cell
+}
+
+func (l *rootList) has(root Root) bool {
+	return root.cell != 0 && int(root.cell) < len(l.cells) && l.cells[root.cell].generation == root.generation
+}
+
+func (l *rootList) visit(visit Visitor) (count uint64) {
+	for i := l.cells[0].next; i != 0; i = l.cells[i].next {
+		if cell := &l.cells[i]; cell.object != heap.Null {
+			cell.object = visit(cell.object)
+			count++
+		}
+	}
+	return count
+}
+
 // Hold makes a root for an object, or for null.
 func (t *Thread) Hold(r Ref) Root {
 	o := t.valueOf("Hold", r)
-	list := &t.vm.roots
-	i := list.unused
-	if i == 0 {
-		i = uint32(len(list.cells))
-		list.cells = append(list.cells, rootCell{})
-	}
-	cell, head := &list.cells[i], &list.cells[0]
-	list.unused = cell.next
-	*cell = rootCell{object: o, previous: head.previous, generation: cell.generation + 1}
-	list.cells[head.previous].next = i
-	head.previous = i
+	root := t.vm.roots.add(o)
 	t.vm.rootChanged(heap.Null, o)
-	return Root{i, cell.generation}
+	return root
 }
 
 // Get reads a root.
@@ -50,22 +80,18 @@ func (t *Thread) Set(root Root, r Ref) {
 
 // Drop ends a root.
 func (t *Thread) Drop(root Root) {
-	cell, list := t.cellOf("Drop", root), &t.vm.roots
-	old := cell.object
-	list.cells[cell.previous].next = cell.next
-	list.cells[cell.next].previous = cell.previous
-	*cell = rootCell{next: list.unused, generation: cell.generation + 1}
-	list.unused = root.cell
+	old := t.cellOf("Drop", root).object
+	t.vm.roots.remove(root)
 	t.vm.rootChanged(old, heap.Null)
 }
 
 func (t *Thread) cellOf(call string, root Root) *rootCell {
-	cells := t.vm.roots.cells
-	if t.epoch == noEpoch || root.cell == 0 || int(root.cell) >= len(cells) || cells[root.cell].generation != root.generation {
+	roots := &t.vm.roots
+	if t.epoch == noEpoch || !roots.has(root) {
 		t.mustRun(call)
 		t.misuse(call, "the root was dropped already, or never held")
 	}
-	return &cells[root.cell]
+	return &roots.cells[root.cell]
 }
 
 func (v *VM) rootChanged(old, value heap.Ref) {
@@ -90,19 +116,9 @@ func (visit Visitor) all(roots []heap.Ref) (count uint64) {
 
 func (t *Thread) visitRoots(visit Visitor) uint64 { return visit.all(t.stack) + visit.all(t.pinned) }
 
-func (l *rootList) visit(visit Visitor) (count uint64) {
-	for i := l.cells[0].next; i != 0; i = l.cells[i].next {
-		if cell := &l.cells[i]; cell.object != heap.Null {
-			cell.object = visit(cell.object)
-			count++
-		}
-	}
-	return count
-}
-
 // visitProgramRoots visits what the workload itself holds.
 func (v *VM) visitProgramRoots(visit Visitor) {
-	for _, t := range v.threads {
+	for _, t := range v.threads.mutators {
 		t.visitRoots(visit)
 	}
 	v.roots.visit(visit)
@@ -112,13 +128,7 @@ func (v *VM) visitProgramRoots(visit Visitor) {
 // moving records other than by a trace, as when it backs out. It costs no virtual time.
 func (v *VM) Rename(renamed Visitor) {
 	v.visitProgramRoots(renamed)
-	v.visitJobs(renamed)
-	v.references.rename(renamed)
-	v.unfinalized.rename(renamed)
-	v.classes.rename(renamed)
-	for _, d := range v.directories {
-		d.rename(renamed)
-	}
+	v.language.rename(renamed)
 }
 
 // Repack wins back host memory that scattered survivors pin. Call it in a pause, after a sweep. It
@@ -150,7 +160,7 @@ func (t *Thread) ExitCritical() {
 // Pinned lists the objects that JNI critical regions hold.
 func (v *VM) Pinned() []heap.Ref {
 	var pinned []heap.Ref
-	for _, t := range v.threads {
+	for _, t := range v.threads.mutators {
 		pinned = append(pinned, t.pinned...)
 	}
 	return pinned

@@ -13,7 +13,7 @@ func (t *Thread) SetSamplingInterval(bytes uint64) {
 	t.mustRun("SetSamplingInterval")
 	t.settle()
 	if t.vm.settings.SamplingInterval == 0 {
-		for _, each := range t.vm.threads {
+		for _, each := range t.vm.threads.mutators {
 			each.sampled = 0
 		}
 	}
@@ -30,24 +30,33 @@ func (v *VM) samplingInterval() uint64 {
 
 // sample counts a slow allocation towards the next sample, and returns the object that the program
 // is to get: a listener may name another.
+//
+// Upstream: traceAllocateObject.
 func (t *Thread) sample(o heap.Ref, s Shape) heap.Ref {
 	v := t.vm
 	interval := v.samplingInterval()
-	if t.sampled += s.size; interval == 0 || t.sampled < interval {
+	t.sampled += s.size
+	if interval == 0 || t.sampled < interval {
 		return o
 	}
 	t.sampled %= interval
-	address, collections := v.AddressOf(o), v.collections
+	address := v.AddressOf(o)
+	collections := v.collections.ended
 	t.renew() // the listener may use the thread
-	answer := v.Hooks.ObjectAllocationSampling.Fire(hooks.ObjectAllocationSampling{Object: address, Clazz: s.classID(), ObjectSize: s.size})
-	if answer == address && collections == v.collections {
+	answer := v.Hooks.ObjectAllocationSampling.Fire(hooks.ObjectAllocationSampling{
+		Object: address, Clazz: s.classID(), ObjectSize: s.size,
+	})
+	if answer == address && collections == v.collections.ended {
 		return o
 	}
 	return t.objectAt("OBJECT_ALLOCATION_SAMPLING", answer)
 }
 
 // classID stands in for a class pointer. Objects of one shape share it.
-func (s Shape) classID() uint64 { return uint64(s.slots)<<35 | s.size }
+func (s Shape) classID() uint64 {
+	const sizeBits = 35 // enough for heap.MaxObjectSize
+	return uint64(s.slots)<<sizeBits | s.size
+}
 
 // Address is where the object lies now, as events show it.
 func (t *Thread) Address(object Ref) hooks.Address {

@@ -1,13 +1,8 @@
 package vm
 
 import (
-	"container/heap"
-	"errors"
-	"fmt"
-	"iter"
+	containers "container/heap"
 	"math"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"time"
 )
@@ -33,19 +28,29 @@ const (
 // A task is a flow of control. Its threads, usually one, take turns in it.
 type task struct {
 	thread  *Thread
-	speaker *Thread // named in its events instead, if not nil
+	firesAs *Thread // if not nil, the thread that its events name; see VM.As
 	clock   meter
 	state   taskState
 	// pollsUntil ends the first part of its latest slice, in which it can be stopped at any moment.
 	pollsUntil time.Duration
 	urgent     bool   // runs on time, without waiting for a CPU
-	cpu        int    // of its latest slice
+	cpu        int    // the CPU of its latest slice
 	ticket     uint64 // breaks ties in the order of arrival
-	place      int    // in its queue
+	place      int    // its index in its queue
 
+	// These drive its coroutine. They are nil for the main task.
 	resume  func() (struct{}, bool)
 	suspend func(struct{}) bool
 	cancel  func()
+}
+
+// deferredBy is the part of the task's slice that a pause at that time interrupts, and that the task
+// does after the pause.
+func (k *task) deferredBy(pauseAt time.Duration) time.Duration {
+	if k.state != running {
+		return 0
+	}
+	return max(k.pollsUntil-pauseAt, 0)
 }
 
 // queue is a heap of tasks, earliest first.
@@ -84,12 +89,15 @@ func (q queue) earliest() time.Duration {
 	return q[0].clock.total
 }
 
+// scheduler orders the tasks, and hands out the simulated CPUs.
 type scheduler struct {
 	ready, urgent queue
 	cpuFreeAt     []time.Duration
-	sliceStart    time.Duration
+	sliceStart    time.Duration // of the running task; it never falls
 	tickets       uint64
 }
+
+func newScheduler(cpus int) scheduler { return scheduler{cpuFreeAt: make([]time.Duration, cpus)} }
 
 func (s *scheduler) queueOf(k *task) *queue {
 	if k.urgent {
@@ -101,13 +109,13 @@ func (s *scheduler) queueOf(k *task) *queue {
 func (s *scheduler) enqueue(k *task) {
 	s.tickets++
 	k.ticket = s.tickets
-	heap.Push(s.queueOf(k), k)
+	containers.Push(s.queueOf(k), k)
 }
 
 // dequeue takes a task out of its queue, if it is in one.
 func (s *scheduler) dequeue(k *task) {
 	if q := s.queueOf(k); k.place < len(*q) && (*q)[k.place] == k {
-		heap.Remove(q, k.place)
+		containers.Remove(q, k.place)
 	}
 }
 
@@ -124,124 +132,93 @@ func (s *scheduler) pick() *task {
 	if s.urgent.earliest() > max(s.ready.earliest(), free) {
 		from = &s.ready
 	}
-	k, _ := heap.Pop(from).(*task)
+	k, _ := containers.Pop(from).(*task)
 	if !k.urgent {
 		k.cpu = slices.Index(s.cpuFreeAt, free)
 		k.clock.total = max(k.clock.total, free)
 	}
 	k.clock.total = max(k.clock.total, s.sliceStart)
-	k.state, s.sliceStart = running, k.clock.total
+	s.startSlice(k)
 	return k
 }
 
-// Now is the virtual time since the run began. It never falls: a thread that has run ahead of
-// others sees the time that they have reached.
-func (v *VM) Now() time.Duration {
-	now := v.current.Now()
-	if v.stopped {
-		return now
-	}
-	return max(v.sliceStart, min(now, v.othersAt()))
+func (s *scheduler) startSlice(k *task) {
+	k.state = running
+	s.sliceStart = k.clock.total
 }
 
-// reschedule ends the running slice. The task goes into the state given, for at least nap, and
-// the call returns when its turn has come again.
-func (v *VM) reschedule(state taskState, nap time.Duration) {
-	t := v.current
-	k := t.task
-	v.endSlice(t)
-	k.state = state
-	k.clock.total += nap
-	if state != waiting {
-		if k.clock.total < v.othersAt() {
-			k.state, v.sliceStart = running, k.clock.total
-			t.renew()
-			return
-		}
-		v.enqueue(k)
+// endSlice frees the task's CPU from that time on.
+func (s *scheduler) endSlice(k *task, now time.Duration) {
+	if !k.urgent {
+		s.cpuFreeAt[k.cpu] = now
 	}
-	t.retire()
-	if k.suspend == nil {
-		v.runOthers(k)
-	} else if !k.suspend(struct{}{}) {
-		panic(unwind{})
-	}
-	v.current = t
-	t.renew()
 }
 
-func (v *VM) endSlice(t *Thread) {
-	if v.stopped {
-		v.Fail(errors.New("the collector let a thread wait while the world was stopped"))
-	}
-	now := t.Now()
-	if !t.task.urgent {
-		v.cpuFreeAt[t.task.cpu] = now
-	}
-	v.observeSlice(t, now)
+// present is the time that every task has reached, given the running one's own.
+func (s *scheduler) present(own time.Duration) time.Duration {
+	return max(s.sliceStart, min(own, s.othersAt()))
 }
 
-// runOthers is the main task's way of waiting.
-func (v *VM) runOthers(main *task) {
-	for {
-		k := v.pick()
-		if k == main {
-			return
+// halt works out how the other tasks answer a request to stop. A running one takes replyTime more
+// once it has reached a safepoint.
+func (s *scheduler) halt(requester *Thread, requestedAt, replyTime time.Duration) Response {
+	r := Response{Last: requester}
+	var total time.Duration
+	for _, k := range s.ready {
+		if k.state == sleeping || k.clock.total < requestedAt {
+			continue // it has no CPU, so it is at a safepoint already
 		}
-		if k == nil {
-			v.Fail(errDeadlock)
+		reply := replyTime + k.clock.total - requestedAt - k.deferredBy(requestedAt)
+		if reply > r.Time || reply == r.Time && k.thread.id > r.Last.id {
+			r.Time = reply
+			r.Last = k.thread
 		}
-		v.current = k.thread
-		k.resume()
-		if v.ended {
-			panic(unwind{})
+		r.Halted++
+		total += reply
+	}
+	r.MeanIdle = r.Time - total/time.Duration(r.Halted+1)
+	return r
+}
+
+// resume moves every task past a pause that was requested at the first time and ends at the second.
+func (s *scheduler) resume(requestedAt, now time.Duration) {
+	for cpu := range s.cpuFreeAt {
+		s.cpuFreeAt[cpu] = now
+	}
+	for _, k := range s.ready {
+		if left := k.deferredBy(requestedAt); left > 0 {
+			k.clock.total = now + left
+			k.pollsUntil = k.clock.total
+			s.cpuFreeAt[k.cpu] = k.clock.total
 		}
 	}
-}
-
-// wake lets a waiting task run again, from the running thread's present.
-func (v *VM) wake(k *task) {
-	if k.state != waiting {
-		return
+	for _, k := range slices.Concat(s.ready, s.urgent) {
+		k.clock.total = max(k.clock.total, now)
 	}
-	k.state, k.clock.total = sleeping, max(k.clock.total, v.current.Now())
-	v.enqueue(k)
-	v.current.rebudget()
+	containers.Init(&s.ready)
+	containers.Init(&s.urgent)
+	s.sliceStart = now
 }
 
-// launch gives a thread a task of its own that will run body.
-func (v *VM) launch(t *Thread, urgent bool, body func()) {
-	k := &task{thread: t, state: waiting, urgent: urgent}
-	t.task = k
-	k.resume, k.cancel = iter.Pull(func(suspend func(struct{}) bool) {
-		defer v.catch(true)
-		k.suspend = suspend
-		t.renew()
-		body()
-		v.endSlice(v.current)
+// takeOver makes k the running task from that time on, whatever it was waiting for.
+func (s *scheduler) takeOver(k *task, at time.Duration) {
+	s.dequeue(k)
+	k.state = running
+	k.clock.total = max(at, s.sliceStart)
+	s.sliceStart = s.present(k.clock.total)
+}
+
+// cancel unwinds a task's coroutine for good. It does nothing to the main task.
+func (s *scheduler) cancel(k *task) {
+	if k.cancel != nil {
+		s.dequeue(k)
+		k.cancel()
 		k.state = finished
-		v.current.retire()
-	})
-	v.wake(k)
+	}
 }
 
-// unwind is the panic that takes a thread out of the workload's code once the run has ended.
-type unwind struct{}
-
-// catch is deferred at the base of each task. Panics that are not the vm's own go on.
-func (v *VM) catch(coroutine bool) {
-	switch cause := recover().(type) {
-	case nil, unwind:
-	case callError:
-		v.end(cause.usage())
-	case *HostLimitError:
-		v.ended, v.err = true, cause
-	case runtime.Error:
-		if coroutine { // iter.Pull carries a panic across, but not its stack
-			panic(fmt.Errorf("%w\n\n%s", cause, debug.Stack()))
-		}
-		panic(cause)
-	default:
-		panic(cause)
-	}
+// clear forgets every queued task.
+func (s *scheduler) clear() {
+	s.ready = nil
+	s.urgent = nil
 }

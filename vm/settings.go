@@ -96,7 +96,7 @@ func DefaultSettings() Settings {
 	}
 }
 
-// leastHostMemory holds the heap's first blocks.
+// leastHostMemory is enough for the heap's first blocks, in bytes.
 const leastHostMemory = 1 << 20
 
 func (s *Settings) check() error {
@@ -119,9 +119,13 @@ func (s *Settings) check() error {
 	return nil
 }
 
+// mostGCThreads bounds the default number of GC threads.
+const mostGCThreads = 64
+
 // resolve fills in the values that follow from others.
+//
+// Upstream: gcInitializeVerification, for the rounding of the TLH sizes.
 func (s *Settings) resolve() {
-	const mostGCThreads = 64
 	if s.GCThreads == 0 {
 		s.GCThreads = min(s.CPUs, mostGCThreads)
 	}

@@ -13,10 +13,10 @@ func (v *VM) GlobalCycle(code hooks.GCCode, collect func() hooks.MarkStats) {
 		v.CountCycle()
 		h.GCCycleStart.Fire(hooks.GCCycleStart{CommonData: v.collector.Usage(), CycleType: cycle})
 		h.GlobalGCStart.Fire(hooks.GlobalGCStart{
-			GlobalGCCount: v.cycles, SystemGC: hooks.Flag(code.Explicit()), Aggressive: hooks.Flag(code.Aggressive()),
+			GlobalGCCount: v.collections.cycles, SystemGC: hooks.Flag(code.Explicit()), Aggressive: hooks.Flag(code.Aggressive()),
 		})
 		v.StartIncrement(cycle, hooks.HeapStats{})
-		h.GlobalGCIncrementStart.Fire(hooks.GlobalGCIncrementStart{GlobalGCCount: v.cycles})
+		h.GlobalGCIncrementStart.Fire(hooks.GlobalGCIncrementStart{GlobalGCCount: v.collections.cycles})
 		h.MarkStart.Fire(hooks.MarkStart{})
 		found := collect()
 		h.MarkEnd.Fire(hooks.MarkEnd{MarkStats: found, LiveBytes: found.BytesScanned})

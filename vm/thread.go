@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/heapsim/heapsim/heap"
@@ -28,13 +27,13 @@ type Thread struct {
 	// The fast paths read only this first group.
 	heap      *heap.Heap
 	tlh       *heap.Buffer
-	left      uint64 // bytes that may be allocated before the next safepoint
-	fresh     uint64 // objects allocated and not yet charged for
-	epoch     uint32
+	left      uint64     // bytes that may be allocated before the next safepoint
+	fresh     uint64     // objects allocated and not yet charged for
+	epoch     uint32     // a Ref with any other is stale
 	loadEpoch uint32     // epoch, or noEpoch while loads need the barrier
 	watched   heap.Flags // stores into objects with these flags leave the fast path
 	strict    bool       // every allocation makes Refs stale
-	stack     []heap.Ref
+	stack     []heap.Ref // its roots
 
 	vm   *VM
 	task *task
@@ -45,10 +44,10 @@ type Thread struct {
 
 	daemon   bool // does not keep the run going
 	collects bool // belongs to the collector
-	permit   bool
-	parked   bool
+	permit   bool // an Unpark has come since the last Park
+	parked   bool // in waitUntil
 	exited   bool
-	joiners  []*Thread
+	joiners  []*Thread // those that wait in Join for this one
 }
 
 // hidden marks the objects that have a slot which only the vm may touch.
@@ -73,12 +72,11 @@ func (t *Thread) renew() {
 	t.rebudget()
 }
 
+// expire makes the thread's Refs stale.
 func (t *Thread) expire() {
 	v := t.vm
-	if v.epoch++; v.epoch == noEpoch {
-		v.epoch = 1
-	}
-	t.epoch, t.loadEpoch = v.epoch, v.epoch
+	t.epoch = v.threads.nextEpoch()
+	t.loadEpoch = t.epoch
 	if v.barriers.Read != nil {
 		t.loadEpoch = noEpoch
 	}
@@ -86,8 +84,11 @@ func (t *Thread) expire() {
 
 // retire sends every call on a thread that is not running to a slow path, which refuses it.
 func (t *Thread) retire() {
-	t.epoch, t.loadEpoch = noEpoch, noEpoch
-	t.left, t.cellLeft, t.budget = 0, 0, 0
+	t.epoch = noEpoch
+	t.loadEpoch = noEpoch
+	t.left = 0
+	t.cellLeft = 0
+	t.budget = 0
 }
 
 func (t *Thread) ref(o heap.Ref) Ref {
@@ -174,79 +175,3 @@ func (t *Thread) Peek(depth int) Ref {
 }
 
 func (t *Thread) stale(r Ref) bool { return r.epoch != t.epoch && r.at != heap.Null }
-
-// UsageError says that a workload misused the thread API.
-type UsageError struct {
-	Thread, Call, Problem string
-}
-
-func (e *UsageError) Error() string {
-	return fmt.Sprintf("%s on thread %q: %s", e.Call, e.Thread, e.Problem)
-}
-
-const (
-	staleProblem      = "the reference is stale: it was kept across an allocation or a wait without Push or Hold, or is another thread's"
-	notRunningProblem = "the thread is not the one that is running"
-)
-
-// callError is the panic by which Push, Pop and Peek refuse a call. A panic, unlike a call to
-// misuse, leaves them small enough to be inlined.
-type callError struct {
-	thread *Thread
-	call   string
-}
-
-func (e callError) usage() *UsageError {
-	problem := "the stack is not that deep"
-	if e.thread != e.thread.vm.current {
-		problem = notRunningProblem
-	} else if e.call == "Push" {
-		problem = staleProblem
-	}
-	return &UsageError{Thread: e.thread.name, Call: e.call, Problem: problem}
-}
-
-func (t *Thread) misuse(call, format string, args ...any) {
-	t.vm.Fail(&UsageError{Thread: t.name, Call: call, Problem: fmt.Sprintf(format, args...)})
-}
-
-func (t *Thread) mustRun(call string) {
-	if t.vm.ended {
-		panic(unwind{})
-	}
-	if t != t.vm.current {
-		t.misuse(call, notRunningProblem)
-	}
-	if t.vm.stopped {
-		t.misuse(call, "the world is stopped")
-	}
-}
-
-// valueOf checks a Ref that may be null.
-func (t *Thread) valueOf(call string, r Ref) heap.Ref {
-	if t.epoch == noEpoch || t.stale(r) {
-		t.mustRun(call)
-		t.misuse(call, staleProblem)
-	}
-	return r.at
-}
-
-// objectOf checks a Ref that must not be null.
-func (t *Thread) objectOf(call string, r Ref) heap.Ref {
-	if t.valueOf(call, r) == heap.Null {
-		t.misuse(call, "the reference is null")
-	}
-	return r.at
-}
-
-// slotOf checks that the object has such a slot, and that the workload may touch it.
-func (t *Thread) slotOf(call string, r Ref, slot int) heap.Ref {
-	o := t.objectOf(call, r)
-	if slots := t.Slots(r); slot < 0 || slot >= slots {
-		t.misuse(call, "no slot %d in an object with %d slots", slot, slots)
-	}
-	if slot == referentSlot && t.heap.Is(o, heap.Reference) {
-		t.misuse(call, "slot %d of a reference object is its referent: use Referent", referentSlot)
-	}
-	return o
-}

@@ -3,34 +3,80 @@ package vm
 import (
 	"errors"
 	"slices"
-	"time"
 )
 
 // MaxThreads is the most threads that may be alive at once.
 const MaxThreads = 100_000
 
-// computeQuantum is how long a computing thread keeps its CPU while others want one.
-const computeQuantum = time.Millisecond
-
-// longestRun (about 146 years) keeps sums of virtual times from overflowing.
-const longestRun = never / 2
-
 var errDeadlock = errors.New("deadlock: every thread of the workload waits for another")
 
+// threadRegistry lists the threads, and counts those that keep the run going.
+type threadRegistry struct {
+	main     *Thread
+	mutators []*Thread // the threads that can hold objects, oldest first
+	daemons  []*Thread // the collector's threads
+
+	applications int // threads that keep the run going: main and those spawned
+	parked       int // those of them that wait for another
+
+	lastID    uint64
+	lastEpoch uint32
+}
+
+func (r *threadRegistry) nextID() uint64 {
+	r.lastID++
+	return r.lastID
+}
+
+// nextEpoch gives a number that no Ref of any thread is likely to have still. It is never 0 or noEpoch.
+func (r *threadRegistry) nextEpoch() uint32 {
+	r.lastEpoch++
+	if r.lastEpoch == noEpoch {
+		r.lastEpoch = 1
+	}
+	return r.lastEpoch
+}
+
+func (r *threadRegistry) all() []*Thread { return slices.Concat(r.mutators, r.daemons) }
+
+// remove forgets a spawned thread that has returned.
+func (r *threadRegistry) remove(t *Thread) {
+	r.mutators = slices.DeleteFunc(r.mutators, func(other *Thread) bool { return other == t })
+	r.applications--
+}
+
+func (r *threadRegistry) onlyMainLeft() bool { return r.applications == 1 }
+
+func (r *threadRegistry) park(t *Thread) {
+	t.parked = true
+	if !t.daemon {
+		r.parked++
+	}
+}
+
+func (r *threadRegistry) unpark(t *Thread) {
+	t.parked = false
+	if !t.daemon {
+		r.parked--
+	}
+}
+
+func (r *threadRegistry) allParked() bool { return r.parked == r.applications }
+
 func (v *VM) newThread(name string) *Thread {
-	v.lastThreadID++
-	t := &Thread{vm: v, heap: v.Heap, name: name, id: v.lastThreadID, strict: v.settings.Verify}
-	t.tlh, t.direct = v.Heap.NewBuffer(), v.Heap.NewBuffer()
+	t := &Thread{vm: v, heap: v.Heap, name: name, id: v.threads.nextID(), strict: v.settings.Verify}
+	t.tlh = v.Heap.NewBuffer()
+	t.direct = v.Heap.NewBuffer()
 	t.refreshSize = v.settings.TLH.Initial
-	t.colour = v.colour
+	t.colour = v.allocation.colour
 	t.retire()
-	v.threads = append(v.threads, t)
+	v.threads.mutators = append(v.threads.mutators, t)
 	return t
 }
 
 func (t *Thread) newSibling(call, name string) *Thread {
 	t.mustRun(call)
-	if len(t.vm.threads) >= MaxThreads {
+	if len(t.vm.threads.mutators) >= MaxThreads {
 		t.misuse(call, "more than %d threads", MaxThreads)
 	}
 	return t.vm.newThread(name)
@@ -41,7 +87,7 @@ func (t *Thread) newSibling(call, name string) *Thread {
 func (t *Thread) Spawn(name string, body func(*Thread) error) *Thread {
 	v := t.vm
 	child := t.newSibling("Spawn", name)
-	v.applications++
+	v.threads.applications++
 	v.launch(child, false, func() {
 		if err := body(child); err != nil {
 			v.Fail(err)
@@ -56,14 +102,15 @@ func (t *Thread) exit() {
 	t.flush()
 	t.direct.Close()
 	t.tlh.Close()
-	t.stack, t.pinned, t.exited = nil, nil, true
-	v.threads = slices.DeleteFunc(v.threads, func(other *Thread) bool { return other == t })
-	v.applications--
+	t.stack = nil
+	t.pinned = nil
+	t.exited = true
+	v.threads.remove(t)
 	for _, joiner := range t.joiners {
 		v.rouse(joiner)
 	}
-	if v.applications == 1 {
-		v.rouse(v.main)
+	if v.threads.onlyMainLeft() {
+		v.rouse(v.threads.main)
 	}
 	v.checkDeadlock()
 }
@@ -84,7 +131,8 @@ func (t *Thread) HandOver(next *Thread) {
 	}
 	t.settle()
 	t.retire()
-	t.task.thread, t.vm.current = next, next
+	t.task.thread = next
+	t.vm.current = next
 	next.renew()
 }
 
@@ -117,121 +165,25 @@ func (t *Thread) waitUntil(done func() bool) {
 	v := t.vm
 	t.safepoint()
 	for !done() {
-		t.parked = true
-		if !t.daemon {
-			v.parked++
-		}
+		v.threads.park(t)
 		v.checkDeadlock()
 		v.reschedule(waiting, 0)
 	}
 }
 
+// rouse lets a thread that is in waitUntil test its condition again.
 func (v *VM) rouse(t *Thread) {
 	if t.parked {
-		t.parked = false
-		if !t.daemon {
-			v.parked--
-		}
+		v.threads.unpark(t)
 		v.wake(t.task)
 	}
 }
 
-// checkDeadlock cannot wait for an empty queue, since a collector's timer may tick for ever.
+// checkDeadlock ends the run if no thread is left to rouse the others. An empty scheduler queue would
+// not show that, since a collector's timer may tick for ever.
 func (v *VM) checkDeadlock() {
-	if v.parked == v.applications && (v.finalizer == nil || v.finalizer.parked) {
+	if v.threads.allParked() && v.language.finalization.asleep() {
 		v.Fail(errDeadlock)
-	}
-}
-
-// Compute uses a CPU for d, during which a pause can begin at any moment. It is a safepoint.
-func (t *Thread) Compute(d time.Duration) {
-	v := t.vm
-	t.checkSpan("Compute", d)
-	for done := false; !done; done = d == 0 {
-		now := t.Now()
-		part := min(d, max(computeQuantum, min(v.othersAt(), v.settings.StopAt)-now))
-		t.use(part)
-		d -= part
-		t.task.pollsUntil = t.Now()
-		t.safepoint()
-	}
-}
-
-// Spin is Compute with no safepoint until its end, like a counted loop: a pause has to wait for it.
-func (t *Thread) Spin(d time.Duration) {
-	t.checkSpan("Spin", d)
-	t.use(d)
-	t.safepoint()
-}
-
-func (t *Thread) use(d time.Duration) {
-	t.task.clock.total += d
-	t.vm.applicationCPU.total += d
-}
-
-// Sleep leaves the CPU for d. It is a safepoint.
-func (t *Thread) Sleep(d time.Duration) {
-	t.checkSpan("Sleep", d)
-	if !t.collects && !t.vm.closing {
-		d = min(d, max(t.vm.settings.StopAt-t.Now(), 0))
-	}
-	t.vm.reschedule(sleeping, d)
-	t.vm.poll()
-}
-
-// Yield is a safepoint and nothing else: other threads may run, and a cancelled run ends.
-func (t *Thread) Yield() {
-	t.mustRun("Yield")
-	t.safepoint()
-}
-
-func (t *Thread) checkSpan(call string, d time.Duration) {
-	t.mustRun(call)
-	if d < 0 || d > longestRun-t.Now() {
-		t.misuse(call, "the duration %v is negative or too long", d)
-	}
-}
-
-func (t *Thread) safepoint() {
-	t.vm.reschedule(running, 0)
-	t.vm.poll()
-}
-
-// StartDaemon starts a collector thread, which competes for the CPUs and does not keep the run
-// going. It works in short slices: some [VM.Work], then Yield, Sleep or [VM.Block].
-func (v *VM) StartDaemon(name string, body func(*Thread)) *Thread {
-	return v.startDaemon(name, false, body)
-}
-
-// StartUrgentDaemon is StartDaemon for a real-time thread, which never waits for a CPU.
-func (v *VM) StartUrgentDaemon(name string, body func(*Thread)) *Thread {
-	return v.startDaemon(name, true, body)
-}
-
-func (v *VM) startDaemon(name string, urgent bool, body func(*Thread)) *Thread {
-	v.lastThreadID++
-	t := &Thread{vm: v, heap: v.Heap, tlh: v.Heap.NewBuffer(), name: name, id: v.lastThreadID, daemon: true, collects: true}
-	v.daemons = append(v.daemons, t)
-	v.launch(t, urgent, func() { body(t) })
-	return t
-}
-
-// As runs f with its events fired in the name of another thread.
-func (v *VM) As(t *Thread, f func()) {
-	k := v.current.task
-	before := k.speaker
-	k.speaker = t
-	f()
-	k.speaker = before
-}
-
-// Block makes the running thread wait for [VM.Wake]. Call it in a loop on the condition awaited.
-func (v *VM) Block() { v.reschedule(waiting, 0) }
-
-// Wake ends a thread's Block, and does nothing to a thread that is not in one.
-func (v *VM) Wake(t *Thread) {
-	if !t.parked {
-		v.wake(t.task)
 	}
 }
 
@@ -239,4 +191,4 @@ func (v *VM) Wake(t *Thread) {
 func (v *VM) Current() *Thread { return v.current }
 
 // Threads lists the threads that can hold objects, oldest first. Do not change the slice, or keep it.
-func (v *VM) Threads() []*Thread { return v.threads }
+func (v *VM) Threads() []*Thread { return v.threads.mutators }

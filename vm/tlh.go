@@ -8,85 +8,26 @@ import (
 
 // allocator is a thread's allocation state beyond what the fast path reads.
 type allocator struct {
-	stretch     stretch   // the whole of the TLH
-	reusable    []stretch // remainders of earlier TLHs that are big enough to use
-	refreshSize uint64
-	direct      *heap.Buffer
-	cells       []cellCache // by size class
-	cellClass   []uint8     // the vm's sizeClass, once cells is made
-	cellLeft    uint64      // as left, under a collector with size classes
-	budget      uint64      // left + cellLeft when last settled
-	colour      heap.Flags
-	request     Request
-	since       Allocation // the last flush
-	consumed    uint64     // bytes flushed since the last restart
-	sampled     uint64     // bytes towards the next sample
-	mustFail    bool       // excessive GC is fatal
+	stretch     stretch      // the whole of the TLH
+	reusable    []stretch    // remainders of earlier TLHs that are big enough to use
+	refreshSize uint64       // bytes to ask for in the next TLH
+	direct      *heap.Buffer // places the objects that are allocated on their own
+	cells       []cellCache  // by size class
+	cellClass   []uint8      // allocationState.sizeClass, once cells is made
+	cellLeft    uint64       // as Thread.left, under a collector with size classes
+	budget      uint64       // left + cellLeft when last settled
+	colour      heap.Flags   // added to each new object
+	request     Request      // reused, so that the slow path makes no garbage on the host
+	unflushed   Allocation   // what the thread has allocated since its last flush
+	consumed    uint64       // bytes flushed since its TLH size was last halved
+	sampled     uint64       // bytes towards the next sample
+	mustFail    bool         // excessive GC is fatal, so its next slow allocation fails
 }
 
+// stretch is memory that the collector granted, and the flags for the objects in it.
 type stretch struct {
 	heap.Range
 	flags heap.Flags
-}
-
-type cellCache struct {
-	buffer *heap.Buffer
-	flags  heap.Flags
-	cell   uint64
-}
-
-// Allocation sums how the program has allocated since the last collection.
-type Allocation struct {
-	// TLHs counts fresh TLHs and their sizes, and TLHRequestedBytes the sizes asked for.
-	TLHs              heap.Tally
-	TLHRequestedBytes uint64
-	// DiscardedBytes are the remainders that were thrown away for a new TLH.
-	DiscardedBytes uint64
-	// Direct counts the objects allocated outside a TLH, and LeafBytes their arraylet leaves.
-	Direct    heap.Tally
-	LeafBytes uint64
-
-	largest      *Thread
-	largestBytes uint64
-}
-
-// tlhBytes counts, as upstream does, the unused end of each thread's last TLH too.
-func (a *Allocation) tlhBytes() uint64 { return a.TLHs.Bytes - a.DiscardedBytes }
-
-// Bytes is the total allocated.
-func (a *Allocation) Bytes() uint64 { return a.tlhBytes() + a.Direct.Bytes + a.LeafBytes }
-
-func (a *Allocation) add(t *Thread, b *Allocation) {
-	a.TLHs.Objects += b.TLHs.Objects
-	a.TLHs.Bytes += b.TLHs.Bytes
-	a.TLHRequestedBytes += b.TLHRequestedBytes
-	a.DiscardedBytes += b.DiscardedBytes
-	a.Direct.Objects += b.Direct.Objects
-	a.Direct.Bytes += b.Direct.Bytes
-	a.LeafBytes += b.LeafBytes
-	if t.consumed += b.Bytes(); t.consumed > a.largestBytes {
-		a.largest, a.largestBytes = t, t.consumed
-	}
-}
-
-func (a *Allocation) event() hooks.AllocationStats {
-	e := hooks.AllocationStats{TLHBytes: a.tlhBytes(), NonTLHBytes: a.Direct.Bytes, ArrayletLeafBytes: a.LeafBytes, DiscardedBytes: a.DiscardedBytes}
-	if a.largest != nil {
-		e.LargestConsumer, e.LargestConsumerName, e.LargestConsumerBytes = hooks.ThreadID(a.largest.id), a.largest.name, a.largestBytes
-	}
-	return e
-}
-
-// Allocation is what FlushCaches has gathered from the threads since the last RestartCaches.
-func (v *VM) Allocation() *Allocation { return &v.flushed }
-
-// ResetAllocation forgets the Allocation.
-func (v *VM) ResetAllocation() { v.flushed = Allocation{} }
-
-// ResetAllocationCounts forgets how much was allocated in and outside TLHs. The Allocation still
-// names the thread that allocated most.
-func (v *VM) ResetAllocationCounts() {
-	v.flushed = Allocation{LeafBytes: v.flushed.LeafBytes, largest: v.flushed.largest, largestBytes: v.flushed.largestBytes}
 }
 
 // TLHSettings are the sizes in force.
@@ -96,7 +37,9 @@ func (v *VM) TLHSettings() TLHSettings { return v.settings.TLH }
 func (t *Thread) TLH() (whole heap.Range, top heap.Address) { return t.stretch.Range, t.tlh.Top() }
 
 // refresh tries to replace the TLH for an object that does not fit, unless the object is so large
-// that the rest of the TLH is worth keeping.
+// that the rest of the TLH is worth keeping. Either way the next TLH is to be larger.
+//
+// Upstream: MM_TLHAllocationSupport::refresh.
 func (t *Thread) refresh(r *Request) {
 	v, sizes := t.vm, &t.vm.settings.TLH
 	if r.Size > max(sizes.Minimum, t.refreshSize/2) {
@@ -105,31 +48,49 @@ func (t *Thread) refresh(r *Request) {
 		}
 		return
 	}
-	t.since.DiscardedBytes += t.tlh.Room()
-	if rest := t.tlh.Rest(); rest.Size() >= sizes.Minimum {
-		t.reusable = append(t.reusable, stretch{rest, t.stretch.flags})
-		t.install(stretch{})
-	} else {
-		t.clearTLH()
-	}
-	if last := len(t.reusable) - 1; last >= 0 && r.Size <= sizes.Minimum {
-		t.since.DiscardedBytes -= t.reusable[last].Size()
-		t.install(t.reusable[last])
-		t.reusable = t.reusable[:last]
-	} else if r.TLH = true; v.obtain(r) {
-		t.since.TLHs.Add(r.Granted.Size())
-		t.install(stretch{r.Granted, r.Flags})
-	} else {
+	t.abandonTLH()
+	next, found := t.nextTLH(r)
+	if !found {
 		return
 	}
+	t.install(next)
 	if v.traits.TLHInstalled != nil {
 		v.traits.TLHInstalled(t.stretch.Range)
 	}
 	v.Hooks.CacheRefreshed.Fire(hooks.CacheRefreshed{
 		SubSpace: v.traits.NewSpace, CacheBase: Address(t.stretch.Start), CacheTop: Address(t.stretch.End),
 	})
-	t.since.TLHRequestedBytes += t.refreshSize
+	t.unflushed.TLHRequestedBytes += t.refreshSize
 	t.growRefreshSize()
+}
+
+// abandonTLH leaves the TLH, and keeps its remainder for later if that is large enough.
+func (t *Thread) abandonTLH() {
+	rest := t.tlh.Rest()
+	t.unflushed.DiscardedBytes += rest.Size()
+	if rest.Size() < t.vm.settings.TLH.Minimum {
+		t.clearTLH()
+		return
+	}
+	t.reusable = append(t.reusable, stretch{rest, t.stretch.flags})
+	t.install(stretch{})
+}
+
+// nextTLH takes the newest remainder if the object is sure to fit one, and otherwise asks the collector.
+func (t *Thread) nextTLH(r *Request) (next stretch, found bool) {
+	if last := len(t.reusable) - 1; last >= 0 && r.Size <= t.vm.settings.TLH.Minimum {
+		next = t.reusable[last]
+		t.reusable = t.reusable[:last]
+		t.unflushed.DiscardedBytes -= next.Size()
+		return next, true
+	}
+	r.TLH = true
+	granted := t.vm.obtain(r)
+	if !granted {
+		return stretch{}, false
+	}
+	t.unflushed.TLHs.Add(r.Granted.Size())
+	return stretch{r.Granted, r.Flags}, true
 }
 
 func (t *Thread) growRefreshSize() {
@@ -138,14 +99,19 @@ func (t *Thread) growRefreshSize() {
 	}
 }
 
+// install makes s the TLH. The fast path stays closed until the next rebudget.
 func (t *Thread) install(s stretch) {
 	t.settle()
 	t.stretch = s
 	t.tlh.Reset(s.Range)
 	t.tlh.SetFlags(s.flags | t.colour)
-	t.left, t.budget = 0, t.cellLeft
+	t.left = 0
+	t.budget = t.cellLeft
 }
 
+// clearTLH gives the rest of the TLH back to the collector.
+//
+// Upstream: MM_TLHAllocationSupport::clear.
 func (t *Thread) clearTLH() {
 	if t.stretch.Empty() {
 		return
@@ -180,8 +146,8 @@ func (t *Thread) flush() {
 			t.giveUp(cache.buffer.Close(), t.vm.traits.SizeClasses[class])
 		}
 	}
-	t.vm.flushed.add(t, &t.since)
-	t.since = Allocation{}
+	t.vm.allocation.flushed.add(t, &t.unflushed)
+	t.unflushed = Allocation{}
 }
 
 // FlushCaches fires FLUSH_CACHES_FOR_GC, and takes every thread's TLH or cells away.
@@ -194,7 +160,7 @@ func (v *VM) FlushCaches() {
 }
 
 func (v *VM) flushThreads() {
-	for _, t := range v.threads {
+	for _, t := range v.threads.mutators {
 		t.flush()
 	}
 }
@@ -206,48 +172,12 @@ func (v *VM) RestartCaches() {
 }
 
 // HalveTLHSizes is the part of [VM.RestartCaches] that concerns the threads.
+//
+// Upstream: MM_TLHAllocationSupport::restart.
 func (v *VM) HalveTLHSizes() {
 	initial := v.settings.TLH.Initial
-	for _, t := range v.threads {
-		t.refreshSize, t.consumed = exact.RoundUp(t.refreshSize/2, initial), 0
+	for _, t := range v.threads.mutators {
+		t.refreshSize = exact.RoundUp(t.refreshSize/2, initial)
+		t.consumed = 0
 	}
-}
-
-// cellCache is the thread's cache for the shape's size class, or nil if it has no class.
-func (t *Thread) cellCache(s Shape) *cellCache {
-	classes := t.vm.sizeClass
-	if s.size/heap.Alignment >= uint64(len(classes)) {
-		return nil
-	}
-	if t.cells == nil {
-		t.cells, t.cellClass = make([]cellCache, len(t.vm.traits.SizeClasses)), classes
-	}
-	return &t.cells[classes[s.size/heap.Alignment]]
-}
-
-func (v *VM) cellSize(s Shape) uint64 {
-	return v.traits.SizeClasses[v.sizeClass[s.size/heap.Alignment]]
-}
-
-// takeCell makes the object in a cached cell, if there is one.
-func (t *Thread) takeCell(s Shape) heap.Ref {
-	cache := t.cellCache(s)
-	if cache == nil || cache.buffer == nil || cache.buffer.Room() == 0 {
-		return heap.Null
-	}
-	return cache.buffer.New(s.size, s.slots, cache.cell)
-}
-
-func (t *Thread) refillCells(s Shape, r *Request) heap.Ref {
-	if r.Cell = t.vm.cellSize(s); !t.vm.obtain(r) {
-		return heap.Null
-	}
-	cache := t.cellCache(s)
-	if cache.buffer == nil {
-		cache.buffer = t.heap.NewBuffer()
-	}
-	cache.flags, cache.cell = r.Flags, r.Cell
-	cache.buffer.Reset(r.Granted)
-	cache.buffer.SetFlags(r.Flags | t.colour)
-	return t.takeCell(s)
 }

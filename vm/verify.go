@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim/heap"
-	"github.com/heapsim/heapsim/hooks"
 )
 
 // LostObjectError says that verification found the heap broken: most often, that the collector
@@ -25,7 +24,7 @@ func (e *LostObjectError) Error() string {
 func (v *VM) Verify() {
 	if v.settings.Verify {
 		v.verify()
-		v.verified = true
+		v.pause.verified = true
 	}
 }
 
@@ -44,7 +43,7 @@ func (v *VM) verify() {
 	}
 	roots := rootsOf(func(visit Visitor) {
 		v.visitProgramRoots(visit)
-		v.visitJobs(visit)
+		v.language.finalization.visitRoots(visit)
 	})
 	h.Reach(roots, func(holder heap.Ref, slot int, to heap.Ref) heap.Ref {
 		if !unfreed.Has(to) || !unfreed.Has(h.Resolve(to)) {
@@ -60,11 +59,14 @@ func (v *VM) verify() {
 	}, func(heap.Ref) {})
 }
 
+// rootsOf yields the roots that visitAll visits, and leaves them as they are.
 func rootsOf(visitAll func(Visitor)) iter.Seq[heap.Ref] {
 	return func(yield func(heap.Ref) bool) {
 		more := true
 		visitAll(func(o heap.Ref) heap.Ref {
-			more = more && yield(o)
+			if more {
+				more = yield(o)
+			}
 			return o
 		})
 	}
@@ -87,72 +89,4 @@ func (v *VM) Live(visit func(heap.Ref)) heap.Tally {
 		}
 	})
 	return live
-}
-
-// WalkHeap stops the world and walks the heap, as a heap dump does, which costs a concurrent cycle
-// its work. It returns what it passed, dead or alive. It is a safepoint.
-func (t *Thread) WalkHeap() (passed heap.Tally) {
-	v := t.vm
-	t.whileStopped("WalkHeap", func() {
-		if v.traits.PrepareForWalk != nil {
-			v.traits.PrepareForWalk()
-		}
-		v.FlushCaches()
-		passed = v.walk()
-	})
-	return passed
-}
-
-// CheckHeap asks for a GC check, which ends the run if the heap is broken. The options only label
-// its INVOKE_GC_CHECK event. It is a safepoint.
-func (t *Thread) CheckHeap(options string) {
-	v := t.vm
-	t.whileStopped("CheckHeap", func() {
-		v.checks++
-		v.Hooks.InvokeGCCheck.Fire(hooks.InvokeGCCheck{Options: options, InvocationNumber: v.checks})
-		v.check()
-	})
-}
-
-func (t *Thread) whileStopped(call string, f func()) {
-	v := t.vm
-	t.mustRun(call)
-	t.safepoint()
-	if v.traits.OwnPauses {
-		v.StopWorld()
-		f()
-		v.ResumeWorld()
-	} else {
-		v.AcquireExclusive()
-		f()
-		v.ReleaseExclusive()
-	}
-	t.renew()
-}
-
-// checkEachCycle is -Xcheck:gc, which in the real VM too is a listener and no part of the collector.
-func (v *VM) checkEachCycle() error {
-	listener := v.Hooks.SubscribeAs(hooks.AgentLast, func(hooks.Event) { v.check() }, hooks.IDGCCycleStart, hooks.IDGCCycleEnd)
-	if listener.Err() != nil {
-		return fmt.Errorf("-Xcheck:gc listens to %w", listener.Err())
-	}
-	return nil
-}
-
-func (v *VM) check() {
-	v.walk()
-	v.verify()
-}
-
-func (v *VM) walk() (passed heap.Tally) {
-	v.Hooks.WalkHeapStart.Fire(hooks.WalkHeapStart{})
-	v.flushThreads()
-	for o := range v.Heap.Objects(heap.Everything()) {
-		if !v.Heap.Is(o, heap.Forwarded) {
-			passed.Add(v.Heap.Size(o))
-		}
-	}
-	v.Work(v.Costs.WalkObject.Times(passed.Objects))
-	v.Hooks.WalkHeapEnd.Fire(hooks.WalkHeapEnd{})
-	return passed
 }
