@@ -8,10 +8,14 @@ import (
 // collectionCounts follows the collections as they begin, nest and end.
 type collectionCounts struct {
 	cycles uint64 // cycles started
+	young  uint64 // those of them that YoungCycle ran
 	ended  uint64 // outermost collections ended; a change tells a thread that another has collected
 	depth  int    // collections under way, as when a scavenge percolates
 	global bool   // the latest outermost collection, or one inside it, was global
 }
+
+// globals is how many of the cycles GlobalCycle and YoungCycle report as global.
+func (c *collectionCounts) globals() uint64 { return c.cycles - c.young }
 
 // enter notes that a collection begins, and reports whether it is the outermost.
 func (c *collectionCounts) enter(global bool) (outermost bool) {
