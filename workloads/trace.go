@@ -1,16 +1,13 @@
 package workloads
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/heapsim/heapsim/internal/exact"
@@ -41,7 +38,9 @@ func Trace(path string, options TraceOptions) (*Workload, error) {
 		return nil, &InputError{Err: errors.New("-system-gc-before: lines are counted from 1")}
 	}
 	if path == "-" {
-		if source.name, source.stdin = "standard input", options.Stdin; source.stdin == nil {
+		source.name = "standard input"
+		source.stdin = options.Stdin
+		if source.stdin == nil {
 			return nil, &InputError{Source: source.name, Err: errors.New("there is none to read the trace from")}
 		}
 		return w, nil
@@ -56,14 +55,17 @@ func Trace(path string, options TraceOptions) (*Workload, error) {
 	w.Inputs = []string{path}
 	base := strings.TrimSuffix(path, ".gz")
 	namesPath := strings.TrimSuffix(base, filepath.Ext(base)) + ".td"
-	if source.threadNames, err = readThreadNames(namesPath); err == nil {
+	source.threadNames, err = readThreadNames(namesPath)
+	switch {
+	case err == nil:
 		w.Inputs = append(w.Inputs, namesPath)
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	}
 	return w, nil
 }
 
+// traceSource is where a trace comes from, and how it is to be replayed.
 type traceSource struct {
 	path, name  string
 	stdin       io.Reader
@@ -88,6 +90,7 @@ func (s *traceSource) read(use func(*garcosim.Reader) error) error {
 	return blame(s.name, use(garcosim.NewReader(text)))
 }
 
+// check parses the first lines of a file, and reports whether the file holds no operations.
 func (s *traceSource) check() (empty bool, err error) {
 	info, err := os.Stat(s.path)
 	if err != nil {
@@ -97,11 +100,15 @@ func (s *traceSource) check() (empty bool, err error) {
 		return false, nil // it can be read only once
 	}
 	err = s.read(func(lines *garcosim.Reader) error {
-		for first := true; lines.Lines() < checkedLines; first = false {
-			if ops, err := lines.Next(); errors.Is(err, io.EOF) {
-				empty = first && len(ops) == 0
+		operations := 0
+		for lines.Lines() < checkedLines {
+			ops, err := lines.Next()
+			operations += len(ops)
+			if errors.Is(err, io.EOF) {
+				empty = operations == 0
 				return s.checkLength(lines.Lines())
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -110,9 +117,14 @@ func (s *traceSource) check() (empty bool, err error) {
 	return empty, err
 }
 
+// checkLength refuses a collection that is set beyond the end of the trace.
 func (s *traceSource) checkLength(lines uint64) error {
-	if n := len(s.gcLines); n > 0 && s.gcLines[n-1] > lines+1 {
-		return &InputError{Source: s.name, Err: fmt.Errorf("-system-gc-before names line %d, but the trace has %d lines", s.gcLines[n-1], lines)}
+	if len(s.gcLines) == 0 {
+		return nil
+	}
+	if last := s.gcLines[len(s.gcLines)-1]; last > lines+1 {
+		err := fmt.Errorf("-system-gc-before names line %d, but the trace has %d lines", last, lines)
+		return &InputError{Source: s.name, Err: err}
 	}
 	return nil
 }
@@ -130,41 +142,20 @@ func (s *traceSource) replay(t *vm.Thread, _ *exact.Rand, out *Results) error {
 			if errors.Is(readErr, io.EOF) {
 				r.finish(lines.Lines())
 				return s.checkLength(lines.Lines())
-			} else if readErr != nil {
+			}
+			if readErr != nil {
 				return readErr
 			}
 		}
 	})
 }
 
-var threadNameLine = regexp.MustCompile(`^T(\d+)\s*'(.*)'$`)
-
-// readThreadNames reads a .td file, which has lines such as T1'main'.
 func readThreadNames(path string) (map[uint32]string, error) {
 	text, err := textfile.Open(path)
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
 	defer text.Close() //nolint:errcheck // only read
-	names, lines := map[uint32]string{}, bufio.NewScanner(text)
-	number := uint64(1)
-	for ; lines.Scan(); number++ {
-		line := strings.TrimSpace(lines.Text())
-		if line == "" || line[0] == '%' {
-			continue
-		}
-		match := threadNameLine.FindStringSubmatch(line)
-		if match == nil {
-			return nil, &InputError{path, number, errors.New("want a thread and its name, as in T1'main'")}
-		}
-		id, err := strconv.ParseUint(match[1], 10, 32)
-		if err != nil {
-			return nil, &InputError{path, number, errors.New("the thread's number does not fit in 32 bits")}
-		}
-		names[uint32(id)] = match[2]
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, &InputError{path, number, errors.New("the line is too long")}
-	}
-	return names, blame(path, lines.Err())
+	names, err := garcosim.ReadThreadNames(text)
+	return names, blame(path, err)
 }

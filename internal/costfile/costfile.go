@@ -34,7 +34,7 @@ const (
 type constant struct {
 	name     string
 	value    *vm.Cost
-	standard vm.Cost
+	standard vm.Cost // the default
 	comment  string
 }
 
@@ -55,7 +55,8 @@ func constants(costs *vm.Costs) []constant {
 // Write prints the whole model, in the form that Read takes.
 func Write(w io.Writer, costs vm.Costs) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "# The cost model. Change or drop any line, and pass the file to -costs.\nversion: %s\n", version)
+	fmt.Fprintln(out, "# The cost model. Change or drop any line, and pass the file to -costs.")
+	fmt.Fprintln(out, "version:", version)
 	for _, c := range constants(&costs) {
 		fmt.Fprintf(out, "%s: %s\t# %s\n", c.name, format(*c.value), c.comment)
 	}
@@ -92,14 +93,11 @@ func (c constant) check(picoseconds float64) error {
 
 // Set changes the constant of that name, in any case, to a time such as 1.5ns.
 func Set(costs *vm.Costs, name, time string) error {
-	var names []string
-	for _, c := range constants(costs) {
-		if strings.EqualFold(c.name, name) {
-			return c.set(time)
-		}
-		names = append(names, c.name)
+	c, err := suggest.Find("cost", name, constants(costs), func(c constant) string { return c.name })
+	if err != nil {
+		return err
 	}
-	return suggest.Unknown("cost", name, names)
+	return c.set(time)
 }
 
 var (
@@ -117,7 +115,8 @@ func (c constant) set(time string) error {
 		return fmt.Errorf("%s: %.40q is not a time such as 130ps, 33ns, 1.5us or 2ms", c.name, time)
 	}
 	// Shifting by the exponent is exact, where multiplying is not. Too large a number comes as +Inf.
-	picoseconds, _ := strconv.ParseFloat(match[1]+"e"+strconv.Itoa(3*slices.Index(timeUnits, match[2])), 64)
+	exponent := 3 * slices.Index(timeUnits, match[2])
+	picoseconds, _ := strconv.ParseFloat(match[1]+"e"+strconv.Itoa(exponent), 64)
 	if err := c.check(picoseconds); err != nil {
 		return err
 	}
@@ -139,7 +138,16 @@ func format(c vm.Cost) string {
 
 // Read changes the constants that the file names. Its errors start with the given file name.
 func Read(costs *vm.Costs, name string, file io.Reader) error {
-	entries, err := readMapping(file)
+	text, err := readText(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	// YAML refuses a NUL too, but does not say where it is.
+	if before, _, found := bytes.Cut(text, []byte{0}); found {
+		line := 1 + bytes.Count(before, []byte{'\n'})
+		return fmt.Errorf("%s:%d: the line holds a NUL byte: save the file as UTF-8 text", name, line)
+	}
+	entries, err := parseMapping(text)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
@@ -165,8 +173,7 @@ func Read(costs *vm.Costs, name string, file io.Reader) error {
 	return nil
 }
 
-// readMapping returns the keys and values of the file, in turn.
-func readMapping(file io.Reader) ([]*yaml.Node, error) {
+func readText(file io.Reader) ([]byte, error) {
 	plain, err := textfile.NewReader(file)
 	if err != nil {
 		return nil, err
@@ -178,12 +185,19 @@ func readMapping(file io.Reader) ([]*yaml.Node, error) {
 	if len(text) > longestFile {
 		return nil, fmt.Errorf("a cost file cannot be over %d KiB", longestFile>>10)
 	}
+	return text, nil
+}
+
+// parseMapping returns the keys and values of the file, in turn.
+func parseMapping(text []byte) ([]*yaml.Node, error) {
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode || !errors.Is(decoder.Decode(&second), io.EOF) {
+	isMapping := len(document.Content) > 0 && document.Content[0].Kind == yaml.MappingNode
+	afterFirst := decoder.Decode(&second)
+	if !isMapping || !errors.Is(afterFirst, io.EOF) {
 		return nil, errors.New(`want one list of "name: time" lines, as "sim costs" prints`)
 	}
 	return document.Content[0].Content, nil

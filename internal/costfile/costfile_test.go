@@ -23,23 +23,26 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 
 func TestAFileAsPeopleSaveIt(t *testing.T) {
 	costs := vm.DefaultCosts()
-	require.NoError(t, Read(&costs, "f", strings.NewReader("\ufeffVersion: 1\r\n\r\nMARKOBJECT: 1.001 NS\r\nmarkFixed: 2µs\r\n")))
+	const saved = "\ufeffVersion: 1\r\n\r\nMARKOBJECT: 1.001 NS\r\nmarkFixed: 2µs\r\n"
+	require.NoError(t, Read(&costs, "f", strings.NewReader(saved)))
 	assert.Equal(t, []string{"markFixed=2us", "markObject=1001ps"}, Changes(costs))
 }
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                 "f: want one list",
-		"version: 1\n---\nmarkByte: 1ns":   "f: want one list",
-		"markByte: 1ns":                    `"version: 1" is missing`,
-		"version: 2":                       "f:1: version",
-		"version: 1\nmarkObjet: 1ns":       "f:2: unknown cost \"markObjet\"; did you mean markObject?",
-		"version: 1\nmarkByte: 5":          "f:2: markByte: \"5\" is not a time",
-		"version: 1\nmarkByte: [1ns]":      "f:2: markByte:",
-		"version: 1\nmarkByte: 0.5ps":      "whole number of picoseconds",
-		"version: 1\nmarkByte: 1ms":        "must be from 0 to",
-		"version: 1\nversion: 1":           "f:2: version is given twice",
-		strings.Repeat("#", longestFile+1): "cannot be over",
+		"":                                    "f: want one list",
+		"version: 1\n---\nmarkByte: 1ns":      "f: want one list",
+		"markByte: 1ns":                       `"version: 1" is missing`,
+		"version: 2":                          "f:1: version",
+		"version: 1\nmarkObjet: 1ns":          "f:2: unknown cost \"markObjet\"; did you mean markObject?",
+		"version: 1\nmarkByte: 5":             "f:2: markByte: \"5\" is not a time",
+		"version: 1\nmarkByte: [1ns]":         "f:2: markByte:",
+		"version: 1\nmarkByte: 0.5ps":         "whole number of picoseconds",
+		"version: 1\nmarkByte: 1ms":           "must be from 0 to",
+		"version: 1\nm\x00a\x00":              "f:2: the line holds a NUL byte",
+		"# a remark\rversion: 1\rmarkByte: 5": "f:3: markByte:",
+		"version: 1\nversion: 1":              "f:2: version is given twice",
+		strings.Repeat("#", longestFile+1):    "cannot be over",
 	} {
 		assert.ErrorContains(t, Read(new(vm.Costs), "f", strings.NewReader(text)), want)
 	}

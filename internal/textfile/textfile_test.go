@@ -16,7 +16,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/heapsim/heapsim/internal/textfile"
 )
@@ -39,37 +38,56 @@ func readAll(r io.Reader) (string, error) {
 	return string(all), err
 }
 
-func TestEveryEncodingReadsLikeThePlainFile(t *testing.T) {
+func TestEveryMarkedEncodingReadsLikeThePlainFile(t *testing.T) {
 	encodings := map[string]encoding.Encoding{
-		"UTF-8":          unicode.UTF8,
-		"UTF-8 BOM":      unicode.UTF8BOM,
-		"UTF-16LE BOM":   unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE BOM":   unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE plain": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE plain": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		"UTF-32LE BOM":   utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
-		"UTF-32BE BOM":   utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+		"UTF-8":        unicode.UTF8,
+		"UTF-8 BOM":    unicode.UTF8BOM,
+		"UTF-16LE BOM": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE BOM": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	}
 	for name, enc := range encodings {
 		for _, lines := range []int{0, 1, 5000} {
 			want := strings.Repeat("a line, é and 😀\n", lines)
-			for _, end := range []string{"\n", "\r"} {
-				saved, err := enc.NewEncoder().Bytes([]byte(strings.ReplaceAll(want, "\n", end)))
+			saved, err := enc.NewEncoder().Bytes([]byte(want))
+			require.NoError(t, err)
+			for _, file := range [][]byte{saved, zipped(t, saved)} {
+				got, err := readAll(iotest.HalfReader(bytes.NewReader(file)))
 				require.NoError(t, err)
-				for _, file := range [][]byte{saved, zipped(t, saved)} {
-					got, err := readAll(iotest.HalfReader(bytes.NewReader(file)))
-					require.NoError(t, err)
-					assert.Equal(t, want, got, "%s, %d lines ending in %q", name, lines, end)
-				}
+				assert.Equal(t, want, got, "%s, %d lines", name, lines)
 			}
 		}
 	}
 }
 
-func TestCRLFIsLeftToTheParser(t *testing.T) {
-	got, err := readAll(strings.NewReader("a\r\nb\r\n"))
-	require.NoError(t, err)
-	assert.Equal(t, "a\r\nb\r\n", got)
+func TestWithNoMarkTheBytesAreLeftToTheParser(t *testing.T) {
+	for _, want := range []string{"a\r\nb\r\n", "a\rb\r", "caf\xe9\n", "a\x00\n\x00", "\x1f", "\xff"} {
+		got, err := readAll(strings.NewReader(want))
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+}
+
+// terminal reports its end once. A real one would then wait for more typing.
+type terminal struct {
+	typed io.Reader
+	ended bool
+}
+
+func (term *terminal) Read(p []byte) (int, error) {
+	if term.ended {
+		return 0, errors.New("read after the end")
+	}
+	n, err := term.typed.Read(p)
+	term.ended = err != nil
+	return n, err
+}
+
+func TestATerminalIsNotReadPastItsEnd(t *testing.T) {
+	for _, want := range []string{"", "\n", "a\n", "a line\n"} {
+		got, err := readAll(&terminal{typed: iotest.OneByteReader(strings.NewReader(want))})
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
 }
 
 func TestDamagedGzipIsToldFromAFailedRead(t *testing.T) {

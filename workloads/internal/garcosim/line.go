@@ -18,8 +18,18 @@ var meanings = [len(letters)]string{
 	"field offset", "field index", "volatile flag", "lock flag",
 }
 
+// positions holds the place of each byte in letters, or -1. Searching for it would slow every line.
+var positions = func() (table [256]int8) {
+	for b := range table {
+		table[b] = int8(strings.IndexByte(letters, byte(b)))
+	}
+	return table
+}()
+
 // byIndex sets apart a static field named by I from the one at the same offset F.
 const byIndex = 1 << 63
+
+const olderDialect = "an older dialect of the format, which is not supported"
 
 // attributes holds the values on one line, by position in letters.
 type attributes struct {
@@ -27,21 +37,22 @@ type attributes struct {
 	seen   uint
 }
 
-func (a *attributes) has(letter byte) bool { return a.seen>>strings.IndexByte(letters, letter)&1 != 0 }
+func (a *attributes) has(letter byte) bool { return a.seen>>positions[letter]&1 != 0 }
 
-func (a *attributes) get(letter byte) uint64 { return a.values[strings.IndexByte(letters, letter)] }
+func (a *attributes) get(letter byte) uint64 { return a.values[positions[letter]] }
 
 // parseLine reads any legal line into op, which comes with the thread of the
 // line before. It reports false for a comment or an empty line.
 func parseLine(line []byte, op *Op) (bool, error) {
 	line = skipSpace(line)
 	if len(line) == 0 || line[0] == '%' {
-		return false, nil
+		return false, checkCharacters(line)
 	}
 	kind, rest := line[0], line[1:]
 	required, known := requiredBy(kind)
-	if !known || len(rest) > 0 && len(skipSpace(rest)) == len(rest) {
-		return false, fmt.Errorf("unknown operation %s: a line starts with one of a + - w c r s x, or %% for a comment", firstWord(line))
+	if !known || !endsWord(rest) {
+		return false, fmt.Errorf("unknown operation %s: a line starts with one of a + - w c r s x, or %% for a comment",
+			firstWord(line))
 	}
 	var a attributes
 	if err := a.parse(rest); err != nil {
@@ -73,9 +84,14 @@ func requiredBy(kind byte) (required string, known bool) {
 	return "", kind == 'r' || kind == 's'
 }
 
+// parse reads the attributes of a line, and any comment after them.
 func (a *attributes) parse(text []byte) error {
-	for text = skipSpace(text); len(text) > 0 && text[0] != '%'; {
-		which := strings.IndexByte(letters, text[0])
+	text = skipSpace(text)
+	for len(text) > 0 {
+		if text[0] == '%' {
+			return checkCharacters(text)
+		}
+		which := positions[text[0]]
 		if which < 0 {
 			return unknownAttribute(text)
 		}
@@ -89,8 +105,10 @@ func (a *attributes) parse(text []byte) error {
 			value = value*10 + digit
 		}
 		rest := skipSpace(text[end:])
-		if end == 1 || len(rest) > 0 && len(rest) == len(text)-end {
-			return fmt.Errorf("%s: want the %s as decimal digits straight after %c", firstWord(text), meanings[which], text[0])
+		runsOn := len(rest) > 0 && len(rest) == len(text)-end // no space follows the digits
+		if end == 1 || runsOn {
+			return fmt.Errorf("%s: want the %s as decimal digits straight after %c",
+				firstWord(text), meanings[which], text[0])
 		}
 		a.values[which] = value
 		a.seen |= 1 << which
@@ -101,22 +119,23 @@ func (a *attributes) parse(text []byte) error {
 
 func unknownAttribute(text []byte) error {
 	if text[0] == 'R' {
-		return fmt.Errorf("%s: root slots belong to an older dialect of the format, which is not supported", firstWord(text))
+		return fmt.Errorf("%s: root slots belong to %s", firstWord(text), olderDialect)
 	}
 	return fmt.Errorf("unknown attribute %s: attributes are T O P # N S C F I V L, in capitals", firstWord(text))
 }
 
+// check refuses a line that lacks a required attribute, or has one out of range.
 func (a *attributes) check(kind byte, required string) error {
 	for _, letter := range []byte(required) {
 		if !a.has(letter) {
-			return fmt.Errorf("%q needs attribute %c, the %s", kind, letter, meanings[strings.IndexByte(letters, letter)])
+			return fmt.Errorf("%q needs attribute %c, the %s", kind, letter, meanings[positions[letter]])
 		}
 	}
 	switch {
 	case a.get('T') > math.MaxUint32:
 		return fmt.Errorf("thread T%d does not fit in 32 bits", a.get('T'))
 	case kind == 'a' && a.has('P') && a.has('#'):
-		return errors.New("allocating straight into a parent belongs to an older dialect of the format, which is not supported")
+		return errors.New("allocating straight into a parent belongs to " + olderDialect)
 	case kind == 'c' && !a.has('F') && !a.has('I'):
 		return errors.New("'c' needs attribute F, the field offset")
 	case kind == 'c' && a.get('F')|a.get('I') >= byIndex:
@@ -131,7 +150,8 @@ func (a *attributes) fill(kind byte, op *Op) {
 	if a.has('T') {
 		op.Thread = uint32(a.get('T'))
 	}
-	op.Kind, op.Object = Kind(kind), a.get('O')
+	op.Kind = Kind(kind)
+	op.Object = a.get('O')
 	switch kind {
 	case 'a':
 		op.Size, op.Index = a.get('S'), a.get('N')
@@ -148,9 +168,26 @@ func (a *attributes) fill(kind byte, op *Op) {
 			op.Object = a.get('P')
 		}
 	case 'x':
-		op.Kind, op.Object = Touch, 0
+		op.Kind = Touch
+		op.Object = 0
 	}
 }
+
+// checkCharacters refuses what no line may hold, even in a comment. A comment
+// that ran on past a carriage return would swallow the lines after it.
+func checkCharacters(line []byte) error {
+	if bytes.IndexByte(line, 0) >= 0 {
+		return errors.New("the line holds a NUL byte: save the file as UTF-8 text")
+	}
+	_, afterReturn, _ := bytes.Cut(skipSpace(line), []byte{'\r'})
+	if len(skipSpace(afterReturn)) > 0 {
+		return errors.New("the line goes on after a carriage return: end each line with LF or CRLF")
+	}
+	return nil
+}
+
+// endsWord reports whether text is empty or starts with a space.
+func endsWord(text []byte) bool { return len(text) == 0 || len(skipSpace(text)) < len(text) }
 
 // skipSpace also skips what editors leave unseen: no-break spaces, the byte
 // order marks of files that were joined, and the DOS end-of-file mark.

@@ -2,6 +2,7 @@ package garcosim
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,8 @@ import (
 
 // MaxLine is the longest line that a trace may have, in bytes.
 const MaxLine = 64 << 10
+
+var errLongLine = fmt.Errorf("the line is longer than the limit of %d bytes", MaxLine)
 
 // Both sizes keep the work within the processor's caches.
 const (
@@ -44,9 +47,16 @@ func (r *Reader) Next() ([]Op, error) {
 		filled, used := parseCanonical(r.text, r.batch[n:], r.lines+1)
 		if filled > 0 {
 			n += filled
-			r.text, r.lines, r.thread = r.text[used:], r.lines+uint64(filled), r.batch[n-1].Thread
+			r.text = r.text[used:]
+			r.lines += uint64(filled)
+			r.thread = r.batch[n-1].Thread
 			if n == len(r.batch) {
 				break
+			}
+			// Reads are short, so it pays to keep their last lines off the slow path.
+			if len(r.text) < canonicalLookahead && r.readErr == nil {
+				r.refill()
+				continue
 			}
 		}
 		line, err := r.nextLine()
@@ -54,10 +64,11 @@ func (r *Reader) Next() ([]Op, error) {
 			return r.batch[:n], err
 		}
 		op := &r.batch[n]
-		op.Thread, op.Line = r.thread, r.lines
+		op.Thread = r.thread
+		op.Line = r.lines
 		isOp, err := parseLine(line, op)
 		if err != nil {
-			return r.batch[:n], &SyntaxError{r.lines, err.Error()}
+			return r.batch[:n], refuse(r.lines, line, err)
 		}
 		if isOp {
 			r.thread = op.Thread
@@ -72,7 +83,7 @@ func (r *Reader) nextLine() ([]byte, error) {
 		line, rest, whole := bytes.Cut(r.text, []byte{'\n'})
 		switch {
 		case len(line) > MaxLine:
-			return nil, &SyntaxError{r.lines + 1, fmt.Sprintf("the line is longer than the limit of %d bytes", MaxLine)}
+			return nil, refuse(r.lines+1, line[:MaxLine], errLongLine)
 		case whole, errors.Is(r.readErr, io.EOF) && len(line) > 0:
 			r.text = rest
 			r.lines++
@@ -80,9 +91,19 @@ func (r *Reader) nextLine() ([]byte, error) {
 		case r.readErr != nil:
 			return nil, r.readErr
 		}
-		kept := copy(r.buffer, r.text)
-		var n int
-		n, r.readErr = r.source.Read(r.buffer[kept:])
-		r.text = r.buffer[:kept+n]
+		r.refill()
 	}
+}
+
+// refill reads more text, after that which is not yet parsed.
+func (r *Reader) refill() {
+	kept := copy(r.buffer, r.text)
+	n, err := r.source.Read(r.buffer[kept:])
+	r.text = r.buffer[:kept+n]
+	r.readErr = err
+}
+
+// refuse returns the error for a bad line. A character that no line may hold is the likelier cause, so it comes first.
+func refuse(number uint64, line []byte, problem error) error {
+	return &SyntaxError{Line: number, Problem: cmp.Or(checkCharacters(line), problem).Error()}
 }

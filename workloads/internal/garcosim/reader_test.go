@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -46,6 +47,7 @@ func TestLegalLines(t *testing.T) {
 		"a  N8 S1 S114   O1 T5 V1  ":        allocate,
 		"\ta\tT5\tO1\u00a0S114\tN8\r":       allocate,
 		"a T05 O001 S114 N8 % a remark":     allocate,
+		"\ra T5 O1 S114 N8 % caf\xe9\r\r":   allocate,
 		"+ O7":                              {Kind: AddRoot, Thread: 9, Object: 7},
 		"- T0 O18446744073709551615":        {Kind: RemoveRoot, Object: 1<<64 - 1},
 		"w T1 P12345678 #3 O0 F16 S8 V0":    {Kind: Store, Thread: 1, Target: 12345678, Index: 3},
@@ -70,26 +72,31 @@ func TestLegalLines(t *testing.T) {
 
 func TestBadLines(t *testing.T) {
 	for line, want := range map[string]string{
-		"A T1 O1 S8 N0":                  `unknown operation "A"`,
-		"alloc T1":                       `unknown operation "alloc"`,
-		"a T1 O1 S8 N0 Z1":               `unknown attribute "Z1"`,
-		"a t1 O1 S8 N0":                  `in capitals`,
-		"a T1 O1 S8":                     `'a' needs attribute N, the slot count`,
-		"- O1":                           `'-' needs attribute T`,
-		"w T1 P1 O2 F16 S8 V0":           `needs attribute #`,
-		"c C1 O1":                        `needs attribute F`,
-		"a T1 O1 S-8 N0 C1":              `"S-8": want the size as decimal digits`,
-		"a T1 O1 S1.5 N0 C1":             `"S1.5"`,
-		"+ T1 O":                         `"O": want the object`,
-		"+ T1O2":                         `"T1O2"`,
-		"+ T1 O18446744073709551616":     `does not fit in 64 bits`,
-		"+ T4294967296 O1":               `does not fit in 32 bits`,
-		"c C1 F9223372036854775808 O1":   `does not fit in 63 bits`,
-		"a T1 R0 O1 S8 N0":               `older dialect`,
-		"a T1 P1 #0 O2 S8 N0":            `older dialect`,
-		"x L2":                           `want L1 to lock`,
-		strings.Repeat("%", MaxLine+1):   `longer than the limit`,
-		strings.Repeat("\x00", 9*window): `unknown operation "\x00`,
+		"A T1 O1 S8 N0":                   `unknown operation "A"`,
+		"alloc T1":                        `unknown operation "alloc"`,
+		"a T1 O1 S8 N0 Z1":                `unknown attribute "Z1"`,
+		"a t1 O1 S8 N0":                   `in capitals`,
+		"a T1 O1 S8":                      `'a' needs attribute N, the slot count`,
+		"- O1":                            `'-' needs attribute T`,
+		"w T1 P1 O2 F16 S8 V0":            `needs attribute #`,
+		"c C1 O1":                         `needs attribute F`,
+		"a T1 O1 S-8 N0 C1":               `"S-8": want the size as decimal digits`,
+		"a T1 O1 S1.5 N0 C1":              `"S1.5"`,
+		"+ T1 O":                          `"O": want the object`,
+		"+ T1O2":                          `"T1O2"`,
+		"+ T1 O18446744073709551616":      `does not fit in 64 bits`,
+		"+ T4294967296 O1":                `does not fit in 32 bits`,
+		"c C1 F9223372036854775808 O1":    `does not fit in 63 bits`,
+		"a T1 R0 O1 S8 N0":                `older dialect`,
+		"a T1 P1 #0 O2 S8 N0":             `older dialect`,
+		"x L2":                            `want L1 to lock`,
+		strings.Repeat("%", MaxLine+1):    `longer than the limit`,
+		strings.Repeat("\x00", 9*window):  `holds a NUL byte`,
+		"%\x00 \x00":                      `holds a NUL byte`,
+		"+ T1 O1\r+ T1 O2":                `goes on after a carriage return`,
+		"% a remark\r+ T1 O2":             `goes on after a carriage return`,
+		"+ T1 O1 % a remark\r+ T1 O2":     `goes on after a carriage return`,
+		strings.Repeat("x L1\r", MaxLine): `goes on after a carriage return`,
 	} {
 		ops, err := readAll(strings.NewReader("+ T1 O1\n\n" + line + strings.Repeat("\n", 2*window)))
 		require.ErrorContains(t, err, want)
@@ -103,6 +110,20 @@ func TestAFailedReadDoesNotPassOffHalfALine(t *testing.T) {
 	ops, err := readAll(io.MultiReader(strings.NewReader("+ T1 O1\n+ T1 O2"), iotest.ErrReader(broken)))
 	require.ErrorIs(t, err, broken)
 	assert.Len(t, ops, 1)
+}
+
+func TestBadThreadNames(t *testing.T) {
+	for line, want := range map[string]string{
+		"T2'a'\rT3'b'":               "goes on after a carriage return",
+		"% a remark\rT2'a'":          "goes on after a carriage return",
+		"T\x002\x00'\x00a\x00'\x00":  "holds a NUL byte",
+		"T4294967296'a'":             "does not fit in 32 bits",
+		strings.Repeat("%", 100_000): "too long",
+	} {
+		_, err := ReadThreadNames(strings.NewReader("T1'main'\r\n" + line))
+		assert.ErrorContains(t, err, "line 2: ")
+		assert.ErrorContains(t, err, want)
+	}
 }
 
 func generated(objects int) []byte {
@@ -128,6 +149,16 @@ func TestCanonicalLinesReadLikeAnyOther(t *testing.T) {
 	filled, _ := parseCanonical(text, make([]Op, 10000), 1)
 	assert.Equal(t, 10000, filled)
 	requireBothPathsAgree(t, text)
+
+	whole, err := readAll(bytes.NewReader(text))
+	require.NoError(t, err)
+	var pieces []io.Reader
+	for piece := range slices.Chunk(text, 499) {
+		pieces = append(pieces, bytes.NewReader(piece))
+	}
+	inPieces, err := readAll(io.MultiReader(pieces...))
+	require.NoError(t, err)
+	assert.Equal(t, whole, inPieces)
 
 	short := generated(4)
 	for at := range 90 {
