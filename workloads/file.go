@@ -1,33 +1,99 @@
 package workloads
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/heapsim/heapsim/internal/textfile"
-	"github.com/heapsim/heapsim/workloads/internal/planfile"
+	"github.com/heapsim/heapsim/workloads/internal/keys"
+	"github.com/heapsim/heapsim/workloads/internal/yamlmap"
 )
 
-// load reads a workload file.
+// Read reads a workload file, which may be gzipped or have a byte order mark. A key that the file
+// leaves out stays zero in the plan. A fault in the file is an [InputError] with name as its Source.
+func Read(r io.Reader, name string) (*Plan, error) {
+	text, err := textfile.NewReader(r)
+	if err != nil {
+		return nil, blame(name, err)
+	}
+	return readText(text, name)
+}
+
+func readText(text io.Reader, name string) (*Plan, error) {
+	root, err := yamlmap.Parse(text)
+	if err != nil {
+		return nil, blame(name, err)
+	}
+	var p Plan
+	if _, err := p.bind(root); err != nil {
+		return nil, blame(name, err)
+	}
+	return &p, nil
+}
+
+// load reads the workload file at path.
 func load(path string, maxHeap uint64) (*Workload, error) {
 	text, err := textfile.Open(path)
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
 	defer text.Close() //nolint:errcheck // only read
-	file, err := planfile.Read(text)
+	p, err := readText(text, path)
 	if err != nil {
-		return nil, blame(path, err)
+		return nil, err
 	}
-	w := &Workload{Heap: roomFor(file.Plan.Live()), softMax: file.Plan.SoftMax(), main: runPlan(&file.Plan)}
-	if file.Builtin != "" {
-		// A file is to give the same program every time, so its defaults do not shrink.
-		if w, err = ParseBuiltin(file.Builtin, 0); err != nil {
-			return nil, &InputError{path, uint64(file.BuiltinLine), err}
-		}
-		w.shrink = nil
+	w, err := p.compile(path)
+	if err != nil {
+		return nil, err
 	}
-	w.Name, w.Pinned, w.Inputs = path, path, []string{path}
-	w.Heap = cmp.Or(file.Heap, w.Heap)
-	w.Collector, w.Options, w.Seed, w.CPUs = file.Collector, file.Options, file.Seed, file.CPUs
+	w.Inputs = []string{path}
 	return w.fitHeap(maxHeap)
+}
+
+// Write writes the plan as a workload file of version 1, which [Read] turns back into the same plan.
+// Fields that are left to their defaults are left out. A plan that a file could not
+// hold is an [InputError], as for [Plan.Workload], and then nothing is written.
+func (p *Plan) Write(w io.Writer) error {
+	_, tidy, err := p.check("")
+	if err != nil {
+		return err
+	}
+	text, err := yamlmap.Encode(tidy)
+	if err != nil {
+		return &InputError{Err: err}
+	}
+	_, err = w.Write(text)
+	return err
+}
+
+// Workload returns the plan's program under the given name. Later changes to the plan do not affect it.
+//
+// The plan is checked as a file is. A fault is an [InputError] that gives the place in the words of
+// a file, counting from 0: "threads[0].phases[1].objects[2]: size: 8 is outside the range 16 to 1g".
+func (p *Plan) Workload(name string) (*Workload, error) {
+	checked, _, err := p.check(name)
+	if err != nil {
+		return nil, err
+	}
+	w, err := checked.compile(name)
+	if err != nil {
+		return nil, err
+	}
+	return w.fitHeap(0)
+}
+
+// check returns a deep copy of a plan from Go, in canonical spelling, and its YAML.
+func (p *Plan) check(name string) (*Plan, *yaml.Node, error) {
+	checked := *p
+	tidy, err := checked.bind(nil)
+	if refusal, refused := errors.AsType[*keys.Error](err); refused && refusal.Path != "" {
+		err = fmt.Errorf("%s: %w", refusal.Path, err)
+	}
+	if err != nil {
+		return nil, nil, &InputError{Source: name, Err: err}
+	}
+	return &checked, tidy, nil
 }

@@ -37,7 +37,8 @@ func hyperAlloc(k *settings) (uint64, mainFunc) {
 	var load hyperLoad
 	rate := k.Rate("rate", gib, mib, plan.MaxRate, "bytes allocated per second, by all threads")
 	threads := k.threads(4)
-	load.duration = time.Duration(k.Time("duration", 3*time.Second, time.Microsecond, plan.MaxTime, "length of the run; the original runs for 60s"))
+	load.duration = k.Time("duration", 3*time.Second, time.Microsecond, plan.MaxTime,
+		"length of the run; the original runs for 60s")
 	load.size = k.Size("size", 128, 48, mib, "size of the smallest item")
 	load.maxSize = k.Size("max-size", 1024, load.size+1, 2*mib, "items are smaller than this")
 	live := k.Size("live", 128*mib, 0, maxLive, "mid-aged and long-lived bytes together")

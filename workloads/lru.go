@@ -50,7 +50,7 @@ func lru(k *settings) (uint64, mainFunc) {
 	load.puts = k.Share("puts", 0.05, "share of requests that replace the value")
 	load.temporaries = k.Count("temporaries", 16, 0, 1e6, "objects of 64 bytes that each request allocates")
 	load.meanGap = float64(time.Second) / k.Number("arrivals", 20000, 1, 1e9, "requests that arrive per second, at random")
-	load.service = time.Duration(k.Time("service", 100*time.Microsecond, 0, time.Second, "time computed for each request"))
+	load.service = k.Time("service", 100*time.Microsecond, 0, time.Second, "time computed for each request")
 	load.requests = k.Count("requests", 200000, 1, maxSamples, "requests measured, once the cache is full")
 	threads := k.threads(4)
 	return roomFor(uint64(load.capacity) * lruMeanEntry), func(t *vm.Thread, r *exact.Rand, out *Results) error {

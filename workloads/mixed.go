@@ -5,34 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/heapsim/heapsim/internal/exact"
-	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/lifetime"
 	"github.com/heapsim/heapsim/workloads/internal/plan"
 )
-
-// runPlan makes a plan a workload, which reports those of its counts that are not 0.
-func runPlan(p *plan.Plan) mainFunc {
-	return func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		var c plan.Counts
-		defer func() { // a run that ends out of memory has counts too
-			out.Values = append(out.Values, slices.DeleteFunc([]Value{
-				{"actions", c.Actions},
-				{"pointer swaps", c.Swaps},
-				{"class loaders", c.Loaders},
-				{"classes", c.Classes},
-				{"references", c.References},
-				{"references cleared and queued", c.Cleared},
-				{"finalizable objects", c.Finalizable},
-				{"finalizers run", c.Finalized},
-				{"objects resurrected", c.Resurrected},
-				{"longest finalizer backlog", c.Peak},
-			}, func(v Value) bool { return v.Value == 0 })...)
-		}()
-		p.Run(t, r, &c)
-		return nil
-	}
-}
 
 // steady is the outline of the built-in plans: build the long-lived data, then allocate a mix.
 type steady struct {

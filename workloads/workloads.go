@@ -1,5 +1,5 @@
 // Package workloads holds the programs that run on the simulated heap: built-in
-// ones, those described in YAML files, and the replay of allocation traces.
+// ones, those described by a [Plan] or its YAML file, and the replay of allocation traces.
 //
 //	w, err := workloads.Parse("binary-trees:depth=18", 0)
 //
@@ -25,7 +25,7 @@ import (
 
 // Workload is a program that is ready to run, any number of times and side by side.
 type Workload struct {
-	// Name is the built-in's name with the keys that were given or shrunk, or the file's path.
+	// Name is the built-in's name with the keys that were given or shrunk, the file's path, or the plan's name.
 	Name string
 	// Pinned names this same program in any heap: no default shrinks under it.
 	Pinned string

@@ -23,9 +23,10 @@ type Key struct {
 	Help    string   `json:"help"`
 }
 
-// Error is a value or key that was refused. Line is 0 outside a file.
+// Error is a value or key that was refused.
 type Error struct {
-	Line    int
+	Line    int    // 0 outside a file
+	Path    string // of the mapping, as in threads[0].phases[1]; empty at the top
 	Problem string
 }
 
@@ -59,7 +60,7 @@ func (s *Set) Give(name, text string, line int) {
 	name = Normal(name)
 	switch {
 	case s.Has(name):
-		s.Keep(&Error{line, fmt.Sprintf("%.40q is given twice", name)})
+		s.Keep(&Error{Line: line, Problem: fmt.Sprintf("%.40q is given twice", name)})
 	case len(s.given) < maxGiven:
 		s.given = append(s.given, entry{name, text, line})
 	}
@@ -73,6 +74,11 @@ func (s *Set) find(name string) *entry {
 		return &s.given[i]
 	}
 	return nil
+}
+
+// Accepted reports whether the key was given, and its value has been read without fault.
+func (s *Set) Accepted(name string) bool {
+	return slices.ContainsFunc(s.settled, func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
 }
 
 // Declare makes a key known without reading it.
@@ -90,7 +96,7 @@ func (s *Set) Refuse(name, format string, args ...any) {
 	if e := s.find(name); e != nil {
 		line = e.line
 	}
-	s.Keep(&Error{line, name + ": " + fmt.Sprintf(format, args...)})
+	s.Keep(&Error{Line: line, Problem: name + ": " + fmt.Sprintf(format, args...)})
 }
 
 // Keep records err unless an earlier error stands.
@@ -109,7 +115,7 @@ func (s *Set) Err() error {
 	}
 	for _, e := range s.given {
 		if !slices.Contains(names, e.name) {
-			return &Error{e.line, suggest.Unknown("key", e.name, names).Error()}
+			return &Error{Line: e.line, Problem: suggest.Unknown("key", e.name, names).Error()}
 		}
 	}
 	return s.err

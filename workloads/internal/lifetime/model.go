@@ -5,6 +5,7 @@ package lifetime
 
 import (
 	"math"
+	"slices"
 
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/units"
@@ -25,7 +26,8 @@ const (
 	Forever                   // never dropped
 )
 
-var familyNames = []string{"fixed", "exponential", "decay", "weibull", "pareto", "mixture", "forever"}
+// FamilyNames spells each Family.
+var FamilyNames = []string{"fixed", "exponential", "decay", "weibull", "pareto", "mixture", "forever"}
 
 // mixture holds the parts of the Mixture family at its usual scale. The form is from
 // Clinger and Rojas, Science of Computer Programming 62, 2006.
@@ -57,20 +59,42 @@ func New(family Family, mean, shape float64) Model {
 	return m
 }
 
-// ReadFamily declares and reads the keys "model" and "shape".
-func ReadFamily(k *keys.Set) (family Family, shape float64) {
-	family = Family(k.Choice("model", int(Exponential), familyNames, "distribution of lifetimes"))
-	shape = 0.5
-	if family == Pareto {
-		shape = 1.5
+// Named returns the family with one of the FamilyNames, or Exponential for "".
+func Named(name string) Family {
+	if name == "" {
+		return Exponential
 	}
-	shape = k.Number("shape", shape, 0.1, 100, "Weibull's k, or Pareto's a (1.5 unless given)")
+	return Family(slices.Index(FamilyNames, name))
+}
+
+// Shapes is the format of the key "shape".
+var Shapes = keys.Numbers(0.1, 100)
+
+// UsualShape is the shape of a model that is given none.
+func (f Family) UsualShape() float64 {
+	if f == Pareto {
+		return 1.5
+	}
+	return 0.5
+}
+
+// CheckShape refuses a key "shape" that does not suit the family.
+func (f Family) CheckShape(k *keys.Set, shape float64) {
 	switch {
-	case family == Pareto && shape <= 1:
+	case !k.Has("shape"):
+	case f == Pareto && shape <= 1:
 		k.Refuse("shape", "the pareto model has no mean unless its shape is above 1")
-	case family != Pareto && family != Weibull && k.Has("shape"):
+	case f != Pareto && f != Weibull:
 		k.Refuse("shape", "only the weibull and pareto models have one")
 	}
+}
+
+// ReadFamily declares and reads the keys "model" and "shape".
+func ReadFamily(k *keys.Set) (family Family, shape float64) {
+	name := keys.Read(k, "model", FamilyNames[Exponential], keys.Choices(FamilyNames), "distribution of lifetimes")
+	family = Named(name)
+	shape = keys.Read(k, "shape", family.UsualShape(), Shapes, "Weibull's k, or Pareto's a (1.5 unless given)")
+	family.CheckShape(k, shape)
 	return family, shape
 }
 
@@ -104,9 +128,11 @@ func (m *Model) Draw(r *exact.Rand) float64 {
 	case Pareto:
 		return float64(m.scale * exact.Pow(r.Float(), -1/m.shape))
 	case Mixture:
-		part, u := 0, r.Float()
-		for ; part < len(mixture)-1 && u > mixture[part].share; part++ {
-			u -= mixture[part].share
+		part := 0
+		draw := r.Float()
+		for part < len(mixture)-1 && draw > mixture[part].share {
+			draw -= mixture[part].share
+			part++
 		}
 		return float64(m.scale * mixture[part].mean * -exact.Log(r.Float()))
 	}

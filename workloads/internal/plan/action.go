@@ -2,7 +2,6 @@ package plan
 
 import (
 	"math"
-	"time"
 
 	"github.com/heapsim/heapsim/vm"
 )
@@ -72,12 +71,11 @@ func (w *worker) act() {
 }
 
 func (a *Action) do(t *vm.Thread) {
-	d := time.Duration(a.For)
 	switch a.Verb {
 	case SystemGC:
 		t.SystemGC()
 	case Idle:
-		t.Idle(d)
+		t.Idle(a.For)
 	case SoftMax:
 		t.SetSoftMx(a.Size)
 	case Checkpoint:
@@ -89,12 +87,12 @@ func (a *Action) do(t *vm.Thread) {
 	case Sample:
 		t.SetSamplingInterval(a.Size)
 	case Compile:
-		t.StartCompilation(d)
+		t.StartCompilation(a.For)
 	case Critical:
 		t.EnterCritical(t.New(criticalArray))
-		t.Compute(d)
+		t.Compute(a.For)
 		t.ExitCritical()
 	case Spin:
-		t.Spin(d)
+		t.Spin(a.For)
 	}
 }

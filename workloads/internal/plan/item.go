@@ -70,7 +70,7 @@ func (w *worker) head(it *Item) vm.Ref {
 		return t.NewInstance(w.countClass(t.DefineAnonymousClass(t.Get(w.hostLoader), 0)), w.shape(it))
 	case Finalizable:
 		object := w.ownInstance(w.shape(it))
-		t.SetFinalizer(object, w.finalizer(time.Duration(it.Finalize), w.r.Chance(it.Resurrect)))
+		t.SetFinalizer(object, w.finalizer(it.Finalize, w.r.Chance(it.Resurrect)))
 		w.Finalizable++
 		return object
 	}

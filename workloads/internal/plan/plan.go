@@ -1,6 +1,6 @@
 // Package plan runs a program that is described as data: groups of threads that
 // allocate a mix of objects in phases, and actions that happen along the way.
-// Workload files and several built-in workloads are plans.
+// Several built-in workloads are plans, and a workloads.Plan becomes one once its defaults are filled in.
 package plan
 
 import (
@@ -18,9 +18,20 @@ const (
 	MaxSlots      = 1 << 16
 	MaxCluster    = 1 << 20
 	MaxClasses    = 10000
+	MaxMutation   = 1000 // swaps per item
 	MaxRate       = units.TiB
 	MaxTime       = 1000 * time.Hour
 )
+
+const (
+	// MinObjectSize is the size of the smallest object, in bytes.
+	MinObjectSize = 16
+	// wordSize is the size of a header and of a slot, in bytes.
+	wordSize = 8
+)
+
+// SlotsThatFit is the most reference slots that an object of that size may have.
+func SlotsThatFit(size uint64) int { return min(int(size/wordSize-1), MaxSlots) }
 
 // Plan is a whole program.
 type Plan struct {
@@ -33,8 +44,8 @@ type Plan struct {
 type Group struct {
 	Name    string
 	Threads int
-	Start   int64 // ns that the threads sleep first
-	Repeat  int   // further rounds of the phases
+	Start   time.Duration // that the threads sleep first
+	Repeat  int           // further rounds of the phases
 	Phases  []Phase
 }
 
@@ -42,7 +53,7 @@ type Group struct {
 // Duration that is not 0 has been reached. With no Objects it is a sleep.
 type Phase struct {
 	Allocate uint64
-	Duration int64
+	Duration time.Duration
 	Rate     uint64  // bytes allocated per second of computing; 0 for no computing
 	Mutation float64 // swaps of pointers between live items, per item allocated
 	Release  bool    // drop every item at the end
@@ -78,7 +89,7 @@ type Item struct {
 	Cluster       int // objects, as a tree that fans out by Slots
 	Lifetime      lifetime.Model
 
-	Finalize  int64          // Finalizable: ns that the finalizer takes
+	Finalize  time.Duration  // Finalizable: time that the finalizer takes
 	Resurrect float64        // Finalizable: share that the finalizer makes reachable again
 	Referent  lifetime.Model // Soft, Weak, Phantom: how long the cluster is also held strongly
 	Classes   int            // ClassLoader: classes that it defines
@@ -102,7 +113,9 @@ const (
 )
 
 // VerbNames spells each Verb.
-var VerbNames = []string{"system-gc", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical", "spin"}
+var VerbNames = []string{
+	"system-gc", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical", "spin",
+}
 
 // Lasts reports whether the verb goes on for a time.
 func (v Verb) Lasts() bool { return v == Idle || v == Compile || v == Critical || v == Spin }
@@ -115,8 +128,8 @@ type Action struct {
 	First, Every uint64
 	ByBytes      bool
 
-	For  int64  // ns, for a verb that Lasts
-	Size uint64 // SoftMax: the limit; Sample: the interval
+	For  time.Duration // for a verb that Lasts
+	Size uint64        // SoftMax: the limit; Sample: the interval
 }
 
 // meanBytes estimates the size of one item.
@@ -150,7 +163,7 @@ const unpacedRate = 2 * units.GiB
 func (p *Plan) Live() uint64 {
 	total := 0.0
 	for _, g := range p.Groups {
-		total += float64(g.Threads * pageSlots * 8)
+		total += float64(g.Threads * pageSlots * wordSize)
 		for _, phase := range g.Phases {
 			bytes := float64(phase.Allocate)
 			if bytes == 0 {

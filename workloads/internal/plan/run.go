@@ -76,12 +76,12 @@ type worker struct {
 
 func (w *worker) work(t *vm.Thread) {
 	w.t = t
-	w.rest(time.Duration(w.group.Start))
+	w.rest(w.group.Start)
 	for range 1 + w.group.Repeat {
 		for i := range w.group.Phases {
 			phase := &w.group.Phases[i]
 			if len(phase.Objects) == 0 {
-				w.rest(time.Duration(phase.Duration))
+				w.rest(phase.Duration)
 				t.Yield()
 			} else {
 				w.allocate(phase)
@@ -103,7 +103,7 @@ func (w *worker) rest(d time.Duration) {
 
 func (w *worker) allocate(phase *Phase) {
 	t, threads := w.t, uint64(w.group.Threads)
-	quota, end := uint64(math.MaxUint64), t.Now()+time.Duration(phase.Duration)
+	quota, end := uint64(math.MaxUint64), t.Now()+phase.Duration
 	if phase.Allocate > 0 {
 		quota = exact.RoundUp(phase.Allocate, threads) / threads
 	}

@@ -1,4 +1,4 @@
-package planfile
+package workloads
 
 import (
 	"bytes"
@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/heapsim/heapsim/workloads/internal/keys"
 	"github.com/heapsim/heapsim/workloads/internal/plan"
+	"github.com/heapsim/heapsim/workloads/internal/yamlmap"
 )
 
 func TestSpellingsReadAlike(t *testing.T) {
@@ -38,25 +38,30 @@ threads:
     - {size: 64, <<: *first}
 ---
 `
-	want, err := Read(strings.NewReader(clean))
+	want, err := Read(strings.NewReader(clean), "clean")
 	require.NoError(t, err)
-	got, err := Read(strings.NewReader(typed))
+	got, err := Read(strings.NewReader(typed), "typed")
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
-	assert.EqualValues(t, 64, got.Plan.Groups[0].Phases[0].Objects[1].Size)
+	assert.EqualValues(t, 64, got.Threads[0].Phases[0].Objects[1].Size)
 }
 
 func TestEveryKeyIsDocumented(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/workload-files.md")
+	page, err := os.ReadFile("../docs/workload-files.md")
 	require.NoError(t, err)
-	s, file := &section{lists: map[string]bool{}}, new(File)
-	file.readSettings(s)
-	file.readProgram(s)
-	readGroup(s)
-	readPhase(s)
-	readItem(s)
-	readAction(s)
-	for _, key := range s.Declared() {
+	var declared []Key
+	for _, describe := range []func(*yamlmap.Mapping){
+		new(Plan).bindSettings, new(Plan).bindProgram,
+		new(ThreadGroup).bind, new(Phase).bind, new(Item).bind, new(Action).bind,
+	} {
+		// An empty mapping may be refused, but its keys are declared all the same.
+		_, _ = yamlmap.Bind(nil, func(m *yamlmap.Mapping) {
+			describe(m)
+			declared = append(declared, m.Declared()...)
+		})
+	}
+	require.Greater(t, len(declared), 40)
+	for _, key := range declared {
 		for _, name := range append([]string{key.Name}, key.Choices...) {
 			assert.True(t, bytes.Contains(page, []byte("`"+name+"`")), name)
 		}
@@ -64,7 +69,7 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	paths, err := filepath.Glob("../../examples/*.yaml")
+	paths, err := filepath.Glob("examples/*.yaml")
 	require.NoError(f, err)
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
@@ -72,13 +77,23 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		file, err := Read(bytes.NewReader(text))
+		p, err := Read(bytes.NewReader(text), "fuzz")
 		if err != nil {
-			var refusal *keys.Error
+			var refusal *InputError
 			require.ErrorAs(t, err, &refusal)
 			return
 		}
-		assert.LessOrEqual(t, file.Plan.Live(), uint64(plan.MaxBytes))
-		assert.True(t, file.Builtin != "" || len(file.Plan.Groups) > 0)
+		w, err := p.Workload("fuzz")
+		require.NoError(t, err)
+		assert.LessOrEqual(t, w.Heap, uint64(plan.MaxBytes))
+
+		var written bytes.Buffer
+		if err := p.Write(&written); err != nil {
+			require.ErrorContains(t, err, "larger than the limit") // once its aliases are spelled out
+			return
+		}
+		again, err := Read(&written, "written")
+		require.NoError(t, err)
+		assert.Equal(t, p, again)
 	})
 }

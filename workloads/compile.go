@@ -1,0 +1,166 @@
+package workloads
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/vm"
+	"github.com/heapsim/heapsim/workloads/internal/lifetime"
+	"github.com/heapsim/heapsim/workloads/internal/plan"
+)
+
+// This file fills in the defaults of a Plan that has been checked, and turns it into the form that runs.
+
+// The defaults of a plan that are neither 0 nor 1.
+const (
+	defaultThreadName     = "worker"
+	defaultObjectSize     = 64 // bytes
+	defaultSlots          = 2
+	defaultFinalizeTime   = time.Microsecond
+	defaultActionTime     = time.Millisecond
+	defaultSampleInterval = 512 * kib
+)
+
+// compile returns the workload, which is yet to be fitted to a heap.
+func (p *Plan) compile(name string) (*Workload, error) {
+	w := &Workload{
+		Name: name, Pinned: name,
+		Collector: p.Collector, Options: p.Options, Seed: p.Seed, CPUs: p.CPUs,
+	}
+	if p.Builtin != "" {
+		// A plan is to give the same program every time, so the defaults do not shrink.
+		builtin, err := ParseBuiltin(p.Builtin, 0)
+		if err != nil {
+			return nil, err
+		}
+		w.Heap = cmp.Or(p.Heap, builtin.Heap)
+		w.softMax = builtin.softMax
+		w.main = builtin.main
+		return w, nil
+	}
+	program := &plan.Plan{
+		Groups:  compileEach(p.Threads, (*ThreadGroup).compile),
+		Actions: compileEach(p.Actions, (*Action).compile),
+	}
+	w.Heap = cmp.Or(p.Heap, roomFor(program.Live()))
+	w.softMax = program.SoftMax()
+	w.main = runPlan(program)
+	return w, nil
+}
+
+func compileEach[From, To any](list []From, compile func(*From) To) []To {
+	compiled := make([]To, len(list))
+	for i := range list {
+		compiled[i] = compile(&list[i])
+	}
+	return compiled
+}
+
+// valueOr returns what an optional field points at, or the default.
+func valueOr[T any](field *T, def T) T {
+	if field == nil {
+		return def
+	}
+	return *field
+}
+
+func (g *ThreadGroup) count() int { return cmp.Or(g.Count, 1) }
+
+func (g *ThreadGroup) compile() plan.Group {
+	name := g.Name
+	if name == "" && !g.blankName {
+		name = defaultThreadName
+	}
+	return plan.Group{
+		Name:    name,
+		Threads: g.count(),
+		Start:   g.Start,
+		Repeat:  cmp.Or(g.Rounds, 1) - 1,
+		Phases:  compileEach(g.Phases, (*Phase).compile),
+	}
+}
+
+func (p *Phase) compile() plan.Phase {
+	return plan.Phase{
+		Allocate: p.Allocate,
+		Duration: p.Duration,
+		Rate:     p.Rate,
+		Mutation: p.Mutation,
+		Release:  p.Release,
+		Objects:  compileEach(p.Objects, (*Item).compile),
+	}
+}
+
+func (it *Item) kind() plan.Type {
+	if it.Type == "" {
+		return plan.Plain
+	}
+	return plan.Type(slices.Index(plan.TypeNames, it.Type))
+}
+
+func (it *Item) size() uint64 { return cmp.Or(it.Size, defaultObjectSize) }
+
+func (it *Item) slots() int {
+	return valueOr(it.Slots, min(defaultSlots, plan.SlotsThatFit(it.size())))
+}
+
+func (it *Item) compile() plan.Item {
+	family := lifetime.Named(it.Model)
+	return plan.Item{
+		Type:      it.kind(),
+		Weight:    cmp.Or(it.Weight, 1),
+		Size:      it.size(),
+		MaxSize:   cmp.Or(it.MaxSize, it.size()),
+		Slots:     it.slots(),
+		Cluster:   cmp.Or(it.Cluster, 1),
+		Lifetime:  lifetime.New(family, float64(it.Lifetime), cmp.Or(it.Shape, family.UsualShape())),
+		Finalize:  valueOr(it.Finalize, defaultFinalizeTime),
+		Resurrect: it.Resurrect,
+		Referent:  exponential(float64(it.ReferentLifetime)),
+		Classes:   cmp.Or(it.Classes, 1),
+	}
+}
+
+func (a *Action) verb() plan.Verb { return plan.Verb(slices.Index(plan.VerbNames, a.Do)) }
+
+func (a *Action) compile() plan.Action {
+	action := plan.Action{
+		Verb:    a.verb(),
+		ByBytes: a.AtAllocated != nil || a.EveryAllocated > 0,
+		For:     valueOr(a.For, defaultActionTime),
+		Size:    valueOr(a.Size, defaultSampleInterval),
+	}
+	if action.ByBytes {
+		action.First = valueOr(a.AtAllocated, a.EveryAllocated)
+		action.Every = a.EveryAllocated
+	} else {
+		action.First = uint64(valueOr(a.At, a.Every))
+		action.Every = uint64(a.Every)
+	}
+	return action
+}
+
+// runPlan makes a plan a workload, which reports those of its counts that are not 0.
+func runPlan(p *plan.Plan) mainFunc {
+	return func(t *vm.Thread, r *exact.Rand, out *Results) error {
+		var c plan.Counts
+		defer func() { // a run that ends out of memory has counts too
+			out.Values = append(out.Values, slices.DeleteFunc([]Value{
+				{"actions", c.Actions},
+				{"pointer swaps", c.Swaps},
+				{"class loaders", c.Loaders},
+				{"classes", c.Classes},
+				{"references", c.References},
+				{"references cleared and queued", c.Cleared},
+				{"finalizable objects", c.Finalizable},
+				{"finalizers run", c.Finalized},
+				{"objects resurrected", c.Resurrected},
+				{"longest finalizer backlog", c.Peak},
+			}, func(v Value) bool { return v.Value == 0 })...)
+		}()
+		p.Run(t, r, &c)
+		return nil
+	}
+}

@@ -1,0 +1,119 @@
+package workloads
+
+import "time"
+
+// Plan is the content of a workload file: a program described as data, and the settings to run it with.
+// Build one in Go or get it from [Read], run it through [Plan.Workload], and save it with [Plan.Write].
+//
+// Each field is a key of the file, with the same range. A zero field is a key that is left out, and takes
+// the default. Where 0 is a value apart from the default, the field is a pointer. Sizes are in bytes.
+type Plan struct {
+	// Description says what the plan is for.
+	Description string
+
+	// Collector, Options, Seed and CPUs are settings of the run, which those of the caller override.
+	Collector string
+	Options   []string
+	Seed      *uint64
+	CPUs      int
+	// Heap is the suggested heap size. The default is about four times the live data.
+	Heap uint64
+
+	// Builtin is a built-in workload as NAME[:key=value,...], to run in place of Threads and Actions.
+	// In a file it is the key "workload".
+	Builtin string
+	Threads []ThreadGroup
+	Actions []Action
+}
+
+// ThreadGroup is some threads that do the same thing. The bytes, rates and
+// lifetimes of its phases are those of the whole group, and each thread takes an even share.
+type ThreadGroup struct {
+	// Name is that of the threads, which are numbered if there are several. The default is "worker".
+	Name string
+	// Count is the number of threads. The default is 1.
+	Count int
+	// Start is the time that they sleep first.
+	Start time.Duration
+	// Rounds is how many times they run the phases. The default is 1.
+	Rounds int
+	// Phases are what they do, in order. There must be at least one.
+	Phases []Phase
+
+	blankName bool // a file gave the name as "", which is not the default
+}
+
+// Phase is a stretch of one behaviour. It ends at Allocate or Duration, whichever of those that are set comes first.
+type Phase struct {
+	// Name is a label for the reader.
+	Name string
+	// Allocate is the bytes to allocate.
+	Allocate uint64
+	// Duration is virtual time, pauses included.
+	Duration time.Duration
+	// Rate is the bytes allocated per second of computing. With 0 the threads do no computing.
+	Rate uint64
+	// Mutation is the number of pointer swaps between live items, per item allocated.
+	Mutation float64
+	// Release drops every item at the end.
+	Release bool
+	// Objects is the mix to allocate. With none, the threads sleep.
+	Objects []Item
+}
+
+// Item is one entry of a mix: a cluster of objects that are born and die together.
+type Item struct {
+	// Type is "plain" (the default), "finalizable", "soft", "weak", "phantom", "class-loader" or "anonymous-class".
+	Type string
+	// Weight is how often the item is drawn, by number, against the other weights.
+	// The default is 1, so an item that is never to be drawn must be left out.
+	Weight float64
+	// Size is that of each object, header and slots included. The default is 64.
+	Size uint64
+	// MaxSize, if set, has each size drawn evenly from Size to this.
+	MaxSize uint64
+	// Slots is the number of reference slots in each object. The default is 2, if they fit.
+	Slots *int
+	// Cluster is the number of objects: a tree that fans out by Slots, or a list with 1 slot. The default is 1.
+	Cluster int
+
+	// Lifetime is the mean lifetime, in bytes that the group allocates.
+	// With 0 the item is dropped at once, under any Model but "forever".
+	Lifetime uint64
+	// Model is the distribution of lifetimes: "exponential" (the default),
+	// "fixed", "decay", "weibull", "pareto", "mixture" or "forever".
+	Model string
+	// Shape is Weibull's k, by default 0.5, or Pareto's a, by default 1.5.
+	Shape float64
+
+	// Finalize is the time that the finalizer of a finalizable item takes. The default is 1 µs.
+	Finalize *time.Duration
+	// Resurrect is the share of finalizable items that the finalizer makes reachable again.
+	Resurrect float64
+	// ReferentLifetime is the mean for which the referent of a soft, weak or phantom item is also held strongly.
+	ReferentLifetime uint64
+	// Classes is the number that a class-loader item defines. The default is 1.
+	Classes int
+}
+
+// Action is something done once or regularly, by the first thread to find it due.
+// It is set by time or by bytes allocated. With neither, it is done once at the start.
+type Action struct {
+	// Do is "system-gc", "idle", "softmx", "checkpoint", "heap-walk",
+	// "gc-check", "sample", "compile", "critical" or "spin". It is required.
+	Do string
+
+	// Every is the interval at which it is done again.
+	Every time.Duration
+	// At is when it is first done. The default is one interval in.
+	At *time.Duration
+	// EveryAllocated and AtAllocated are like Every and At, in bytes that all threads have allocated.
+	EveryAllocated uint64
+	AtAllocated    *uint64
+
+	// For is how long idle, compile, critical and spin last. The default is 1 ms.
+	For *time.Duration
+	// Size is the new limit of softmx, where it is required, or the bytes
+	// between the samples of sample, by default 512 KiB. 0 turns either off.
+	Size *uint64
+}
