@@ -6,231 +6,241 @@ import (
 	"github.com/heapsim/heapsim/collectors/internal/mark"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
-	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
 
-// Concurrent cleaning has three phases. The first pass is split at the lowest free address, since
-// the cards above that are the likeliest to be dirtied again. The second pass is the third phase.
-const cleaningPhases = 3
+// Concurrent cleaning has up to three phases. The first pass over tenure is split in two at the
+// lowest free address, since the cards above that are the likeliest to be dirtied again.
+const (
+	phaseBelowSplit = iota
+	phaseAboveSplit
+	phaseSecondPass
+	cleaningPhases
+)
+
+// phasesOfPasses is how many phases there are with no pass, one pass and two.
+var phasesOfPasses = [...]int{0, phaseAboveSplit + 1, phaseSecondPass + 1}
 
 // cards is the card table of a concurrent mark, and the progress of its cleaning.
 type cards struct {
 	heap.CardTable
-	m *concurrent
-	// tlh has a bit for each card that lies wholly in a TLH. Such cards are left alone, and are
-	// cleaned for nothing when the TLH is retired: none of their objects has been scanned.
-	tlh []uint64
+	global  *Collector
+	scanned *scannedBytes // the cycle's counts
+	inTLH   cardSet
+	// holdOverflow says that a dirty card may stand for a grey object that no packet had room for.
+	holdOverflow bool
 
-	phases int  // in a whole cycle
-	phase  int  // those finished
-	active bool // in the next one
-	// left is what the present pass has yet to cover, and limit where the present phase ends.
-	left         heap.Range
-	limit, split heap.Address
+	phases   int  // in a whole cycle
+	phase    int  // how many are finished, and so the index of the next
+	inPhase  bool // the next has started
+	passLeft heap.Range
+	phaseEnd heap.Address
+	split    heap.Address
 
-	cleaned   [cleaningPhases]uint64
-	freeAt    [cleaningPhases]uint64 // in tenure as each phase began; all ones if it did not
-	final     [2]uint64              // cleaned in the pause, under split and over it
-	uncharged uint64                 // cards
-	marked    []heap.Ref             // scratch
+	stats     cleaningStats
+	uncharged uint64     // cards cleaned
+	onCard    []heap.Ref // the marked objects of the card that was cleaned last
 }
 
-func (k *cards) prepare(m *concurrent) {
-	k.m, k.phases = m, [...]int{0, 2, 3}[m.settings.ConcurrentMark.CardPasses]
+// cleaningStats is what events say of one cycle's cleaning.
+type cleaningStats struct {
+	cleaned     [cleaningPhases]uint64 // cards, in each concurrent phase
+	freeAtStart [cleaningPhases]uint64 // bytes of tenure, as each began
+	// Cards cleaned in the final pause.
+	finalBelowSplit, finalAboveSplit uint64
 }
 
-func (k *cards) tlhInstalled(tlh heap.Range) { k.setTLH(tlh.Start, tlh.End, true) }
+// neverStarted is what the real VM reports as the free memory of a phase that did not begin.
+const neverStarted = math.MaxUint64
 
-func (k *cards) tlhCleared(tlh heap.Range) {
-	whole := k.setTLH(tlh.Start, tlh.End, false)
-	if !k.m.overflowed && !whole.Empty() {
-		k.Clear(whole)
-	}
+func (s *cleaningStats) cleanedConcurrently() uint64 {
+	return s.cleaned[phaseBelowSplit] + s.cleaned[phaseAboveSplit] + s.cleaned[phaseSecondPass]
 }
 
-// setTLH sets or clears the bits of the cards wholly in [start, end), and returns their addresses.
-func (k *cards) setTLH(start, end heap.Address, on bool) heap.Range {
-	whole := heap.Range{Start: exact.RoundUp(start, heap.CardSize), End: exact.RoundDown(end, heap.CardSize)}
-	first, last := whole.Start/heap.CardSize, whole.End/heap.CardSize
-	if missing := int(last/64) + 1 - len(k.tlh); missing > 0 {
-		k.tlh = append(k.tlh, make([]uint64, missing)...)
-	}
-	for n := first; n < last; n += 64 - n%64 {
-		bits := uint64(math.MaxUint64) >> (64 - min(last-n, 64)) << (n % 64)
-		if k.tlh[n/64] &^= bits; on {
-			k.tlh[n/64] |= bits
-		}
-	}
-	return whole
+func newCards(c *Collector, scanned *scannedBytes) cards {
+	return cards{global: c, scanned: scanned, phases: phasesOfPasses[c.settings.ConcurrentMark.CardPasses]}
 }
 
-func (k *cards) inTLH(a heap.Address) bool {
-	n := a / heap.CardSize
-	return n/64 < uint64(len(k.tlh)) && k.tlh[n/64]>>(n%64)&1 != 0
+// resetCleaning gets ready for a cycle.
+func (ct *cards) resetCleaning() {
+	ct.phase = 0
+	ct.inPhase = false
+	ct.stats = cleaningStats{freeAtStart: [...]uint64{neverStarted, neverStarted, neverStarted}}
 }
 
-func (m *concurrent) setBarrier(on bool) {
-	m.barrier = on && !m.vm.Broken(vm.CardBarrier)
-	switch {
-	case m.young != nil: // its own barrier calls Store
-	case m.barrier:
-		m.vm.SetBarriers(vm.Barriers{Watched: heap.Any, Write: func(parent, _, value heap.Ref) { m.Store(parent, value) }})
-	default:
-		m.vm.SetBarriers(vm.Barriers{})
-	}
-}
-
-// Store is the card barrier, for each store into a tenured object.
-func (c *Collector) Store(parent, value heap.Ref) {
-	if m := c.concurrent; m != nil && m.barrier && value != heap.Null {
-		m.cards.Set(c.vm.Heap.Address(parent), heap.Dirty)
-		c.vm.Work(c.vm.Costs.WriteBarrier)
-	}
-}
-
-// OldToOld tells a concurrent mark that a scavenge has tenured what an object points at. If the
-// object was scanned, those targets were passed over then, and it is no longer remembered.
-func (c *Collector) OldToOld(o heap.Ref) {
-	if m := c.concurrent; !m.idle() && c.vm.Heap.Is(o, heap.Marked) {
-		m.cards.Set(c.vm.Heap.Address(o), heap.Dirty)
-	}
-}
-
-// spill dirties the card of an object for which no work packet had room.
-func (m *concurrent) spill(o heap.Ref) {
-	m.overflowed = true
-	m.cards.Set(m.vm.Heap.Address(o), heap.Dirty)
-}
-
-// rescan finds the spilled objects again.
-func (m *concurrent) rescan() {
-	for left := heap.Everything(); m.cards.next(&left); {
-		m.cards.scan(left.Start - heap.CardSize)
-	}
-}
-
-func (k *cards) begin() {
-	k.phase, k.active, k.cleaned, k.final = 0, false, [cleaningPhases]uint64{}, [2]uint64{}
-	k.freeAt = [...]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64}
-}
-
-func (k *cards) started() bool             { return k.phase > 0 || k.active }
-func (k *cards) complete() bool            { return k.phase == k.phases }
-func (k *cards) cleanedInAll() uint64      { return k.cleaned[0] + k.cleaned[1] + k.cleaned[2] }
-func (k *cards) dirty(a heap.Address) bool { return k.Get(a) == heap.Dirty }
+func (ct *cards) started() bool             { return ct.phase > 0 || ct.inPhase }
+func (ct *cards) complete() bool            { return ct.phase == ct.phases }
+func (ct *cards) dirty(a heap.Address) bool { return ct.Get(a) == heap.Dirty }
 
 // willClean reports whether an object's card is dirty and has its cleaning still to come, so that
 // scanning the object now would be wasted.
-func (k *cards) willClean(a heap.Address) bool {
-	return k.dirty(a) && (!k.started() || !k.complete() && !k.left.Empty() && heap.CardRange(a).Start > k.left.Start)
+//
+// Upstream: MM_ConcurrentCardTable::isObjectInUncleanedDirtyCard.
+func (ct *cards) willClean(a heap.Address) bool {
+	if !ct.dirty(a) {
+		return false
+	}
+	if !ct.started() {
+		return true
+	}
+	return !ct.complete() && !ct.passLeft.Empty() && heap.CardRange(a).Start > ct.passLeft.Start
 }
 
-// cost is that of the cards cleaned since the last call, apart from the objects on them.
-func (k *cards) cost() vm.Cost {
-	cost := k.m.vm.Costs.CardDirty.Times(k.uncharged)
-	k.uncharged = 0
+// takeCost is the cost of the cards cleaned since the last call, apart from the objects on them.
+func (ct *cards) takeCost() vm.Cost {
+	cost := ct.global.vm.Costs.CardDirty.Times(ct.uncharged)
+	ct.uncharged = 0
 	return cost
 }
 
-// next moves the start of r past its first dirty card, or to its end if there is none.
-func (k *cards) next(r *heap.Range) bool {
-	card, found := k.Next(*r)
-	if found = found && !r.Empty(); found {
-		r.Start = card + heap.CardSize
-	} else {
+// takeDirty finds the first dirty card of r, and moves the start of r past it. If there is none, it
+// leaves r empty.
+func (ct *cards) takeDirty(r *heap.Range) (card heap.Address, found bool) {
+	card, found = ct.Next(*r)
+	if !found || r.Empty() {
 		r.Start = max(r.Start, r.End)
+		return 0, false
 	}
-	return found
+	r.Start = card + heap.CardSize
+	return card, true
 }
 
-// scan cleans a card, and scans the objects on it that are marked by then. It returns their bytes.
-func (k *cards) scan(card heap.Address) (bytes uint64) {
-	h := k.m.vm.Heap
-	k.Set(card, heap.Clean)
-	k.uncharged++
-	k.marked = k.marked[:0]
+// cleanCard cleans a card, and scans the objects on it that are marked by then. It returns their bytes.
+func (ct *cards) cleanCard(card heap.Address) (bytes uint64) {
+	h := ct.global.vm.Heap
+	ct.Set(card, heap.Clean)
+	ct.uncharged++
+	ct.onCard = ct.onCard[:0]
 	for o := range h.Objects(heap.CardRange(card)) {
 		if h.Is(o, heap.Marked) {
-			k.marked = append(k.marked, o)
+			ct.onCard = append(ct.onCard, o)
 		}
 	}
-	for _, o := range k.marked {
-		bytes += k.m.marker.Scan(o)
+	for _, o := range ct.onCard {
+		bytes += ct.global.marker.Scan(o)
 	}
 	return bytes
 }
 
-func (k *cards) startPhase() {
-	m := k.m
-	k.active, k.freeAt[k.phase] = true, m.Free()
-	if k.phase != 1 {
-		k.left = m.pool.Extent()
+// startPhaseIfNone starts the next phase, if there is one and none is under way. Only an application
+// thread may.
+//
+// Upstream: MM_ConcurrentCardTable::prepareCardsForCleaning.
+func (ct *cards) startPhaseIfNone() {
+	if ct.inPhase || ct.complete() {
+		return
 	}
-	k.limit = k.left.End
-	switch k.phase {
-	case 0:
-		for _, list := range [...]*heap.FreeList{&m.pool.Large, &m.pool.Small} {
-			if first := list.First(); !first.Empty() {
-				k.limit = heap.CardRange(first.Start).Start
-			}
-		}
-		k.split = k.limit
-	case 2:
-		w := &m.traced
-		w.secondPass, w.firstPassTrace, w.firstPassClean = true, w.trace(), w.clean()
-		m.vm.Hooks.CardCleaningPass2Start.Fire(hooks.CardCleaningPass2Start{})
+	c := ct.global
+	ct.inPhase = true
+	ct.stats.freeAtStart[ct.phase] = c.Free()
+	switch ct.phase {
+	case phaseBelowSplit:
+		ct.passLeft = c.pool.Extent()
+		ct.split = lowestFreeCard(c.pool)
+		ct.phaseEnd = ct.split
+	case phaseAboveSplit:
+		ct.phaseEnd = ct.passLeft.End
+	case phaseSecondPass:
+		ct.passLeft = c.pool.Extent()
+		ct.phaseEnd = ct.passLeft.End
+		ct.scanned.startSecondPass()
+		c.vm.Hooks.CardCleaningPass2Start.Fire(hooks.CardCleaningPass2Start{})
 	}
 }
 
-// clean cleans cards until it has scanned about budget bytes, has made half a packet of work, or has
-// finished a phase. It returns the bytes. Only an application thread may start a phase.
-func (k *cards) clean(budget uint64, mayStart bool) (bytes uint64) {
-	m := k.m
-	if k.complete() || !k.active && !mayStart {
+// lowestFreeCard is the card of the first free entry, or the end of a pool that has none.
+func lowestFreeCard(pool *heap.Pool) heap.Address {
+	for _, list := range [...]*heap.FreeList{&pool.Small, &pool.Large} {
+		if first := list.First(); !first.Empty() {
+			return heap.CardRange(first.Start).Start
+		}
+	}
+	return pool.Extent().End
+}
+
+// clean goes on with the phase under way, if any, and returns the bytes that it scanned. It stops
+// after about budget bytes, when it has made half a packet of work, or at the end of the phase.
+//
+// Upstream: MM_ConcurrentCardTable::cleanCards.
+func (ct *cards) clean(budget uint64) (bytes uint64) {
+	if !ct.inPhase {
 		return 0
 	}
-	if !k.active {
-		k.startPhase()
-	}
-	phase := heap.Range{Start: k.left.Start, End: k.limit}
-	for pushed := m.marker.Pushed; bytes < budget && m.marker.Pushed-pushed < mark.PacketSlots/2; {
-		if !k.next(&phase) {
-			k.phase, k.active = k.phase+1, false
+	v, marker := ct.global.vm, ct.global.marker
+	left := heap.Range{Start: ct.passLeft.Start, End: ct.phaseEnd}
+	pushLimit := marker.Pushed + mark.PacketSlots/2
+	for bytes < budget && marker.Pushed < pushLimit {
+		card, found := ct.takeDirty(&left)
+		if !found {
+			ct.phase++
+			ct.inPhase = false
 			break
 		}
-		if card := phase.Start - heap.CardSize; !k.inTLH(card) || m.overflowed {
-			k.cleaned[k.phase]++
-			bytes += k.scan(card)
-			k.keepIfRemembered(card)
+		if ct.inTLH.contains(card) && !ct.holdOverflow {
+			continue
 		}
+		ct.stats.cleaned[ct.phase]++
+		bytes += ct.cleanCard(card)
+		ct.keepDirtyIfRemembered(card)
 	}
-	m.vm.Work(m.vm.Costs.CardHeapMiB.PerMiB(phase.Start - k.left.Start))
-	k.left.Start = phase.Start
-	m.marker.Flush()
+	v.Work(v.Costs.CardHeapMiB.PerMiB(left.Start - ct.passLeft.Start))
+	ct.passLeft.Start = left.Start
+	marker.Flush()
 	return bytes
 }
 
-// keepIfRemembered leaves a card just scanned dirty if the remembered set may have lost its objects.
-func (k *cards) keepIfRemembered(card heap.Address) {
-	for _, o := range k.marked {
-		if k.m.vm.Heap.Is(o, heap.Remembered) && k.m.nursery().RememberedOverflowed {
-			k.Set(card, heap.Dirty)
+// keepDirtyIfRemembered dirties the card that was just cleaned, if the remembered set may have lost
+// one of its objects.
+//
+// Upstream: MM_ConcurrentCardTable::cleanSingleCard.
+func (ct *cards) keepDirtyIfRemembered(card heap.Address) {
+	for _, o := range ct.onCard {
+		if ct.global.vm.Heap.Is(o, heap.Remembered) && ct.global.nursery().RememberedOverflowed {
+			ct.Set(card, heap.Dirty)
 		}
 	}
 }
 
-// cleanInPause cleans the cards of left until it has made a packet of work. It returns the bytes scanned.
-func (k *cards) cleanInPause(left *heap.Range) (bytes uint64) {
-	marker := k.m.marker
-	for pushed := marker.Pushed; marker.Pushed-pushed < mark.PacketSlots && k.next(left); {
-		card := left.Start - heap.CardSize
-		if card < k.split {
-			k.final[0]++
+// cleanInPause cleans the cards of left until it has made a packet of work, and moves the start of
+// left past them. It returns the bytes scanned.
+//
+// Upstream: MM_ConcurrentCardTable::finalCleanCards.
+func (ct *cards) cleanInPause(left *heap.Range) (bytes uint64) {
+	marker := ct.global.marker
+	pushLimit := marker.Pushed + mark.PacketSlots
+	for marker.Pushed < pushLimit {
+		card, found := ct.takeDirty(left)
+		if !found {
+			break
+		}
+		if card < ct.split {
+			ct.stats.finalBelowSplit++
 		} else {
-			k.final[1]++
+			ct.stats.finalAboveSplit++
 		}
-		bytes += k.scan(card)
+		bytes += ct.cleanCard(card)
 	}
 	return bytes
+}
+
+// spill dirties the card of an object for which no work packet had room.
+//
+// Upstream: MM_ConcurrentOverflow::overflowItemInternal.
+func (ct *cards) spill(o heap.Ref) {
+	ct.holdOverflow = true
+	ct.Set(ct.global.vm.Heap.Address(o), heap.Dirty)
+}
+
+// rescan finds the spilled objects again, by cleaning every dirty card.
+//
+// Upstream: MM_ConcurrentOverflow::handleOverflow.
+func (ct *cards) rescan() {
+	left := heap.Everything()
+	for {
+		card, found := ct.takeDirty(&left)
+		if !found {
+			return
+		}
+		ct.cleanCard(card)
+	}
 }

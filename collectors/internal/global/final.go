@@ -8,94 +8,73 @@ import (
 )
 
 // finalCollection ends a cycle that has done all that it can concurrently.
+//
+// Upstream: MM_ConcurrentGC::concurrentFinalCollection.
 func (m *concurrent) finalCollection() {
-	v, w := m.vm, &m.traced
+	v, c := m.vm, m.global
 	m.state = hooks.ConcurrentFinalCollection
 	m.helpers.stop()
-	m.endPhase()
+	m.reportPhaseEnd()
 	v.AcquireExclusive()
-	v.Explain(vm.Decide("concurrent mark", "finish", "All {traced} of marking was done while the application ran, with {free} of tenure to spare.",
-		vm.Bytes("traced", w.total()), vm.Bytes("free", m.Free())))
-	v.Hooks.ConcurrentCollectionStart.Fire(hooks.ConcurrentCollectionStart{
-		ContextID: m.count, GCStartData: v.StartData(), TraceTarget: m.pacer.target,
-		TracedTotal: w.total(), TracedByMutators: w.mutators(), TracedByHelpers: w.helpers(),
-		CardsCleaned: m.cards.cleanedInAll(), CardCleaningPhase1Threshold: m.pacer.cardCleaning, CardCleaningReason: m.cleaningReason,
-		WorkStackOverflowOccured: hooks.Flag(m.overflowed), WorkStackOverflowCount: m.overflowCount(),
-		ThreadsToScanCount: m.threads, ThreadsScannedCount: m.threads,
-	})
+	m.reportCollectionStart()
 	start := v.Now()
-	m.time.Begin(start)
-	m.Collect(hooks.GCDefault, 0, nil)
-	m.endTiming()
+	c.timeShare.Begin(start)
+	c.Collect(hooks.GCDefault, 0, nil)
+	c.endTiming()
 	v.Hooks.ConcurrentCollectionEnd.Fire(hooks.ConcurrentCollectionEnd{
 		Duration: int64(v.Now() - start), ExclusiveAccessTime: int64(v.Response().Time), GCEndData: v.EndData(),
 	})
 	v.ReleaseExclusive()
 }
 
-func (m *concurrent) endPhase() {
-	m.vm.Hooks.ConcurrentPhaseEnd.Fire(hooks.ConcurrentPhaseEnd{ConcurrentStats: hooks.ConcurrentStats{
-		CycleType: hooks.CycleGlobal, BytesScanned: m.traced.trace(), WorkStackOverflowCount: m.overflowCount(),
-		CardsCleaned: m.cards.cleanedInAll(), CardBytesTraced: m.traced.clean(), CardCleaningReason: m.cleaningReason,
-	}})
-}
-
-// overflowCount is how often the work packets have overflowed in the whole run.
-func (m *concurrent) overflowCount() uint64 { return m.overflows + m.marker.Overflows }
-
-// decideAbort says why a collection cannot use the work of a cycle in that state, or gives 0.
-func decideAbort(state hooks.ConcurrentState, code hooks.GCCode, rememberedOverflowed bool) (hooks.AbortReason, vm.Decision) {
-	var reason hooks.AbortReason
-	var rule string
-	switch {
-	case code == hooks.GCCheckpoint:
-		reason, rule = hooks.AbortCheckpoint, "A checkpoint wants no floating garbage, so marking starts again."
-	case code == hooks.GCIdle:
-		reason, rule = hooks.AbortIdleGC, "An idle application can afford to free everything, so marking starts again."
-	case rememberedOverflowed:
-		reason, rule = hooks.AbortRememberedSetOverflow, "The remembered set, which the final pause needs, has overflowed, so marking starts again."
-	case state < hooks.ConcurrentTraceOnly:
-		reason, rule = hooks.AbortInsufficientProgress, "A collection is needed before the concurrent mark has got past the roots, so it starts again."
-	}
-	return reason, vm.Decide("concurrent mark", "abort", rule)
-}
-
-// takeOver begins a collection by finishing the cycle's tracing. It reports false if there is no
-// cycle to take over, so that the collection has to start its own.
-func (m *concurrent) takeOver(gc *collection) bool {
-	if m.reached = m.state; m.idle() {
-		return false
+// meetCollection ends the cycle, if there is one, as a collection begins. Either the cycle is
+// aborted, or the collection takes it over and gets its trace.
+//
+// Upstream: MM_ConcurrentGC::internalPreCollect.
+func (m *concurrent) meetCollection(gc *collection) {
+	m.stateAtGC = m.state
+	if m.state == hooks.ConcurrentOff {
+		return
 	}
 	if m.state > hooks.ConcurrentInitComplete && m.state != hooks.ConcurrentFinalCollection {
-		m.endPhase()
+		m.reportPhaseEnd()
 	}
-	if reason, why := decideAbort(m.state, gc.code, m.nursery().RememberedOverflowed); reason != 0 {
+	if reason, why := decideAbort(m.state, gc.code, m.global.nursery().RememberedOverflowed); reason != 0 {
 		m.vm.Explain(why)
-		m.Abort(reason)
-		return false
+		m.global.Abort(reason)
+		return
 	}
-	m.vm.FlushCaches()
-	m.startIncrement(gc)
-	m.state, gc.trace = hooks.ConcurrentOff, m.trace
-	gc.trace.Code = gc.code
-	if m.reached != hooks.ConcurrentFinalCollection {
-		m.halt()
+	m.handOver(gc)
+}
+
+// decideAbort says why a collection cannot use the work of a cycle in that state, or gives 0.
+func decideAbort(
+	state hooks.ConcurrentState, code hooks.GCCode, rememberedOverflowed bool,
+) (hooks.AbortReason, vm.Decision) {
+	abort := func(rule string) vm.Decision { return vm.Decide("concurrent mark", "abort", rule) }
+	switch {
+	case code == hooks.GCCheckpoint:
+		return hooks.AbortCheckpoint, abort("A checkpoint wants no floating garbage, so marking starts again.")
+	case code == hooks.GCIdle:
+		return hooks.AbortIdleGC, abort("An idle application can afford to free everything, so marking starts again.")
+	case rememberedOverflowed:
+		return hooks.AbortRememberedSetOverflow,
+			abort("The remembered set, which the final pause needs, has overflowed, so marking starts again.")
+	case state < hooks.ConcurrentTraceOnly:
+		return hooks.AbortInsufficientProgress,
+			abort("A collection is needed before the concurrent mark has got past the roots, so it starts again.")
 	}
-	m.marker.Scope = nil
-	if m.young != nil {
-		m.scanRemembered()
-	}
-	m.cleanLastCards()
-	m.marker.Undefer()
-	return true
+	return 0, vm.Decision{}
 }
 
 // Abort throws away the work of a concurrent mark, if one is under way.
+//
+// Upstream: MM_ConcurrentGC::abortCollection.
 func (c *Collector) Abort(reason hooks.AbortReason) {
-	m, v := c.concurrent, c.vm
-	if m.idle() {
+	if !c.marking() {
 		return
 	}
+	m, v := c.concurrent, c.vm
 	v.Hooks.ConcurrentAborted.Fire(hooks.ConcurrentAborted{Reason: reason})
 	c.PostCycleEnd(hooks.CycleGlobal, 0)
 	if m.state >= hooks.ConcurrentRootTracing {
@@ -104,41 +83,53 @@ func (c *Collector) Abort(reason hooks.AbortReason) {
 		}
 	}
 	m.helpers.stop()
-	m.overflows += m.marker.Overflows
-	m.marker.Begin(nil)
-	m.marker.Scope, m.state = nil, hooks.ConcurrentOff
+	m.dropWork()
+	m.marker.Scope = nil
+	m.state = hooks.ConcurrentOff
 }
 
-func (m *concurrent) halt() {
-	v, w, start := m.vm, &m.traced, m.vm.Now()
-	classes := hooks.ScanClassesDisabled
-	if v.HasClasses() {
-		classes = hooks.ScanClassesComplete
+// handOver opens the collection's pause and finishes the cycle's tracing. Only the roots are then
+// left for the collection to mark from.
+func (m *concurrent) handOver(gc *collection) {
+	m.vm.FlushCaches()
+	m.global.startIncrement(gc)
+	m.state = hooks.ConcurrentOff
+	gc.trace = m.trace
+	gc.trace.Code = gc.code
+	if m.stateAtGC != hooks.ConcurrentFinalCollection {
+		m.reportHalted()
+		m.completeTracing()
 	}
-	v.Explain(vm.Decide("concurrent mark", "halt",
-		"A collection is needed with {traced} of an expected {target} marked, so the pause does the rest.",
-		vm.Bytes("traced", w.total()), vm.Bytes("target", m.pacer.target)))
-	v.Hooks.ConcurrentHalted.Fire(hooks.ConcurrentHalted{
-		ExecutionMode: m.reached, TraceTarget: m.pacer.target,
-		TracedTotal: w.total(), TracedByMutators: w.mutators(), TracedByHelpers: w.helpers(),
-		CardsCleaned: m.cards.cleanedInAll(), CardCleaningThreshold: m.pacer.cardCleaning,
-		WorkStackOverflowOccured: hooks.Flag(m.overflowed), WorkStackOverflowCount: m.overflowCount(),
-		IsCardCleaningComplete: hooks.Flag(m.cards.complete()), ScanClassesMode: classes, IsTracingExhausted: hooks.Flag(!m.marker.Waiting()),
-	})
+	m.marker.Scope = nil
+	if m.global.young != nil {
+		m.scanRemembered()
+	}
+	m.cleanLastCards()
+	m.marker.Undefer()
+}
+
+// completeTracing empties the packets of a cycle that was halted.
+//
+// Upstream: MM_ConcurrentGCIncrementalUpdate::completeConcurrentTracing.
+func (m *concurrent) completeTracing() {
 	if !m.marker.Waiting() {
 		return
 	}
-	v.Hooks.ConcurrentCompleteTracingStart.Fire(hooks.ConcurrentCompleteTracingStart{WorkStackOverflowCount: m.overflowCount()})
-	w.completing += m.scanPackets()
+	v, scanned := m.vm, &m.progress.scanned
+	start := v.Now()
+	v.Hooks.ConcurrentCompleteTracingStart.Fire(hooks.ConcurrentCompleteTracingStart{
+		WorkStackOverflowCount: m.overflowCount(),
+	})
+	scanned.afterHalt += m.emptyPackets()
 	m.marker.Flush()
 	v.ParallelWork(m.marker.Cost())
 	v.Hooks.ConcurrentCompleteTracingEnd.Fire(hooks.ConcurrentCompleteTracingEnd{
-		Duration: int64(v.Now() - start), BytesTraced: w.completing, WorkStackOverflowCount: m.overflowCount(),
+		Duration: int64(v.Now() - start), BytesTraced: scanned.afterHalt, WorkStackOverflowCount: m.overflowCount(),
 	})
 }
 
-// scanPackets scans until the packets are empty, and returns the bytes.
-func (m *concurrent) scanPackets() (scanned uint64) {
+// emptyPackets scans until the packets are empty, and returns the bytes. What overflows stays on cards.
+func (m *concurrent) emptyPackets() (scanned uint64) {
 	for o := m.marker.Pop(); o != heap.Null; o = m.marker.Pop() {
 		scanned += m.marker.Scan(o)
 	}
@@ -147,87 +138,89 @@ func (m *concurrent) scanPackets() (scanned uint64) {
 
 // scanRemembered follows the references into the nursery that concurrent tracing passed over.
 func (m *concurrent) scanRemembered() {
-	v, start, before := m.vm, m.vm.Now(), m.marker.Counts
-	v.Hooks.ConcurrentRememberedSetScanStart.Fire(hooks.ConcurrentRememberedSetScanStart{WorkStackOverflowCount: m.overflowCount()})
-	pushed, entries := m.marker.Pushed, uint64(0)
-	for o := range m.young.Remembered() {
-		if entries++; !v.Heap.Is(o, heap.Marked) || m.cards.dirty(v.Heap.Address(o)) {
+	v, costs := m.vm, &m.vm.Costs
+	start := v.Now()
+	before := m.marker.Counts
+	v.Hooks.ConcurrentRememberedSetScanStart.Fire(hooks.ConcurrentRememberedSetScanStart{
+		WorkStackOverflowCount: m.overflowCount(),
+	})
+	entries := m.traceFromRemembered()
+	found := m.marker.Stats(before)
+	_, chain := m.marker.Cost() // this scan has costs of its own, in place of the marker's
+	cost := costs.RememberedScanFixed + m.cards.takeCost() +
+		costs.RememberedScanObject.Times(entries+found.ObjectsScanned) + costs.RememberedScanByte.Times(found.BytesScanned)
+	v.ParallelWork(cost, chain)
+	v.Hooks.ConcurrentRememberedSetScanEnd.Fire(hooks.ConcurrentRememberedSetScanEnd{
+		Duration: int64(v.Now() - start), ObjectsFound: found.ObjectsScanned, BytesTraced: found.BytesScanned,
+		WorkStackOverflowCount: m.overflowCount(),
+	})
+}
+
+// traceFromRemembered scans each marked object of the remembered set, unless card cleaning is going
+// to. It empties the packets after each half packet of work, and returns the number of entries.
+//
+// Upstream: MM_ConcurrentGC::scanRememberedSet.
+func (m *concurrent) traceFromRemembered() (entries uint64) {
+	h := m.vm.Heap
+	pushedBefore := m.marker.Pushed
+	for o := range m.global.young.Remembered() {
+		entries++
+		if !h.Is(o, heap.Marked) || m.cards.dirty(h.Address(o)) {
 			continue
 		}
-		if m.marker.Scan(o); m.marker.Pushed-pushed >= mark.PacketSlots/2 {
-			m.scanPackets()
-			pushed = m.marker.Pushed
+		m.marker.Scan(o)
+		if m.marker.Pushed-pushedBefore >= mark.PacketSlots/2 {
+			m.emptyPackets()
+			pushedBefore = m.marker.Pushed
 		}
 	}
 	if entries > 0 {
 		m.marker.Complete()
 		m.marker.Flush()
 	}
-	found := m.marker.Stats(before)
-	_, chain := m.marker.Cost()
-	v.ParallelWork(v.Costs.RememberedScanFixed+m.cards.cost()+
-		v.Costs.RememberedScanObject.Times(entries+found.ObjectsScanned)+v.Costs.RememberedScanByte.Times(found.BytesScanned), chain)
-	v.Hooks.ConcurrentRememberedSetScanEnd.Fire(hooks.ConcurrentRememberedSetScanEnd{
-		Duration: int64(v.Now() - start), ObjectsFound: found.ObjectsScanned, BytesTraced: found.BytesScanned, WorkStackOverflowCount: m.overflowCount(),
-	})
+	return entries
 }
 
 // cleanLastCards cleans every dirty card and traces from it, again if that overflows onto cards.
+//
+// Upstream: MM_ConcurrentGCIncrementalUpdate::finalConcurrentPrecollect.
 func (m *concurrent) cleanLastCards() {
-	v, w, k, start := m.vm, &m.traced, &m.cards, m.vm.Now()
-	v.Hooks.ConcurrentCollectionCardCleaningStart.Fire(hooks.ConcurrentCollectionCardCleaningStart{WorkStackOverflowCount: m.overflowCount()})
-	for again := true; again; {
-		overflows, left := m.marker.Overflows, heap.Everything()
-		for more := true; more; {
-			for o := m.marker.Pop(); o != heap.Null; o = m.marker.Pop() {
-				if !k.dirty(v.Heap.Address(o)) || v.Heap.Address(o) < left.Start {
-					w.finalTrace += m.marker.Scan(o)
-				}
-			}
-			if more = !left.Empty(); more {
-				w.finalClean += k.cleanInPause(&left)
-			}
+	v := m.vm
+	start := v.Now()
+	v.Hooks.ConcurrentCollectionCardCleaningStart.Fire(hooks.ConcurrentCollectionCardCleaningStart{
+		WorkStackOverflowCount: m.overflowCount(),
+	})
+	for {
+		overflowsBefore := m.marker.Overflows
+		m.finalPass()
+		if m.marker.Overflows == overflowsBefore {
+			break
 		}
-		m.marker.Flush()
-		again = overflows != m.marker.Overflows
 	}
 	m.marker.ForgetOverflow()
-	work, chain := m.marker.Cost()
-	v.ParallelWork(work+k.cost()+v.Costs.CardHeapMiB.PerMiB(m.Size()), chain)
-	v.Hooks.ConcurrentCollectionCardCleaningEnd.Fire(hooks.ConcurrentCollectionCardCleaningEnd{
-		Duration: int64(v.Now() - start), BytesTraced: w.finalTrace + w.finalClean, WorkStackOverflowCount: m.overflowCount(),
-		FinalcleanedCardsPhase1: k.final[0], FinalcleanedCardsPhase2: k.final[1], FinalcleanedCards: k.final[0] + k.final[1],
-		ConcleanedCardsPhase1: k.cleaned[0], ConcleanedCardsPhase2: k.cleaned[1], ConcleanedCardsPhase3: k.cleaned[2],
-		ConcleanedCards: k.cleanedInAll(), CardCleaningThreshold: m.pacer.cardCleaning,
-		CardCleaningPhase1KickOff: k.freeAt[0], CardCleaningPhase2KickOff: k.freeAt[1], CardCleaningPhase3KickOff: k.freeAt[2],
-	})
+	marking, chain := m.marker.Cost()
+	v.ParallelWork(marking+m.cards.takeCost()+v.Costs.CardHeapMiB.PerMiB(m.global.Size()), chain)
+	m.reportCleaningEnd(v.Now() - start)
 }
 
-// learn shows the pacer the heap that a collection has left. The receiver may be nil.
-func (m *concurrent) learn(gc *collection) {
-	if m != nil && !gc.code.Explicit() && m.reached >= hooks.ConcurrentTraceOnly {
-		m.pacer.learnShares(m.reached, &m.traced, m.Size(), m.Free())
-	}
-}
-
-// reset gets ready for the next cycle as a collection ends. The receiver may be nil.
-func (m *concurrent) reset(gc *collection) {
-	if m == nil {
-		return
-	}
-	switch {
-	case m.retune:
-		m.pacer.estimate(m.Size())
-		m.plan()
-	case m.reached != hooks.ConcurrentOff:
-		if !gc.code.Explicit() {
-			m.pacer.learnWork(m.reached, &m.traced, m.Size())
+// finalPass goes over the cards once, emptying the packets and cleaning cards in turn.
+//
+// Upstream: MM_ConcurrentGCIncrementalUpdate::finalCleanCards.
+func (m *concurrent) finalPass() {
+	scanned := &m.progress.scanned
+	left := heap.Everything()
+	for {
+		for o := m.marker.Pop(); o != heap.Null; o = m.marker.Pop() {
+			a := m.vm.Heap.Address(o)
+			cardToCome := m.cards.dirty(a) && a >= left.Start
+			if !cardToCome {
+				scanned.finalTraced += m.marker.Scan(o)
+			}
 		}
-		m.plan()
+		if left.Empty() {
+			break
+		}
+		scanned.finalCleaned += m.cards.cleanInPause(&left)
 	}
-	m.overflows += m.marker.Overflows
-	m.marker.Begin(nil)
-	m.overflowed, m.forced, m.reason = false, false, hooks.KickoffNone
-	m.setBarrier(false)
-	m.cards.Clear(heap.Everything())
+	m.marker.Flush()
 }

@@ -15,11 +15,13 @@ type Flat struct {
 }
 
 // Start lays out the heap.
-func (f *Flat) Start(v *vm.VM) (traits vm.Traits, err error) {
-	if f.Global, err = New(v, f.Settings, nil); err != nil {
-		return traits, err
+func (f *Flat) Start(v *vm.VM) (vm.Traits, error) {
+	collector, err := New(v, f.Settings, nil)
+	if err != nil {
+		return vm.Traits{}, err
 	}
-	traits = f.Global.Traits()
+	f.Global = collector
+	traits := f.Global.Traits()
 	traits.Policy = f.Policy
 	if f.Global.concurrent != nil || f.Settings.ConcurrentSweep {
 		traits.Allocated = f.Global.Tax

@@ -6,73 +6,90 @@ import (
 )
 
 // helperSlice is the bytes that a helper scans before it lets other threads run: about 10 µs of
-// small objects. A pause may have to wait that long for it; less costs host time in switches.
+// small objects. It is the simulator's own choice. A pause may have to wait that long for a helper,
+// and less would cost host time in switches.
 const helperSlice = 16 << 10
 
-// helpers are the background threads of a concurrent mark. They work when a taxpayer has found that
-// there is work, and stop when it runs out or a pause is asked for.
+// helpers are the background threads of a concurrent mark. They start when an application thread
+// finds that there is work, and stop when it runs out or a pause is asked for.
 type helpers struct {
-	m       *concurrent
+	cycle   *concurrent
 	threads []*helper
 	wanted  bool
 }
 
 type helper struct {
-	*vm.Thread
+	thread  *vm.Thread
 	active  bool
-	scanned uint64 // since it became active
+	scanned uint64 // bytes, since it became active
 }
 
+// resume sets the helpers to work, and makes them the first time.
+//
+// Upstream: MM_ConcurrentGC::resumeConHelperThreads.
 func (hs *helpers) resume() {
-	v := hs.m.vm
 	if hs.wanted {
 		return
 	}
 	hs.wanted = true
-	for len(hs.threads) < hs.m.settings.ConcurrentMark.Helpers {
+	v := hs.cycle.vm
+	for len(hs.threads) < hs.cycle.global.settings.ConcurrentMark.Helpers {
 		h := &helper{}
-		h.Thread = v.StartDaemon("Concurrent Mark Helper", func(*vm.Thread) { hs.run(h) })
+		h.thread = v.StartDaemon("Concurrent Mark Helper", func(*vm.Thread) { hs.run(h) })
 		hs.threads = append(hs.threads, h)
 	}
 	for _, h := range hs.threads {
-		v.Wake(h.Thread)
+		v.Wake(h.thread)
 	}
 }
 
+// stop fires each active helper's closing event at once. The helper blocks when it next runs.
 func (hs *helpers) stop() {
-	v := hs.m.vm
 	hs.wanted = false
+	v := hs.cycle.vm
 	for _, h := range hs.threads {
-		if h.active {
-			h.active = false
-			v.As(h.Thread, func() {
-				v.Hooks.ConcurrentBackgroundThreadFinished.Fire(hooks.ConcurrentBackgroundThreadFinished{TraceTotal: h.scanned})
-			})
+		if !h.active {
+			continue
 		}
+		h.active = false
+		finished := hooks.ConcurrentBackgroundThreadFinished{TraceTotal: h.scanned}
+		v.As(h.thread, func() { v.Hooks.ConcurrentBackgroundThreadFinished.Fire(finished) })
 	}
 }
 
+// run is the life of a helper.
+//
+// Upstream: MM_ConcurrentGC::conHelperEntryPoint.
 func (hs *helpers) run(h *helper) {
-	m := hs.m
+	v := hs.cycle.vm
 	for {
 		for !hs.wanted {
-			m.vm.Block()
+			v.Block()
 		}
 		if !h.active {
-			h.active, h.scanned = true, 0
-			m.vm.Hooks.ConcurrentBackgroundThreadActivated.Fire(hooks.ConcurrentBackgroundThreadActivated{})
+			h.active = true
+			h.scanned = 0
+			v.Hooks.ConcurrentBackgroundThreadActivated.Fire(hooks.ConcurrentBackgroundThreadActivated{})
 		}
-		traced, cleaned := m.scan(helperSlice), uint64(0)
-		if traced == 0 && m.state == hooks.ConcurrentCleanTrace {
-			cleaned = m.cards.clean(helperSlice, false)
-		}
-		m.traced.helperTrace += traced
-		m.traced.helperClean += cleaned
-		h.scanned += traced + cleaned
-		m.charge()
-		if traced+cleaned == 0 {
+		scanned := hs.workSlice()
+		h.scanned += scanned
+		if scanned == 0 {
 			hs.stop()
 		}
-		h.Yield()
+		h.thread.Yield()
 	}
+}
+
+// workSlice traces, or cleans cards if there is nothing to trace. It returns the bytes scanned.
+func (hs *helpers) workSlice() uint64 {
+	m := hs.cycle
+	traced := m.tracePackets(helperSlice)
+	var cleaned uint64
+	if traced == 0 && m.state == hooks.ConcurrentCleanTrace {
+		cleaned = m.cards.clean(helperSlice)
+	}
+	m.progress.scanned.helperTraced += traced
+	m.progress.scanned.helperCleaned += cleaned
+	m.charge()
+	return traced + cleaned
 }

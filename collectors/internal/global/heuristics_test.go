@@ -17,12 +17,13 @@ const mib = 1 << 20
 func resized(live func(collection int) uint64, gcPercent uint64) (sizes []uint64) {
 	size, grownAt := uint64(8*mib), 0
 	for n := 1; n <= 200; n++ {
-		plan, _ := DefaultSettings().Sizing.decide(space{
+		plan, _ := decideResize(DefaultSettings().Sizing, sizedSpace{
 			size: size, free: exact.Excess(size, live(n)), least: 8 * mib, room: 4096*mib - size,
 			request: 64, fits: live(n) < size, gcPercent: gcPercent, sinceGrowth: uint64(n - grownAt),
 		})
 		if plan.kind == hooks.ResizeExpand {
-			size, grownAt = size+exact.RoundUp(plan.amount, heap.RegionSize), n
+			size += exact.RoundUp(plan.amount, heap.RegionSize)
+			grownAt = n
 		} else {
 			size -= plan.amount
 		}
@@ -31,12 +32,22 @@ func resized(live func(collection int) uint64, gcPercent uint64) (sizes []uint64
 	return sizes
 }
 
+// stepped is a live size that changes once, at a collection.
+func stepped(before, after uint64, at int) func(int) uint64 {
+	return func(collection int) uint64 {
+		if collection < at {
+			return before
+		}
+		return after
+	}
+}
+
 func TestTheHeapSettlesInItsFreeBand(t *testing.T) {
 	random := exact.NewRand(1)
 	for name, live := range map[string]func(int) uint64{
 		"steady":      func(int) uint64 { return 100 * mib },
-		"step up":     func(n int) uint64 { return map[bool]uint64{true: 10, false: 100}[n < 50] * mib },
-		"step down":   func(n int) uint64 { return map[bool]uint64{true: 900, false: 100}[n < 50] * mib },
+		"step up":     stepped(10*mib, 100*mib, 50),
+		"step down":   stepped(900*mib, 100*mib, 50),
 		"oscillating": func(n int) uint64 { return uint64(90+n%2*20) * mib },
 		"noisy":       func(int) uint64 { return 95*mib + random.Below(10*mib) },
 	} {
@@ -50,7 +61,7 @@ func TestTheHeapSettlesInItsFreeBand(t *testing.T) {
 
 func TestABusyCollectorGetsMoreRoomAndAnIdleOneLess(t *testing.T) {
 	final := func(gcPercent uint64) uint64 {
-		return resized(func(n int) uint64 { return map[bool]uint64{true: 150, false: 100}[n < 30] * mib }, gcPercent)[199]
+		return resized(stepped(150*mib, 100*mib, 30), gcPercent)[199]
 	}
 	assert.Less(t, final(2), final(8))
 	assert.Less(t, final(8), final(15))
@@ -59,16 +70,25 @@ func TestABusyCollectorGetsMoreRoomAndAnIdleOneLess(t *testing.T) {
 func TestNoPlanShrinksAHeapThatCannotServeItsRequest(t *testing.T) {
 	random := exact.NewRand(2)
 	for range 5000 {
-		h := space{size: (16 + random.Below(4000)) * heap.RegionSize, least: mib, room: random.Below(2) * 64 * mib, sinceGrowth: 9}
-		h.free, h.request, h.gcPercent, h.softMx = random.Below(h.size), 16+random.Below(mib), random.Below(100), random.Below(2)*mib
-		plan, decision := DefaultSettings().Sizing.decide(h)
+		h := sizedSpace{least: mib, sinceGrowth: 9}
+		h.size = (16 + random.Below(4000)) * heap.RegionSize
+		h.room = random.Below(2) * 64 * mib
+		h.free = random.Below(h.size)
+		h.request = 16 + random.Below(mib)
+		h.gcPercent = random.Below(100)
+		h.softMx = random.Below(2) * mib
+		plan, decision := decideResize(DefaultSettings().Sizing, h)
 		require.NotEqual(t, hooks.ResizeContract, plan.kind)
 		require.Equal(t, h.room > 0, plan.amount >= h.request, decision)
 	}
 }
 
 func TestTheFirstCompactionRuleThatAppliesWins(t *testing.T) {
-	roomy := sweptHeap{size: 100 * mib, free: 50 * mib, request: 64, largest: mib, tenureLargest: mib, smallestTLH: 768, atMaximum: true}
+	roomy := sweptHeap{
+		size: 100 * mib, free: 50 * mib, atMaximum: true,
+		request: 64, largest: mib, tenureLargest: mib, smallestTLH: 768,
+	}
+	smallTLHs := func(h *sweptHeap) { h.tlhs, h.tlhBytes = 10, 15000 }
 	for _, c := range []struct {
 		rules  Compaction
 		change func(*sweptHeap)
@@ -85,8 +105,14 @@ func TestTheFirstCompactionRuleThatAppliesWins(t *testing.T) {
 		{Compaction{}, func(h *sweptHeap) { h.code, h.justCompacted = hooks.GCSystemGC, true }, hooks.CompactNone},
 		{Compaction{OnlyToAllocate: true}, func(h *sweptHeap) { h.request = 2 * mib }, hooks.CompactToMeetAllocation},
 		{Compaction{}, func(h *sweptHeap) { h.failedTenure = 2 * mib }, hooks.CompactToMeetAllocation},
-		{Compaction{}, func(h *sweptHeap) { h.tlhs, h.tlhBytes, h.free = 10, 15000, 0 }, hooks.CompactFragmented},
-		{Compaction{}, func(h *sweptHeap) { h.tlhs, h.tlhBytes, h.otherBytes = 10, 15000, 15000 }, hooks.CompactNone},
+		{Compaction{}, func(h *sweptHeap) {
+			smallTLHs(h)
+			h.free = 0
+		}, hooks.CompactFragmented},
+		{Compaction{}, func(h *sweptHeap) {
+			smallTLHs(h)
+			h.otherBytes = h.tlhBytes
+		}, hooks.CompactNone},
 		{Compaction{}, func(h *sweptHeap) { h.free = 3 * mib }, hooks.CompactLowFreeSpace},
 		{Compaction{}, func(h *sweptHeap) { h.free, h.canExpand = 3*mib, true }, hooks.CompactNone},
 		{Compaction{OnlyToAllocate: true}, func(h *sweptHeap) { h.free = 3 * mib }, hooks.CompactNone},
@@ -97,43 +123,44 @@ func TestTheFirstCompactionRuleThatAppliesWins(t *testing.T) {
 	} {
 		h := roomy
 		c.change(&h)
-		got, decision := c.rules.decide(h)
-		assert.Equal(t, c.want, got, "%+v %+v: %v", c.rules, h, decision)
-		assert.NotContains(t, decision.String(), "{")
+		got := decideCompaction(c.rules, h)
+		assert.Equal(t, c.want, got.reason, "%+v %+v: %v", c.rules, h, got.decision)
+		assert.NotContains(t, got.decision.String(), "{")
 	}
 }
 
 func TestTheLOAFollowsItsUseWithinItsLimits(t *testing.T) {
-	l := loaSizer{LOA: DefaultSettings().LOA, ratio: 0.05}
+	l := newLOASizer(DefaultSettings().LOA, 100*mib)
 	drive := func(request, freePercent uint64) {
 		for range 100 {
 			size := l.sizeFor(100 * mib)
 			l.record(size*freePercent/100, size)
-			l.ratio, _, _ = l.target(false, request, size, 0.6)
+			l.share = l.target(false, request, size, 0.6).share
 		}
 	}
 	drive(mib, 10)
-	assert.InDelta(t, l.Maximum, l.ratio, 1e-9)
+	assert.InDelta(t, l.settings.Maximum, l.share, 1e-9)
 	drive(64, 50)
-	assert.InDelta(t, l.Maximum, l.ratio, 1e-9, "half used is no reason to shrink")
+	assert.InDelta(t, l.settings.Maximum, l.share, 1e-9, "half used is no reason to shrink")
 	drive(64, 100)
-	assert.InDelta(t, l.Minimum, l.ratio, 1e-9)
+	assert.InDelta(t, l.settings.Minimum, l.share, 1e-9)
 }
 
 // paced runs one cycle in which the application allocates TLHs and pays for work bytes of marking,
 // and returns the free bytes left at its end.
 func paced(p *pacer, size, work uint64) (left uint64) {
 	const tlh = 16 << 10
-	var w traced
-	for left = p.kickoff; left >= tlh && w.mutatorTrace < work; left -= tlh {
-		w.mutatorTrace = min(w.mutatorTrace+p.tax(tlh, left, &w, false), work)
+	var w scannedBytes
+	for left = p.kickoffThreshold; left >= tlh && w.mutatorTraced < work; left -= tlh {
+		w.mutatorTraced = min(w.mutatorTraced+p.tax(tlh, left, &w, false), work)
 	}
 	reached := hooks.ConcurrentFinalCollection
-	if w.completing = work - w.mutatorTrace; w.completing > 0 {
+	w.afterHalt = work - w.mutatorTraced
+	if w.afterHalt > 0 {
 		reached, left = hooks.ConcurrentCleanTrace, 0
 	}
-	p.learnShares(reached, &w, size, size-work)
-	p.learnWork(reached, &w, size)
+	p.forecast.learnShares(reached, &w, size, size-work)
+	p.forecast.learnWork(reached, &w, size)
 	p.plan(0)
 	return left
 }
@@ -149,11 +176,12 @@ func TestThePacerLearnsToFinishJustInTime(t *testing.T) {
 			"noisy":   func(int) uint64 { return 285*mib + random.Below(30*mib) },
 		} {
 			p := newPacer(ConcurrentMark{Level: level, CardPasses: 2})
-			p.estimate(size)
+			p.forecast.estimate(size)
 			p.plan(0)
 			for n := range 50 {
-				threshold := p.kickoff
-				if left := paced(&p, size, work(n)); n >= 40 {
+				threshold := p.kickoffThreshold
+				left := paced(&p, size, work(n))
+				if n >= 40 {
 					assert.Positive(t, left, "%s at level %d was halted", name, level)
 					assert.Less(t, left, threshold/4, "%s at level %d started too early", name, level)
 				}
@@ -164,14 +192,16 @@ func TestThePacerLearnsToFinishJustInTime(t *testing.T) {
 
 func TestHelpersTakeTheTaxOffTheApplication(t *testing.T) {
 	p := newPacer(ConcurrentMark{Level: 8, CardPasses: 2})
-	p.estimate(100 * mib)
+	p.forecast.estimate(100 * mib)
 	p.plan(0)
-	var w traced
-	alone := p.tax(1000, p.kickoff, &w, false)
-	for left := p.kickoff; left > p.kickoff/2; left -= 10_000 {
-		w.helperTrace += 100_000
-		p.measure(left, &w)
+	var w scannedBytes
+	alone := p.tax(1000, p.kickoffThreshold, &w, false)
+	for left := p.kickoffThreshold; left > p.kickoffThreshold/2; left -= 10_000 {
+		w.helperTraced += 100_000
+		if p.tuningDue(left) {
+			p.tune(left, &w)
+		}
 	}
 	assert.InDelta(t, 8000, alone, 200)
-	assert.Zero(t, p.tax(1000, p.kickoff/2, &w, false))
+	assert.Zero(t, p.tax(1000, p.kickoffThreshold/2, &w, false))
 }

@@ -17,6 +17,7 @@ func (c *Collector) Room() uint64 {
 // softMx is the soft limit on tenure, or 0 for none.
 func (c *Collector) softMx() uint64 { return exact.Excess(c.vm.SoftMx(), c.nurseryExtent().Size()) }
 
+// withinSoftMx cuts an expansion short at the soft limit.
 func (c *Collector) withinSoftMx(amount uint64) uint64 {
 	if limit := c.softMx(); limit != 0 {
 		return min(amount, exact.Excess(limit, c.Size()))
@@ -26,71 +27,97 @@ func (c *Collector) withinSoftMx(amount uint64) uint64 {
 
 // planResize may be called more than once in a collection. Only the last plan is explained.
 func (c *Collector) planResize(gc *collection) {
-	plan, decision := c.settings.Sizing.decide(space{
-		size: c.Size(), free: c.Free(), least: c.settings.Initial, room: c.Room(), softMx: c.softMx(),
-		request: gc.request, fits: gc.request <= c.largestEntry(gc), code: gc.code,
-		gcPercent: c.time.Percent(), sinceGrowth: c.count - c.expandedAt, freeBefore: gc.freeBefore,
+	gc.resize, gc.resizeDecision = decideResize(c.settings.Sizing, sizedSpace{
+		size:        c.Size(),
+		free:        c.Free(),
+		least:       c.settings.Initial,
+		room:        c.Room(),
+		softMx:      c.softMx(),
+		request:     gc.request,
+		fits:        gc.request <= c.largestInHeap(gc),
+		code:        gc.code,
+		gcPercent:   c.timeShare.Percent(),
+		sinceGrowth: c.cycles - c.last.expansion,
+		freeBefore:  gc.freeBefore,
 	})
-	if plan.kind == hooks.ResizeExpand {
-		if limit := c.softMx(); plan.reason == hooks.ExpandSatisfyAllocation && limit != 0 && c.Size()+gc.request > limit {
-			c.vm.Hooks.OOMDueToSoftMx.Fire(hooks.OOMDueToSoftMx{
-				MaxHeapSize: c.vm.MaxHeap(), CurrentHeapSize: c.Size(), CurrentSoftMX: limit, BytesRequired: gc.request,
-			})
-		}
-		// The limit is read again, since a listener may have raised it.
-		if plan.amount = c.withinSoftMx(plan.amount); plan.amount == 0 {
-			plan, decision = keeps("With {free} of {size} free the heap would grow, but it is at its soft limit.",
-				vm.Bytes("free", c.Free()), vm.Bytes("size", c.Size()))
-		}
+	if gc.resize.kind == hooks.ResizeExpand {
+		c.clipToSoftMx(gc)
 	}
-	gc.resize, gc.resizeDecision = plan, decision
 }
 
-// forceResize replaces the plan by the next of ten small steps, five up and five down.
+// clipToSoftMx stops a planned expansion at the soft limit. If the request needs more, a listener
+// first gets the chance to raise the limit.
+//
+// Upstream: MM_MemorySubSpace::adjustExpansionWithinSoftMax.
+func (c *Collector) clipToSoftMx(gc *collection) {
+	limit := c.softMx()
+	if gc.resize.reason == hooks.ExpandSatisfyAllocation && limit != 0 && c.Size()+gc.request > limit {
+		c.vm.Hooks.OOMDueToSoftMx.Fire(hooks.OOMDueToSoftMx{
+			MaxHeapSize: c.vm.MaxHeap(), CurrentHeapSize: c.Size(), CurrentSoftMX: limit, BytesRequired: gc.request,
+		})
+	}
+	gc.resize.amount = c.withinSoftMx(gc.resize.amount)
+	if gc.resize.amount == 0 {
+		gc.resize, gc.resizeDecision = keepSize(
+			"With {free} of {size} free the heap would grow, but it is at its soft limit.",
+			vm.Bytes("free", c.Free()), vm.Bytes("size", c.Size()))
+	}
+}
+
+// forceResize is the fault switch. It replaces the plan by the next of five small steps up and five
+// down, and waits at a limit.
+//
+// Upstream: MM_MemorySubSpaceUniSpace::performResize, which has both constants.
 func (c *Collector) forceResize(gc *collection) {
-	const amount, steps = 2 * heap.RegionSize, 5
-	outcome := "expand"
+	const stepBytes, stepsEachWay = 2 * heap.RegionSize, 5
+	var outcome string
 	switch {
-	case c.forcedResizes < steps && c.Room() >= amount:
-		gc.resize = resize{hooks.ResizeExpand, hooks.ExpandForcedNursery, amount}
-	case c.forcedResizes >= steps && c.Size() >= c.settings.Initial+amount:
-		gc.resize, outcome = resize{hooks.ResizeContract, hooks.ContractForcedNursery, amount}, "contract"
+	case c.forcedResizes < stepsEachWay && c.Room() >= stepBytes:
+		gc.resize = resize{hooks.ResizeExpand, hooks.ExpandForcedNursery, stepBytes}
+		outcome = "expand"
+	case c.forcedResizes >= stepsEachWay && c.Size() >= c.settings.Initial+stepBytes:
+		gc.resize = resize{hooks.ResizeContract, hooks.ContractForcedNursery, stepBytes}
+		outcome = "contract"
 	default:
 		return
 	}
-	c.forcedResizes = (c.forcedResizes + 1) % (2 * steps)
-	gc.resizeDecision = vm.Decide("resize", outcome, "A test option changes the size by {amount} in every collection.", vm.Bytes("amount", amount))
+	c.forcedResizes = (c.forcedResizes + 1) % (2 * stepsEachWay)
+	gc.resizeDecision = vm.Decide("resize", outcome,
+		"A test option changes the size by {amount} in every collection.", vm.Bytes("amount", stepBytes))
 }
 
+// applyResize carries out the plan.
+//
+// Upstream: MM_MemorySubSpaceUniSpace::performResize.
 func (c *Collector) applyResize(gc *collection) {
 	// The memory of an open sweep is not known to be free, nor to which area it belongs.
 	if c.settings.Sizing.Forced && !c.sweep.open {
 		c.forceResize(gc)
 	}
 	c.vm.Explain(gc.resizeDecision)
-	switch plan := gc.resize; plan.kind {
+	switch gc.resize.kind {
 	case hooks.ResizeExpand:
-		if c.expand(plan) > 0 {
-			c.expandedAt = c.count
+		grown := c.expand(gc.resize)
+		if grown > 0 {
+			c.last.expansion = c.cycles
 		}
 	case hooks.ResizeContract:
-		plan.amount = exact.RoundDown(min(plan.amount, c.pool.FreeTail(gc.request), c.Size()-c.settings.Initial), heap.RegionSize)
-		if plan.amount > 0 {
-			c.contractedAt = c.count
-			c.setSize(c.Size()-plan.amount, plan)
-		}
+		c.contract(gc.resize, gc.request)
 	default:
 	}
 }
 
 // ExpandForScavenge grows tenure by at least the bytes if it can, and returns by how much.
+//
+// Upstream: MM_MemorySubSpaceUniSpace::calculateCollectorExpandSize.
 func (c *Collector) ExpandForScavenge(bytes uint64) uint64 {
-	if c.loa.Enabled {
+	if c.settings.LOA.Enabled {
 		bytes = max(bytes, heap.LargeObjectSize)
 	}
 	return c.expand(resize{hooks.ResizeExpand, hooks.ExpandSatisfyCollector, c.withinSoftMx(bytes)})
 }
 
+// expand grows tenure by whole regions, as far as there is room, and returns by how much.
 func (c *Collector) expand(plan resize) uint64 {
 	if c.Room() == 0 {
 		return 0
@@ -100,21 +127,37 @@ func (c *Collector) expand(plan resize) uint64 {
 	return plan.amount
 }
 
-func (c *Collector) setSize(size uint64, plan resize) {
-	took := c.chargeResize(plan.amount)
+// contract gives back whole regions that are free at the top, and leaves room for the request.
+//
+// Upstream: MM_MemorySubSpaceUniSpace::performContract.
+func (c *Collector) contract(plan resize, request uint64) {
+	most := min(c.pool.FreeTail(request), c.Size()-c.settings.Initial)
+	plan.amount = exact.RoundDown(min(plan.amount, most), heap.RegionSize)
 	if plan.amount > 0 {
-		c.pool.Resize(size, c.loa.sizeFor(size))
-		c.concurrent.resized()
+		c.last.contraction = c.cycles
+		c.setSize(c.Size()-plan.amount, plan)
 	}
-	c.reportResize(plan, took)
+}
+
+// setSize charges for and reports the change even if it is of no bytes.
+func (c *Collector) setSize(size uint64, change resize) {
+	took := c.chargeResize(change.amount)
+	if change.amount > 0 {
+		c.pool.Resize(size, c.loa.sizeFor(size))
+		if c.concurrent != nil {
+			c.concurrent.resized()
+		}
+	}
+	c.reportResize(change, took)
 }
 
 // chargeResize charges for committing or releasing memory, and returns the time taken.
 func (c *Collector) chargeResize(bytes uint64) time.Duration {
 	cost := c.vm.Costs.ResizeFixed + c.vm.Costs.ResizeMiB.PerMiB(bytes)
 	c.vm.Work(cost)
-	c.systemTime += c.vm.Duration(cost)
-	return c.vm.Duration(cost)
+	took := c.vm.Duration(cost)
+	c.resizeTime += took
+	return took
 }
 
 func (c *Collector) reportResize(done resize, took time.Duration) {
@@ -124,20 +167,20 @@ func (c *Collector) reportResize(done resize, took time.Duration) {
 	}
 	if done.kind == hooks.ResizeExpand && done.reason == hooks.ExpandGCRatioTooHigh ||
 		done.kind == hooks.ResizeContract && done.reason == hooks.ContractGCRatioTooLow {
-		e.Ratio = c.time.Percent()
+		e.Ratio = c.timeShare.Percent()
 	}
 	c.vm.Hooks.HeapResize.Fire(e)
 }
 
-// releasePages gives free pages back to the operating system after an idle or a checkpoint
-// collection. They stay part of the heap.
+// releasePages gives free pages back to the operating system: tenure's after an idle collection, and
+// the nursery's too for a checkpoint. They stay part of the heap.
 func (c *Collector) releasePages(code hooks.GCCode) {
 	if code != hooks.GCIdle && code != hooks.GCCheckpoint {
 		return
 	}
 	bytes := freePages(&c.pool.Small, &c.pool.Large)
-	for _, space := range c.nurserySpaces() {
-		if code == hooks.GCCheckpoint {
+	if code == hooks.GCCheckpoint {
+		for _, space := range c.nurserySpaces() {
 			bytes += freePages(space.List)
 		}
 	}
@@ -148,12 +191,14 @@ func (c *Collector) releasePages(code hooks.GCCode) {
 	})
 }
 
-// freePages is the bytes of the operating system's pages that lie wholly within free entries.
+// pageBytes is the page size of the simulated operating system.
+const pageBytes = 4 << 10
+
+// freePages is the bytes of the pages that lie wholly within free entries.
 func freePages(lists ...*heap.FreeList) (bytes uint64) {
-	const pageSize = 4 << 10
 	for _, list := range lists {
 		for e := range list.Entries() {
-			bytes += exact.Excess(exact.RoundDown(e.End, pageSize), exact.RoundUp(e.Start, pageSize))
+			bytes += exact.Excess(exact.RoundDown(e.End, pageBytes), exact.RoundUp(e.Start, pageBytes))
 		}
 	}
 	return bytes

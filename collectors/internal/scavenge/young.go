@@ -24,7 +24,7 @@ func (y young) Status() global.NurseryStatus {
 	return global.NurseryStatus{
 		Scavenges: y.pauses, SurvivorBytes: y.nursery.survivor.Size(), Free: y.open().free.Free(),
 		LargestFailedTenure: y.tenure.largestFailed, BackedOut: y.jammed, RememberedOverflowed: y.remembered.overflowed,
-		WillPercolate: o.willPercolate, Ready: y.cycles > 1 || y.cycles == 1 && !y.concurrent,
+		WillPercolate: o.willPercolate, HasAverages: y.cycles > 1 || y.cycles == 1 && !y.concurrent,
 		AverageFree: o.free, AverageTenured: o.tenured, TenuredDeviation: o.deviation,
 	}
 }
