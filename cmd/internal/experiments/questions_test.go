@@ -1,0 +1,89 @@
+package experiments
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/heapsim/heapsim/internal/figures"
+)
+
+// Each assertion here is a sentence of the page. When one fails, the sentence is no longer true.
+
+func TestWhatMoreHeapBuys(t *testing.T) {
+	s := runSweep(t, "heap")
+	collectors := s.distinct("collector")
+	heaps := s.distinct("heap")
+	table := figures.NewTable(1, append([]string{"Heap"}, collectors...)...)
+	for _, heap := range heaps {
+		row := []any{heap + ", " + asSize(s.find(heap).mean("maxHeapBytes"))}
+		for _, collector := range collectors {
+			row = append(row, fmt.Sprintf("%.0f%%", 100*s.find(collector, heap).cpuOverhead()))
+		}
+		table.Add(row...)
+	}
+	figures.Block(page, "heap").Check(t, table.String())
+	s.keepPlot("cpu-overhead", "experiment-heap.png")
+
+	overhead := func(collector, heap string) float64 { return s.find(collector, heap).cpuOverhead() }
+	for _, collector := range []string{"gencon", "balanced"} {
+		firstGain := overhead(collector, "1.5x") - overhead(collector, "2x")
+		assert.Greater(t, firstGain, overhead(collector, "2x"), "%s: 2x removes over half", collector)
+		for _, heap := range heaps[2:] {
+			laterGain := overhead(collector, "2x") - overhead(collector, heap)
+			assert.Less(t, laterGain, firstGain/2, "%s gains much less at %s", collector, heap)
+		}
+	}
+	for i := 1; i < len(heaps); i++ {
+		assert.Less(t, overhead("optthruput", heaps[i]), overhead("optthruput", heaps[i-1]), "optthruput keeps gaining")
+	}
+	assert.InEpsilon(t, overhead("balanced", "2x"), overhead("optthruput", "4x"), 0.2, "the two cost about the same")
+}
+
+func TestHowLargeTheNurseryShouldBe(t *testing.T) {
+	s := runSweep(t, "nursery")
+	table := figures.NewTable(1, "`-Xmn`", "Promoted", "Dead by the next scavenge", "Mean floating garbage",
+		"Median pause", "CPU LBO", "True CPU overhead")
+	for _, g := range s.groups {
+		table.Add(strings.TrimPrefix(g.cells["variant"], "-Xmn"),
+			asSize(g.mean("promotedBytes")), asSize(g.mean("prematureBytes")), asSize(g.mean("meanFloatingBytes")),
+			asTime(g.mean("pauseP50Ns")), g.withMargin("cpuLbo", asRatio), asRatio(g.mean("trueCpuOverhead")))
+	}
+	figures.Block(page, "nursery").Check(t, table.String())
+	s.keepPlot("cpu-overhead", "experiment-nursery.png")
+
+	enough := s.find("-Xmn16m")
+	doubled := s.find("-Xmn32m")
+	assert.Less(t, enough.mean("promotedBytes"), s.find("-Xmn8m").mean("promotedBytes")/1000, "promotion stops at 16m")
+	assert.InEpsilon(t, enough.cpuOverhead()/2, doubled.cpuOverhead(), 0.1, "doubling halves the overhead")
+	assert.InEpsilon(t, enough.mean("pauseP50Ns"), doubled.mean("pauseP50Ns"), 0.05, "the median pause stays")
+}
+
+func TestWhetherLowPausesShortenTheTail(t *testing.T) {
+	s := runSweep(t, "lru")
+	table := figures.NewTable(1,
+		"Collector", "Pauses", "Longest pause", "p99 latency", "p99.9 latency", "Longest request")
+	for _, g := range s.groups {
+		table.Add(g.cells["collector"], fmt.Sprintf("%.0f", g.mean("pauses")), asTime(g.mean("pauseP100Ns")),
+			g.withMargin("latencyP99Ns", asTime), g.withMargin("latencyP999Ns", asTime),
+			g.withMargin("maxLatencyNs", asTime))
+	}
+	figures.Block(page, "latency").Check(t, table.String())
+	s.keepPlot("latency", "experiment-latency.png")
+
+	metronome := s.find("metronome")
+	optthruput := s.find("optthruput")
+	const beatNs = 3e6 // metronome's default quantum
+	assert.Less(t, optthruput.mean("pauseP100Ns"), beatNs, "a whole collection is shorter than a quantum")
+	assert.Less(t, metronome.mean("maxLatencyNs"), optthruput.mean("maxLatencyNs"), "it trims the worst request")
+	assert.Greater(t, metronome.mean("pauses"), 3*optthruput.mean("pauses"), "it pauses several times as often")
+	for _, g := range s.groups {
+		assert.GreaterOrEqual(t, metronome.mean("latencyP99Ns"), g.mean("latencyP99Ns"), "its p99 is the worst")
+	}
+	const tail = "latencyP999Ns"
+	gap := math.Abs(metronome.mean(tail) - optthruput.mean(tail))
+	assert.Less(t, gap, metronome.margin(tail)+optthruput.margin(tail), "the intervals overlap")
+}
