@@ -32,7 +32,8 @@ type start struct {
 }
 
 func attachCurrent(l *Log, h *hooks.Hooks) {
-	l.header, l.footer = l.rootElement(`xmlns="http://www.ibm.com/j9/verbosegc" `), "</verbosegc>\n\n"
+	l.header = l.rootElement(`xmlns="http://www.ibm.com/j9/verbosegc" `)
+	l.footer = "</verbosegc>\n\n"
 	c := &current{Log: l, contexts: map[hooks.CycleType]uint64{}, starts: map[start]int64{}}
 	c.listenToPauses(h)
 	c.listenToOperations(h)
@@ -46,18 +47,17 @@ func attachCurrent(l *Log, h *hooks.Hooks) {
 	listen(l, anyPolicy, &h.GCPostCycleEnd, c.cycleEnd)
 	listen(l, anyPolicy, &h.HeapResize, c.heapResize)
 	listen(l, anyPolicy, &h.Initialized, func(*hooks.Initialized) { c.initialized(false) })
-	listen(l, anyPolicy, &h.Reinitialized, func(e *hooks.Reinitialized) {
-		c.vm.Timestamp, c.vm.GCThreads, c.vm.SoftMx = e.Timestamp, e.GCThreads, e.SoftMx
-		c.initialized(true)
-	})
+	listen(l, anyPolicy, &h.Reinitialized, c.reinitialized)
 }
 
 func (c *current) listenToPauses(h *hooks.Hooks) {
 	listen(c.Log, pausing, &h.ExclusiveAccessAcquire, c.exclusiveStart)
 	listen(c.Log, pausing, &h.ExclusiveAccessRelease, c.exclusiveEnd)
+	// Upstream: MM_VerboseHandlerOutput::handleSystemGCStart, MM_VerboseHandlerOutput::handleSystemGCEnd.
 	listen(c.Log, pausing, &h.SystemGCStart, func(e *hooks.SystemGCStart) {
 		interval := c.checked(c.interval(start{hook: e.ID()}, e.Timestamp))
-		c.line(`<sys-start reason="$" id="$" timestamp="$" intervalms="$" />`, e.GCCode.String(), c.nextID(), c.date(), interval)
+		c.line(`<sys-start reason="$" id="$" timestamp="$" intervalms="$" />`,
+			e.GCCode.String(), c.nextID(), c.date(), interval)
 	})
 	listen(c.Log, pausing, &h.SystemGCEnd, func(*hooks.SystemGCEnd) {
 		c.line(`<sys-end id="$" timestamp="$" />`, c.nextID(), c.date())
@@ -67,7 +67,9 @@ func (c *current) listenToPauses(h *hooks.Hooks) {
 	listen(c.Log, pausing, &h.AllocationFailureEnd, c.failureEnd)
 	listen(c.Log, pausing, &h.GCIncrementStart, c.incrementStart)
 	listen(c.Log, pausing, &h.GCIncrementEnd, c.incrementEnd)
+	// Upstream: MM_VerboseHandlerOutput::handleExcessiveGCRaised.
 	listen(c.Log, pausing, &h.ExcessiveGCRaised, func(e *hooks.ExcessiveGCRaised) { c.event(excessiveWarning(e)) })
+	// Upstream: MM_VerboseHandlerOutput::handleAcquiredExclusiveToSatisfyAllocation.
 	listen(c.Log, pausing, &h.AcquiredExclusiveToSatisfyAllocation, func(*hooks.AcquiredExclusiveToSatisfyAllocation) {
 		c.event("exclusive access acquired to satisfy allocation")
 	})
@@ -80,9 +82,9 @@ func (c *current) nextID() uint64 {
 
 func (c *current) date() isoDate { return isoDate(c.localMillis(c.now)) }
 
-// previous notes a start, and returns the one before it. The first is measured
+// noteStart keeps the time of a start, and returns that of the one before. The first is measured
 // from initialization.
-func (c *current) previous(kind start, clock int64) int64 {
+func (c *current) noteStart(kind start, clock int64) int64 {
 	last, seen := c.starts[kind]
 	c.starts[kind] = clock
 	if !seen {
@@ -91,8 +93,9 @@ func (c *current) previous(kind start, clock int64) int64 {
 	return last
 }
 
+// interval notes a start, and returns the time since the one before.
 func (c *current) interval(kind start, clock int64) span {
-	return between(c.previous(kind, clock), clock)
+	return between(c.noteStart(kind, clock), clock)
 }
 
 // since is the time from the latest firing of a start hook.
@@ -108,6 +111,8 @@ func (c *current) checked(s span) millis {
 	return s.length
 }
 
+// initialized describes the VM, at the head of each file.
+// Upstream: MM_VerboseHandlerOutput::outputInitializedStanza.
 func (c *current) initialized(restored bool) {
 	vm := &c.vm
 	c.line(`<initialized id="$" timestamp="$">`, c.nextID(), c.date())
@@ -146,6 +151,15 @@ func (c *current) initialized(restored bool) {
 	c.blank()
 }
 
+// reinitialized repeats the stanza after a restore from a checkpoint.
+// Upstream: MM_VerboseHandlerOutput::handleReinitialized.
+func (c *current) reinitialized(e *hooks.Reinitialized) {
+	c.vm.Timestamp = e.Timestamp
+	c.vm.GCThreads = e.GCThreads
+	c.vm.SoftMx = e.SoftMx
+	c.initialized(true)
+}
+
 func (c *current) threadAttributes() {
 	vm := &c.vm
 	if c.gencon && vm.ConcurrentScavenger {
@@ -165,6 +179,9 @@ func (c *current) threadAttributes() {
 	c.attribute("splitFreeListSplitAmount", split(freeListUsers))
 }
 
+// exclusiveStart opens a pause.
+// Upstream: MM_VerboseHandlerOutput::handleExclusiveStart,
+// MM_VerboseHandlerOutputStandardJava::handleSlowExclusive.
 func (c *current) exclusiveStart(e *hooks.ExclusiveAccessAcquire) {
 	c.held = true
 	if waited := time.Duration(e.ExclusiveAccessTime); c.family == standard && waited > slowExclusive {
@@ -178,21 +195,26 @@ func (c *current) exclusiveStart(e *hooks.ExclusiveAccessAcquire) {
 	interval := c.checked(c.interval(start{hook: e.ID()}, e.Timestamp))
 	c.line(`<exclusive-start id="$" timestamp="$" intervalms="$">`, c.nextID(), c.date(), interval)
 	c.line(`<response-info timems="$" idlems="$" threads="$" lastid="$" lastname="$" />`,
-		fromNanos(e.ExclusiveAccessTime), fromNanos(e.MeanIdleTime), e.HaltedThreads, javaThread(e.LastResponder), name(e.LastResponderName))
+		fromNanos(e.ExclusiveAccessTime), fromNanos(e.MeanIdleTime), e.HaltedThreads, javaThread(e.LastResponder),
+		name(e.LastResponderName))
 	c.line(`</exclusive-start>`)
 }
 
+// exclusiveEnd closes a pause, which is the unit that fills a rotating file.
+// Upstream: MM_VerboseHandlerOutput::handleExclusiveEnd.
 func (c *current) exclusiveEnd(e *hooks.ExclusiveAccessRelease) {
 	c.held = false
 	duration := c.checked(c.since(hooks.IDExclusiveAccessAcquire, e.Timestamp))
 	c.line(`<exclusive-end id="$" timestamp="$" durationms="$" />`, c.nextID(), c.date(), duration)
 	c.blank()
-	if c.out.count() {
+	fileIsFull := c.out.count()
+	if fileIsFull {
 		c.nextFile()
 		c.initialized(false)
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleAllocationFailureStart.
 func (c *current) failureStart(e *hooks.AllocationFailureStart) {
 	interval := c.checked(c.interval(start{hook: e.ID()}, e.Timestamp))
 	c.start(`<af-start id="$" threadId="$" totalBytesRequested="$" timestamp="$" intervalms="$"`,
@@ -206,17 +228,21 @@ func (c *current) failureStart(e *hooks.AllocationFailureStart) {
 	c.finish(` />`)
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleFailedAllocationCompleted.
 func (c *current) failureCompleted(e *hooks.FailedAllocationCompleted) {
 	outcome := "unsatisfied"
 	if e.Succeeded {
 		outcome = "satisfied"
 	}
-	c.line(`<allocation-$ id="$" threadId="$" bytesRequested="$" />`, outcome, c.nextID(), javaThread(e.CurrentThread), e.BytesRequested)
+	c.line(`<allocation-$ id="$" threadId="$" bytesRequested="$" />`,
+		outcome, c.nextID(), javaThread(e.CurrentThread), e.BytesRequested)
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleAllocationFailureEnd.
 func (c *current) failureEnd(e *hooks.AllocationFailureEnd) {
 	request := e.AllocDescription
-	c.start(`<af-end id="$" timestamp="$" threadId="$" success="$"`, c.nextID(), c.date(), omrThread(e.CurrentThread), request.Succeeded)
+	c.start(`<af-end id="$" timestamp="$" threadId="$" success="$"`,
+		c.nextID(), c.date(), omrThread(e.CurrentThread), request.Succeeded)
 	if c.gencon && request.Succeeded {
 		c.add(` from="$"`, request.Placement.String())
 		c.finish(`/>`)
@@ -225,32 +251,42 @@ func (c *current) failureEnd(e *hooks.AllocationFailureEnd) {
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleCycleStart.
 func (c *current) cycleStart(e *hooks.GCCycleStart) {
 	interval := c.checked(c.interval(start{e.ID(), e.CycleType}, e.Timestamp))
 	id := c.nextID()
-	c.cycle, c.contexts[e.CycleType] = e.CycleType, id
-	c.line(`<cycle-start id="$" type="$" contextid="0" timestamp="$" intervalms="$" />`, id, e.CycleType.String(), c.date(), interval)
+	c.cycle = e.CycleType
+	c.contexts[e.CycleType] = id
+	c.line(`<cycle-start id="$" type="$" contextid="0" timestamp="$" intervalms="$" />`,
+		id, e.CycleType.String(), c.date(), interval)
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleCycleContinue.
 func (c *current) cycleContinue(e *hooks.GCCycleContinue) {
 	context := c.contexts[e.OldCycleType]
-	c.contexts[e.OldCycleType], c.contexts[e.NewCycleType] = 0, context
+	c.contexts[e.OldCycleType] = 0
+	c.contexts[e.NewCycleType] = context
 	c.line(`<cycle-continue id="$" oldtype="$" newtype="$" contextid="$" timestamp="$" />`,
 		c.nextID(), e.OldCycleType.String(), e.NewCycleType.String(), context, c.date())
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleCycleEnd.
 func (c *current) cycleEnd(e *hooks.GCPostCycleEnd) {
-	c.line(`<cycle-end id="$" type="$" contextid="$" timestamp="$" />`, c.nextID(), e.CycleType.String(), c.contexts[e.CycleType], c.date())
+	c.line(`<cycle-end id="$" type="$" contextid="$" timestamp="$" />`,
+		c.nextID(), e.CycleType.String(), c.contexts[e.CycleType], c.date())
 	c.contexts[e.CycleType] = 0
 	if e.CycleType == hooks.CycleGlobal && e.FixHeapForWalkReason != hooks.FixHeapNone {
-		c.line(`<heap-fixup timems="$" reason="$"  timestamp="$" />`, millis(e.FixHeapForWalkTime), e.FixHeapForWalkReason.String(), c.date())
+		c.line(`<heap-fixup timems="$" reason="$"  timestamp="$" />`,
+			millis(e.FixHeapForWalkTime), e.FixHeapForWalkReason.String(), c.date())
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleGCStart.
 func (c *current) incrementStart(e *hooks.GCIncrementStart) {
 	c.cycle = e.CycleType
 	c.starts[start{hook: e.ID()}] = e.Timestamp
-	c.line(`<gc-start id="$" type="$" contextid="$" timestamp="$">`, c.nextID(), e.CycleType.String(), c.contexts[e.CycleType], c.date())
+	c.line(`<gc-start id="$" type="$" contextid="$" timestamp="$">`,
+		c.nextID(), e.CycleType.String(), c.contexts[e.CycleType], c.date())
 	c.memoryInfo(&e.Stats)
 	c.line(`</gc-start>`)
 	if e.CycleType != hooks.CycleGlobalMarkPhase {
@@ -258,9 +294,11 @@ func (c *current) incrementStart(e *hooks.GCIncrementStart) {
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleGCEnd.
 func (c *current) incrementEnd(e *hooks.GCIncrementEnd) {
 	duration := c.checked(c.since(hooks.IDGCIncrementStart, e.Timestamp))
-	c.line(`<gc-end id="$" type="$" contextid="$" durationms="$" usertimems="$" systemtimems="$" stalltimems="$" timestamp="$" activeThreads="$">`,
+	c.line(`<gc-end id="$" type="$" contextid="$" durationms="$" usertimems="$" systemtimems="$"`+
+		` stalltimems="$" timestamp="$" activeThreads="$">`,
 		c.nextID(), e.CycleType.String(), c.contexts[e.CycleType], duration,
 		fromNanos(e.UserTime), fromNanos(e.SystemTime), fromNanos(e.StallTime), c.date(), e.ActiveThreads)
 	c.memoryInfo(&e.Stats)

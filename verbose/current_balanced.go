@@ -10,12 +10,15 @@ func (c *current) listenToBalanced(h *hooks.Hooks) {
 	listen(c.Log, balanced, &h.SweepEnd, func(e *hooks.SweepEnd) { took = c.since(hooks.IDSweepStart, e.Timestamp) })
 	listen(c.Log, balanced, &h.CompactEnd, func(e *hooks.CompactEnd) { took = c.since(hooks.IDCompactStart, e.Timestamp) })
 
+	// Upstream: MM_VerboseHandlerOutputVLHGC::handleGMPMarkEnd, MM_VerboseHandlerOutputVLHGC::handleGlobalGCMarkEnd.
 	listen(c.Log, balanced, &h.GMPMarkEnd, func(e *hooks.GMPMarkEnd) {
 		c.markOperation("mark increment", took, &e.MarkStats, e.WorkPacketStats)
 	})
 	listen(c.Log, balanced, &h.VLHGCGlobalGCMarkEnd, func(e *hooks.VLHGCGlobalGCMarkEnd) {
 		c.markOperation("global mark", took, &e.MarkStats, e.WorkPacketStats)
 	})
+	// Upstream: MM_VerboseHandlerOutputVLHGC::handleReclaimSweepEnd,
+	// MM_VerboseHandlerOutputVLHGC::handleReclaimCompactEnd.
 	listen(c.Log, balanced, &h.ReclaimSweepEnd, func(*hooks.ReclaimSweepEnd) { c.sweep(took) })
 	listen(c.Log, balanced, &h.ReclaimCompactEnd, func(e *hooks.ReclaimCompactEnd) {
 		c.operation("compact", c.cycle, took, func() {
@@ -23,19 +26,24 @@ func (c *current) listenToBalanced(h *hooks.Hooks) {
 			c.cardsCleared(e.IRRSStats)
 		})
 	})
+	// Upstream: MM_VerboseHandlerOutputVLHGC::handleTaxationEntryPoint.
 	listen(c.Log, balanced, &h.TarokIncrementStart, func(e *hooks.TarokIncrementStart) {
 		interval := c.checked(c.interval(start{hook: e.ID()}, e.Timestamp))
-		c.line(`<allocation-taxation id="$" taxation-threshold="$" timestamp="$" intervalms="$" />`, c.nextID(), e.TaxationThreshold, c.date(), interval)
+		c.line(`<allocation-taxation id="$" taxation-threshold="$" timestamp="$" intervalms="$" />`,
+			c.nextID(), e.TaxationThreshold, c.date(), interval)
 	})
 	listen(c.Log, balanced, &h.CopyForwardEnd, c.copyForward)
 	listen(c.Log, balanced, &h.PGCMarkStart, func(e *hooks.PGCMarkStart) { c.starts[start{hook: e.ID()}] = e.Time })
 	listen(c.Log, balanced, &h.PGCMarkEnd, c.partialMark)
 }
 
+// Upstream: MM_VerboseHandlerOutputVLHGC::outputRememberedSetClearedInfo.
 func (c *current) cardsCleared(stats hooks.CardClearingStats) {
-	c.line(`<remembered-set-cleared processed="$" cleared="$" durationms="$" />`, stats.Processed, stats.Cleared, millis(stats.Duration))
+	c.line(`<remembered-set-cleared processed="$" cleared="$" durationms="$" />`,
+		stats.Processed, stats.Cleared, millis(stats.Duration))
 }
 
+// Upstream: MM_VerboseHandlerOutputVLHGC::handlePGCMarkEnd.
 func (c *current) partialMark(e *hooks.PGCMarkEnd) {
 	c.operation("mark", hooks.CyclePartial, c.since(hooks.IDPGCMarkStart, e.Time), func() {
 		c.traceInfo(&e.MarkStats)
@@ -48,6 +56,7 @@ func (c *current) partialMark(e *hooks.PGCMarkEnd) {
 	})
 }
 
+// Upstream: MM_VerboseHandlerOutputVLHGC::handleCopyForwardEnd.
 func (c *current) copyForward(e *hooks.CopyForwardEnd) {
 	stats := &e.CopyForwardStats
 	c.operation("copy forward", hooks.CyclePartial, c.since(hooks.IDCopyForwardStart, e.Timestamp), func() {
@@ -56,11 +65,13 @@ func (c *current) copyForward(e *hooks.CopyForwardEnd) {
 		c.line(`<memory-cardclean objects="$" bytes="$" />`, stats.CardCleaned.Objects, stats.CardCleaned.Bytes)
 		if stats.Aborted || stats.MarkedRegions != 0 {
 			c.line(`<memory-traced type="eden" objects="$" bytes="$" />`, stats.TracedEden.Objects, stats.TracedEden.Bytes)
-			c.line(`<memory-traced type="other" objects="$" bytes="$" />`, stats.TracedOther.Objects, stats.TracedOther.Bytes)
+			c.line(`<memory-traced type="other" objects="$" bytes="$" />`,
+				stats.TracedOther.Objects, stats.TracedOther.Bytes)
 		}
 		c.start(`<regions eden="$" other="$"`, stats.EdenRegions, stats.OtherRegions)
 		if stats.MarkedRegions != 0 {
-			c.add(` evacuated="$" marked="$"`, stats.EdenRegions+stats.OtherRegions-stats.MarkedRegions, stats.MarkedRegions)
+			c.add(` evacuated="$" marked="$"`,
+				stats.EdenRegions+stats.OtherRegions-stats.MarkedRegions, stats.MarkedRegions)
 		}
 		c.finish(` />`)
 		c.cardsCleared(e.IRRSStats)
@@ -77,8 +88,10 @@ func (c *current) copyForward(e *hooks.CopyForwardEnd) {
 }
 
 // markPhaseOutcome says why a concurrent slice of the global mark phase ended.
+// Upstream: MM_VerboseHandlerOutputVLHGC::getConcurrentTerminationReason.
 func markPhaseOutcome(stats *hooks.ConcurrentStats) string {
-	met, stopped := stats.BytesScanned >= stats.ScanTarget, stats.Termination != hooks.TerminationNone
+	met := stats.BytesScanned >= stats.ScanTarget
+	stopped := stats.Termination != hooks.TerminationNone
 	switch {
 	case met && stopped:
 		return "Work target met and termination requested"

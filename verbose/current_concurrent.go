@@ -8,25 +8,31 @@ func (c *current) listenToConcurrentMark(h *hooks.Hooks) {
 	listen(c.Log, standard, &h.ConcurrentKickoff, c.kickoff)
 	listen(c.Log, standard, &h.ConcurrentHalted, c.halted)
 	listen(c.Log, standard, &h.ConcurrentCollectionStart, c.finalCollection)
+	// Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentAborted.
 	listen(c.Log, standard, &h.ConcurrentAborted, func(e *hooks.ConcurrentAborted) {
 		c.line(`<concurrent-aborted id="$" timestamp="$">`, c.nextID(), c.date())
 		c.line(`<reason value="$" />`, e.Reason.String())
 		c.line(`</concurrent-aborted>`)
 	})
 	listen(c.Log, standard, &h.ConcurrentCompleteTracingEnd, func(e *hooks.ConcurrentCompleteTracingEnd) {
-		c.finalStep("tracing", e.Duration, `<trace bytesTraced="$" workStackOverflowCount="$" />`, e.BytesTraced, e.WorkStackOverflowCount)
+		c.finalStep("tracing", e.Duration, `<trace bytesTraced="$" workStackOverflowCount="$" />`,
+			e.BytesTraced, e.WorkStackOverflowCount)
 	})
 	listen(c.Log, standard, &h.ConcurrentRememberedSetScanEnd, func(e *hooks.ConcurrentRememberedSetScanEnd) {
 		c.finalStep("rs-scan", e.Duration, `<scan objectsFound="$" bytesTraced="$" workStackOverflowCount="$" />`,
 			e.ObjectsFound, e.BytesTraced, e.WorkStackOverflowCount)
 	})
 	listen(c.Log, standard, &h.ConcurrentCollectionCardCleaningEnd, func(e *hooks.ConcurrentCollectionCardCleaningEnd) {
-		c.finalStep("card-cleaning", e.Duration, `<card-cleaning cardsCleaned="$" bytesTraced="$" workStackOverflowCount="$" />`,
+		c.finalStep("card-cleaning", e.Duration,
+			`<card-cleaning cardsCleaned="$" bytesTraced="$" workStackOverflowCount="$" />`,
 			e.FinalcleanedCards, e.BytesTraced, e.WorkStackOverflowCount)
 	})
 }
 
 // finalStep prints an operation that finishes a concurrent mark inside its pause.
+// Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentTracingEnd,
+// MM_VerboseHandlerOutputStandard::handleConcurrentRememberedSetScanEnd,
+// MM_VerboseHandlerOutputStandard::handleConcurrentCardCleaningEnd.
 func (c *current) finalStep(kind string, duration int64, tag string, values ...any) {
 	c.operation(kind, hooks.CycleGlobal, span{length: fromNanos(duration)}, func() { c.line(tag, values...) })
 }
@@ -42,20 +48,27 @@ func phaseName(cycle hooks.CycleType) string {
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleConcurrentStart,
+// MM_VerboseHandlerOutputVLHGC::handleConcurrentStartInternal.
 func (c *current) phaseStart(e *hooks.ConcurrentPhaseStart) {
 	cycle := e.ConcurrentStats.CycleType
 	c.starts[start{e.ID(), cycle}] = e.Timestamp
-	c.line(`<concurrent-start id="$" type="$" contextid="$" timestamp="$">`, c.nextID(), phaseName(cycle), c.contexts[cycle], c.date())
+	c.line(`<concurrent-start id="$" type="$" contextid="$" timestamp="$">`,
+		c.nextID(), phaseName(cycle), c.contexts[cycle], c.date())
 	if c.family == balanced {
 		c.line(`<concurrent-mark-start scanTarget="$" />`, e.ConcurrentStats.ScanTarget)
 	}
 	c.line(`</concurrent-start>`)
 }
 
+// Upstream: MM_VerboseHandlerOutput::handleConcurrentEnd,
+// MM_VerboseHandlerOutputStandard::handleConcurrentEndInternal,
+// MM_VerboseHandlerOutputVLHGC::handleConcurrentEndInternal.
 func (c *current) phaseEnd(e *hooks.ConcurrentPhaseEnd) {
 	stats := &e.ConcurrentStats
 	cycle := stats.CycleType
-	c.start(`<concurrent-end id="$" type="$" contextid="$" timestamp="$"`, c.nextID(), phaseName(cycle), c.contexts[cycle], c.date())
+	c.start(`<concurrent-end id="$" type="$" contextid="$" timestamp="$"`,
+		c.nextID(), phaseName(cycle), c.contexts[cycle], c.date())
 	switch {
 	case c.family == balanced:
 		c.add(` terminationReason="$"`, markPhaseOutcome(stats))
@@ -77,6 +90,7 @@ func (c *current) phaseEnd(e *hooks.ConcurrentPhaseEnd) {
 	c.blank()
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentMarkEnd.
 func (c *current) concurrentTrace(stats *hooks.ConcurrentStats) {
 	c.line(`<trace bytesTraced="$" workStackOverflowCount="$" />`, stats.BytesScanned, stats.WorkStackOverflowCount)
 	c.start(`<card-cleaning`)
@@ -94,6 +108,7 @@ func cardCleaningReason(reason hooks.CardCleaningReason) string {
 	return reason.String()
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentKickoff.
 func (c *current) kickoff(e *hooks.ConcurrentKickoff) {
 	reason := e.Reason.String()
 	if e.Reason == hooks.KickoffLanguage {
@@ -102,7 +117,8 @@ func (c *current) kickoff(e *hooks.ConcurrentKickoff) {
 	c.line(`<concurrent-kickoff id="$" timestamp="$">`, c.nextID(), c.date())
 	c.start(`<kickoff reason="$" targetBytes="$" thresholdFreeBytes="$"`, reason, e.TraceTarget, e.KickOffThreshold)
 	if c.gencon {
-		c.add(`  remainingFree="$" tenureFreeBytes="$" nurseryFreeBytes="$"`, e.RemainingFree, e.CommonData.TenureFreeBytes, e.CommonData.NurseryFreeBytes)
+		c.add(`  remainingFree="$" tenureFreeBytes="$" nurseryFreeBytes="$"`,
+			e.RemainingFree, e.CommonData.TenureFreeBytes, e.CommonData.NurseryFreeBytes)
 	} else {
 		c.add(` remainingFree="$" tenureFreeBytes="$"`, e.RemainingFree, e.CommonData.TenureFreeBytes)
 	}
@@ -121,6 +137,8 @@ func haltedState(e *hooks.ConcurrentHalted) string {
 	return "Complete"
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentHalted,
+// MM_VerboseHandlerOutputStandardJava::handleConcurrentHaltedInternal.
 func (c *current) halted(e *hooks.ConcurrentHalted) {
 	c.line(`<concurrent-halted id="$" timestamp="$">`, c.nextID(), c.date())
 	c.line(`<halted state="$" status="$" />`, haltedState(e), e.ExecutionMode.String())
@@ -130,10 +148,14 @@ func (c *current) halted(e *hooks.ConcurrentHalted) {
 	c.line(`</concurrent-halted>`)
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentCollectionStart.
 func (c *current) finalCollection(e *hooks.ConcurrentCollectionStart) {
-	interval := fromNanos(e.Timestamp - c.previous(start{hook: e.ID()}, e.Timestamp))
-	c.line(`<concurrent-global-final id="$" timestamp="$" contextid="$" intervalms="$" >`, c.nextID(), c.date(), c.contexts[hooks.CycleGlobal], interval)
-	c.line(`<concurrent-trace-info reason="$" tracedByMutators="$" tracedByHelpers="$" cardsCleaned="$" workStackOverflowCount="$" />`,
-		cardCleaningReason(e.CardCleaningReason), e.TracedByMutators, e.TracedByHelpers, e.CardsCleaned, e.WorkStackOverflowCount)
+	interval := fromNanos(e.Timestamp - c.noteStart(start{hook: e.ID()}, e.Timestamp))
+	c.line(`<concurrent-global-final id="$" timestamp="$" contextid="$" intervalms="$" >`,
+		c.nextID(), c.date(), c.contexts[hooks.CycleGlobal], interval)
+	c.line(`<concurrent-trace-info reason="$" tracedByMutators="$" tracedByHelpers="$" cardsCleaned="$"`+
+		` workStackOverflowCount="$" />`,
+		cardCleaningReason(e.CardCleaningReason), e.TracedByMutators, e.TracedByHelpers, e.CardsCleaned,
+		e.WorkStackOverflowCount)
 	c.line(`</concurrent-global-final>`)
 }

@@ -2,9 +2,11 @@ package verbose
 
 import "github.com/heapsim/heapsim/hooks"
 
+// Upstream: MM_VerboseHandlerOutput::outputMemoryInfo.
 func (c *current) memoryInfo(stats *hooks.HeapStats) {
 	heap := &stats.CommonData
-	free, total := heap.NurseryFreeBytes+heap.TenureFreeBytes, heap.NurseryTotalBytes+heap.TenureTotalBytes
+	free := heap.NurseryFreeBytes + heap.TenureFreeBytes
+	total := heap.NurseryTotalBytes + heap.TenureTotalBytes
 	c.line(`<mem-info id="$" free="$" total="$" percent="$">`, c.nextID(), free, total, percent(free, total))
 	if c.family == balanced {
 		c.regionInfo(stats)
@@ -23,6 +25,7 @@ func (c *current) space(kind string, free, total uint64) {
 	c.finish(` />`)
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::outputMemoryInfoInnerStanza.
 func (c *current) generationInfo(stats *hooks.HeapStats) {
 	if c.gencon {
 		c.nurseryInfo(stats)
@@ -35,7 +38,9 @@ func (c *current) generationInfo(stats *hooks.HeapStats) {
 }
 
 func (c *current) nurseryInfo(stats *hooks.HeapStats) {
-	free, total, survivor := stats.CommonData.NurseryFreeBytes, stats.CommonData.NurseryTotalBytes, stats.SurvivorTotalBytes
+	free := stats.CommonData.NurseryFreeBytes
+	total := stats.CommonData.NurseryTotalBytes
+	survivor := stats.SurvivorTotalBytes
 	c.startSpace("nursery", free, total)
 	c.finish(`>`)
 	if stats.Scavenging {
@@ -67,6 +72,7 @@ func (c *current) tenureInfo(stats *hooks.HeapStats) {
 	c.line(`</mem>`)
 }
 
+// Upstream: MM_VerboseHandlerOutputVLHGC::outputMemoryInfoInnerStanza.
 func (c *current) regionInfo(stats *hooks.HeapStats) {
 	if stats.EdenTotalBytes != 0 {
 		c.space("eden", stats.EdenFreeBytes, stats.EdenTotalBytes)
@@ -75,7 +81,8 @@ func (c *current) regionInfo(stats *hooks.HeapStats) {
 	c.arraylets("primitive", stats.PrimitiveArraylets)
 	c.pendingFinalizers(stats.PendingFinalizers)
 	lists := &stats.CardLists
-	c.line(`<remembered-set count="$" freebytes="$" totalbytes="$" percent="$" regionsoverflowed="$" regionsstable="$" regionsrebuilding="$"/>`,
+	c.line(`<remembered-set count="$" freebytes="$" totalbytes="$" percent="$" regionsoverflowed="$"`+
+		` regionsstable="$" regionsrebuilding="$"/>`,
 		lists.Count, lists.FreeBytes, lists.TotalBytes, percent(lists.FreeBytes, lists.TotalBytes),
 		lists.RegionsOverflowed, lists.RegionsStable, lists.RegionsRebuilding)
 }
@@ -86,14 +93,18 @@ func (c *current) arraylets(kind string, a hooks.ArrayletStats) {
 	}
 }
 
+// Upstream: MM_VerboseHandlerJava::outputFinalizableInfo.
 func (c *current) pendingFinalizers(p hooks.PendingFinalizers) {
 	if p != (hooks.PendingFinalizers{}) {
-		c.line(`<pending-finalizers system="$" default="$" reference="$" classloader="$" />`, p.System, p.Default, p.Reference, p.ClassLoader)
+		c.line(`<pending-finalizers system="$" default="$" reference="$" classloader="$" />`,
+			p.System, p.Default, p.Reference, p.ClassLoader)
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutput::printAllocationStats, MM_VerboseHandlerOutputVLHGC::printAllocationStats.
 func (c *current) allocationStats(a *hooks.AllocationStats) {
-	c.line(`<allocation-stats totalBytes="$" discardedBytes="$" >`, a.TLHBytes+a.NonTLHBytes+a.ArrayletLeafBytes, a.DiscardedBytes)
+	c.line(`<allocation-stats totalBytes="$" discardedBytes="$" >`,
+		a.TLHBytes+a.NonTLHBytes+a.ArrayletLeafBytes, a.DiscardedBytes)
 	if c.family == balanced {
 		c.line(`<allocated-bytes non-tlh="$" tlh="$" arrayletleaf="$"/>`, a.NonTLHBytes, a.TLHBytes, a.ArrayletLeafBytes)
 	} else {
@@ -118,17 +129,21 @@ func (l *Log) spaceName(space hooks.SubSpace) string {
 }
 
 // heapResize leaves growth for the collector's own sake to the copying operation.
+// Upstream: MM_VerboseHandlerOutput::handleHeapResize.
 func (c *current) heapResize(e *hooks.HeapResize) {
 	if e.Amount == 0 || e.ResizeType == hooks.ResizeExpand && e.Reason == hooks.ExpandSatisfyCollector {
 		return
 	}
 	c.line(`<heap-resize id="$" type="$" space="$" amount="$" count="1" timems="$" reason="$" timestamp="$" />`,
-		c.nextID(), e.ResizeType.String(), c.spaceName(e.SubSpaceType), e.Amount, millis(e.TimeTaken), e.Reason.Text(e.ResizeType), c.date())
+		c.nextID(), e.ResizeType.String(), c.spaceName(e.SubSpaceType), e.Amount, millis(e.TimeTaken),
+		e.Reason.Text(e.ResizeType), c.date())
 }
 
+// Upstream: MM_VerboseHandlerOutput::outputCollectorHeapResizeInfo.
 func (c *current) collectorExpansion(e hooks.ExpansionStats) {
 	if e.Count != 0 {
 		c.line(`<heap-resize type="expand" space="$" amount="$" count="$" timems="$" reason="$" />`,
-			c.spaceName(hooks.SubSpaceOld), e.Bytes, e.Count, millis(e.TimeTaken), hooks.ExpandSatisfyCollector.Text(hooks.ResizeExpand))
+			c.spaceName(hooks.SubSpaceOld), e.Bytes, e.Count, millis(e.TimeTaken),
+			hooks.ExpandSatisfyCollector.Text(hooks.ResizeExpand))
 	}
 }

@@ -11,32 +11,40 @@ import (
 type heartbeats struct {
 	*current
 	window quanta
-	// phase is what the collector is doing, and label the phase in which the window began.
-	phase, label string
-	quantum      hooks.MetronomeIncrementStart
+	// phase is what the collector is doing, and windowPhase the phase in which the window began.
+	phase, windowPhase string
+	quantum            hooks.MetronomeIncrementStart
 	// synchronous is set from the start of a synchronous collection to the end of its quantum.
 	synchronous *hooks.MetronomeSynchronousGCStart
 }
 
 func (b *heartbeats) listen(h *hooks.Hooks) {
 	l := b.Log
-	listen(l, metronome, &h.GCCycleStart, func(*hooks.GCCycleStart) { b.phase, b.label = "precollect", "precollect" })
-	listen(l, metronome, &h.MarkStart, func(*hooks.MarkStart) { b.phase, b.label = "mark", "mark" })
+	listen(l, metronome, &h.GCCycleStart, func(*hooks.GCCycleStart) { b.beginWindowIn("precollect") })
+	listen(l, metronome, &h.MarkStart, func(*hooks.MarkStart) { b.beginWindowIn("mark") })
 	listen(l, metronome, &h.ClassUnloadingStart, func(*hooks.ClassUnloadingStart) { b.phase = "classunload" })
 	listen(l, metronome, &h.SweepStart, func(*hooks.SweepStart) { b.phase = "sweep" })
 	listen(l, metronome, &h.SweepEnd, func(*hooks.SweepEnd) { b.phase = "postcollect" })
-	listen(l, metronome, &h.GCPostCycleEnd, func(*hooks.GCPostCycleEnd) { b.beat() })
+	listen(l, metronome, &h.GCPostCycleEnd, func(*hooks.GCPostCycleEnd) { b.printHeartbeat() })
 
 	listen(l, metronome, &h.MetronomeIncrementStart, func(e *hooks.MetronomeIncrementStart) { b.quantum = *e })
 	listen(l, metronome, &h.MetronomeIncrementEnd, b.quantumEnd)
 	listen(l, metronome, &h.MetronomeSynchronousGCStart, func(e *hooks.MetronomeSynchronousGCStart) {
-		b.beat()
+		b.printHeartbeat()
 		b.synchronous = new(*e)
 	})
 	listen(l, metronome, &h.MetronomeSynchronousGCEnd, b.synchronousEnd)
 	b.listenToNotices(h)
 }
 
+// beginWindowIn enters a phase without the heartbeat that a change of phase otherwise causes.
+func (b *heartbeats) beginWindowIn(phase string) {
+	b.phase = phase
+	b.windowPhase = phase
+}
+
+// listenToNotices prints the events that have a line of their own.
+// Upstream: MM_VerboseHandlerOutputRealtime::handleEvent.
 func (b *heartbeats) listenToNotices(h *hooks.Hooks) {
 	l := b.Log
 	listen(l, metronome, &h.MetronomeTriggerStart, func(*hooks.MetronomeTriggerStart) {
@@ -51,45 +59,53 @@ func (b *heartbeats) listenToNotices(h *hooks.Hooks) {
 			b.nextID(), b.date(), e.MemorySpaceString, pointer(e.MemorySpace))
 	})
 	listen(l, metronome, &h.UtilizationTrackerOverflow, func(e *hooks.UtilizationTrackerOverflow) {
-		b.beat()
-		b.line(`<utilization-tracker-overflow id="$" timestamp="$" utilizationTrackerAddress="$" timeSliceDurationArrayAddress="$" timeSliceCursor="$" />`,
-			b.nextID(), b.date(), pointer(e.UtilizationTrackerAddress), pointer(e.TimeSliceDurationArrayAddress), e.TimeSliceCursor)
+		b.printHeartbeat()
+		b.line(`<utilization-tracker-overflow id="$" timestamp="$" utilizationTrackerAddress="$"`+
+			` timeSliceDurationArrayAddress="$" timeSliceCursor="$" />`,
+			b.nextID(), b.date(), pointer(e.UtilizationTrackerAddress), pointer(e.TimeSliceDurationArrayAddress),
+			e.TimeSliceCursor)
 	})
 	listen(l, metronome, &h.NonMonotonicTime, func(e *hooks.NonMonotonicTime) {
-		b.beat()
+		b.printHeartbeat()
 		b.line(`<non-monotonic-time timerDescription="$" id="$" timestamp="$" />`, e.TimerDesc, b.nextID(), b.date())
 	})
 }
 
+// Upstream: MM_VerboseHandlerOutputRealtime::handleEvent.
 func (b *heartbeats) quantumEnd(e *hooks.MetronomeIncrementEnd) {
 	if b.synchronous != nil {
 		b.synchronous = nil
 		return
 	}
 	b.window.add(&b.quantum, e)
-	if b.phase != b.label || time.Duration(e.Timestamp-b.window.first) >= b.opts.CycleTime {
-		b.beat()
+	if b.phase != b.windowPhase || time.Duration(e.Timestamp-b.window.first) >= b.opts.CycleTime {
+		b.printHeartbeat()
 	}
 }
 
-// beat prints the quanta so far, if there are any.
-func (b *heartbeats) beat() {
+// printHeartbeat prints the quanta so far, if there are any.
+// Upstream: MM_VerboseHandlerOutputRealtime::writeHeartbeatData.
+func (b *heartbeats) printHeartbeat() {
 	q := &b.window
 	if q.count() == 0 {
 		return
 	}
-	b.line(`<gc-op id="$" type="heartbeat" contextid="$" timestamp="$">`, b.nextID(), b.contexts[hooks.CycleGlobal], b.date())
+	b.line(`<gc-op id="$" type="heartbeat" contextid="$" timestamp="$">`,
+		b.nextID(), b.contexts[hooks.CycleGlobal], b.date())
 	b.line(`<quanta quantumCount="$" quantumType="$" minTimeMs="$" meanTimeMs="$" maxTimeMs="$" maxTimestampMs="$" />`,
-		q.count(), b.label, q.length.min, q.length.mean(), q.length.max, between(q.first, q.longest).length)
-	b.line(`<exclusiveaccess-info minTimeMs="$" meanTimeMs="$" maxTimeMs="$" />`, q.exclusive.min, q.exclusive.mean(), q.exclusive.max)
+		q.count(), b.windowPhase, q.length.min, q.length.mean(), q.length.max, between(q.first, q.longest).length)
+	b.line(`<exclusiveaccess-info minTimeMs="$" meanTimeMs="$" maxTimeMs="$" />`,
+		q.exclusive.min, q.exclusive.mean(), q.exclusive.max)
 	b.unloadedAndCleared(&q.work)
 	b.overflow(&q.work)
 	b.line(`<free-mem type="heap" minBytes="$" meanBytes="$" maxBytes="$" />`, q.free.min, q.free.mean(), q.free.max)
 	b.line(`<thread-priority maxPriority="$" minPriority="$" />`, q.priority.max, q.priority.min)
 	b.line(`</gc-op>`)
-	b.window, b.label = quanta{}, b.phase
+	b.window = quanta{}
+	b.windowPhase = b.phase
 }
 
+// Upstream: MM_VerboseHandlerOutputRealtime::handleEvent.
 func (b *heartbeats) synchronousEnd(e *hooks.MetronomeSynchronousGCEnd) {
 	start := b.synchronous
 	if start == nil {
@@ -111,7 +127,8 @@ func (b *heartbeats) synchronousEnd(e *hooks.MetronomeSynchronousGCEnd) {
 
 func (b *heartbeats) overflow(work *hooks.QuantumStats) {
 	if work.WorkPacketOverflowCount != 0 || work.ObjectOverflowCount != 0 {
-		b.line(`<work-packet-overflow packetCount="$" directObjectCount="$" />`, work.WorkPacketOverflowCount, work.ObjectOverflowCount)
+		b.line(`<work-packet-overflow packetCount="$" directObjectCount="$" />`,
+			work.WorkPacketOverflowCount, work.ObjectOverflowCount)
 	}
 }
 
@@ -122,7 +139,8 @@ func (b *heartbeats) unloadedAndCleared(work *hooks.QuantumStats) {
 	}
 	r := &work.References
 	if r.Soft.Cleared != 0 {
-		b.line(`<references type="soft" cleared="$" dynamicThreshold="$" maxThreshold="$" />`, r.Soft.Cleared, r.DynamicSoftThreshold, r.MaxSoftThreshold)
+		b.line(`<references type="soft" cleared="$" dynamicThreshold="$" maxThreshold="$" />`,
+			r.Soft.Cleared, r.DynamicSoftThreshold, r.MaxSoftThreshold)
 	}
 	if r.Weak.Cleared != 0 {
 		b.line(`<references type="weak" cleared="$" />`, r.Weak.Cleared)

@@ -15,6 +15,7 @@ func (c *current) listenToOperations(h *hooks.Hooks) {
 		c.markOperation("mark", c.since(hooks.IDMarkStart, e.Timestamp), &e.MarkStats, e.WorkPacketStats)
 	})
 	listen(c.Log, standard, &h.SweepEnd, func(e *hooks.SweepEnd) { c.sweep(c.since(hooks.IDSweepStart, e.Timestamp)) })
+	// Upstream: MM_VerboseHandlerOutputStandard::handleCompactStart.
 	listen(c.Log, standard, &h.CompactStart, func(e *hooks.CompactStart) {
 		if e.Stats.MicroFragmentation || e.Stats.MacroFragmentation {
 			c.memoryInfo(&e.Stats)
@@ -25,18 +26,22 @@ func (c *current) listenToOperations(h *hooks.Hooks) {
 	listen(c.Log, standard, &h.ScavengeEnd, func(e *hooks.ScavengeEnd) {
 		c.scavenge(c.since(hooks.IDScavengeStart, e.Timestamp), &e.Stats, e.CycleEnd)
 	})
+	// Upstream: MM_VerboseHandlerOutputStandard::handleScavengePercolate.
 	listen(c.Log, standard, &h.PercolateCollect, func(e *hooks.PercolateCollect) {
-		c.line(`<percolate-collect id="$" from="nursery" to="global" reason="$" timestamp="$"/>`, c.nextID(), e.Reason.String(), c.date())
+		c.line(`<percolate-collect id="$" from="nursery" to="global" reason="$" timestamp="$"/>`,
+			c.nextID(), e.Reason.String(), c.date())
 	})
 }
 
 // startOperation begins the tag of a gc-op that belongs to the given cycle.
 func (c *current) startOperation(kind string, cycle hooks.CycleType, took span) {
 	duration := c.checked(took)
-	c.start(`<gc-op id="$" type="$" timems="$" contextid="$" timestamp="$"`, c.nextID(), kind, duration, c.contexts[cycle], c.date())
+	c.start(`<gc-op id="$" type="$" timems="$" contextid="$" timestamp="$"`,
+		c.nextID(), kind, duration, c.contexts[cycle], c.date())
 }
 
 // operation prints a gc-op around what body prints.
+// Upstream: MM_VerboseHandlerOutput::handleGCOPOuterStanzaStart.
 func (c *current) operation(kind string, cycle hooks.CycleType, took span, body func()) {
 	c.startOperation(kind, cycle, took)
 	c.finish(`>`)
@@ -44,6 +49,8 @@ func (c *current) operation(kind string, cycle hooks.CycleType, took span, body 
 	c.line(`</gc-op>`)
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleMarkEnd,
+// MM_VerboseHandlerOutputStandardJava::handleMarkEndInternal, MM_VerboseHandlerOutputVLHGC::outputMarkSummary.
 func (c *current) markOperation(kind string, took span, stats *hooks.MarkStats, packets hooks.WorkPacketStats) {
 	c.operation(kind, c.cycle, took, func() {
 		c.traceInfo(stats)
@@ -53,12 +60,15 @@ func (c *current) markOperation(kind string, took span, stats *hooks.MarkStats, 
 }
 
 func (c *current) traceInfo(stats *hooks.MarkStats) {
-	c.line(`<trace-info objectcount="$" scancount="$" scanbytes="$" />`, stats.ObjectsMarked, stats.ObjectsScanned, stats.BytesScanned)
+	c.line(`<trace-info objectcount="$" scancount="$" scanbytes="$" />`,
+		stats.ObjectsMarked, stats.ObjectsScanned, stats.BytesScanned)
 	if c.family == balanced && stats.ObjectsCardCleaned != 0 {
 		c.line(`<cardclean-info objects="$" bytes="$" />`, stats.ObjectsCardCleaned, stats.BytesCardCleaned)
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutputStandardJava::outputUnfinalizedInfo,
+// MM_VerboseHandlerOutputStandardJava::outputReferenceInfo.
 func (c *current) references(r *hooks.ReferenceStats) {
 	if r.FinalizableCandidates != 0 {
 		c.line(`<finalization candidates="$" enqueued="$" />`, r.FinalizableCandidates, r.FinalizableEnqueued)
@@ -68,7 +78,8 @@ func (c *current) references(r *hooks.ReferenceStats) {
 			continue
 		}
 		kind := [...]string{"soft", "weak", "phantom"}[i]
-		c.start(`<references type="$" candidates="$" cleared="$" enqueued="$"`, kind, counts.Candidates, counts.Cleared, counts.Enqueued)
+		c.start(`<references type="$" candidates="$" cleared="$" enqueued="$"`,
+			kind, counts.Candidates, counts.Cleared, counts.Enqueued)
 		if kind == "soft" && r.MaxSoftThreshold != 0 {
 			c.add(` dynamicThreshold="$" maxThreshold="$"`, r.DynamicSoftThreshold, r.MaxSoftThreshold)
 		}
@@ -78,20 +89,24 @@ func (c *current) references(r *hooks.ReferenceStats) {
 
 func (c *current) packetOverflow(packets hooks.WorkPacketStats) {
 	if packets.OverflowCount != 0 {
-		c.line(`<warning details="work packet overflow" count="$" packetcount="$" />`, packets.OverflowCount, packets.PacketCount)
+		c.line(`<warning details="work packet overflow" count="$" packetcount="$" />`,
+			packets.OverflowCount, packets.PacketCount)
 	}
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleSweepEnd.
 func (c *current) sweep(took span) {
 	c.startOperation("sweep", c.cycle, took)
 	c.finish(` />`)
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleCompactEnd.
 func (c *current) compact(e *hooks.CompactEnd) {
 	stats := e.CompactStats
 	c.operation("compact", c.cycle, c.since(hooks.IDCompactStart, e.Timestamp), func() {
 		if stats.Prevented == hooks.PreventedNone {
-			c.line(`<compact-info movecount="$" movebytes="$" reason="$" />`, stats.MovedObjects, stats.MovedBytes, stats.Reason.String())
+			c.line(`<compact-info movecount="$" movebytes="$" reason="$" />`,
+				stats.MovedObjects, stats.MovedBytes, stats.Reason.String())
 			return
 		}
 		c.line(`<compact-info reason="$" />`, stats.Reason.String())
@@ -103,19 +118,25 @@ func (p *printer) compactionPrevented(why hooks.CompactPrevented) {
 	p.line(`<warning details="compaction prevented due to $" />`, why.String())
 }
 
+// Upstream: MM_VerboseHandlerOutputStandardJava::handleClassUnloadEnd,
+// MM_VerboseHandlerOutputVLHGC::handleClassUnloadEnd.
 func (c *current) classUnloading(e *hooks.ClassUnloadingEnd) {
 	c.operation("classunload", c.cycle, c.since(hooks.IDClassUnloadingStart, e.Timestamp), func() {
-		c.line(`<classunload-info classloadercandidates="$" classloadersunloaded="$" classesunloaded="$" anonymousclassesunloaded="$"`+
-			` quiescems="$" setupms="$" scanms="$" postms="$" />`,
+		c.line(`<classunload-info classloadercandidates="$" classloadersunloaded="$" classesunloaded="$"`+
+			` anonymousclassesunloaded="$" quiescems="$" setupms="$" scanms="$" postms="$" />`,
 			e.ClassLoaderCandidates, e.ClassLoaderCount, e.ClassesCount, e.AnonymousClassesCount, millis(e.QuiesceTime),
-			fromNanos(e.CleanUpClassLoadersStartTime), fromNanos(e.CleanUpClassLoaders), fromNanos(e.CleanUpClassLoadersEndTime))
+			fromNanos(e.CleanUpClassLoadersStartTime), fromNanos(e.CleanUpClassLoaders),
+			fromNanos(e.CleanUpClassLoadersEndTime))
 	})
 }
 
+// Upstream: MM_VerboseHandlerOutputStandard::handleScavengeEndNoLock,
+// MM_VerboseHandlerOutputStandardJava::handleScavengeEndInternal.
 func (c *current) scavenge(took span, stats *hooks.ScavengeStats, cycleEnd bool) {
 	c.operation("scavenge", hooks.CycleScavenge, took, func() {
 		if cycleEnd {
-			c.line(`<scavenger-info tenureage="$" tenuremask="$" tiltratio="$" />`, stats.TenureAge, mask(stats.TenureMask), stats.TiltRatio)
+			c.line(`<scavenger-info tenureage="$" tenuremask="$" tiltratio="$" />`,
+				stats.TenureAge, mask(stats.TenureMask), stats.TiltRatio)
 		}
 		if stats.Flipped.Objects != 0 {
 			c.copied("nursery", stats.Flipped)
@@ -141,7 +162,8 @@ func (c *current) scavenge(took span, stats *hooks.ScavengeStats, cycleEnd bool)
 }
 
 func (c *current) copied(space string, counts hooks.CopyCounts) {
-	c.line(`<memory-copied type="$" objects="$" bytes="$" bytesdiscarded="$" />`, space, counts.Objects, counts.Bytes, counts.DiscardedBytes)
+	c.line(`<memory-copied type="$" objects="$" bytes="$" bytesdiscarded="$" />`,
+		space, counts.Objects, counts.Bytes, counts.DiscardedBytes)
 }
 
 func (c *current) copyFailed(space string, failed hooks.Volume) {

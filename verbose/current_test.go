@@ -16,7 +16,9 @@ var asXML = verbose.Options{Format: verbose.XML}
 
 func TestTheFrameOfEachFormat(t *testing.T) {
 	const declaration = "<?xml version=\"1.0\" ?>\n\n"
-	assert.Equal(t, declaration+"<verbosegc xmlns=\"http://www.ibm.com/j9/verbosegc\" version=\"heapsim\">\n\n</verbosegc>\n\n", write(t, asXML))
+	assert.Equal(t,
+		declaration+"<verbosegc xmlns=\"http://www.ibm.com/j9/verbosegc\" version=\"heapsim\">\n\n</verbosegc>\n\n",
+		write(t, asXML))
 	assert.Equal(t, "\n"+declaration+"<verbosegc version=\"a&lt;b\">\n\n</verbosegc>\n",
 		write(t, verbose.Options{Format: verbose.Old, Version: "a<b", Stream: true}))
 }
@@ -26,22 +28,26 @@ func TestDatesFollowVirtualTimeInTheGivenZone(t *testing.T) {
 	vm.ZoneOffset = 5*3600 + 1800
 	late := hooks.Stamp{Time: 1234*ms + 999_999}
 	events := []hooks.Event{vm, &hooks.ConcurrentKickoff{Stamp: late}}
-	assert.Equal(t, []string{"2024-03-06T05:30:00.234"}, attributesOf(t, write(t, asXML, events...))["concurrent-kickoff/timestamp"])
+	assert.Equal(t, []string{"2024-03-06T05:30:00.234"},
+		attributesOf(t, write(t, asXML, events...))["concurrent-kickoff/timestamp"])
 	assert.Equal(t, []string{"Mar 06 05:30:00 2024"}, attributesOf(t, write(t, asOld, events...))["con/timestamp"])
 }
 
 func TestOverlappingCyclesKeepTheirContexts(t *testing.T) {
 	got := stanzas(t, asXML, "gencon",
 		&hooks.GCCycleStart{Timestamp: 1 * ms, CycleType: hooks.CycleGlobal},
-		&hooks.ConcurrentPhaseStart{Timestamp: 1 * ms, ConcurrentStats: hooks.ConcurrentStats{CycleType: hooks.CycleGlobal}},
+		&hooks.ConcurrentPhaseStart{Timestamp: 1 * ms,
+			ConcurrentStats: hooks.ConcurrentStats{CycleType: hooks.CycleGlobal}},
 		&hooks.GCCycleStart{Timestamp: 2 * ms, CycleType: hooks.CycleScavenge},
 		&hooks.ScavengeStart{Timestamp: 2 * ms},
-		&hooks.ScavengeEnd{Timestamp: 2*ms + 70*us + 999, CycleEnd: true, Stats: hooks.ScavengeStats{TenureAge: 1, TenureMask: 0xffe, TiltRatio: 50}},
+		&hooks.ScavengeEnd{Timestamp: 2*ms + 70*us + 999, CycleEnd: true,
+			Stats: hooks.ScavengeStats{TenureAge: 1, TenureMask: 0xffe, TiltRatio: 50}},
 		&hooks.GCPostCycleEnd{CycleType: hooks.CycleScavenge},
 		&hooks.ConcurrentPhaseEnd{Timestamp: 4 * ms, ConcurrentStats: hooks.ConcurrentStats{
 			CycleType: hooks.CycleGlobal, BytesScanned: 64, Termination: hooks.TerminationByGC,
 		}},
-		&hooks.GCPostCycleEnd{CycleType: hooks.CycleGlobal, FixHeapForWalkReason: hooks.FixHeapClassUnloading, FixHeapForWalkTime: 12},
+		&hooks.GCPostCycleEnd{CycleType: hooks.CycleGlobal, FixHeapForWalkReason: hooks.FixHeapClassUnloading,
+			FixHeapForWalkTime: 12},
 		&hooks.GCPostCycleEnd{CycleType: hooks.CycleGlobal},
 	)
 	assert.Equal(t, `
@@ -73,7 +79,8 @@ func TestWarningsOfSlowThreadsClockErrorsAndPreventedCompaction(t *testing.T) {
 			LastResponder: 2, LastResponderName: "io", WaitedForCritical: true,
 		},
 		&hooks.CompactStart{Timestamp: 9 * ms},
-		&hooks.CompactEnd{Timestamp: 8 * ms, CompactStats: hooks.CompactStats{Reason: hooks.CompactAlways, Prevented: hooks.PreventedCriticalRegions}},
+		&hooks.CompactEnd{Timestamp: 8 * ms,
+			CompactStats: hooks.CompactStats{Reason: hooks.CompactAlways, Prevented: hooks.PreventedCriticalRegions}},
 		&hooks.ExclusiveAccessRelease{Timestamp: 8 * ms},
 	)
 	assert.Equal(t, `
@@ -102,7 +109,8 @@ func TestAGlobalCollectionTakesOverTheMarkPhasesContext(t *testing.T) {
 		&hooks.MarkStart{Timestamp: 1 * ms},
 		&hooks.MarkEnd{Timestamp: 3 * ms},
 		&hooks.VLHGCGlobalGCMarkEnd{MarkStats: hooks.MarkStats{ObjectsMarked: 5, References: hooks.ReferenceStats{
-			Soft: hooks.ReferenceCounts{Candidates: 3, Cleared: 2, Enqueued: 1}, Phantom: hooks.ReferenceCounts{Candidates: 4},
+			Soft:                 hooks.ReferenceCounts{Candidates: 3, Cleared: 2, Enqueued: 1},
+			Phantom:              hooks.ReferenceCounts{Candidates: 4},
 			DynamicSoftThreshold: 9, MaxSoftThreshold: 32,
 		}}},
 	)
@@ -136,14 +144,19 @@ func quantum(start, length int64, stats hooks.QuantumStats, inside ...hooks.Even
 // metronomeCycle marks in two quanta, sweeps in a third, and is finished synchronously.
 func metronomeCycle() []hooks.Event {
 	cleared := hooks.ReferenceStats{Soft: hooks.ReferenceCounts{Cleared: 2}, DynamicSoftThreshold: 7, MaxSoftThreshold: 32}
-	events := []hooks.Event{&hooks.MetronomeTriggerStart{Timestamp: 5 * ms}, &hooks.GCCycleStart{Timestamp: 10 * ms, CycleType: hooks.CycleGlobal}}
+	events := []hooks.Event{&hooks.MetronomeTriggerStart{Timestamp: 5 * ms},
+		&hooks.GCCycleStart{Timestamp: 10 * ms, CycleType: hooks.CycleGlobal}}
 	events = append(events, quantum(10*ms, 2*ms, hooks.QuantumStats{HeapFree: 300}, &hooks.MarkStart{})...)
-	events = append(events, quantum(16*ms, 3*ms, hooks.QuantumStats{HeapFree: 100, References: cleared}, &hooks.MarkEnd{}, &hooks.SweepStart{})...)
+	events = append(events, quantum(16*ms, 3*ms, hooks.QuantumStats{HeapFree: 100, References: cleared},
+		&hooks.MarkEnd{}, &hooks.SweepStart{})...)
 	events = append(events, quantum(22*ms, 1*ms, hooks.QuantumStats{HeapFree: 50})...)
-	events = append(events, &hooks.MetronomeSynchronousGCStart{Timestamp: 24 * ms, Reason: hooks.MetronomeOutOfMemory, ReasonParameter: 64, HeapFree: 8})
+	events = append(events, &hooks.MetronomeSynchronousGCStart{Timestamp: 24 * ms, Reason: hooks.MetronomeOutOfMemory,
+		ReasonParameter: 64, HeapFree: 8})
 	events = append(events, quantum(24*ms, 9*ms, hooks.QuantumStats{HeapFree: 900},
-		&hooks.SweepEnd{}, &hooks.GCCycleEnd{}, &hooks.MetronomeSynchronousGCEnd{Timestamp: 33 * ms, HeapFree: 900, ThreadPriority: 11})...)
-	return append(events, &hooks.GCPostCycleEnd{Timestamp: 33 * ms, CycleType: hooks.CycleGlobal, CommonData: flatHeap(900)},
+		&hooks.SweepEnd{}, &hooks.GCCycleEnd{},
+		&hooks.MetronomeSynchronousGCEnd{Timestamp: 33 * ms, HeapFree: 900, ThreadPriority: 11})...)
+	return append(events,
+		&hooks.GCPostCycleEnd{Timestamp: 33 * ms, CycleType: hooks.CycleGlobal, CommonData: flatHeap(900)},
 		&hooks.MetronomeTriggerEnd{Timestamp: 34 * ms})
 }
 
@@ -175,8 +188,10 @@ func TestHeartbeatsSumTheQuantaOfAPhase(t *testing.T) {
 }
 
 func TestTheCycleTimeLimitsAHeartbeat(t *testing.T) {
-	for format, key := range map[verbose.Format]string{verbose.XML: "quanta/quantumCount", verbose.Old: "summary/quantumcount"} {
-		log := stanzas(t, verbose.Options{Format: format, CycleTime: 2 * time.Millisecond}, "metronome", metronomeCycle()...)
+	keys := map[verbose.Format]string{verbose.XML: "quanta/quantumCount", verbose.Old: "summary/quantumcount"}
+	for format, key := range keys {
+		log := stanzas(t, verbose.Options{Format: format, CycleTime: 2 * time.Millisecond}, "metronome",
+			metronomeCycle()...)
 		assert.Equal(t, []string{"1", "1", "1"}, attributesOf(t, log)[key], format)
 	}
 }
@@ -207,7 +222,8 @@ func scavengePause() []hooks.Event {
 		&hooks.LocalGCStart{},
 		&hooks.GCIncrementStart{CycleType: hooks.CycleScavenge, Stats: heap},
 		&hooks.ScavengeStart{},
-		&hooks.ScavengeEnd{CycleEnd: true, Stats: hooks.ScavengeStats{Flipped: hooks.CopyCounts{Objects: 9000, Bytes: 256 << 10}}},
+		&hooks.ScavengeEnd{CycleEnd: true,
+			Stats: hooks.ScavengeStats{Flipped: hooks.CopyCounts{Objects: 9000, Bytes: 256 << 10}}},
 		&hooks.HeapResize{ResizeType: hooks.ResizeExpand, SubSpaceType: hooks.SubSpaceNew, Amount: 128 << 10},
 		&hooks.GCIncrementEnd{CycleType: hooks.CycleScavenge, Stats: after},
 		&hooks.LocalGCEnd{},

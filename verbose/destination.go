@@ -56,6 +56,7 @@ func openFiles(t Target) (*files, error) {
 
 // firstToWrite spares the logs of earlier runs for as long as it can: it picks
 // the first file that is missing, or else the one that was changed longest ago.
+// Upstream: MM_VerboseWriterFileLogging::findInitialFile.
 func firstToWrite(paths []string) int {
 	var oldest int
 	var oldestTime time.Time
@@ -75,9 +76,10 @@ func (f *files) open() (err error) {
 	path := f.paths[f.current]
 	f.File, err = os.Create(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			f.File, err = os.Create(path)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
 		}
+		f.File, err = os.Create(path)
 	}
 	return err
 }
@@ -91,7 +93,8 @@ func (f *files) rotate() error {
 	if err := f.close(); err != nil {
 		return err
 	}
-	f.current, f.units = (f.current+1)%len(f.paths), 0
+	f.current = (f.current + 1) % len(f.paths)
+	f.units = 0
 	return f.open()
 }
 

@@ -125,7 +125,8 @@ type failsOnce struct {
 }
 
 func (w *failsOnce) Write(text []byte) (int, error) {
-	if w.writes++; w.writes == 3 {
+	w.writes++
+	if w.writes == 3 {
 		return 0, errFull
 	}
 	return w.kept.Write(text)

@@ -21,7 +21,8 @@ const (
 var startDate = time.Date(2024, time.March, 5, 23, 59, 59, 0, time.UTC)
 
 func initialized(policy string) *hooks.Initialized {
-	return &hooks.Initialized{GCPolicy: "-Xgcpolicy:" + policy, StartDate: startDate.UnixMilli(), MaxHeapSize: 8 << 20, GCThreads: 2, NumCPUs: 4}
+	return &hooks.Initialized{GCPolicy: "-Xgcpolicy:" + policy, StartDate: startDate.UnixMilli(), MaxHeapSize: 8 << 20,
+		GCThreads: 2, NumCPUs: 4}
 }
 
 // write returns the whole log of some events.

@@ -23,6 +23,7 @@ func (l *Log) platformAttributes() {
 	l.attribute("osVersion", l.vm.OSVersion)
 }
 
+// Upstream: MM_VerboseHandlerOutputRealtime::outputInitializedInnerStanza.
 func (l *Log) metronomeAttributes() {
 	if l.family != metronome {
 		return
@@ -36,6 +37,7 @@ func (l *Log) metronomeAttributes() {
 	l.line(`</metronome>`)
 }
 
+// Upstream: MM_VerboseHandlerJava::writeVmArgs.
 func (l *Log) vmArgs(tag string) {
 	l.line(`<vmargs>`)
 	for _, arg := range l.vm.VMArgs {

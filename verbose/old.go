@@ -3,7 +3,8 @@ package verbose
 import "github.com/heapsim/heapsim/hooks"
 
 func attachOld(l *Log, h *hooks.Hooks) {
-	l.header, l.footer = l.rootElement(""), "</verbosegc>\n"
+	l.header = l.rootElement("")
+	l.footer = "</verbosegc>\n"
 	o := &old{Log: l}
 	chain(o, anyPolicy, &h.Initialized, ends, plain(o.initialized))
 	o.chainPauses(h)
@@ -14,6 +15,7 @@ func attachOld(l *Log, h *hooks.Hooks) {
 
 func (o *old) chainPauses(h *hooks.Hooks) {
 	chain(o, pausing, &h.AllocationFailureStart, opens, o.failureStart)
+	// Upstream: MM_VerboseEventAFEnd::formattedOutput.
 	chain(o, pausing, &h.AllocationFailureEnd, closes, func(e *hooks.AllocationFailureEnd, at place) output {
 		start, _ := before[hooks.AllocationFailureStart](at)
 		if start == nil {
@@ -22,6 +24,7 @@ func (o *old) chainPauses(h *hooks.Hooks) {
 		return o.closePause(`</af>`, failureKind(start), start.Timestamp, e.Timestamp, e.ExclusiveAccessTime, &e.GCEndData)
 	})
 
+	// Upstream: MM_VerboseEventSystemGCStart::formattedOutput, MM_VerboseEventSystemGCEnd::formattedOutput.
 	chain(o, pausing, &h.SystemGCStart, opens, func(e *hooks.SystemGCStart, _ place) output {
 		id, interval := o.begin(systemGCs, e.Timestamp)
 		return o.openPause("sys", id, o.date(e), interval, &e.GCStartData)
@@ -34,6 +37,7 @@ func (o *old) chainPauses(h *hooks.Hooks) {
 		return o.closePause(`</sys>`, systemGCs, start.Timestamp, e.Timestamp, e.ExclusiveAccessTime, &e.GCEndData)
 	})
 
+	// Upstream: MM_VerboseEventTarokIncrementStart::formattedOutput, MM_VerboseEventTarokIncrementEnd::formattedOutput.
 	chain(o, balanced, &h.TarokIncrementStart, opens, func(e *hooks.TarokIncrementStart, _ place) output {
 		_, interval := o.begin(increments, e.Timestamp)
 		return o.openPause("increment", e.IncrementID, o.date(e), interval, &e.GCStartData)
@@ -47,6 +51,7 @@ func (o *old) chainPauses(h *hooks.Hooks) {
 	})
 }
 
+// Upstream: MM_VerboseEventGCInitialized::formattedOutput.
 func (o *old) initialized(e *hooks.Initialized) {
 	o.line(`<initialized timestamp="$" >`, o.date(e))
 	o.attribute("gcPolicy", e.GCPolicy)
@@ -78,6 +83,7 @@ func oldSpaceName(space hooks.SubSpace) string {
 	return "tenured"
 }
 
+// Upstream: MM_VerboseEventAFStart::formattedOutput.
 func (o *old) failureStart(e *hooks.AllocationFailureStart, _ place) output {
 	id, interval := o.begin(failureKind(e), e.Timestamp)
 	return func() {
@@ -97,6 +103,7 @@ func (o *old) openPause(tag string, id uint64, date oldDate, interval millis, da
 }
 
 // closePause counts the time taken to stop the threads as part of the pause.
+// Upstream: MM_VerboseEventGCEnd::gcEndFormattedOutput.
 func (o *old) closePause(tag string, kind stanzaKind, start, end, exclusiveTime int64, data *hooks.EndData) output {
 	o.tallies[kind].end = end
 	return func() {
@@ -116,6 +123,7 @@ func (o *old) totalTime(took span) {
 	o.line(`<time totalms="$" />`, total)
 }
 
+// Upstream: MM_VerboseEventGCStart::gcStartFormattedOutput.
 func (o *old) startData(data *hooks.StartData) {
 	o.line(`<time exclusiveaccessms="$" meanexclusiveaccessms="$" threads="$" lastthreadtid="0x$" lastthreadname="$" />`,
 		fromNanos(data.ExclusiveAccessTime), fromNanos(data.MeanExclusiveAccessIdleTime), data.HaltedThreads,
@@ -163,7 +171,8 @@ func (o *old) tenured(heap *hooks.CommonData, detailed bool, allocation *hooks.S
 		o.space("loa", heap.TenureLOAFreeBytes, heap.TenureLOATotalBytes)
 	}
 	if detailed && allocation != nil {
-		o.line(`<tlh alloccount="$" allocbytes="$" requestedbytes="$" /> `, allocation.TLHAllocCount, allocation.TLHAllocBytes, allocation.TLHRequestedBytes)
+		o.line(`<tlh alloccount="$" allocbytes="$" requestedbytes="$" /> `,
+			allocation.TLHAllocCount, allocation.TLHAllocBytes, allocation.TLHRequestedBytes)
 		o.line(`<nontlh alloccount="$" allocbytes="$" />`, allocation.NonTLHAllocCount, allocation.NonTLHAllocBytes)
 	}
 	o.line(`</tenured>`)

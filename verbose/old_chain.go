@@ -49,9 +49,10 @@ type place struct {
 	index int
 }
 
-// before returns the nearest earlier event of type E, or nil.
+// before returns the nearest earlier event of type E and its place, or nil.
 func before[E any](at place) (*E, place) {
-	for at.index--; at.index >= 0; at.index-- {
+	for at.index > 0 {
+		at.index--
 		if e, ok := any(at.chain[at.index].event).(*E); ok {
 			return e, at
 		}
@@ -104,13 +105,16 @@ func (o *old) accept(l link, r role) {
 	}
 }
 
+// process consumes, prints and empties the chain.
+// Upstream: MM_VerboseEventStream::processStream.
 func (o *old) process() {
 	var outputs []output
 	for i, l := range o.chain {
 		if l.consume == nil {
 			continue
 		}
-		if out := l.consume(place{o.chain, i}); out != nil {
+		out := l.consume(place{o.chain, i})
+		if out != nil {
 			outputs = append(outputs, out)
 		}
 	}
@@ -147,7 +151,7 @@ func (o *old) closing(tag string, lastLines func()) {
 	}
 }
 
-// unwind closes all but the outermost few elements.
+// unwind closes the open elements, innermost first, until only keep are left.
 func (o *old) unwind(keep int) {
 	for _, tag := range slices.Backward(o.unclosed[keep:]) {
 		o.line(tag)
@@ -177,7 +181,7 @@ const (
 	triggers
 	cycles
 	synchronousGCs
-	beats
+	heartbeatStanzas
 	stanzaKinds
 )
 

@@ -22,14 +22,19 @@ func (o *old) chainCollections(h *hooks.Hooks) {
 	})
 	chain(o, standard, &h.ScavengeEnd, joins, nil)
 	chain(o, standard, &h.LocalGCEnd, joins, o.scavengeEnd)
+	// Upstream: MM_VerboseEventPercolateCollect::formattedOutput.
 	chain(o, standard, &h.PercolateCollect, joins, plain(func(e *hooks.PercolateCollect) {
 		o.line(`<percolating_collect reason="$" />`, e.Reason.String())
 	}))
 
 	chain(o, pausing, &h.HeapResize, joins, o.heapResize)
-	chain(o, pausing, &h.ExcessiveGCRaised, joins, plain(func(e *hooks.ExcessiveGCRaised) { o.warning(excessiveWarning(e)) }))
+	// Upstream: MM_VerboseEventExcessiveGCRaised::formattedOutput.
+	chain(o, pausing, &h.ExcessiveGCRaised, joins, plain(func(e *hooks.ExcessiveGCRaised) {
+		o.warning(excessiveWarning(e))
+	}))
 }
 
+// Upstream: MM_VerboseEventGlobalGCStart::formattedOutput, MM_VerboseEventLocalGCStart::formattedOutput.
 func (o *old) collectionStart(label string, kind stanzaKind, clock int64, count, otherCount uint64) output {
 	_, interval := o.begin(kind, clock)
 	return func() {
@@ -52,10 +57,12 @@ type globalPhases struct {
 
 // findPhases looks no further back than the collection's start, at the head of
 // the view: an epsilon cycle has no phases, and most collections do not compact.
+// Upstream: MM_VerboseEventGlobalGCEnd::consumeEvents.
 func findPhases(at place) (p globalPhases) {
 	markStart, _ := before[hooks.MarkStart](at)
 	if end, _ := before[hooks.MarkEnd](at); markStart != nil && end != nil {
-		p.mark, p.marked = between(markStart.Timestamp, end.Timestamp), *end
+		p.mark = between(markStart.Timestamp, end.Timestamp)
+		p.marked = *end
 	}
 	sweepStart, _ := before[hooks.SweepStart](at)
 	if end, _ := before[hooks.SweepEnd](at); sweepStart != nil && end != nil {
@@ -74,6 +81,7 @@ func findPhases(at place) (p globalPhases) {
 	return p
 }
 
+// Upstream: MM_VerboseEventGlobalGCEnd::formattedOutput.
 func (o *old) globalEnd(e *hooks.GlobalGCIncrementEnd, at place) output {
 	start, from := before[hooks.GlobalGCIncrementStart](at)
 	if start == nil {
@@ -83,11 +91,13 @@ func (o *old) globalEnd(e *hooks.GlobalGCIncrementEnd, at place) output {
 	p.total = between(start.Timestamp, e.Timestamp)
 	return o.collectionEnd(globalGCs, e.Timestamp, func() {
 		if packets := p.marked.WorkPacketStats; packets.OverflowCount != 0 {
-			o.line(`<warning details="work stack overflow" count="$" packetcount="$" />`, packets.OverflowCount, packets.PacketCount)
+			o.line(`<warning details="work stack overflow" count="$" packetcount="$" />`,
+				packets.OverflowCount, packets.PacketCount)
 		}
 		o.finalization(&p.marked.MarkStats.References)
 		if o.opts.Extensions && p.fixup.FixHeapForWalkReason != hooks.FixHeapNone {
-			o.line(`<fixup reason="$" timems="$" />`, p.fixup.FixHeapForWalkReason.String(), millis(p.fixup.FixHeapForWalkTime))
+			o.line(`<fixup reason="$" timems="$" />`,
+				p.fixup.FixHeapForWalkReason.String(), millis(p.fixup.FixHeapForWalkTime))
 		}
 		mark := o.checked("timems mark", p.mark)
 		sweep := o.checked("timems sweep", p.sweep)
@@ -112,20 +122,24 @@ func anyCleared(r *hooks.ReferenceStats) bool {
 
 func (o *old) referencesCleared(r *hooks.ReferenceStats) {
 	if anyCleared(r) {
-		o.line(`<refs_cleared soft="$" weak="$" phantom="$" dynamicSoftReferenceThreshold="$" maxSoftReferenceThreshold="$" />`,
+		o.line(`<refs_cleared soft="$" weak="$" phantom="$" dynamicSoftReferenceThreshold="$"`+
+			` maxSoftReferenceThreshold="$" />`,
 			r.Soft.Cleared, r.Weak.Cleared, r.Phantom.Cleared, r.DynamicSoftThreshold, r.MaxSoftThreshold)
 	}
 }
 
+// Upstream: MM_VerboseEventCompactEnd::formattedOutput.
 func (o *old) compactEnd(e *hooks.CompactEnd) {
 	stats := e.CompactStats
 	if stats.Prevented != hooks.PreventedNone {
 		o.compactionPrevented(stats.Prevented)
 		return
 	}
-	o.line(`<compaction movecount="$" movebytes="$" reason="$" />`, stats.MovedObjects, stats.MovedBytes, stats.Reason.String())
+	o.line(`<compaction movecount="$" movebytes="$" reason="$" />`,
+		stats.MovedObjects, stats.MovedBytes, stats.Reason.String())
 }
 
+// Upstream: MM_VerboseEventClassUnloadingEnd::formattedOutput.
 func (o *old) classUnloadingEnd(e *hooks.ClassUnloadingEnd, at place) output {
 	var took span
 	if start, _ := before[hooks.ClassUnloadingStart](at); start != nil {
@@ -133,10 +147,12 @@ func (o *old) classUnloadingEnd(e *hooks.ClassUnloadingEnd, at place) output {
 	}
 	return func() {
 		total := o.checked("classloadersunloaded timetakenms", took)
-		o.start(`<classunloading classloaders="$" classes="$" timevmquiescems="$"`, e.ClassLoaderCount, e.ClassesCount, millis(e.QuiesceTime))
+		o.start(`<classunloading classloaders="$" classes="$" timevmquiescems="$"`,
+			e.ClassLoaderCount, e.ClassesCount, millis(e.QuiesceTime))
 		if o.opts.Extensions {
 			o.add(` setup="$" scan="$" post="$" totalms="$"`,
-				fromNanos(e.CleanUpClassLoadersStartTime), fromNanos(e.CleanUpClassLoaders), fromNanos(e.CleanUpClassLoadersEndTime), total)
+				fromNanos(e.CleanUpClassLoadersStartTime), fromNanos(e.CleanUpClassLoaders),
+				fromNanos(e.CleanUpClassLoadersEndTime), total)
 		} else {
 			o.add(` timetakenms="$"`, total)
 		}
@@ -144,6 +160,7 @@ func (o *old) classUnloadingEnd(e *hooks.ClassUnloadingEnd, at place) output {
 	}
 }
 
+// Upstream: MM_VerboseEventLocalGCEnd::formattedOutput.
 func (o *old) scavengeEnd(e *hooks.LocalGCEnd, at place) output {
 	start, from := before[hooks.LocalGCStart](at)
 	if start == nil {
@@ -189,7 +206,8 @@ func (o *old) scavengeTroubles(e *hooks.LocalGCEnd) {
 	}
 }
 
-// heapResize consumes the later resizes like it in the same collection.
+// heapResize prints one line for a resize and the later ones of its kind in the same collection.
+// Upstream: MM_VerboseEventHeapResize::formattedOutput, MM_VerboseEventHeapResize::consumeEvents.
 func (o *old) heapResize(e *hooks.HeapResize, at place) output {
 	var tag string
 	switch e.ResizeType {
@@ -207,7 +225,8 @@ func (o *old) heapResize(e *hooks.HeapResize, at place) output {
 			o.finish(` result="failed" />`)
 			return
 		}
-		o.add(` amount="$" newsize="$" timetaken="$" reason="$"`, e.Amount, e.NewHeapSize, millis(e.TimeTaken), e.Reason.Text(e.ResizeType))
+		o.add(` amount="$" newsize="$" timetaken="$" reason="$"`,
+			e.Amount, e.NewHeapSize, millis(e.TimeTaken), e.Reason.Text(e.ResizeType))
 		if e.Ratio != 0 {
 			o.add(` gctimepercent="$"`, e.Ratio)
 		}

@@ -5,10 +5,12 @@ import "github.com/heapsim/heapsim/hooks"
 func (o *old) chainConcurrent(h *hooks.Hooks) {
 	chain(o, standard, &h.ConcurrentKickoff, ends, plain(o.kickoff))
 	chain(o, standard, &h.ConcurrentHalted, joins, plain(o.halted))
+	// Upstream: MM_VerboseEventConcurrentAborted::formattedOutput.
 	chain(o, standard, &h.ConcurrentAborted, joins, plain(func(e *hooks.ConcurrentAborted) {
 		o.line(`<con event="aborted" reason="$" />`, e.Reason.String())
 	}))
 	chain(o, standard, &h.ConcurrentCollectionStart, opens, o.finalCollection)
+	// Upstream: MM_VerboseEventConcurrentEnd::formattedOutput.
 	chain(o, standard, &h.ConcurrentCollectionEnd, closes, func(e *hooks.ConcurrentCollectionEnd, at place) output {
 		start, _ := before[hooks.ConcurrentCollectionStart](at)
 		if start == nil {
@@ -18,6 +20,7 @@ func (o *old) chainConcurrent(h *hooks.Hooks) {
 	})
 	o.chainFinalSteps(h)
 	chain(o, standard, &h.CompletedConcurrentSweep, joins, plain(o.sweepCompletedInPause))
+	// Upstream: MM_VerboseEventConcurrentlyCompletedSweepPhase::formattedOutput.
 	chain(o, standard, &h.ConcurrentlyCompletedSweepPhase, ends, plain(func(e *hooks.ConcurrentlyCompletedSweepPhase) {
 		o.line(`<con event="completed sweep" timestamp="$">`, o.date(e))
 		o.line(`<stats bytes="$" time="$" />`, e.BytesSwept, millis(e.TimeElapsed))
@@ -26,46 +29,56 @@ func (o *old) chainConcurrent(h *hooks.Hooks) {
 	}))
 }
 
-// step is one end of a step that finishes a concurrent mark inside its pause.
-type step struct {
+// reading is the clock and the count of overflows at one end of a step
+// that finishes a concurrent mark inside its pause.
+type reading struct {
 	clock     int64
 	overflows uint64
 }
 
 func (o *old) chainFinalSteps(h *hooks.Hooks) {
 	chain(o, standard, &h.ConcurrentCompleteTracingStart, joins, nil)
-	chain(o, standard, &h.ConcurrentCompleteTracingEnd, joins, func(e *hooks.ConcurrentCompleteTracingEnd, at place) output {
-		start, _ := before[hooks.ConcurrentCompleteTracingStart](at)
-		if start == nil {
-			return nil
-		}
-		return o.finalStep("complete marking", "timetakenms",
-			step{start.Timestamp, start.WorkStackOverflowCount}, step{e.Timestamp, e.WorkStackOverflowCount},
-			`<stats traced="$"`, e.BytesTraced)
-	})
+	chain(o, standard, &h.ConcurrentCompleteTracingEnd, joins, o.tracingEnd)
 	chain(o, standard, &h.ConcurrentRememberedSetScanStart, joins, nil)
-	chain(o, standard, &h.ConcurrentRememberedSetScanEnd, joins, func(e *hooks.ConcurrentRememberedSetScanEnd, at place) output {
-		start, _ := before[hooks.ConcurrentRememberedSetScanStart](at)
-		if start == nil {
-			return nil
-		}
-		return o.finalStep("remembered set scan", "timetakenms",
-			step{start.Timestamp, start.WorkStackOverflowCount}, step{e.Timestamp, e.WorkStackOverflowCount},
-			`<stats objectsfound="$" traced="$"`, e.ObjectsFound, e.BytesTraced)
-	})
+	chain(o, standard, &h.ConcurrentRememberedSetScanEnd, joins, o.rememberedSetScanEnd)
 	chain(o, standard, &h.ConcurrentCollectionCardCleaningStart, joins, nil)
-	chain(o, standard, &h.ConcurrentCollectionCardCleaningEnd, joins, func(e *hooks.ConcurrentCollectionCardCleaningEnd, at place) output {
-		start, _ := before[hooks.ConcurrentCollectionCardCleaningStart](at)
-		if start == nil {
-			return nil
-		}
-		return o.finalStep("final card cleaning", "durationms",
-			step{start.Timestamp, start.WorkStackOverflowCount}, step{e.Timestamp, e.WorkStackOverflowCount},
-			`<stats cardscleaned="$" traced="$"`, e.FinalcleanedCards, e.BytesTraced)
-	})
+	chain(o, standard, &h.ConcurrentCollectionCardCleaningEnd, joins, o.cardCleaningEnd)
 }
 
-func (o *old) finalStep(event, timeAttribute string, start, end step, stats string, values ...any) output {
+func (o *old) tracingEnd(e *hooks.ConcurrentCompleteTracingEnd, at place) output {
+	start, _ := before[hooks.ConcurrentCompleteTracingStart](at)
+	if start == nil {
+		return nil
+	}
+	return o.finalStep("complete marking", "timetakenms",
+		reading{start.Timestamp, start.WorkStackOverflowCount}, reading{e.Timestamp, e.WorkStackOverflowCount},
+		`<stats traced="$"`, e.BytesTraced)
+}
+
+func (o *old) rememberedSetScanEnd(e *hooks.ConcurrentRememberedSetScanEnd, at place) output {
+	start, _ := before[hooks.ConcurrentRememberedSetScanStart](at)
+	if start == nil {
+		return nil
+	}
+	return o.finalStep("remembered set scan", "timetakenms",
+		reading{start.Timestamp, start.WorkStackOverflowCount}, reading{e.Timestamp, e.WorkStackOverflowCount},
+		`<stats objectsfound="$" traced="$"`, e.ObjectsFound, e.BytesTraced)
+}
+
+func (o *old) cardCleaningEnd(e *hooks.ConcurrentCollectionCardCleaningEnd, at place) output {
+	start, _ := before[hooks.ConcurrentCollectionCardCleaningStart](at)
+	if start == nil {
+		return nil
+	}
+	return o.finalStep("final card cleaning", "durationms",
+		reading{start.Timestamp, start.WorkStackOverflowCount}, reading{e.Timestamp, e.WorkStackOverflowCount},
+		`<stats cardscleaned="$" traced="$"`, e.FinalcleanedCards, e.BytesTraced)
+}
+
+// Upstream: MM_VerboseEventConcurrentCompleteTracingEnd::formattedOutput,
+// MM_VerboseEventConcurrentRSScanEnd::formattedOutput,
+// MM_VerboseEventConcurrentFinalCardCleaningEnd::formattedOutput.
+func (o *old) finalStep(event, timeAttribute string, start, end reading, stats string, values ...any) output {
 	return func() {
 		o.line(`<con event="$">`, event)
 		took := o.checked("stats "+timeAttribute, between(start.clock, end.clock))
@@ -95,6 +108,7 @@ func oldKickoffReason(e *hooks.ConcurrentKickoff) string {
 	return "unknown"
 }
 
+// Upstream: MM_VerboseEventConcurrentKickOff::formattedOutput.
 func (o *old) kickoff(e *hooks.ConcurrentKickoff) {
 	o.line(`<con event="kickoff" timestamp="$">`, o.date(e))
 	o.line(`<kickoff reason="$" />`, oldKickoffReason(e))
@@ -103,7 +117,8 @@ func (o *old) kickoff(e *hooks.ConcurrentKickoff) {
 		o.line(`<stats tenurefreebytes="$" nurseryfreebytes="$" tracetarget="$" kickoff="$"  />`,
 			heap.TenureFreeBytes, heap.NurseryFreeBytes, e.TraceTarget, e.KickOffThreshold)
 	} else {
-		o.line(`<stats tenurefreebytes="$" tracetarget="$" kickoff="$" />`, heap.TenureFreeBytes, e.TraceTarget, e.KickOffThreshold)
+		o.line(`<stats tenurefreebytes="$" tracetarget="$" kickoff="$" />`,
+			heap.TenureFreeBytes, e.TraceTarget, e.KickOffThreshold)
 	}
 	o.line(`</con>`)
 	o.endStanza()
@@ -115,6 +130,7 @@ func (o *old) openTraceStats(target, total, mutators, helpers uint64) {
 	o.line(`<traced total="$" mutators="$" helpers="$" percent="$" />`, total, mutators, helpers, percent(total, target))
 }
 
+// Upstream: MM_VerboseEventConcurrentHalted::formattedOutput.
 func (o *old) halted(e *hooks.ConcurrentHalted) {
 	state := "Card cleaning incomplete"
 	if e.IsCardCleaningComplete {
@@ -128,6 +144,7 @@ func (o *old) halted(e *hooks.ConcurrentHalted) {
 	o.line(`</con>`)
 }
 
+// Upstream: MM_VerboseEventConcurrentStart::formattedOutput.
 func (o *old) finalCollection(e *hooks.ConcurrentCollectionStart, _ place) output {
 	id, interval := o.begin(concurrentGCs, e.Timestamp)
 	return func() {
@@ -135,7 +152,8 @@ func (o *old) finalCollection(e *hooks.ConcurrentCollectionStart, _ place) outpu
 		o.owe(`</con>`)
 		o.startData(&e.GCStartData)
 		o.openTraceStats(e.TraceTarget, e.TracedTotal, e.TracedByMutators, e.TracedByHelpers)
-		o.line(`<cards cleaned="$" kickoff="$" reason="$" />`, e.CardsCleaned, e.CardCleaningPhase1Threshold, cardCleaningReason(e.CardCleaningReason))
+		o.line(`<cards cleaned="$" kickoff="$" reason="$" />`,
+			e.CardsCleaned, e.CardCleaningPhase1Threshold, cardCleaningReason(e.CardCleaningReason))
 		o.workStackOverflow(bool(e.WorkStackOverflowOccured), e.WorkStackOverflowCount)
 		if o.opts.Extensions {
 			o.line(`<threads kickoff="$" scanned="$" />`, e.ThreadsToScanCount, e.ThreadsScannedCount)
@@ -144,6 +162,7 @@ func (o *old) finalCollection(e *hooks.ConcurrentCollectionStart, _ place) outpu
 	}
 }
 
+// Upstream: MM_VerboseEventCompletedConcurrentSweep::formattedOutput.
 func (o *old) sweepCompletedInPause(e *hooks.CompletedConcurrentSweep) {
 	switch e.Reason {
 	case hooks.SweepAboutToGC:

@@ -21,6 +21,7 @@ func (o *old) chainMetronome(h *hooks.Hooks) {
 	})
 
 	chain(o, metronome, &h.MetronomeIncrementStart, joins, nil)
+	// Upstream: MM_VerboseEventMetronomeGCEnd::endsEventChain.
 	listen(o.Log, metronome, &h.MetronomeIncrementEnd, func(e *hooks.MetronomeIncrementEnd) {
 		r := joins
 		if time.Duration(e.Timestamp-o.lastMetronomeTime()) >= o.opts.CycleTime {
@@ -34,19 +35,24 @@ func (o *old) chainMetronome(h *hooks.Hooks) {
 }
 
 // listenToNotices prints upstream's atomic events, which do not wait on the chain.
+// Upstream: MM_VerboseEventMetronomeOutOfMemory::formattedOutput,
+// MM_VerboseEventMetronomeNonMonotonicTime::formattedOutput,
+// MM_VerboseEventMetronomeUtilizationTrackerOverflow::formattedOutput.
 func (o *old) listenToNotices(h *hooks.Hooks) {
 	notice := func(tag string, values ...any) {
 		o.print(func() { o.line(tag, values...) })
 		o.endStanza()
 	}
 	listen(o.Log, metronome, &h.OutOfMemory, func(e *hooks.OutOfMemory) {
-		notice(`<event details="out of memory" timestamp="$" memoryspace="$" J9MemorySpace="0x$" />`, o.date(e), e.MemorySpaceString, pointer(e.MemorySpace))
+		notice(`<event details="out of memory" timestamp="$" memoryspace="$" J9MemorySpace="0x$" />`,
+			o.date(e), e.MemorySpaceString, pointer(e.MemorySpace))
 	})
 	listen(o.Log, metronome, &h.NonMonotonicTime, func(e *hooks.NonMonotonicTime) {
 		notice(`<event details="non-monotonic time acknowledged" timerDesc="$" timestamp="$" />`, e.TimerDesc, o.date(e))
 	})
 	listen(o.Log, metronome, &h.UtilizationTrackerOverflow, func(e *hooks.UtilizationTrackerOverflow) {
-		notice(`<event details="utilization tracker overflow" timestamp="$" utilizationTrackerAddress="0x$" timeSliceDurationArrayAddress="0x$" timeSliceCursor="$" />`,
+		notice(`<event details="utilization tracker overflow" timestamp="$"`+
+			` utilizationTrackerAddress="0x$" timeSliceDurationArrayAddress="0x$" timeSliceCursor="$" />`,
 			o.date(e), pointer(e.UtilizationTrackerAddress), pointer(e.TimeSliceDurationArrayAddress), e.TimeSliceCursor)
 	})
 }
@@ -54,7 +60,7 @@ func (o *old) listenToNotices(h *hooks.Hooks) {
 // lastMetronomeTime is the clock at the latest heartbeat, synchronous collection or trigger event.
 func (o *old) lastMetronomeTime() int64 {
 	t := &o.tallies
-	return max(t[beats].end, t[synchronousGCs].end, t[triggers].start, t[triggers].end)
+	return max(t[heartbeatStanzas].end, t[synchronousGCs].end, t[triggers].start, t[triggers].end)
 }
 
 // numbered is the id of a stanza, and the time since the one that it follows.
@@ -87,6 +93,10 @@ func (o *old) startStanza(e hooks.Event, kind string, n numbered) {
 	o.start(`<gc type="$" id="$" timestamp="$" intervalms="$"`, kind, n.id, o.date(e), n.interval)
 }
 
+// boundary prints the start or the end of a trigger period or a cycle.
+// Upstream: MM_VerboseEventMetronomeTriggerStart::formattedOutput,
+// MM_VerboseEventMetronomeTriggerEnd::formattedOutput, MM_VerboseEventMetronomeCycleStart::formattedOutput,
+// MM_VerboseEventMetronomeCycleEnd::formattedOutput.
 func (o *old) boundary(e hooks.Event, kind string, n numbered, heap *hooks.CommonData) output {
 	return func() {
 		o.startStanza(e, kind, n)
@@ -98,8 +108,9 @@ func (o *old) boundary(e hooks.Event, kind string, n numbered, heap *hooks.Commo
 	}
 }
 
-// heartbeat lets the last quantum on the chain speak for them all. The end of a
-// synchronous quantum has lost its start to an earlier chain, and is silent.
+// heartbeat sums up the quanta on the chain when it reaches the last of them. A synchronous
+// quantum is left out, because its start was on an earlier chain.
+// Upstream: MM_VerboseEventMetronomeGCEnd::consumeEvents, MM_VerboseEventMetronomeGCEnd::formattedOutput.
 func (o *old) heartbeat(e *hooks.MetronomeIncrementEnd, at place) output {
 	for _, l := range at.later() {
 		if l.event.ID() == e.ID() {
@@ -116,7 +127,7 @@ func (o *old) heartbeat(e *hooks.MetronomeIncrementEnd, at place) output {
 	if q.count() == 0 {
 		return nil
 	}
-	n := o.report(beats, e.Timestamp, e.Timestamp)
+	n := o.report(heartbeatStanzas, e.Timestamp, e.Timestamp)
 	return func() {
 		o.startStanza(e, "heartbeat", n)
 		o.finish(`>`)
@@ -133,13 +144,15 @@ func (o *old) heartbeat(e *hooks.MetronomeIncrementEnd, at place) output {
 	}
 }
 
+// Upstream: MM_VerboseEventMetronomeSynchronousGCEnd::formattedOutput.
 func (o *old) synchronousEnd(e *hooks.MetronomeSynchronousGCEnd, at place) output {
 	start, _ := before[hooks.MetronomeSynchronousGCStart](at)
 	if start == nil {
 		return nil
 	}
 	n := o.report(synchronousGCs, start.Timestamp, e.Timestamp)
-	work, took := synchronousWork(start, e), between(start.Timestamp, e.Timestamp)
+	work := synchronousWork(start, e)
+	took := between(start.Timestamp, e.Timestamp)
 	return func() {
 		o.startStanza(start, "synchgc", n)
 		o.finish(`>`)
@@ -164,7 +177,8 @@ func (o *old) synchronousEnd(e *hooks.MetronomeSynchronousGCEnd, at place) outpu
 
 func (o *old) overflow(work *hooks.QuantumStats) {
 	if work.WorkPacketOverflowCount != 0 || work.ObjectOverflowCount != 0 {
-		o.line(`<warning details="overflow occured" packetCount="$" directObjectCount="$" />`, //nolint:misspell // upstream's spelling
+		//nolint:misspell // upstream's spelling
+		o.line(`<warning details="overflow occured" packetCount="$" directObjectCount="$" />`,
 			work.WorkPacketOverflowCount, work.ObjectOverflowCount)
 	}
 }

@@ -21,7 +21,8 @@ func failure(start, end int64, inside ...hooks.Event) []hooks.Event {
 			GCStartData: hooks.StartData{CommonData: flatHeap(10), ExclusiveAccessTime: 100 * us},
 		}},
 		inside,
-		[]hooks.Event{&hooks.AllocationFailureEnd{Timestamp: end, ExclusiveAccessTime: 100 * us, GCEndData: hooks.EndData{CommonData: flatHeap(500)}}},
+		[]hooks.Event{&hooks.AllocationFailureEnd{Timestamp: end, ExclusiveAccessTime: 100 * us,
+			GCEndData: hooks.EndData{CommonData: flatHeap(500)}}},
 	)
 }
 
@@ -38,7 +39,8 @@ func global(start, tick int64, compact *hooks.CompactStats) []hooks.Event {
 		&hooks.SweepStart{Timestamp: start + 7*tick}, &hooks.SweepEnd{Timestamp: start + 8*tick},
 	}
 	if compact != nil {
-		events = append(events, &hooks.CompactStart{Timestamp: start + 8*tick}, &hooks.CompactEnd{Timestamp: start + 11*tick, CompactStats: *compact})
+		events = append(events, &hooks.CompactStart{Timestamp: start + 8*tick},
+			&hooks.CompactEnd{Timestamp: start + 11*tick, CompactStats: *compact})
 	}
 	return append(events, &hooks.GlobalGCIncrementEnd{Timestamp: start + 12*tick, CommonData: flatHeap(540)})
 }
@@ -112,7 +114,8 @@ func TestIntervalsRunFromTheLastEndAndWrap(t *testing.T) {
 func TestLikeResizesMergeWithinOneCollection(t *testing.T) {
 	grow := func(space hooks.SubSpace, amount, size uint64) hooks.Event {
 		return &hooks.HeapResize{
-			ResizeType: hooks.ResizeExpand, SubSpaceType: space, Amount: amount, NewHeapSize: size, TimeTaken: 7, Reason: hooks.ExpandSatisfyCollector,
+			ResizeType: hooks.ResizeExpand, SubSpaceType: space, Amount: amount, NewHeapSize: size, TimeTaken: 7,
+			Reason: hooks.ExpandSatisfyCollector,
 		}
 	}
 	got := stanzas(t, asOld, "gencon", failure(0, 0,
@@ -131,7 +134,8 @@ func TestAnEventWaitsForTheEndOfAChain(t *testing.T) {
 	aborted := &hooks.ConcurrentAborted{Reason: hooks.AbortHeapWalk}
 	assert.Equal(t, "\n", stanzas(t, asOld, "optavgpause", aborted, failure(0, 0)[0]), "an unfinished chain is lost")
 	got := stanzas(t, asOld, "optavgpause", aborted, &hooks.ConcurrentKickoff{})
-	assert.True(t, strings.HasPrefix(got, "\n<con event=\"aborted\" reason=\"prepare heap for walk\" />\n<con event=\"kickoff\""), got)
+	assert.True(t,
+		strings.HasPrefix(got, "\n<con event=\"aborted\" reason=\"prepare heap for walk\" />\n<con event=\"kickoff\""), got)
 }
 
 func TestAKickoffInsideAFailureLeavesItsTimeRight(t *testing.T) {

@@ -73,7 +73,8 @@ func TestEachFormatAccountsForEveryPauseOfEveryScenario(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			fired := run.fired
 			current, old := attributesOf(t, run.logs[verbose.XML]), attributesOf(t, run.logs[verbose.Old])
-			assert.Equal(t, fired[hooks.IDExclusiveAccessRelease]+fired[hooks.IDMetronomeIncrementEnd], strings.Count(run.logs[verbose.Text], "\n")-1)
+			assert.Equal(t, fired[hooks.IDExclusiveAccessRelease]+fired[hooks.IDMetronomeIncrementEnd],
+				strings.Count(run.logs[verbose.Text], "\n")-1)
 			assert.Len(t, current["exclusive-end"], fired[hooks.IDExclusiveAccessRelease])
 			assert.Len(t, current["gc-end"], fired[hooks.IDGCIncrementEnd])
 			assert.Len(t, old["af"], fired[hooks.IDAllocationFailureEnd])
@@ -93,7 +94,8 @@ func TestEachFormatAccountsForEveryPauseOfEveryScenario(t *testing.T) {
 var schemaGaps = []struct{ pattern, standIn string }{
 	{`<concurrent-start [^\n]*\n</concurrent-start>\n`, ""},
 	{`(?s)<concurrent-end .*?</concurrent-end>\n`, ""},
-	{`(<gc-op [^\n]*type="scavenge"[^\n]*\n)(  <[^s]|</)`, "$1  <scavenger-info tenureage=\"1\" tenuremask=\"00\" tiltratio=\"50\" />\n$2"},
+	{`(<gc-op [^\n]*type="scavenge"[^\n]*\n)(  <[^s]|</)`,
+		"$1  <scavenger-info tenureage=\"1\" tenuremask=\"00\" tiltratio=\"50\" />\n$2"},
 	{`tenuremask="( \w{3}|   \w)"`, `tenuremask="00"`},
 	{`(<warning details="slow exclusive[^"]*") threadname="[^"]*" timems="\d+"`, "$1"},
 	{`(?s)(.{200})<initialized .*?</initialized>\n`, "$1"},
@@ -147,6 +149,7 @@ func TestAnAwkwardThreadNameSurvivesARealRun(t *testing.T) {
 	}})
 	require.NoError(t, err)
 	const start = "<a&\"b'\uFFFD>"
-	assert.Contains(t, attributesOf(t, run.logs[verbose.XML])["largest-consumer/threadName"], start+strings.Repeat("名", 30)+"...")
+	assert.Contains(t, attributesOf(t, run.logs[verbose.XML])["largest-consumer/threadName"],
+		start+strings.Repeat("名", 30)+"...")
 	assert.Contains(t, attributesOf(t, run.logs[verbose.Old])["time/lastthreadname"], start+strings.Repeat("名", 9))
 }

@@ -43,7 +43,8 @@ func ParseTarget(spec string, tokens Tokens) (Target, error) {
 	var count, perFile int
 	if rotates {
 		var err error
-		if count, perFile, err = parseRotation(rotation); err != nil {
+		count, perFile, err = parseRotation(rotation)
+		if err != nil {
 			return Target{}, err
 		}
 	}
@@ -51,7 +52,8 @@ func ParseTarget(spec string, tokens Tokens) (Target, error) {
 	case "stdout", "stderr", "hook":
 		return Target{Stream: name}, nil
 	case "trace":
-		return Target{}, errors.New("the name trace stands for the VM's tracepoints, which are not simulated; write ./trace for a file")
+		return Target{}, errors.New("the name trace stands for the VM's tracepoints, which are not simulated; " +
+			"write ./trace for a file")
 	}
 	pieces := tokens.expand(name, rotates)
 	if !rotates {
@@ -73,7 +75,8 @@ func parseRotation(text string) (count, perFile int, err error) {
 	perFile, errY := strconv.Atoi(y)
 	switch {
 	case errX != nil || errY != nil || count < 1 || perFile < 1:
-		return 0, 0, fmt.Errorf("%q after the file name is not two whole numbers above 0, as in gc.log,5,1000 (files, and collections in each)", text)
+		return 0, 0, fmt.Errorf("%q after the file name is not two whole numbers above 0,"+
+			" as in gc.log,5,1000 (files, and collections in each)", text)
 	case count > maxFiles:
 		return 0, 0, fmt.Errorf("%d files are too many to rotate through: the limit is %d", count, maxFiles)
 	}
@@ -82,6 +85,7 @@ func parseRotation(text string) (count, perFile int, err error) {
 
 // expand replaces the tokens in name, and splits it wherever the file's number
 // belongs. Unknown tokens stay as they are.
+// Upstream: MM_VerboseWriterFileLogging::initializeFilename, MM_VerboseWriterFileLogging::expandFilename.
 func (t Tokens) expand(name string, rotating bool) []string {
 	const seqMark = "\x00" // can be in no file name
 	pid := strconv.Itoa(t.PID)
