@@ -58,7 +58,11 @@ func (id ID) String() string {
 
 // spellings lists the names that a hook answers to, in upper case.
 func (info *Info) spellings() []string {
-	return []string{info.Name, strings.TrimPrefix(info.Name, namePrefix), info.Short, namePrefix + info.Short, strings.ToUpper(info.GoName)}
+	return []string{
+		info.Name, strings.TrimPrefix(info.Name, namePrefix),
+		info.Short, namePrefix + info.Short,
+		strings.ToUpper(info.GoName),
+	}
 }
 
 var idsByName = func() map[string]ID {

@@ -47,7 +47,8 @@ func TestEveryHookCanBeFoundMadeAndHeard(t *testing.T) {
 func TestMatch(t *testing.T) {
 	scavenge := []hooks.ID{hooks.IDScavengeStart, hooks.IDScavengeEnd}
 	for _, patterns := range [][]string{
-		{"scavenge_*"}, {"J9HOOK_MM_PRIVATE_SCAVENGE_*"}, {"private_scavenge_end", " ScavengeStart "}, {"SCAVENGE_END", "scavenge_*"},
+		{"scavenge_*"}, {"J9HOOK_MM_PRIVATE_SCAVENGE_*"}, {"private_scavenge_end", " ScavengeStart "},
+		{"SCAVENGE_END", "scavenge_*"},
 	} {
 		got, err := hooks.Match(patterns...)
 		assert.NoError(t, err)
@@ -89,7 +90,8 @@ func TestStringShowsWhatIsNotZeroOnOneLine(t *testing.T) {
 			Stamp: stamp, EventID: 33, ResizeType: hooks.ResizeContract, Amount: 4096, Reason: hooks.ContractSoftMx,
 		},
 		`1.5ms "a\nb" GC_CYCLE_END commonData={tenureFreeBytes=8 loaEnabled=true} cycleType="scavenge (failed)"`: &hooks.GCCycleEnd{
-			Stamp: stamp, CommonData: hooks.CommonData{TenureFreeBytes: 8, LOAEnabled: true}, CycleType: hooks.CycleScavenge | hooks.CycleFailed,
+			Stamp: stamp, CommonData: hooks.CommonData{TenureFreeBytes: 8, LOAEnabled: true},
+			CycleType: hooks.CycleScavenge | hooks.CycleFailed,
 		},
 		`1.5ms "a\nb" NON_TLH_ALLOCATION objectPtr=0xff`:  &hooks.NonTLHAllocation{Stamp: stamp, ObjectPtr: 255},
 		`1.5ms "a\nb" PERCOLATE_COLLECT reason="unknown"`: &hooks.PercolateCollect{Stamp: stamp, Reason: 99},

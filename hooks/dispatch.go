@@ -48,7 +48,7 @@ type Subscription struct {
 	agent  Agent
 	call   func(Event)
 	points []*point
-	holds  int
+	users  int // see Retain
 	err    error
 }
 
@@ -66,11 +66,12 @@ func (s *Subscription) Unsubscribe() {
 
 // Retain counts one more user of the listener, which is still called once for
 // each event. It stands for upstream's registering the same function again.
-func (s *Subscription) Retain() { s.holds++ }
+func (s *Subscription) Retain() { s.users++ }
 
 // Release counts one user less, and removes the listener with the last.
 func (s *Subscription) Release() {
-	if s.holds--; s.holds <= 0 {
+	s.users--
+	if s.users <= 0 {
 		s.Unsubscribe()
 	}
 }
@@ -78,7 +79,7 @@ func (s *Subscription) Release() {
 // turn is a listener's place in a hook's order.
 type turn struct {
 	*Subscription
-	serial uint64
+	serial uint64 // rises with each subscription, and orders the listeners of one agent
 }
 
 func (t turn) after(other turn) bool {
@@ -172,7 +173,8 @@ func (p *point) emit(e Event) {
 	p.dispatch(e)
 }
 
-// dispatch walks the live list: a listener may add or remove any listener.
+// dispatch calls the listeners in turn. A listener may add or remove any listener, so after
+// each call it finds its place in the list again.
 func (p *point) dispatch(e Event) {
 	for i := 0; i < len(p.turns); {
 		t := p.turns[i]

@@ -167,7 +167,8 @@ func (v GCCode) ClearsSoft() bool {
 // Percolate reports whether the collection began as a scavenge.
 func (v GCCode) Percolate() bool {
 	switch v {
-	case GCPercolate, GCPercolateAggressive, GCPercolateUnloadClasses, GCPercolateCriticalRegions, GCPercolateAbortedScavenge:
+	case GCPercolate, GCPercolateAggressive, GCPercolateUnloadClasses,
+		GCPercolateCriticalRegions, GCPercolateAbortedScavenge:
 		return true
 	default:
 		return false

@@ -30,9 +30,9 @@ type Stamp struct {
 func (s *Stamp) At() *Stamp { return s }
 
 func (s *Stamp) fill(from Stamp) {
-	orElse(&s.Time, from.Time)
-	orElse(&s.Allocated, from.Allocated)
-	orElse(&s.Thread, from.Thread)
+	fillIfZero(&s.Time, from.Time)
+	fillIfZero(&s.Allocated, from.Allocated)
+	fillIfZero(&s.Thread, from.Thread)
 }
 
 // Origin is what a virtual machine knows at the moment when a hook fires.
@@ -42,7 +42,7 @@ type Origin struct {
 	Clock    int64 // the payload's timestamp: Time, unless a fault has set the clock back
 }
 
-func orElse[T comparable](field *T, value T) {
+func fillIfZero[T comparable](field *T, value T) {
 	var unset T
 	if *field == unset {
 		*field = value

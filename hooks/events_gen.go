@@ -29,9 +29,9 @@ func (e *ClassUnloadingEnd) String() string { return describe(e) }
 
 func (e *ClassUnloadingEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 1)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 1)
 }
 
 // InterruptCompilation is J9HOOK_MM_INTERRUPT_COMPILATION. It fires when the
@@ -50,7 +50,7 @@ func (e *InterruptCompilation) String() string { return describe(e) }
 
 func (e *InterruptCompilation) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ObjectAllocationSampling is J9HOOK_MM_OBJECT_ALLOCATION_SAMPLING. It fires
@@ -75,9 +75,9 @@ func (e *ObjectAllocationSampling) String() string { return describe(e) }
 
 func (e *ObjectAllocationSampling) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 3)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 3)
 }
 
 // GlobalGCStart is J9HOOK_MM_OMR_GLOBAL_GC_START. It fires at each global
@@ -103,9 +103,9 @@ func (e *GlobalGCStart) String() string { return describe(e) }
 
 func (e *GlobalGCStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 1)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 1)
 }
 
 // GlobalGCEnd is J9HOOK_MM_OMR_GLOBAL_GC_END. It fires when the work of a
@@ -140,9 +140,9 @@ func (e *GlobalGCEnd) String() string { return describe(e) }
 
 func (e *GlobalGCEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 2)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 2)
 }
 
 // LocalGCStart is J9HOOK_MM_OMR_LOCAL_GC_START. It fires as each scavenge pause
@@ -165,9 +165,9 @@ func (e *LocalGCStart) String() string { return describe(e) }
 
 func (e *LocalGCStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 3)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 3)
 }
 
 // LocalGCEnd is J9HOOK_MM_OMR_LOCAL_GC_END. It fires as the work of a scavenge
@@ -215,9 +215,9 @@ func (e *LocalGCEnd) String() string { return describe(e) }
 
 func (e *LocalGCEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 4)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 4)
 }
 
 // OOMDueToSoftMx is J9HOOK_MM_OMR_OOM_DUE_TO_SOFTMX. It fires when softmx
@@ -242,8 +242,8 @@ func (e *OOMDueToSoftMx) String() string { return describe(e) }
 
 func (e *OOMDueToSoftMx) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
 }
 
 // CompactEnd is J9HOOK_MM_OMR_COMPACT_END. It fires after a compaction, even
@@ -265,9 +265,9 @@ func (e *CompactEnd) String() string { return describe(e) }
 
 func (e *CompactEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVMThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 6)
+	fillIfZero(&e.OMRVMThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 6)
 }
 
 // GCCycleStart is J9HOOK_MM_OMR_GC_CYCLE_START. It fires once for each cycle;
@@ -290,9 +290,9 @@ func (e *GCCycleStart) String() string { return describe(e) }
 
 func (e *GCCycleStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVMThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 7)
+	fillIfZero(&e.OMRVMThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 7)
 }
 
 // GCCycleContinue is J9HOOK_MM_OMR_GC_CYCLE_CONTINUE. It fires in place of
@@ -316,9 +316,9 @@ func (e *GCCycleContinue) String() string { return describe(e) }
 
 func (e *GCCycleContinue) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVMThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 8)
+	fillIfZero(&e.OMRVMThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 8)
 }
 
 // GCCycleEnd is J9HOOK_MM_OMR_GC_CYCLE_END. It fires inside a cycle's last
@@ -343,10 +343,10 @@ func (e *GCCycleEnd) String() string { return describe(e) }
 
 func (e *GCCycleEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVMThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 9)
-	orElse(&e.CondYieldFromGCFunction, 1)
+	fillIfZero(&e.OMRVMThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 9)
+	fillIfZero(&e.CondYieldFromGCFunction, 1)
 }
 
 // Initialized is J9HOOK_MM_OMR_INITIALIZED. It fires once, when the collector
@@ -399,7 +399,7 @@ func (e *Initialized) String() string { return describe(e) }
 
 func (e *Initialized) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // VerboseGCOutput is J9HOOK_MM_OMR_VERBOSE_GC_OUTPUT. It fires for each piece
@@ -420,8 +420,8 @@ func (e *VerboseGCOutput) String() string { return describe(e) }
 
 func (e *VerboseGCOutput) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
 }
 
 // ExcessiveGCRaised is J9HOOK_MM_OMR_EXCESSIVEGC_RAISED. It fires when
@@ -447,9 +447,9 @@ func (e *ExcessiveGCRaised) String() string { return describe(e) }
 
 func (e *ExcessiveGCRaised) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 12)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 12)
 }
 
 // ObjectDelete is J9HOOK_MM_OMR_OBJECT_DELETE. It fires for each object that a
@@ -471,7 +471,7 @@ func (e *ObjectDelete) String() string { return describe(e) }
 
 func (e *ObjectDelete) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ObjectRename is J9HOOK_MM_OMR_OBJECT_RENAME. It fires for each survivor of a
@@ -493,7 +493,7 @@ func (e *ObjectRename) String() string { return describe(e) }
 
 func (e *ObjectRename) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // Reinitialized is J9HOOK_MM_OMR_REINITIALIZED. It fires after a restore from a
@@ -515,8 +515,8 @@ func (e *Reinitialized) String() string { return describe(e) }
 
 func (e *Reinitialized) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
 }
 
 // FlushCachesForGC is J9HOOK_MM_OMR_FLUSH_CACHES_FOR_GC. It fires before every
@@ -537,9 +537,9 @@ func (e *FlushCachesForGC) String() string { return describe(e) }
 
 func (e *FlushCachesForGC) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 16)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 16)
 }
 
 // GlobalGCIncrementStart is J9HOOK_MM_PRIVATE_GLOBAL_GC_INCREMENT_START. It
@@ -563,9 +563,9 @@ func (e *GlobalGCIncrementStart) String() string { return describe(e) }
 
 func (e *GlobalGCIncrementStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 1)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 1)
 }
 
 // GCIncrementStart is J9HOOK_MM_PRIVATE_GC_INCREMENT_START. It fires as each
@@ -590,9 +590,9 @@ func (e *GCIncrementStart) String() string { return describe(e) }
 
 func (e *GCIncrementStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 2)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 2)
 }
 
 // GlobalGCCollectComplete is J9HOOK_MM_PRIVATE_GLOBAL_GC_COLLECT_COMPLETE. It
@@ -614,9 +614,9 @@ func (e *GlobalGCCollectComplete) String() string { return describe(e) }
 
 func (e *GlobalGCCollectComplete) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 3)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 3)
 }
 
 // GlobalGCIncrementEnd is J9HOOK_MM_PRIVATE_GLOBAL_GC_INCREMENT_END. It fires
@@ -638,9 +638,9 @@ func (e *GlobalGCIncrementEnd) String() string { return describe(e) }
 
 func (e *GlobalGCIncrementEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVMThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 4)
+	fillIfZero(&e.OMRVMThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 4)
 }
 
 // GCIncrementEnd is J9HOOK_MM_PRIVATE_GC_INCREMENT_END. It fires as each
@@ -667,9 +667,9 @@ func (e *GCIncrementEnd) String() string { return describe(e) }
 
 func (e *GCIncrementEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 5)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 5)
 }
 
 // TarokIncrementStart is J9HOOK_MM_PRIVATE_TAROK_INCREMENT_START. It fires at
@@ -693,9 +693,9 @@ func (e *TarokIncrementStart) String() string { return describe(e) }
 
 func (e *TarokIncrementStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 6)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 6)
 }
 
 // TarokIncrementEnd is J9HOOK_MM_PRIVATE_TAROK_INCREMENT_END. It fires when the
@@ -718,9 +718,9 @@ func (e *TarokIncrementEnd) String() string { return describe(e) }
 
 func (e *TarokIncrementEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 7)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 7)
 }
 
 // MarkStart is J9HOOK_MM_PRIVATE_MARK_START. It fires before a global mark, and
@@ -741,9 +741,9 @@ func (e *MarkStart) String() string { return describe(e) }
 
 func (e *MarkStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 8)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 8)
 }
 
 // ScavengeStart is J9HOOK_MM_PRIVATE_SCAVENGE_START. It fires before the
@@ -764,9 +764,9 @@ func (e *ScavengeStart) String() string { return describe(e) }
 
 func (e *ScavengeStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 9)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 9)
 }
 
 // ScavengeEnd is J9HOOK_MM_PRIVATE_SCAVENGE_END. It fires after the copying of
@@ -790,9 +790,9 @@ func (e *ScavengeEnd) String() string { return describe(e) }
 
 func (e *ScavengeEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 10)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 10)
 }
 
 // WalkHeapStart is J9HOOK_MM_PRIVATE_WALK_HEAP_START. It fires before a check
@@ -811,7 +811,7 @@ func (e *WalkHeapStart) String() string { return describe(e) }
 
 func (e *WalkHeapStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVM, 1)
+	fillIfZero(&e.OMRVM, 1)
 }
 
 // WalkHeapEnd is J9HOOK_MM_PRIVATE_WALK_HEAP_END. It fires after a check has
@@ -830,7 +830,7 @@ func (e *WalkHeapEnd) String() string { return describe(e) }
 
 func (e *WalkHeapEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVM, 1)
+	fillIfZero(&e.OMRVM, 1)
 }
 
 // SweepStart is J9HOOK_MM_PRIVATE_SWEEP_START. It fires before each sweep.
@@ -850,9 +850,9 @@ func (e *SweepStart) String() string { return describe(e) }
 
 func (e *SweepStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 13)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 13)
 }
 
 // SweepEnd is J9HOOK_MM_PRIVATE_SWEEP_END. It fires after each sweep.
@@ -872,9 +872,9 @@ func (e *SweepEnd) String() string { return describe(e) }
 
 func (e *SweepEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 14)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 14)
 }
 
 // CompactStart is J9HOOK_MM_PRIVATE_COMPACT_START. It fires before a
@@ -897,9 +897,9 @@ func (e *CompactStart) String() string { return describe(e) }
 
 func (e *CompactStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 15)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 15)
 }
 
 // ClassUnloadingStart is J9HOOK_MM_PRIVATE_CLASS_UNLOADING_START. It fires
@@ -920,9 +920,9 @@ func (e *ClassUnloadingStart) String() string { return describe(e) }
 
 func (e *ClassUnloadingStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 16)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 16)
 }
 
 // ConcurrentKickoff is J9HOOK_MM_PRIVATE_CONCURRENT_KICKOFF. It fires when an
@@ -949,9 +949,9 @@ func (e *ConcurrentKickoff) String() string { return describe(e) }
 
 func (e *ConcurrentKickoff) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 17)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 17)
 }
 
 // ConcurrentAborted is J9HOOK_MM_PRIVATE_CONCURRENT_ABORTED. It fires when the
@@ -973,9 +973,9 @@ func (e *ConcurrentAborted) String() string { return describe(e) }
 
 func (e *ConcurrentAborted) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 18)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 18)
 }
 
 // ConcurrentHalted is J9HOOK_MM_PRIVATE_CONCURRENT_HALTED. It fires when a
@@ -1008,9 +1008,9 @@ func (e *ConcurrentHalted) String() string { return describe(e) }
 
 func (e *ConcurrentHalted) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 19)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 19)
 }
 
 // ConcurrentCollectionCardCleaningStart is
@@ -1033,9 +1033,9 @@ func (e *ConcurrentCollectionCardCleaningStart) String() string { return describ
 
 func (e *ConcurrentCollectionCardCleaningStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 20)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 20)
 }
 
 // ConcurrentCollectionCardCleaningEnd is
@@ -1071,9 +1071,9 @@ func (e *ConcurrentCollectionCardCleaningEnd) String() string { return describe(
 
 func (e *ConcurrentCollectionCardCleaningEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 21)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 21)
 }
 
 // ConcurrentCollectionStart is J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_START.
@@ -1107,9 +1107,9 @@ func (e *ConcurrentCollectionStart) String() string { return describe(e) }
 
 func (e *ConcurrentCollectionStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 22)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 22)
 }
 
 // ConcurrentCollectionEnd is J9HOOK_MM_PRIVATE_CONCURRENT_COLLECTION_END. It
@@ -1133,9 +1133,9 @@ func (e *ConcurrentCollectionEnd) String() string { return describe(e) }
 
 func (e *ConcurrentCollectionEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 23)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 23)
 }
 
 // ConcurrentBackgroundThreadActivated is
@@ -1155,7 +1155,7 @@ func (e *ConcurrentBackgroundThreadActivated) String() string { return describe(
 
 func (e *ConcurrentBackgroundThreadActivated) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ConcurrentBackgroundThreadFinished is
@@ -1176,7 +1176,7 @@ func (e *ConcurrentBackgroundThreadFinished) String() string { return describe(e
 
 func (e *ConcurrentBackgroundThreadFinished) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ConcurrentCompleteTracingStart is
@@ -1199,9 +1199,9 @@ func (e *ConcurrentCompleteTracingStart) String() string { return describe(e) }
 
 func (e *ConcurrentCompleteTracingStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 26)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 26)
 }
 
 // ConcurrentCompleteTracingEnd is
@@ -1226,9 +1226,9 @@ func (e *ConcurrentCompleteTracingEnd) String() string { return describe(e) }
 
 func (e *ConcurrentCompleteTracingEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 27)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 27)
 }
 
 // ConcurrentRememberedSetScanStart is
@@ -1251,9 +1251,9 @@ func (e *ConcurrentRememberedSetScanStart) String() string { return describe(e) 
 
 func (e *ConcurrentRememberedSetScanStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 28)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 28)
 }
 
 // ConcurrentRememberedSetScanEnd is
@@ -1279,9 +1279,9 @@ func (e *ConcurrentRememberedSetScanEnd) String() string { return describe(e) }
 
 func (e *ConcurrentRememberedSetScanEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 29)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 29)
 }
 
 // ObjectEnqueuedForFinalization is
@@ -1307,11 +1307,11 @@ func (e *ObjectEnqueuedForFinalization) String() string { return describe(e) }
 
 func (e *ObjectEnqueuedForFinalization) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVM, 1)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 30)
-	orElse(&e.FinalizerJob, 1)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.OMRVM, 1)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 30)
+	fillIfZero(&e.FinalizerJob, 1)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // HeapNew is J9HOOK_MM_PRIVATE_HEAP_NEW. It fires once, when the heap has been
@@ -1331,7 +1331,7 @@ func (e *HeapNew) String() string { return describe(e) }
 
 func (e *HeapNew) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // HeapDelete is J9HOOK_MM_PRIVATE_HEAP_DELETE. It fires once, as the last event
@@ -1378,9 +1378,9 @@ func (e *HeapResize) String() string { return describe(e) }
 
 func (e *HeapResize) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 33)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 33)
 }
 
 // PercolateCollect is J9HOOK_MM_PRIVATE_PERCOLATE_COLLECT. It fires when a
@@ -1402,9 +1402,9 @@ func (e *PercolateCollect) String() string { return describe(e) }
 
 func (e *PercolateCollect) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 34)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 34)
 }
 
 // AllocationFailureCycleStart is
@@ -1429,9 +1429,9 @@ func (e *AllocationFailureCycleStart) String() string { return describe(e) }
 
 func (e *AllocationFailureCycleStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 35)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 35)
 }
 
 // AllocationFailureCycleEnd is J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_CYCLE_END.
@@ -1455,9 +1455,9 @@ func (e *AllocationFailureCycleEnd) String() string { return describe(e) }
 
 func (e *AllocationFailureCycleEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 36)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 36)
 }
 
 // AllocationFailureStart is J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_START. It
@@ -1482,9 +1482,9 @@ func (e *AllocationFailureStart) String() string { return describe(e) }
 
 func (e *AllocationFailureStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 37)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 37)
 }
 
 // AllocationFailureEnd is J9HOOK_MM_PRIVATE_ALLOCATION_FAILURE_END. It fires
@@ -1509,9 +1509,9 @@ func (e *AllocationFailureEnd) String() string { return describe(e) }
 
 func (e *AllocationFailureEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 38)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 38)
 }
 
 // SystemGCStart is J9HOOK_MM_PRIVATE_SYSTEM_GC_START. It fires before a
@@ -1534,9 +1534,9 @@ func (e *SystemGCStart) String() string { return describe(e) }
 
 func (e *SystemGCStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 39)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 39)
 }
 
 // SystemGCEnd is J9HOOK_MM_PRIVATE_SYSTEM_GC_END. It fires after a collection
@@ -1559,9 +1559,9 @@ func (e *SystemGCEnd) String() string { return describe(e) }
 
 func (e *SystemGCEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 40)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 40)
 }
 
 // RememberedSetOverflow is J9HOOK_MM_PRIVATE_REMEMBEREDSET_OVERFLOW. It fires
@@ -1580,7 +1580,7 @@ func (e *RememberedSetOverflow) String() string { return describe(e) }
 
 func (e *RememberedSetOverflow) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ScavengerBackOut is J9HOOK_MM_PRIVATE_SCAVENGER_BACK_OUT. It fires when a
@@ -1600,7 +1600,7 @@ func (e *ScavengerBackOut) String() string { return describe(e) }
 
 func (e *ScavengerBackOut) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVM, 1)
+	fillIfZero(&e.OMRVM, 1)
 }
 
 // ExclusiveAccess is J9HOOK_MM_PRIVATE_EXCLUSIVE_ACCESS. It fires when a thread
@@ -1619,7 +1619,7 @@ func (e *ExclusiveAccess) String() string { return describe(e) }
 
 func (e *ExclusiveAccess) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ExclusiveAccessAcquire is J9HOOK_MM_PRIVATE_EXCLUSIVE_ACCESS_ACQUIRE. It
@@ -1646,9 +1646,9 @@ func (e *ExclusiveAccessAcquire) String() string { return describe(e) }
 
 func (e *ExclusiveAccessAcquire) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 44)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 44)
 }
 
 // ExclusiveAccessRelease is J9HOOK_MM_PRIVATE_EXCLUSIVE_ACCESS_RELEASE. It
@@ -1669,9 +1669,9 @@ func (e *ExclusiveAccessRelease) String() string { return describe(e) }
 
 func (e *ExclusiveAccessRelease) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 45)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 45)
 }
 
 // InvokeGCCheck is J9HOOK_MM_PRIVATE_INVOKE_GC_CHECK. It fires when a workload
@@ -1694,8 +1694,8 @@ func (e *InvokeGCCheck) String() string { return describe(e) }
 
 func (e *InvokeGCCheck) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.OMRVM, 1)
-	orElse(&e.PortLibrary, 1)
+	fillIfZero(&e.OMRVM, 1)
+	fillIfZero(&e.PortLibrary, 1)
 }
 
 // ConcurrentlyCompletedSweepPhase is
@@ -1719,9 +1719,9 @@ func (e *ConcurrentlyCompletedSweepPhase) String() string { return describe(e) }
 
 func (e *ConcurrentlyCompletedSweepPhase) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 47)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 47)
 }
 
 // CompletedConcurrentSweep is J9HOOK_MM_PRIVATE_COMPLETED_CONCURRENT_SWEEP. It
@@ -1747,9 +1747,9 @@ func (e *CompletedConcurrentSweep) String() string { return describe(e) }
 
 func (e *CompletedConcurrentSweep) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 48)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 48)
 }
 
 // ExcessiveGCCheckGCActivity is
@@ -1777,9 +1777,9 @@ func (e *ExcessiveGCCheckGCActivity) String() string { return describe(e) }
 
 func (e *ExcessiveGCCheckGCActivity) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 49)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 49)
 }
 
 // ExcessiveGCCheckFreeSpace is J9HOOK_MM_PRIVATE_EXCESSIVEGC_CHECK_FREE_SPACE.
@@ -1810,9 +1810,9 @@ func (e *ExcessiveGCCheckFreeSpace) String() string { return describe(e) }
 
 func (e *ExcessiveGCCheckFreeSpace) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 50)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 50)
 }
 
 // CacheCleared is J9HOOK_MM_PRIVATE_CACHE_CLEARED. It fires when a TLH or a
@@ -1835,7 +1835,7 @@ func (e *CacheCleared) String() string { return describe(e) }
 
 func (e *CacheCleared) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // CacheRefreshed is J9HOOK_MM_PRIVATE_CACHE_REFRESHED. It fires when a thread
@@ -1857,7 +1857,7 @@ func (e *CacheRefreshed) String() string { return describe(e) }
 
 func (e *CacheRefreshed) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // NonTLHAllocation is J9HOOK_MM_PRIVATE_NON_TLH_ALLOCATION. It fires for each
@@ -1877,7 +1877,7 @@ func (e *NonTLHAllocation) String() string { return describe(e) }
 
 func (e *NonTLHAllocation) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // RebuildFreeList is J9HOOK_MM_PRIVATE_REBUILD_FREE_LIST. It fires when an
@@ -1898,7 +1898,7 @@ func (e *RebuildFreeList) String() string { return describe(e) }
 
 func (e *RebuildFreeList) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // MoveObjects is J9HOOK_MM_PRIVATE_MOVE_OBJECTS. It fires during a compaction,
@@ -1921,7 +1921,7 @@ func (e *MoveObjects) String() string { return describe(e) }
 
 func (e *MoveObjects) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // CardCleaningPass2Start is J9HOOK_MM_PRIVATE_CARD_CLEANING_PASS_2_START. It
@@ -1943,9 +1943,9 @@ func (e *CardCleaningPass2Start) String() string { return describe(e) }
 
 func (e *CardCleaningPass2Start) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 56)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 56)
 }
 
 // MetronomeIncrementStart is J9HOOK_MM_PRIVATE_METRONOME_INCREMENT_START. It
@@ -1968,9 +1968,9 @@ func (e *MetronomeIncrementStart) String() string { return describe(e) }
 
 func (e *MetronomeIncrementStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 57)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 57)
 }
 
 // MetronomeIncrementEnd is J9HOOK_MM_PRIVATE_METRONOME_INCREMENT_END. It fires
@@ -2008,9 +2008,9 @@ func (e *MetronomeIncrementEnd) String() string { return describe(e) }
 
 func (e *MetronomeIncrementEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 58)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 58)
 }
 
 // MetronomeSynchronousGCStart is
@@ -2039,9 +2039,9 @@ func (e *MetronomeSynchronousGCStart) String() string { return describe(e) }
 
 func (e *MetronomeSynchronousGCStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 59)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 59)
 }
 
 // MetronomeSynchronousGCEnd is J9HOOK_MM_PRIVATE_METRONOME_SYNCHRONOUS_GC_END.
@@ -2077,9 +2077,9 @@ func (e *MetronomeSynchronousGCEnd) String() string { return describe(e) }
 
 func (e *MetronomeSynchronousGCEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 60)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 60)
 }
 
 // MetronomeTriggerStart is J9HOOK_MM_PRIVATE_METRONOME_TRIGGER_START. It fires
@@ -2100,9 +2100,9 @@ func (e *MetronomeTriggerStart) String() string { return describe(e) }
 
 func (e *MetronomeTriggerStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 61)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 61)
 }
 
 // MetronomeTriggerEnd is J9HOOK_MM_PRIVATE_METRONOME_TRIGGER_END. It fires when
@@ -2123,9 +2123,9 @@ func (e *MetronomeTriggerEnd) String() string { return describe(e) }
 
 func (e *MetronomeTriggerEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 62)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 62)
 }
 
 // OutOfMemory is J9HOOK_MM_PRIVATE_OUT_OF_MEMORY. It fires when an allocation
@@ -2148,9 +2148,9 @@ func (e *OutOfMemory) String() string { return describe(e) }
 
 func (e *OutOfMemory) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 63)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 63)
 }
 
 // UtilizationTrackerOverflow is J9HOOK_MM_PRIVATE_UTILIZATION_TRACKER_OVERFLOW.
@@ -2175,9 +2175,9 @@ func (e *UtilizationTrackerOverflow) String() string { return describe(e) }
 
 func (e *UtilizationTrackerOverflow) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 64)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 64)
 }
 
 // NonMonotonicTime is J9HOOK_MM_PRIVATE_NON_MONOTONIC_TIME. It fires when the
@@ -2200,9 +2200,9 @@ func (e *NonMonotonicTime) String() string { return describe(e) }
 
 func (e *NonMonotonicTime) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 65)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 65)
 }
 
 // VLHGCGarbageCollectCompleted is
@@ -2223,8 +2223,8 @@ func (e *VLHGCGarbageCollectCompleted) String() string { return describe(e) }
 
 func (e *VLHGCGarbageCollectCompleted) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
 }
 
 // CopyForwardAbort is J9HOOK_MM_PRIVATE_COPY_FORWARD_ABORT. It fires the first
@@ -2245,9 +2245,9 @@ func (e *CopyForwardAbort) String() string { return describe(e) }
 
 func (e *CopyForwardAbort) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 67)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 67)
 }
 
 // CopyForwardStart is J9HOOK_MM_PRIVATE_COPY_FORWARD_START. It fires before the
@@ -2269,9 +2269,9 @@ func (e *CopyForwardStart) String() string { return describe(e) }
 
 func (e *CopyForwardStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 68)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 68)
 }
 
 // CopyForwardEnd is J9HOOK_MM_PRIVATE_COPY_FORWARD_END. It fires after the
@@ -2295,9 +2295,9 @@ func (e *CopyForwardEnd) String() string { return describe(e) }
 
 func (e *CopyForwardEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 69)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 69)
 }
 
 // ConcurrentPhaseStart is J9HOOK_MM_PRIVATE_CONCURRENT_PHASE_START. It fires as
@@ -2320,9 +2320,9 @@ func (e *ConcurrentPhaseStart) String() string { return describe(e) }
 
 func (e *ConcurrentPhaseStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 70)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 70)
 }
 
 // ConcurrentPhaseEnd is J9HOOK_MM_PRIVATE_CONCURRENT_PHASE_END. It fires when a
@@ -2345,9 +2345,9 @@ func (e *ConcurrentPhaseEnd) String() string { return describe(e) }
 
 func (e *ConcurrentPhaseEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 71)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 71)
 }
 
 // MarkEnd is J9HOOK_MM_PRIVATE_MARK_END. It fires after marking and reference
@@ -2371,9 +2371,9 @@ func (e *MarkEnd) String() string { return describe(e) }
 
 func (e *MarkEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 72)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 72)
 }
 
 // GMPMarkStart is J9HOOK_MM_PRIVATE_GMP_MARK_START. It fires directly after the
@@ -2394,7 +2394,7 @@ func (e *GMPMarkStart) String() string { return describe(e) }
 
 func (e *GMPMarkStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // GMPMarkEnd is J9HOOK_MM_PRIVATE_GMP_MARK_END. It fires directly after the
@@ -2415,7 +2415,7 @@ func (e *GMPMarkEnd) String() string { return describe(e) }
 
 func (e *GMPMarkEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // VLHGCGlobalGCMarkStart is J9HOOK_MM_PRIVATE_VLHGC_GLOBAL_GC_MARK_START. It
@@ -2436,7 +2436,7 @@ func (e *VLHGCGlobalGCMarkStart) String() string { return describe(e) }
 
 func (e *VLHGCGlobalGCMarkStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // VLHGCGlobalGCMarkEnd is J9HOOK_MM_PRIVATE_VLHGC_GLOBAL_GC_MARK_END. It fires
@@ -2457,7 +2457,7 @@ func (e *VLHGCGlobalGCMarkEnd) String() string { return describe(e) }
 
 func (e *VLHGCGlobalGCMarkEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // PGCMarkStart is J9HOOK_MM_PRIVATE_PGC_MARK_START. It fires before the trace
@@ -2479,7 +2479,7 @@ func (e *PGCMarkStart) String() string { return describe(e) }
 
 func (e *PGCMarkStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // PGCMarkEnd is J9HOOK_MM_PRIVATE_PGC_MARK_END. It fires after the trace of a
@@ -2503,7 +2503,7 @@ func (e *PGCMarkEnd) String() string { return describe(e) }
 
 func (e *PGCMarkEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ReclaimSweepStart is J9HOOK_MM_PRIVATE_RECLAIM_SWEEP_START. It fires directly
@@ -2523,7 +2523,7 @@ func (e *ReclaimSweepStart) String() string { return describe(e) }
 
 func (e *ReclaimSweepStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ReclaimSweepEnd is J9HOOK_MM_PRIVATE_RECLAIM_SWEEP_END. It fires directly
@@ -2543,7 +2543,7 @@ func (e *ReclaimSweepEnd) String() string { return describe(e) }
 
 func (e *ReclaimSweepEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ReclaimCompactStart is J9HOOK_MM_PRIVATE_RECLAIM_COMPACT_START. It fires
@@ -2563,7 +2563,7 @@ func (e *ReclaimCompactStart) String() string { return describe(e) }
 
 func (e *ReclaimCompactStart) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // ReclaimCompactEnd is J9HOOK_MM_PRIVATE_RECLAIM_COMPACT_END. It fires directly
@@ -2584,7 +2584,7 @@ func (e *ReclaimCompactEnd) String() string { return describe(e) }
 
 func (e *ReclaimCompactEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
 }
 
 // GCPostCycleEnd is J9HOOK_MM_PRIVATE_GC_POST_CYCLE_END. It fires as the last
@@ -2612,9 +2612,9 @@ func (e *GCPostCycleEnd) String() string { return describe(e) }
 
 func (e *GCPostCycleEnd) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 83)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 83)
 }
 
 // AcquiredExclusiveToSatisfyAllocation is
@@ -2639,9 +2639,9 @@ func (e *AcquiredExclusiveToSatisfyAllocation) String() string { return describe
 
 func (e *AcquiredExclusiveToSatisfyAllocation) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 84)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 84)
 }
 
 // FailedAllocationCompleted is J9HOOK_MM_PRIVATE_FAILED_ALLOCATION_COMPLETED.
@@ -2664,7 +2664,7 @@ func (e *FailedAllocationCompleted) String() string { return describe(e) }
 
 func (e *FailedAllocationCompleted) fill(o Origin) {
 	e.Stamp.fill(o.Stamp)
-	orElse(&e.CurrentThread, o.ThreadID)
-	orElse(&e.Timestamp, o.Clock)
-	orElse(&e.EventID, 85)
+	fillIfZero(&e.CurrentThread, o.ThreadID)
+	fillIfZero(&e.Timestamp, o.Clock)
+	fillIfZero(&e.EventID, 85)
 }

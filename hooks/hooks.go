@@ -4,8 +4,8 @@ package hooks
 type registry struct {
 	points    [Count]*point
 	source    func(ID) Origin
-	agents    Agent // agents handed out
-	listeners uint64
+	agents    Agent  // agents handed out
+	listeners uint64 // subscriptions ever made
 	watchers  []func(Registration)
 
 	upstreamOnly bool
@@ -16,7 +16,8 @@ func New() *Hooks {
 	h := &Hooks{}
 	h.points = h.listPoints()
 	for id, p := range h.points {
-		p.id, p.owner = ID(id), &h.registry
+		p.id = ID(id)
+		p.owner = &h.registry
 	}
 	return h
 }
@@ -73,7 +74,7 @@ func (h *Hooks) SubscribeIDs(fn func(Event), ids ...ID) *Subscription {
 
 // SubscribeAs is [Hooks.SubscribeIDs] for a given agent.
 func (h *Hooks) SubscribeAs(agent Agent, fn func(Event), ids ...ID) *Subscription {
-	s := &Subscription{agent: agent, call: fn, holds: 1}
+	s := &Subscription{agent: agent, call: fn, users: 1}
 	for _, id := range ids {
 		h.points[id].add(s)
 	}
@@ -108,7 +109,7 @@ func (h *Hook[E]) Subscribe(fn func(*E)) *Subscription { return h.SubscribeAs(Ag
 
 // SubscribeAs is Subscribe for a given agent, which decides the listener's turn.
 func (h *Hook[E]) SubscribeAs(agent Agent, fn func(*E)) *Subscription {
-	s := &Subscription{agent: agent, call: func(e Event) { fn(any(e).(*E)) }, holds: 1}
+	s := &Subscription{agent: agent, call: func(e Event) { fn(any(e).(*E)) }, users: 1}
 	h.add(s)
 	return s
 }
@@ -127,7 +128,8 @@ func (h *Hook[E]) Fire(e E) {
 func (h *Hook[E]) fire(e *E) *E {
 	var payload *E
 	if last := len(h.spare) - 1; last >= 0 {
-		payload, h.spare = h.spare[last], h.spare[:last]
+		payload = h.spare[last]
+		h.spare = h.spare[:last]
 	} else {
 		payload = new(E)
 	}

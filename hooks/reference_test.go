@@ -167,7 +167,8 @@ var enumerations = map[string]string{
 	"Placement":          values(hooks.Placement.String),
 	"ResizeType":         values(hooks.ResizeType.String),
 	"ResizeReason": strings.TrimSpace(resizeReasons(hooks.ResizeExpand) + resizeReasons(hooks.ResizeContract) +
-		strings.Replace(resizeReasons(hooks.ResizeLOAExpand), "loa expand", "the large object area", 1) + resizeReasons(hooks.ResizeReleaseFreePages)),
+		strings.Replace(resizeReasons(hooks.ResizeLOAExpand), "loa expand", "the large object area", 1) +
+		resizeReasons(hooks.ResizeReleaseFreePages)),
 	"ScanClassesMode":       values(hooks.ScanClassesMode.String),
 	"SubSpace":              values(hooks.SubSpace.String),
 	"SweepCompletionReason": values(hooks.SweepCompletionReason.String),

@@ -170,7 +170,8 @@ func checkScaling(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	short, long, quarter := took[0], took[1], took[2]
+	short, long := took[0], took[1]
+	quarter := took[2]
 	b.compareTime("CPU time, long / short", long.cpu, short.cpu, tenfoldTime)
 	b.compareMemory("peak memory, long / short", long.peak, short.peak, sameMemory)
 	b.compareMemory("peak memory, quarter / short", quarter.peak, short.peak, noGoal)

@@ -95,7 +95,8 @@ func aFixedScheduleAlternates(rows results) {
 
 // slowMetronome has cycles that last many windows.
 func slowMetronome(utilisation int) heapsim.Config {
-	config := fixedHeap("metronome", 128*mib, "-XXgc:trigger=16m", "-Xgcthreads1", fmt.Sprint("-Xgc:targetUtilization=", utilisation))
+	config := fixedHeap("metronome", 128*mib, "-XXgc:trigger=16m", "-Xgcthreads1",
+		fmt.Sprint("-Xgc:targetUtilization=", utilisation))
 	config.GCSpeed = 0.001
 	return config
 }

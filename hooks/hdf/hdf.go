@@ -48,7 +48,9 @@ func Check(name string, r io.Reader) (Report, error) {
 		return Report{}, fmt.Errorf("%s: %w", name, err)
 	}
 	report := Report{Interface: interfaceOf(file), Events: len(file.Events)}
-	missing := slices.DeleteFunc(hooks.Catalogue(), func(info hooks.Info) bool { return info.Interface != report.Interface })
+	missing := slices.DeleteFunc(hooks.Catalogue(), func(info hooks.Info) bool {
+		return info.Interface != report.Interface
+	})
 	for i, e := range file.Events {
 		at := slices.IndexFunc(missing, func(info hooks.Info) bool { return info.Name == e.Name })
 		if at < 0 {
@@ -65,13 +67,15 @@ func Check(name string, r io.Reader) (Report, error) {
 }
 
 func parse(r io.Reader) (file definitions, err error) {
-	if r, err = textfile.NewReader(r); err != nil {
+	r, err = textfile.NewReader(r)
+	if err != nil {
 		return file, err
 	}
 	decoder := xml.NewDecoder(io.LimitReader(r, maxFileSize))
 	// The text is UTF-8 by now, whatever it declares; names and types are ASCII.
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-	switch err := decoder.Decode(&file); {
+	err = decoder.Decode(&file)
+	switch {
 	case errors.Is(err, io.EOF):
 		return file, errors.New("not a hook definition file: it has no <interface>")
 	case err != nil:
@@ -92,7 +96,8 @@ func interfaceOf(file definitions) string {
 	for _, e := range file.Events {
 		if id, ok := hooks.Lookup(e.Name); ok {
 			name := id.Info().Interface
-			if votes[name]++; votes[name] > votes[best] {
+			votes[name]++
+			if votes[name] > votes[best] {
 				best = name
 			}
 		}
@@ -130,10 +135,12 @@ func (r *Report) compare(info hooks.Info, e event, number int) {
 
 func (r *Report) compareField(hook string, ours hooks.Field, theirs field) {
 	if !canHold(ours, theirs.Type) {
-		r.differ(hook, "has the field %s as %s in the file, but as %s in the catalogue", ours.Name, strings.TrimSpace(theirs.Type), ours.Type)
+		r.differ(hook, "has the field %s as %s in the file, but as %s in the catalogue",
+			ours.Name, strings.TrimSpace(theirs.Type), ours.Type)
 	}
 	if returned := theirs.Return == "true"; returned != ours.Return {
-		r.differ(hook, "has the field %s with return=%t in the file, but %t in the catalogue", ours.Name, returned, ours.Return)
+		r.differ(hook, "has the field %s with return=%t in the file, but %t in the catalogue",
+			ours.Name, returned, ours.Return)
 	}
 }
 

@@ -52,7 +52,10 @@ func TestEachKindOfDifferenceIsNamed(t *testing.T) {
 		want     []string
 	}{
 		{"<?xml", "\uFEFF<?xml", nil},
-		{"</interface>", "<event><name>J9HOOK_MM_NEW</name></event></interface>", []string{"J9HOOK_MM_NEW is in the file, but not in the catalogue"}},
+		{
+			"</interface>", "<event><name>J9HOOK_MM_NEW</name></event></interface>",
+			[]string{"J9HOOK_MM_NEW is in the file, but not in the catalogue"},
+		},
 		{interrupt, "", []string{
 			sampling + "is event 2 in the file, but 3 in the catalogue",
 			"J9HOOK_MM_INTERRUPT_COMPILATION is in the catalogue, but not in the file",
@@ -62,9 +65,14 @@ func TestEachKindOfDifferenceIsNamed(t *testing.T) {
 			sampling + "has the field clazz in the catalogue, but not in the file",
 		}},
 		{clazz + size, size + clazz, []string{sampling + "has its fields in another order in the file"}},
-		{` return="true"`, "", []string{sampling + "has the field object with return=false in the file, but true in the catalogue"}},
-		{size, `<data type="float" name="objectSize"/>`, []string{sampling + "has the field objectSize as float in the file, but as uint64 in the catalogue"}},
-		{"j9object_t", "UDATA", []string{sampling + "has the field object as UDATA in the file, but as Address in the catalogue"}},
+		{` return="true"`, "",
+			[]string{sampling + "has the field object with return=false in the file, but true in the catalogue"}},
+		{size, `<data type="float" name="objectSize"/>`,
+			[]string{sampling + "has the field objectSize as float in the file, but as uint64 in the catalogue"}},
+		{
+			"j9object_t", "UDATA",
+			[]string{sampling + "has the field object as UDATA in the file, but as Address in the catalogue"},
+		},
 	} {
 		report, err := hdf.Check("x.hdf", strings.NewReader(strings.Replace(javaHooks(), c.old, c.new, 1)))
 		require.NoError(t, err)

@@ -52,9 +52,10 @@ func sample() []hooks.Event {
 
 func TestRecordKeepsChattyHooksOnRequest(t *testing.T) {
 	heard := 0
-	config := heapsim.Config{Workload: "mixed:live=256k,total=2m", Options: []string{"-Xmx4m"}, Subscribe: func(h *hooks.Hooks) {
-		h.CacheRefreshed.Subscribe(func(*hooks.CacheRefreshed) { heard++ })
-	}}
+	config := heapsim.Config{Workload: "mixed:live=256k,total=2m", Options: []string{"-Xmx4m"},
+		Subscribe: func(h *hooks.Hooks) {
+			h.CacheRefreshed.Subscribe(func(*hooks.CacheRefreshed) { heard++ })
+		}}
 	run := hooktest.Record(t, config)
 	require.Positive(t, heard)
 	require.Positive(t, run.Scavenges)
@@ -88,7 +89,8 @@ func TestOrderAssertions(t *testing.T) {
 	} {
 		assert.Contains(t, failure(t, func(t testing.TB) bool { return hooktest.Match(t, sample(), pattern) }), want)
 	}
-	assert.Contains(t, failure(t, func(t testing.TB) bool { return hooktest.NoMatch(t, sample(), "COMPACT_START") }), "found: ")
+	assert.Contains(t, failure(t, func(t testing.TB) bool { return hooktest.NoMatch(t, sample(), "COMPACT_START") }),
+		"found: ")
 }
 
 func TestHandBuiltSequences(t *testing.T) {
@@ -97,10 +99,14 @@ func TestHandBuiltSequences(t *testing.T) {
 	assert.True(t, hooktest.Valid(t, "gencon", &hooks.ExclusiveAccess{}, acquire, release))
 	assert.True(t, hooktest.ValidSubset(t, "gencon", acquire, start, end, release))
 	for name, check := range map[string]func(testing.TB) bool{
-		"hooks left out":    func(t testing.TB) bool { return hooktest.Valid(t, "gencon", acquire, start, end, release) },
-		"half a pair":       func(t testing.TB) bool { return hooktest.ValidSubset(t, "gencon", acquire, end, release) },
-		"outside the pause": func(t testing.TB) bool { return hooktest.ValidSubset(t, "gencon", acquire, release, start, end) },
-		"another policy's":  func(t testing.TB) bool { return hooktest.ValidSubset(t, "optthruput", acquire, start, end, release) },
+		"hooks left out": func(t testing.TB) bool { return hooktest.Valid(t, "gencon", acquire, start, end, release) },
+		"half a pair":    func(t testing.TB) bool { return hooktest.ValidSubset(t, "gencon", acquire, end, release) },
+		"outside the pause": func(t testing.TB) bool {
+			return hooktest.ValidSubset(t, "gencon", acquire, release, start, end)
+		},
+		"another policy's": func(t testing.TB) bool {
+			return hooktest.ValidSubset(t, "optthruput", acquire, start, end, release)
+		},
 	} {
 		assert.Contains(t, failure(t, check), "next could be", name)
 	}
@@ -109,7 +115,8 @@ func TestHandBuiltSequences(t *testing.T) {
 
 func TestReplayHandsOutCopies(t *testing.T) {
 	events := sample()
-	hooktest.Replay(events, func(h *hooks.Hooks) { h.PercolateCollect.Subscribe(func(e *hooks.PercolateCollect) { e.Reason = 9 }) })
+	hooktest.Replay(events,
+		func(h *hooks.Hooks) { h.PercolateCollect.Subscribe(func(e *hooks.PercolateCollect) { e.Reason = 9 }) })
 	assert.Equal(t, sample(), events)
 }
 
@@ -129,7 +136,8 @@ func TestGolden(t *testing.T) {
 	golden(text)(t)
 	*update = false
 	assert.True(t, golden(text)(t))
-	assert.Contains(t, failure(t, golden(strings.Replace(text, "COMPACT", "SWEEP", 1))), "-0s \"\" COMPACT_START\n+0s \"\" SWEEP_START\n")
+	assert.Contains(t, failure(t, golden(strings.Replace(text, "COMPACT", "SWEEP", 1))),
+		"-0s \"\" COMPACT_START\n+0s \"\" SWEEP_START\n")
 	assert.Less(t, strings.Count(failure(t, golden(strings.Repeat("x\n", 1000))), "\n"), 40)
 
 	require.NoError(t, os.WriteFile(path, []byte(strings.ReplaceAll(text, "\n", "\r\n")), 0o600))

@@ -70,10 +70,13 @@ func NoMatch(t testing.TB, events []hooks.Event, text string) bool {
 
 // longestMatch returns the events that match the most steps, and those that come after them.
 func longestMatch(events []hooks.Event, p pattern.Pattern) (matched, rest []hooks.Event) {
-	m, rest := p.NewMatcher(), events
+	m := p.NewMatcher()
+	rest = events
 	for i, e := range events {
-		if m.Add(e); len(m.Matched()) > len(matched) {
-			matched, rest = m.Matched(), events[i+1:]
+		m.Add(e)
+		if len(m.Matched()) > len(matched) {
+			matched = m.Matched()
+			rest = events[i+1:]
 		}
 	}
 	return matched, rest
@@ -88,9 +91,10 @@ func assertMatch(t testing.TB, events []hooks.Event, p pattern.Pattern) bool {
 	step := p[len(matched)]
 	others := func(e hooks.Event) bool { return !slices.Contains(step.Hooks, e.ID()) }
 	misses := slices.DeleteFunc(slices.Clone(rest), others)
-	why := list("not matching", misses)
+	var why string
 	switch {
 	case len(misses) > 0:
+		why = list("not matching", misses)
 	case slices.ContainsFunc(events, func(e hooks.Event) bool { return !others(e) }):
 		why = "\n  that hook fired only earlier"
 	case step.Hooks[0].Info().Chatty:

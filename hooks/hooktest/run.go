@@ -43,7 +43,8 @@ func Record(t testing.TB, config heapsim.Config, alsoHooks ...string) *Run {
 
 	run := &Run{}
 	kept := slices.Concat(record.DefaultHooks(), extra)
-	sim.Hooks.SubscribeAs(hooks.AgentFirst, func(e hooks.Event) { run.Events = append(run.Events, hooks.Clone(e)) }, kept...)
+	keep := func(e hooks.Event) { run.Events = append(run.Events, hooks.Clone(e)) }
+	sim.Hooks.SubscribeAs(hooks.AgentFirst, keep, kept...)
 	order := lifecycle.New(lifecycle.Options{Omitted: hooksBut(kept)})
 	order.Subscribe(sim.Hooks)
 	run.Result, err = sim.Run(t.Context())

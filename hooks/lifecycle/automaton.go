@@ -92,9 +92,9 @@ func (a *automaton) stateOf(pending []int) *state {
 	return a.states[string(key)]
 }
 
-// rule returns the innermost production that holds every move open in the state, or nil if
+// innermost returns the innermost production that holds every move open in the state, or nil if
 // the rule is over.
-func (a *automaton) rule(at *state) *production {
+func (a *automaton) innermost(at *state) *production {
 	var common *scope
 	for _, i := range at.nodes {
 		if i == finalNode {

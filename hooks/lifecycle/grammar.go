@@ -22,7 +22,7 @@ type grammar struct {
 	closed []production // rules that must be complete when the run ends
 	open   []production // rules that the run may end in the middle of
 	parts  []production // what the rules refer to; of two with one name, the later counts
-	fires  string       // the rule that places most hooks, and the other hooks that the policy may fire
+	fires  string       // an expression that mentions every hook that the policy may fire
 }
 
 // with returns the grammar extended by another.
@@ -77,6 +77,7 @@ func compile(rule *production, parts []production, symbols *alphabet, optional [
 
 func (c *compiler) link(from int, to ...int) { c.nodes[from].free = append(c.nodes[from].free, to...) }
 
+// accept takes the next word if it is the given one.
 func (c *compiler) accept(word string) bool {
 	if len(c.words) == 0 || c.words[0] != word {
 		return false
@@ -85,6 +86,7 @@ func (c *compiler) accept(word string) bool {
 	return true
 }
 
+// production works on a copy of the compiler, so the caller keeps its own words and scope.
 func (c compiler) production(p *production) fragment {
 	c.words = wordPattern.FindAllString(p.expr, -1)
 	if p.says != "" {
@@ -111,14 +113,24 @@ func (c *compiler) choice() fragment {
 	return whole
 }
 
+// repeat applies the * + or ? that may follow an item.
 func (c *compiler) repeat(item fragment) fragment {
 	whole := fragment{c.fork(item.in), c.fork()}
 	c.link(item.out, whole.out)
-	star := c.accept("*")
-	if star || c.accept("+") {
+	var repeats, optional bool
+	switch {
+	case c.accept("*"):
+		repeats = true
+		optional = true
+	case c.accept("+"):
+		repeats = true
+	case c.accept("?"):
+		optional = true
+	}
+	if repeats {
 		c.link(item.out, item.in)
 	}
-	if star || c.accept("?") {
+	if optional {
 		c.link(whole.in, whole.out)
 	}
 	return whole

@@ -35,7 +35,8 @@ func TestAcceptsRecordingsOfTheRealCollector(t *testing.T) {
 		policy := slices.IndexFunc(run.Options, func(o string) bool { return strings.HasPrefix(o, "-Xgcpolicy:") })
 		events := readReference(t, run.Name)
 		for _, collector := range []string{strings.TrimPrefix(run.Options[policy], "-Xgcpolicy:"), "generic"} {
-			assert.NoError(t, lifecycle.Check(lifecycle.Options{Collector: collector, Omitted: omitted}, events...), "%s as %s", run.Name, collector)
+			assert.NoError(t, lifecycle.Check(lifecycle.Options{Collector: collector, Omitted: omitted}, events...),
+				"%s as %s", run.Name, collector)
 		}
 	}
 }

@@ -8,7 +8,8 @@ func balanced() grammar {
 		}},
 		open: []production{
 			{
-				"global mark phase", "a global mark phase starts, marks in increments, and ends or is continued by a global collection",
+				"global mark phase",
+				"a global mark phase starts, marks in increments, and ends or is continued by a global collection",
 				`(GC_CYCLE_START:global-gc | GC_CYCLE_START:global-mark (GMP_MARK_START | CONCURRENT_PHASE_START:mark)*
 				(GC_CYCLE_END:global-mark | GC_CYCLE_CONTINUE))*`,
 			},
@@ -16,7 +17,10 @@ func balanced() grammar {
 				"concurrent phase", "a concurrent phase ends before the next collection or phase starts",
 				"(CONCURRENT_PHASE_START:mark CONCURRENT_PHASE_END:mark | GLOBAL_GC_START GLOBAL_GC_END)*",
 			},
-			{"deaths", "objects are reported dead during a collection", only("OBJECT_DELETE", "GC_INCREMENT_START", "GC_INCREMENT_END")},
+			{
+				"deaths", "objects are reported dead during a collection",
+				only("OBJECT_DELETE", "GC_INCREMENT_START", "GC_INCREMENT_END"),
+			},
 		},
 		parts: []production{
 			{
@@ -31,10 +35,12 @@ func balanced() grammar {
 			{
 				"failure", "an allocation failure leads straight to global collections",
 				`ALLOCATION_FAILURE_START (ALLOCATION_FAILURE_CYCLE_START HEAP_RESIZE*
-				(ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION | (global check)*) ALLOCATION_FAILURE_CYCLE_END taxation*)+ answered`,
+				(ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION | (global check)*)
+				ALLOCATION_FAILURE_CYCLE_END taxation*)+ answered`,
 			},
 			{
-				"partial", "a partial collection may sweep, copies forward, unloads classes, may sweep and compact, and resizes",
+				"partial",
+				"a partial collection may sweep, copies forward, unloads classes, may sweep and compact, and resizes",
 				`flush GC_CYCLE_START:partial begin sweep? copy unload? (sweep? compact)? sweep? completed
 				GC_CYCLE_END:partial end GC_POST_CYCLE_END:partial`,
 			},
@@ -57,9 +63,18 @@ func balanced() grammar {
 			},
 			{"begin", "", "GLOBAL_GC_START GC_INCREMENT_START"},
 			{"end", "", "GC_INCREMENT_END GLOBAL_GC_END"},
-			{"completed", "", "VLHGC_GARBAGE_COLLECT_COMPLETED OOM_DUE_TO_SOFTMX? HEAP_RESIZE? OOM_DUE_TO_SOFTMX? HEAP_RESIZE?"},
-			{"unload", "class unloading may interrupt a compilation", "CLASS_UNLOADING_START INTERRUPT_COMPILATION? CLASS_UNLOADING_END"},
-			{"sweep", "the two sweep brackets overlap, the generic one first", "SWEEP_START RECLAIM_SWEEP_START SWEEP_END RECLAIM_SWEEP_END"},
+			{
+				"completed", "",
+				"VLHGC_GARBAGE_COLLECT_COMPLETED OOM_DUE_TO_SOFTMX? HEAP_RESIZE? OOM_DUE_TO_SOFTMX? HEAP_RESIZE?",
+			},
+			{
+				"unload", "class unloading may interrupt a compilation",
+				"CLASS_UNLOADING_START INTERRUPT_COMPILATION? CLASS_UNLOADING_END",
+			},
+			{
+				"sweep", "the two sweep brackets overlap, the generic one first",
+				"SWEEP_START RECLAIM_SWEEP_START SWEEP_END RECLAIM_SWEEP_END",
+			},
 			{
 				"compact", "the two compaction brackets overlap, the generic one first",
 				"COMPACT_START RECLAIM_COMPACT_START COMPACT_END RECLAIM_COMPACT_END GLOBAL_GC_COLLECT_COMPLETE",

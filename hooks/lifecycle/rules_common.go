@@ -30,7 +30,8 @@ func common() grammar {
 			{"flush", "", "FLUSH_CACHES_FOR_GC"},
 			{"check", "", "(EXCESSIVEGC_CHECK_GC_ACTIVITY EXCESSIVEGC_CHECK_FREE_SPACE? EXCESSIVEGC_RAISED?)?"},
 		},
-		fires: "VERBOSE_GC_OUTPUT INVOKE_GC_CHECK WALK_HEAP_START WALK_HEAP_END OBJECT_ENQUEUED_FOR_FINALIZATION NON_TLH_ALLOCATION",
+		fires: "VERBOSE_GC_OUTPUT INVOKE_GC_CHECK WALK_HEAP_START WALK_HEAP_END" +
+			" OBJECT_ENQUEUED_FOR_FINALIZATION NON_TLH_ALLOCATION",
 	}
 }
 
@@ -52,10 +53,16 @@ func stopping() grammar {
 		parts: []production{
 			{"collection", "", "GLOBAL_GC_START | LOCAL_GC_START"},
 			{"implicit", "", "ALLOCATION_FAILURE_CYCLE_END | CONCURRENT_COLLECTION_END | TAROK_INCREMENT_END"},
-			{"system", "a system GC is one global collection between SYSTEM_GC_START and SYSTEM_GC_END", "SYSTEM_GC_START global SYSTEM_GC_END"},
-			// A thread that won a TLH this way keeps exclusive access, and its object may yet not fit.
-			{"won", "", "ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION"},
-			{"answered", "an allocation failure ends by reporting its outcome", "FAILED_ALLOCATION_COMPLETED ALLOCATION_FAILURE_END"},
+			{
+				"system", "a system GC is one global collection between SYSTEM_GC_START and SYSTEM_GC_END",
+				"SYSTEM_GC_START global SYSTEM_GC_END",
+			},
+			// A thread that got a TLH this way keeps exclusive access, and its object may yet not fit.
+			{"satisfied", "", "ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION"},
+			{
+				"answered", "an allocation failure ends by reporting its outcome",
+				"FAILED_ALLOCATION_COMPLETED ALLOCATION_FAILURE_END",
+			},
 		},
 		fires: "pauses CACHE_CLEARED CACHE_REFRESHED OBJECT_ALLOCATION_SAMPLING",
 	})

@@ -12,7 +12,9 @@ func generic() grammar {
 	g := grammar{
 		closed: []production{{
 			"pauses", "exclusive access is taken, acquired and released, in that order",
-			"(EXCLUSIVE_ACCESS EXCLUSIVE_ACCESS_ACQUIRE (SYSTEM_GC_START | SYSTEM_GC_END | ALLOCATION_FAILURE_START | ALLOCATION_FAILURE_END)* EXCLUSIVE_ACCESS_RELEASE)*",
+			`(EXCLUSIVE_ACCESS EXCLUSIVE_ACCESS_ACQUIRE
+			(SYSTEM_GC_START | SYSTEM_GC_END | ALLOCATION_FAILURE_START | ALLOCATION_FAILURE_END)*
+			EXCLUSIVE_ACCESS_RELEASE)*`,
 		}},
 		open: []production{{
 			"global mark phase", "a global mark phase ends or is continued, and a global collection ends",

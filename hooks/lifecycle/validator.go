@@ -175,7 +175,8 @@ func (v *Validator) load(collector string) {
 			}
 		}
 	}
-	v.allowed = compile(&production{expr: g.fires}, slices.Concat(g.closed, g.open, g.parts), v.symbols, optional).watched
+	everyProduction := slices.Concat(g.closed, g.open, g.parts)
+	v.allowed = compile(&production{expr: g.fires}, everyProduction, v.symbols, optional).watched
 	for _, e := range v.early {
 		_ = v.Add(e) // Err keeps the fault
 	}
@@ -185,12 +186,13 @@ func (v *Validator) load(collector string) {
 func (v *Validator) check(e hooks.Event) {
 	v.seq++
 	input := v.symbols.of(e)
-	if rule := v.checkPayload(e, input); rule != nil {
+	broken := v.checkPayload(e, input)
+	if broken != nil {
 		v.refuse(input, nil)
-		v.violation.Rule, v.violation.Says = rule.name, rule.says
+		v.violation.Rule, v.violation.Says = broken.name, broken.says
 		return
 	}
-	if rule := v.objector(input); rule != nil {
+	if rule := v.forbiddingRule(input); rule != nil {
 		v.refuse(input, rule)
 		return
 	}
@@ -204,8 +206,8 @@ func (v *Validator) check(e hooks.Event) {
 	}
 }
 
-// objector returns the first rule that forbids the symbol now, or nil.
-func (v *Validator) objector(input symbol) *follower {
+// forbiddingRule returns the first rule that forbids the symbol now, or nil.
+func (v *Validator) forbiddingRule(input symbol) *follower {
 	for _, rule := range v.byInput[input] {
 		if rule.step(rule.at, input).dead() {
 			return rule
@@ -256,7 +258,7 @@ func (v *Validator) refuse(input symbol, rule *follower) {
 		v.violation.Recent = append(v.violation.Recent, v.symbols.names[v.recent[i%recentEvents]])
 	}
 	if rule != nil {
-		broken := rule.rule(rule.at)
+		broken := rule.innermost(rule.at)
 		if broken == nil {
 			broken = rule.root
 		}
@@ -266,7 +268,7 @@ func (v *Validator) refuse(input symbol, rule *follower) {
 }
 
 // expected lists the symbols that every rule allows now, among those that one rule watches or,
-// given nil, that any does. If the others leave that rule no move, it lists what they wait for.
+// given nil, that any does. If the other rules forbid all that this one allows, it lists what they allow.
 func (v *Validator) expected(rule *follower) []string {
 	var names []string
 	for s, name := range v.symbols.names {
@@ -274,7 +276,7 @@ func (v *Validator) expected(rule *follower) []string {
 		if rule != nil {
 			watched = rule.watched[s]
 		}
-		if watched && v.allowed[s] && v.objector(symbol(s)) == nil {
+		if watched && v.allowed[s] && v.forbiddingRule(symbol(s)) == nil {
 			names = append(names, name)
 		}
 	}

@@ -79,7 +79,10 @@ func TestVerdicts(t *testing.T) {
 	for _, c := range []struct{ name, collector, events, rule string }{
 		{"two system GCs", "optthruput", system + system, ""},
 		{"a run cut in mid-cycle", "gencon", marking + wakes + ":1", ""},
-		{"two background threads", "optavgpause", marking + wakes + ":1" + wakes + ":2" + sleeps + ":1" + sleeps + ":2", ""},
+		{
+			"two background threads", "optavgpause",
+			marking + wakes + ":1" + wakes + ":2" + sleeps + ":1" + sleeps + ":2", "",
+		},
 		{"a background thread woken twice", "optavgpause", marking + wakes + ":1" + wakes + ":1", "background thread"},
 		{"a background thread with no cycle", "optavgpause", wakes, "background marking"},
 		{"a run cut in mid-pause", "gencon", acquire + "SYSTEM_GC_START", "system"},
@@ -89,7 +92,10 @@ func TestVerdicts(t *testing.T) {
 		{"an allocation inside a pause", "nogc", acquire + "NON_TLH_ALLOCATION", "stopped world"},
 		{"a cycle with no trigger", "metronome", "GC_CYCLE_START:1", "trigger"},
 		{"a slice with no mark phase", "balanced", "CONCURRENT_PHASE_START:4", "global mark phase"},
-		{"a textbook collector", "semispace", acquire + "GC_CYCLE_START:1 MARK_START MARK_END GC_CYCLE_END:1" + release, ""},
+		{
+			"a textbook collector", "semispace",
+			acquire + "GC_CYCLE_START:1 MARK_START MARK_END GC_CYCLE_END:1" + release, "",
+		},
 		{"a textbook collector's stray end", "semispace", acquire + "MARK_END", "pairs"},
 		{"a textbook collector's open pause", "semispace", acquire, "pauses"},
 	} {
@@ -124,7 +130,8 @@ func TestOmittedHooksMayBeMissing(t *testing.T) {
 	omitted, err := hooks.Match("MARK_*", "GC_CYCLE_*")
 	require.NoError(t, err)
 	options := lifecycle.Options{Collector: "gencon", Fragment: true, Omitted: omitted}
-	thinned := strings.NewReplacer(" MARK_START MARK_END", "", "GC_CYCLE_START:1", "", "GC_CYCLE_END:1", "").Replace(system)
+	thinned := strings.NewReplacer(" MARK_START MARK_END", "", "GC_CYCLE_START:1", "", "GC_CYCLE_END:1", "").
+		Replace(system)
 	require.NoError(t, lifecycle.Check(options, stream(t, thinned)...))
 	require.Error(t, lifecycle.Check(options, stream(t, strings.Replace(thinned, "SWEEP_START", "", 1))...))
 }
@@ -152,7 +159,8 @@ func TestGrammarsCoverTheCatalogue(t *testing.T) {
 		v := lifecycle.New(lifecycle.Options{Collector: policy})
 		require.Equal(t, policy, v.Rules())
 		for _, info := range hooks.Catalogue() {
-			assert.True(t, v.HasPlaceFor(info.ID) || !slices.Contains(info.Policies, policy), "%s under %s", info.Short, policy)
+			assert.True(t, v.HasPlaceFor(info.ID) || !slices.Contains(info.Policies, policy), "%s under %s",
+				info.Short, policy)
 		}
 	}
 }

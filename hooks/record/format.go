@@ -64,9 +64,12 @@ func DefaultHooks() []hooks.ID {
 // list of hooks comes from another tool: that may lack the hooks which are not recorded by
 // default, and the two that fire before and after a listener can usually attach.
 func (h *Header) Omitted() []hooks.ID {
-	recorded := slices.DeleteFunc(DefaultHooks(), func(id hooks.ID) bool {
-		return h.Hooks != nil || id == hooks.IDHeapNew || id == hooks.IDHeapDelete
-	})
+	var recorded []hooks.ID
+	if h.Hooks == nil {
+		recorded = slices.DeleteFunc(DefaultHooks(), func(id hooks.ID) bool {
+			return id == hooks.IDHeapNew || id == hooks.IDHeapDelete
+		})
+	}
 	for _, name := range h.Hooks {
 		if id, ok := hooks.Lookup(name); ok {
 			recorded = append(recorded, id)

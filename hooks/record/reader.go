@@ -117,7 +117,7 @@ func (r *Reader) nextLine() ([]byte, error) {
 		if r.unclosed && r.lines.Err() != nil {
 			break // the stream failed inside this line
 		}
-		// The byte is DOS's end-of-file mark.
+		// 0x1a is DOS's end-of-file mark.
 		if line := bytes.Trim(r.lines.Bytes(), " \t\r\x1a"); len(line) > 0 {
 			return line, nil
 		}
@@ -148,7 +148,8 @@ func (r *Reader) readHeader() error {
 	case id.Format != Format:
 		return r.fault("%s", notOurs)
 	case id.Version > Version:
-		return r.fault("%w: it is version %d, and this heapsim reads up to version %d", ErrNewerVersion, id.Version, Version)
+		return r.fault("%w: it is version %d, and this heapsim reads up to version %d",
+			ErrNewerVersion, id.Version, Version)
 	case id.Version < 1:
 		return r.fault(`the header needs a "version" of 1 or more`)
 	}
@@ -178,7 +179,8 @@ func (r *Reader) next() (hooks.Event, error) {
 		return nil, err
 	}
 	var e envelope
-	switch err := json.Unmarshal(line, &e); {
+	err = json.Unmarshal(line, &e)
+	switch {
 	case err != nil:
 		return nil, r.malformed("", err)
 	case e.Hook != "":

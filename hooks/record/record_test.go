@@ -23,7 +23,8 @@ import (
 
 const (
 	header    = `{"format":"heapsim-events","version":1,"collector":"gencon","seed":7,"hooks":["PERCOLATE_COLLECT"]}` + "\n"
-	percolate = `{"seq":1,"hook":"J9HOOK_MM_PRIVATE_PERCOLATE_COLLECT","time":18230400,"allocated":6291456,"thread":"main",` +
+	percolate = `{"seq":1,"hook":"J9HOOK_MM_PRIVATE_PERCOLATE_COLLECT",` +
+		`"time":18230400,"allocated":6291456,"thread":"main",` +
 		`"data":{"currentThread":1,"timestamp":18230400,"eventid":34,"reason":3}}` + "\n"
 	trailer = `{"end":true,"events":1,"outcome":"completed"}` + "\n"
 	sample  = header + percolate + trailer

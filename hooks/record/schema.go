@@ -29,14 +29,15 @@ func Schema() []byte {
 	}
 	definitions["event"] = eventSchema(names, payloads)
 	text, err := json.MarshalIndent(object{
-		"$schema":     "https://json-schema.org/draft/2020-12/schema",
-		"title":       "One line of a heapsim recording",
-		"description": "Generated from the hook catalogue. A recording is a header, its events and a trailer, one to a line.",
-		"type":        "object",
-		"if":          object{"required": []string{"hook"}},
-		"then":        reference("event"),
-		"else":        object{"oneOf": []object{reference("header"), reference("trailer")}},
-		"$defs":       definitions,
+		"$schema": "https://json-schema.org/draft/2020-12/schema",
+		"title":   "One line of a heapsim recording",
+		"description": "Generated from the hook catalogue. A recording is a header, its events and a" +
+			" trailer, one to a line.",
+		"type":  "object",
+		"if":    object{"required": []string{"hook"}},
+		"then":  reference("event"),
+		"else":  object{"oneOf": []object{reference("header"), reference("trailer")}},
+		"$defs": definitions,
 	}, "", " ")
 	if err != nil {
 		panic(err) // maps of strings, numbers and lists always marshal
@@ -97,7 +98,8 @@ func eventSchema(names []string, payloads []object) object {
 
 // structSchema describes a payload, and adds the structures inside it to the definitions.
 func structSchema(fields []hooks.Field, t reflect.Type, definitions object) object {
-	properties, required := object{}, []string{}
+	properties := object{}
+	required := []string{}
 	for _, field := range fields {
 		member, _ := t.FieldByName(field.GoName)
 		schema := valueSchema(member.Type)
@@ -109,7 +111,8 @@ func structSchema(fields []hooks.Field, t reflect.Type, definitions object) obje
 		if field.Unit != "" {
 			schema["description"] = field.Doc + " (" + field.Unit + ")"
 		}
-		properties[field.Name], required = schema, append(required, field.Name)
+		properties[field.Name] = schema
+		required = append(required, field.Name)
 	}
 	return object{"type": "object", "properties": properties, "required": required}
 }

@@ -27,7 +27,9 @@ func NewWriter(out io.Writer, header Header, ids ...hooks.ID) *Writer {
 	if len(ids) == 0 {
 		ids = DefaultHooks()
 	}
-	header.Format, header.Version, header.Hooks = Format, Version, nil
+	header.Format = Format
+	header.Version = Version
+	header.Hooks = nil
 	for _, id := range ids {
 		header.Hooks = append(header.Hooks, id.Info().Short)
 	}
@@ -45,7 +47,9 @@ func (w *Writer) Write(e hooks.Event) {
 	if w.err != nil {
 		return
 	}
-	id, at, payload := e.ID(), e.At(), reflect.ValueOf(e).Elem()
+	id := e.ID()
+	at := e.At()
+	payload := reflect.ValueOf(e).Elem()
 	if w.encoders[id] == nil {
 		w.encoders[id] = encoderOf(payload.Type())
 	}
@@ -66,8 +70,10 @@ func (w *Writer) Err() error { return w.err }
 
 // Close writes the last line and flushes. It does not close the underlying writer.
 func (w *Writer) Close(trailer Trailer) error {
-	trailer.End, trailer.Events = true, &w.events
-	if w.writeObject(trailer); w.err == nil {
+	trailer.End = true
+	trailer.Events = &w.events
+	w.writeObject(trailer)
+	if w.err == nil {
 		w.err = w.out.Flush()
 	}
 	return w.err

@@ -29,7 +29,11 @@ type leaf struct {
 
 // comparisonOf returns the orders that an operator accepts, as cmp.Compare gives them.
 func comparisonOf(operator string) []int {
-	return map[string][]int{"=": {0}, "==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}[operator]
+	const less, equal, greater = -1, 0, 1
+	return map[string][]int{
+		"=": {equal}, "==": {equal}, "!=": {less, greater},
+		"<": {less}, "<=": {less, equal}, ">": {greater}, ">=": {equal, greater},
+	}[operator]
 }
 
 func bind(id hooks.ID, clauses []clause) ([]condition, error) {
@@ -57,20 +61,22 @@ func findLeaf(id hooks.ID, name string) (leaf, error) {
 		hooks.Field{Name: "time", GoName: "Time", Unit: "ns"},
 		hooks.Field{Name: "allocated", GoName: "Allocated"},
 		hooks.Field{Name: "thread", GoName: "Thread"})
+	all := leaves(fields, reflect.TypeOf(id.New()).Elem())
+	whole, unknown := suggest.Find("field", name, all, func(l leaf) string { return l.path })
+	if unknown == nil {
+		return whole, nil
+	}
 	var found []leaf
-	var known, alike []string
-	for _, l := range leaves(fields, reflect.TypeOf(id.New()).Elem()) {
-		if strings.EqualFold(l.path, name) {
-			return l, nil
-		}
+	var alike []string
+	for _, l := range all {
 		if strings.HasSuffix(strings.ToLower(l.path), "."+strings.ToLower(name)) {
-			found, alike = append(found, l), append(alike, l.path)
+			found = append(found, l)
+			alike = append(alike, l.path)
 		}
-		known = append(known, l.path)
 	}
 	switch len(found) {
 	case 0:
-		return leaf{}, suggest.Unknown("field", name, known)
+		return leaf{}, unknown
 	case 1:
 		return found[0], nil
 	}
@@ -85,7 +91,9 @@ func leaves(fields []hooks.Field, of reflect.Type) []leaf {
 			all = append(all, leaf{field.Name, field.Unit, member.Index, member.Type})
 		}
 		for _, inner := range leaves(field.Fields, member.Type) {
-			all = append(all, leaf{field.Name + "." + inner.path, inner.unit, slices.Concat(member.Index, inner.index), inner.kind})
+			inner.path = field.Name + "." + inner.path
+			inner.index = slices.Concat(member.Index, inner.index)
+			all = append(all, inner)
 		}
 	}
 	return all
@@ -102,7 +110,8 @@ func (l leaf) comparer(text string) (func(reflect.Value) int, error) {
 	case reflect.Bool:
 		want, err := strconv.ParseBool(text)
 		rank := map[bool]int{true: 1}
-		return func(v reflect.Value) int { return cmp.Compare(rank[v.Bool()], rank[want]) }, notA(err, text, "truth value")
+		compare := func(v reflect.Value) int { return cmp.Compare(rank[v.Bool()], rank[want]) }
+		return compare, notA(err, text, "truth value")
 	case reflect.Float64:
 		want, err := strconv.ParseFloat(text, 64)
 		return func(v reflect.Value) int { return cmp.Compare(v.Float(), want) }, notA(err, text, "number")
@@ -148,14 +157,16 @@ func (l leaf) parseCount(text string) (uint64, error) {
 		return number, err
 	}
 	const largestEnumerator = 31
-	var known []string
-	for n := range uint64(largestEnumerator + 1) {
+	textOf := func(n uint64) string {
 		value.Elem().SetUint(n)
-		if strings.EqualFold(named.String(), text) {
-			return n, nil
-		} else if named.String() != "unknown" {
-			known = append(known, named.String())
+		return named.String()
+	}
+	// Every unused number is called "unknown", which is a value only if it is asked for.
+	var enumerators []uint64
+	for n := range uint64(largestEnumerator + 1) {
+		if textOf(n) != "unknown" || strings.EqualFold(text, "unknown") {
+			enumerators = append(enumerators, n)
 		}
 	}
-	return 0, suggest.Unknown("value", text, known)
+	return suggest.Find("value", text, enumerators, textOf)
 }

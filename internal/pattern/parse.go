@@ -63,7 +63,7 @@ func Parse(text string) (Pattern, error) {
 	if len(p.tokens) > 0 {
 		return nil, p.wanted(`"then", "during", "without" or "times"`)
 	}
-	pattern[0].Without = nil // "A times 3 without B" speaks of the gaps between the three
+	pattern[0].Without = nil // in "A times 3 without B", B may come before the first A
 	return pattern, nil
 }
 
@@ -90,8 +90,13 @@ func (p *parser) take() string {
 	return next
 }
 
+// accept takes the next token if it is the given word.
 func (p *parser) accept(word string) bool {
-	return strings.EqualFold(p.peek(), word) && p.take() != ""
+	if !strings.EqualFold(p.peek(), word) {
+		return false
+	}
+	p.take()
+	return true
 }
 
 func (p *parser) wanted(what string) error {
@@ -110,7 +115,8 @@ func (p *parser) since(tokens []string) string {
 func (p *parser) step() (step Step, times int, err error) {
 	from := p.tokens
 	step.Test, err = p.test()
-	for times = 1; err == nil; {
+	times = 1
+	for err == nil {
 		switch {
 		case p.accept("during"):
 			var span Span
@@ -121,7 +127,8 @@ func (p *parser) step() (step Step, times int, err error) {
 			test, err = p.test()
 			step.Without = append(step.Without, test)
 		case p.accept("times"):
-			if times, err = strconv.Atoi(p.peek()); err != nil || times < 1 || times > maxSteps {
+			times, err = strconv.Atoi(p.peek())
+			if err != nil || times < 1 || times > maxSteps {
 				err = p.wanted(fmt.Sprintf("a number from 1 to %d", maxSteps))
 			}
 			p.take()
@@ -134,18 +141,17 @@ func (p *parser) step() (step Step, times int, err error) {
 }
 
 func (p *parser) span() (span Span, err error) {
-	var names []string
-	for _, named := range Spans() {
-		if p.accept(named.Name) {
-			return newParser(named.Means).span()
-		}
-		names = append(names, named.Name)
-	}
 	first := p.peek()
+	named, unknownSpan := suggest.Find("span", first, Spans(), func(s NamedSpan) string { return s.Name })
+	if unknownSpan == nil {
+		p.take()
+		return newParser(named.Means).span()
+	}
+	if _, unknownHook := hooks.Match(first); first != "" && unknownHook != nil {
+		return span, unknownSpan
+	}
 	span.From, err = p.test()
-	if _, unknown := hooks.Match(first); first != "" && unknown != nil {
-		return span, suggest.Unknown("span", first, names)
-	} else if err != nil {
+	if err != nil {
 		return span, err
 	}
 	if !p.accept("..") {

@@ -54,8 +54,8 @@ func (p Pattern) Hooks() []hooks.ID {
 type Matcher struct {
 	pattern Pattern
 	open    [][]bool // by step and span
-	// partial[i] holds events that match the first i steps, or nil. Of several it holds the
-	// latest, which no "without" can spoil unless it spoils the others too.
+	// partial[i] holds events that match the first i steps, or nil. Of several such matches it
+	// holds the latest: an event that a "without" forbids after that one also follows the earlier ones.
 	partial [][]hooks.Event
 	best    []hooks.Event
 }
@@ -96,9 +96,12 @@ func (m *Matcher) trackSpans(step int, e hooks.Event) bool {
 	inside := true
 	for i, span := range m.pattern[step].During {
 		open := &m.open[step][i]
-		within := *open || span.From.Match(e)
-		inside = inside && within
-		*open = within && (!*open || !span.To.Match(e))
+		if *open {
+			*open = !span.To.Match(e) // the event that ends a span is still inside it
+			continue
+		}
+		*open = span.From.Match(e)
+		inside = inside && *open
 	}
 	return inside
 }

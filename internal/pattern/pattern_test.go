@@ -71,7 +71,8 @@ func TestMatching(t *testing.T) {
 func TestAPatternKnowsItsHooksAndText(t *testing.T) {
 	p, err := pattern.Parse("MARK_START then MARK_END( time > 1 ,time<=9 ) during system-gc without SWEEP_END")
 	require.NoError(t, err)
-	assert.ElementsMatch(t, []hooks.ID{hooks.IDMarkStart, hooks.IDMarkEnd, hooks.IDSystemGCStart, hooks.IDSystemGCEnd, hooks.IDSweepEnd}, p.Hooks())
+	assert.ElementsMatch(t, []hooks.ID{hooks.IDMarkStart, hooks.IDMarkEnd, hooks.IDSystemGCStart, hooks.IDSystemGCEnd,
+		hooks.IDSweepEnd}, p.Hooks())
 	assert.Equal(t, "MARK_END(time>1,time<=9) during system-gc without SWEEP_END", p[1].Text)
 	for _, span := range pattern.Spans() {
 		_, err := pattern.Parse("MARK_START during " + span.Name)

@@ -90,7 +90,8 @@ func Write(ctx context.Context, dir string, options Options) (Manifest, error) {
 			return manifest, fmt.Errorf("scenario %s: %w", scenario.Name, err)
 		}
 		entry, made := r.asCase(scenario)
-		manifest.Cases, files = append(manifest.Cases, entry), append(files, made...)
+		manifest.Cases = append(manifest.Cases, entry)
+		files = append(files, made...)
 		if base == nil && r.suitsDamage() {
 			base = r
 		}
@@ -100,7 +101,8 @@ func Write(ctx context.Context, dir string, options Options) (Manifest, error) {
 		if err := d.all(ctx); err != nil {
 			return manifest, fmt.Errorf("damaging scenario %s: %w", base.config.Scenario, err)
 		}
-		manifest.Damaged, files = d.cases, append(files, d.files...)
+		manifest.Damaged = d.cases
+		files = append(files, d.files...)
 	}
 	manifest.Complete = true
 	files = append(files, jsonFile(ManifestName, manifest))
@@ -121,12 +123,21 @@ func jsonFile(path string, value any) file {
 	return file{path, text.Bytes()}
 }
 
+func holdsCorpus(dir string) bool {
+	text, err := os.ReadFile(filepath.Join(dir, ManifestName))
+	if err != nil {
+		return false
+	}
+	var earlier struct{ Format string }
+	err = json.Unmarshal(text, &earlier)
+	return err == nil && earlier.Format == format
+}
+
 func checkOverwrites(dir string, files []file) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return &heapsim.UsageError{Err: fmt.Errorf("-out %s is a file, not a folder", dir)}
 	}
-	var earlier struct{ Format string }
-	if text, err := os.ReadFile(filepath.Join(dir, ManifestName)); err == nil && json.Unmarshal(text, &earlier) == nil && earlier.Format == format {
+	if holdsCorpus(dir) {
 		return nil
 	}
 	for _, f := range files {

@@ -104,12 +104,14 @@ func checkCounts(t *testing.T, dir folder, c corpus.Case, a corpus.Answers) {
 	assert.Len(t, a.PauseList, int(a.Pauses))
 	assert.Equal(t, a.Scavenges, count(`<cycle-start id="\d+" type="scavenge"`, log), "scavenges")
 	assert.Equal(t, a.Partials, count(`<cycle-start id="\d+" type="partial gc"`, log), "partials")
-	assert.Equal(t, a.Globals, count(`<cycle-end id="\d+" type="global`, log)-count(`<concurrent-aborted `, log), "globals")
+	globals := count(`<cycle-end id="\d+" type="global`, log) - count(`<concurrent-aborted `, log)
+	assert.Equal(t, a.Globals, globals, "globals")
 	assert.Equal(t, a.Percolates, count(`<percolate-collect `, log), "percolates")
 	assert.Equal(t, a.Percolates, count(`<percolating_collect `, old), "percolates in the old format")
 	assert.Equal(t, a.Compactions, count(`<compact-info movecount`, log), "compactions")
 	assert.Equal(t, a.TenuredBytes, total(`<memory-copied type="tenure" objects="\d+" bytes="(\d+)"`, log), "tenured")
-	assert.Equal(t, a.CopiedBytes, total(`<memory-copied type="(?:nursery|eden|other)" objects="\d+" bytes="(\d+)"`, log), "copied")
+	assert.Equal(t, a.CopiedBytes,
+		total(`<memory-copied type="(?:nursery|eden|other)" objects="\d+" bytes="(\d+)"`, log), "copied")
 
 	caused := func(causes ...stats.Cause) (n uint64) {
 		for _, p := range a.PauseList {
@@ -141,7 +143,8 @@ func lengthsOf(pauses []stats.Pause) (millis []string) {
 }
 
 func lengthsIn(log string) (millis []string) {
-	for _, match := range regexp.MustCompile(`<exclusive-end [^>]*durationms="([\d.]+)" />`).FindAllStringSubmatch(log, -1) {
+	pauseEnd := regexp.MustCompile(`<exclusive-end [^>]*durationms="([\d.]+)" />`)
+	for _, match := range pauseEnd.FindAllStringSubmatch(log, -1) {
 		millis = append(millis, match[1])
 	}
 	return millis
@@ -152,7 +155,8 @@ func checkDamaged(t *testing.T, dir folder, d corpus.Damaged) {
 	dir.decode(t, d.Expected, &left)
 	text := dir.text(t, d.Files...)
 	require.NotEmpty(t, left.PauseList)
-	assert.Equal(t, uint64(len(left.PauseList)), count(`<exclusive-end [^>]*>|</af>|</sys>|(?s:<con event="collection".*?\n</con>)`, text))
+	assert.Equal(t, uint64(len(left.PauseList)),
+		count(`<exclusive-end [^>]*>|</af>|</sys>|(?s:<con event="collection".*?\n</con>)`, text))
 	assert.Equal(t, d.Name == "clock-step", left.ClockWarnings > 0)
 	if d.Format == "xml" && left.ClockWarnings == 0 {
 		assert.Equal(t, lengthsOf(left.PauseList), lengthsIn(text))

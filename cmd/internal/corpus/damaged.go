@@ -61,7 +61,10 @@ func (r *run) pausesIn(l *log) []stats.Pause {
 // suitsDamage reports whether the run has enough pauses, each with one closing stanza in both
 // formats, so that the stanzas left in a damaged log tell which pauses are left.
 func (r *run) suitsDamage() bool {
-	return r.counts[hooks.IDAllocationFailureEnd.Info().Short] >= leastPauses && !slices.ContainsFunc(r.logs, func(l *log) bool {
+	if r.counts[hooks.IDAllocationFailureEnd.Info().Short] < leastPauses {
+		return false
+	}
+	return !slices.ContainsFunc(r.logs, func(l *log) bool {
 		return l.parsed.Found().Pauses != len(r.pausesIn(l)) || clockWarnings(l.text.Bytes()) > 0
 	})
 }
@@ -88,7 +91,10 @@ func (d *damager) all(ctx context.Context) error {
 
 func (d *damager) add(name, summary, command string, l *log, left Survivors, files ...file) {
 	expected := damagedDir + name + strings.TrimSuffix(l.suffix, ".xml") + ".expected.json"
-	c := Damaged{Name: name, Summary: summary, Case: d.base.config.Scenario, Format: l.Format.String(), Command: command, Expected: expected}
+	c := Damaged{
+		Name: name, Summary: summary, Case: d.base.config.Scenario, Format: l.Format.String(),
+		Command: command, Expected: expected,
+	}
 	for _, f := range files {
 		c.Files = append(c.Files, f.path)
 		left.ClockWarnings += clockWarnings(f.text)
@@ -106,12 +112,14 @@ func (d *damager) spoil(l *log, kind damage.Kind) error {
 	pauses := slices.Repeat(d.base.pausesIn(l), 2)[:result.Pauses]
 	path := damagedDir + kind.Name + l.suffix
 	command := fmt.Sprintf("sim damage %s %s -out %s", kind.Name, d.base.config.Scenario+l.suffix, path)
-	d.add(kind.Name, kind.Summary, command, l, Survivors{WellFormed: result.WellFormed, Found: result.Found, PauseList: pauses}, file{path, result.Text})
+	left := Survivors{WellFormed: result.WellFormed, Found: result.Found, PauseList: pauses}
+	d.add(kind.Name, kind.Summary, command, l, left, file{path, result.Text})
 	return nil
 }
 
 func (d *damager) stepClock(ctx context.Context) error {
-	const name, summary = "clock-step", "The clock steps back inside the second allocation failure, so its length reads 0.000 with a warning."
+	const name = "clock-step"
+	const summary = "The clock steps back inside the second allocation failure, so its length reads 0.000 with a warning."
 	config := d.base.config
 	step := time.Duration(d.base.answers.MaxPauseNs).Truncate(time.Millisecond) + time.Millisecond
 	config.ClockFaults = []vm.ClockFault{{By: step, Hook: hooks.IDAllocationFailureEnd, Nth: 2}}
@@ -128,17 +136,24 @@ func (d *damager) stepClock(ctx context.Context) error {
 }
 
 func (d *damager) rotate(ctx context.Context) error {
-	const name, summary = "rotated", "The log went round its files, so the first pauses are gone and the file numbered 001 is not the oldest."
+	const name = "rotated"
+	const summary = "The log went round its files, so the first pauses are gone and the file numbered" +
+		" 001 is not the oldest."
 	for i, l := range d.base.logs {
-		path, left := damagedDir+name+l.suffix, Survivors{WellFormed: true}
+		path := damagedDir + name + l.suffix
+		left := Survivors{WellFormed: true}
 		var option string
 		var texts [][]byte
 		// Files grow smaller until the newest has replaced an older one, and is not the last by number.
-		for perFile := len(d.base.answers.PauseList) / filesKept; perFile > 0 && (len(texts) < filesKept || len(texts)%filesKept == 0); perFile-- {
+		for perFile := len(d.base.answers.PauseList) / filesKept; perFile > 0; perFile-- {
 			option = fmt.Sprintf("-Xverbosegclog:%s,%d,%d", path, filesKept, perFile)
 			var err error
-			if texts, err = d.fillFiles(ctx, option, i, perFile); err != nil {
+			texts, err = d.fillFiles(ctx, option, i, perFile)
+			if err != nil {
 				return err
+			}
+			if len(texts) > filesKept && len(texts)%filesKept != 0 {
+				break
 			}
 		}
 		var files []file
@@ -165,8 +180,9 @@ func (d *damager) fillFiles(ctx context.Context, option string, format, perFile 
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	const plenty = 100
-	target, err := verbose.ParseTarget(fmt.Sprintf("%s,%d,%d", filepath.Join(dir, "log"), plenty, perFile), verbose.Tokens{})
+	const plenty = 100 // files, more than the run can fill
+	spec := fmt.Sprintf("%s,%d,%d", filepath.Join(dir, "log"), plenty, perFile)
+	target, err := verbose.ParseTarget(spec, verbose.Tokens{})
 	if err != nil {
 		return nil, err
 	}

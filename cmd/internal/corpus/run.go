@@ -39,9 +39,13 @@ func prepare(config heapsim.Config, logVersion string) (*heapsim.Simulation, []*
 	if err != nil {
 		return nil, nil, err
 	}
-	logs := []*log{{Options: sim.Logging.Options, suffix: ".xml"}, {Options: sim.Logging.Options, suffix: ".old.xml"}}
-	logs[0].Format, logs[1].Format = verbose.XML, verbose.Old
-	logs[0].Version, logs[1].Version = logVersion, logVersion
+	newLog := func(format verbose.Format, suffix string) *log {
+		l := &log{Options: sim.Logging.Options, suffix: suffix}
+		l.Format = format
+		l.Version = logVersion
+		return l
+	}
+	logs := []*log{newLog(verbose.XML, ".xml"), newLog(verbose.Old, ".old.xml")}
 	return sim, logs, nil
 }
 

@@ -45,23 +45,22 @@ func Kinds() []Kind {
 		{"cut-stanza", "The log stops after a whole stanza.", "stanzas", 1, cutAtStanza},
 		{"cut-line", "The log stops after a whole line, inside a stanza.", "lines", 1, cutAtLine},
 		{"cut-byte", "The log stops inside a tag.", "bytes", 1, cutAtByte},
-		{"foreign-lines", "Other output of the process lies between the stanzas, as on standard error.", "", 1, foreignLines},
+		{
+			"foreign-lines", "Other output of the process lies between the stanzas, as on standard error.",
+			"", 1, foreignLines,
+		},
 		{"two-runs", "A second run, with its own header and ids, follows the first in one file.", "", 2, twoRuns},
 		{"crlf", "Lines end in CR LF.", "", 1, crlf},
-		{"control-character", "A name holds &#x1;, an escape that XML 1.0 forbids and old VMs wrote.", "", 1, controlCharacter},
+		{
+			"control-character", "A name holds &#x1;, an escape that XML 1.0 forbids and old VMs wrote.",
+			"", 1, controlCharacter,
+		},
 	}
 }
 
-// Named returns the kind with this name.
+// Named returns the kind with this name, in any case.
 func Named(name string) (Kind, error) {
-	var names []string
-	for _, kind := range Kinds() {
-		if kind.Name == name {
-			return kind, nil
-		}
-		names = append(names, kind.Name)
-	}
-	return Kind{}, suggest.Unknown("kind of damage", name, names)
+	return suggest.Find("kind of damage", name, Kinds(), func(k Kind) string { return k.Name })
 }
 
 // Apply returns a damaged copy of the log.
@@ -86,9 +85,9 @@ func checkPosition(at, most int, unit string) error {
 	return nil
 }
 
-// victim is the stanza that a cut falls in by default: the last of several lines that starts
+// defaultCut is the stanza that a cut falls in by default: the last of several lines that starts
 // in the first two thirds of the log, or else the first.
-func (l *Log) victim() stanza {
+func (l *Log) defaultCut() stanza {
 	for _, s := range slices.Backward(l.stanzas) {
 		if s.start <= len(l.text)/3*2 && l.endOfLine(s.start) < s.end {
 			return s
@@ -100,7 +99,7 @@ func (l *Log) victim() stanza {
 func noFooter(l *Log, _ Options) (Result, error) { return l.cut(l.footer), nil }
 
 func cutAtStanza(l *Log, o Options) (Result, error) {
-	last := l.victim()
+	last := l.defaultCut()
 	if o.At != 0 {
 		if err := checkPosition(o.At, len(l.stanzas), "stanzas"); err != nil {
 			return Result{}, err
@@ -112,7 +111,7 @@ func cutAtStanza(l *Log, o Options) (Result, error) {
 
 func cutAtLine(l *Log, o Options) (Result, error) {
 	if o.At == 0 {
-		return l.cut(min(l.endOfLine(l.victim().start), l.footer)), nil
+		return l.cut(min(l.endOfLine(l.defaultCut().start), l.footer)), nil
 	}
 	if err := checkPosition(o.At, bytes.Count(l.text[:l.footer], []byte("\n")), "lines"); err != nil {
 		return Result{}, err
@@ -126,7 +125,7 @@ func cutAtLine(l *Log, o Options) (Result, error) {
 
 func cutAtByte(l *Log, o Options) (Result, error) {
 	if o.At == 0 {
-		s := l.victim()
+		s := l.defaultCut()
 		return l.cut(s.start + bytes.IndexByte(l.text[s.start:], '>')*2/3), nil
 	}
 	if err := checkPosition(o.At, l.footer, "bytes"); err != nil {

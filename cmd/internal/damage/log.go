@@ -27,7 +27,8 @@ type stanza struct {
 func Parse(text []byte) (*Log, error) {
 	log := &Log{text: text}
 	decoder := xml.NewDecoder(bytes.NewReader(text))
-	for depth := 0; ; {
+	depth := 0
+	for {
 		offset := int(decoder.InputOffset())
 		token, err := decoder.Token()
 		switch {
@@ -46,10 +47,12 @@ func Parse(text []byte) (*Log, error) {
 				return nil, fmt.Errorf("line %d: the log must be a single <verbosegc> element", line)
 			}
 			if depth == 2 {
-				log.stanzas = append(log.stanzas, stanza{name: tag.Name.Local, start: offset, endsPause: endsPause(tag)})
+				opened := stanza{name: tag.Name.Local, start: offset, endsPause: endsPause(tag)}
+				log.stanzas = append(log.stanzas, opened)
 			}
 		case xml.EndElement:
-			switch depth--; depth {
+			depth--
+			switch depth {
 			case 1:
 				log.stanzas[len(log.stanzas)-1].end = int(decoder.InputOffset())
 			case 0:

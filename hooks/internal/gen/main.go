@@ -83,7 +83,8 @@ func comment(text string) string {
 	line := "//"
 	for _, word := range strings.Fields(text) {
 		if len(line)+1+len(word) > width {
-			lines, line = append(lines, line), "//"
+			lines = append(lines, line)
+			line = "//"
 		}
 		line += " " + word
 	}

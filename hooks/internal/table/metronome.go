@@ -43,8 +43,9 @@ var metronome = []Event{
 			size("reasonParameter", "the allocation that waits, when memory ran out"),
 			heapFree, immortal, loadersUnloaded, classesUnloaded, anonUnloaded,
 		)},
-	{Name: "PRIVATE_METRONOME_SYNCHRONOUS_GC_END", Number: 60, Policies: "M", Closes: "PRIVATE_METRONOME_SYNCHRONOUS_GC_START",
-		When: "at the end of a cycle that was finished synchronously, inside its last quantum", Fields: stamped(
+	{Name: "PRIVATE_METRONOME_SYNCHRONOUS_GC_END", Number: 60, Policies: "M",
+		Closes: "PRIVATE_METRONOME_SYNCHRONOUS_GC_START",
+		When:   "at the end of a cycle that was finished synchronously, inside its last quantum", Fields: stamped(
 			heapFree, immortal, loadersUnloaded, classesUnloaded, anonUnloaded,
 			weakCleared, softCleared, softThreshold, dynamicThreshold, phantomCleared,
 			finalizable, packetOverflows, objectOverflows, ext(gcPriority),
@@ -56,5 +57,6 @@ var metronome = []Event{
 			count("timeSliceCursor", "slices in the list"),
 		)},
 	{Name: "PRIVATE_NON_MONOTONIC_TIME", Number: 65, Policies: "M", Dormant: true,
-		When: "when the utilisation tracker sees the clock step back", Fields: stamped(text("timerDesc", "the clock's name"))},
+		When:   "when the utilisation tracker sees the clock step back",
+		Fields: stamped(text("timerDesc", "the clock's name"))},
 }
