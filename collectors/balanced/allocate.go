@@ -6,88 +6,118 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-func (c *collector) Allocate(r *vm.Request) bool {
-	return c.allocate(r, func(step func() bool) bool { return step() })
+// allocator serves the program from one eden region at a time.
+type allocator struct {
+	gc      *collector
+	current *region // nil until the first allocation after a pause
 }
 
-func (c *collector) AllocationFailed(r *vm.Request) bool {
-	// The first step that is left has just failed. Later ones have not been tried.
-	failed := true
-	ok := c.allocate(r, func(step func() bool) bool {
-		if !failed && step() {
-			return true
+// allocationStep is a part of an allocation that needs at most one free region. It reports whether
+// it succeeded. Only a large array has several steps, and it keeps the regions of those that did.
+type allocationStep func() bool
+
+// allocate grants a request if the budget and the free regions allow.
+func (a *allocator) allocate(r *vm.Request) bool {
+	return a.runSteps(r, func(step allocationStep) bool { return step() })
+}
+
+// allocateByCollecting goes on with a request that allocate has refused. It collects for each step
+// that fails.
+func (a *allocator) allocateByCollecting(r *vm.Request) bool {
+	alreadyTried := true // the first step that is left is the one at which allocate stopped
+	granted := a.runSteps(r, func(step allocationStep) bool {
+		if !alreadyTried {
+			done := step()
+			if done {
+				return true
+			}
 		}
-		failed = false
-		return c.collectFor(r, step)
+		alreadyTried = false
+		return a.collectAndRetry(r, step)
 	})
-	if !ok {
-		c.abandonArray(r)
+	if !granted {
+		a.gc.arrays.abandon(r)
 	}
-	return ok
+	return granted
 }
 
-// allocate grants a request in steps that each need at most one region, and runs each through try.
-// Only a large array has more than one, and keeps what it has got when one fails.
-func (c *collector) allocate(r *vm.Request, try func(step func() bool) bool) bool {
-	if r.TLH || !c.isLarge(r.Size) {
-		return try(func() bool { return c.allocateInEden(r, r.Size, 0) })
+// runSteps passes the request's remaining steps to run, until one fails.
+func (a *allocator) runSteps(r *vm.Request, run func(allocationStep) bool) bool {
+	arrays := &a.gc.arrays
+	if !arrays.isLarge(r) {
+		return run(func() bool { return a.allocateInEden(r, r.Size, 0) })
 	}
-	a := c.arrayFor(r)
-	for c.regionsLacking(a) > 0 {
-		if !try(func() bool { return c.regionsLacking(a) == 0 || c.extend(a) }) {
+	array := arrays.buildingFor(r)
+	for arrays.regionsLacking(array) > 0 {
+		extended := run(func() bool { return arrays.extend(array) })
+		if !extended {
 			return false
 		}
 	}
-	c.arrays.reserveFraction(a)
-	return try(func() bool { return c.allocateInEden(r, a.spine, heap.Split) })
+	arrays.reserveFraction(array)
+	return run(func() bool { return a.allocateInEden(r, array.spineBytes, heap.Split) })
 }
 
-// allocateInEden grants a TLH, or size bytes, from the present eden region or from the next.
-func (c *collector) allocateInEden(r *vm.Request, size uint64, flags heap.Flags) bool {
-	if c.eden != nil && c.grant(r, size, flags) {
-		return true
+// allocateInEden grants a TLH, or size bytes, from the current eden region or from a new one.
+//
+// Upstream: MM_AllocationContextBalanced::internalReplenishActiveRegion.
+func (a *allocator) allocateInEden(r *vm.Request, size uint64, flags heap.Flags) bool {
+	if a.current != nil {
+		granted := a.grant(r, size, flags)
+		if granted {
+			return true
+		}
 	}
-	if !c.tax.pay(c.regions.size) {
+	paid := a.gc.taxation.pay(a.gc.regions.size)
+	if !paid {
 		return false
 	}
-	next := c.takeRegion(0)
+	next := a.gc.takeRegion(0)
 	if next == nil {
 		return false
 	}
-	c.eden = next
-	return c.grant(r, size, flags)
+	a.current = next
+	return a.grant(r, size, flags)
 }
 
-func (c *collector) grant(r *vm.Request, size uint64, flags heap.Flags) (ok bool) {
+// grant serves the request from the current eden region, if that has room.
+func (a *allocator) grant(r *vm.Request, size uint64, flags heap.Flags) bool {
 	var memory heap.Range
+	var found bool
 	if r.TLH {
-		memory, ok = c.eden.free.AllocateUpTo(max(r.TLHSize(), minFreeEntry))
-	} else if memory.Start, ok = c.eden.free.Allocate(size); ok {
+		memory, found = a.current.free.AllocateUpTo(max(r.TLHSize(), minFreeEntryBytes))
+	} else {
+		memory.Start, found = a.current.free.Allocate(size)
 		memory.End = memory.Start + size
 	}
-	if !ok {
+	if !found {
 		return false
 	}
-	c.eden.occupied += memory.Size()
+	a.current.occupied += memory.Size()
 	r.Placement = hooks.PlacedTenure
 	return r.Grant(memory, flags)
 }
 
-// collectFor makes room for a step that has failed: by the taxation point if that is due, and
-// failing that by global collections.
-func (c *collector) collectFor(r *vm.Request, step func() bool) bool {
-	if c.tax.remaining == 0 {
-		c.taxationPoint(r)
-		if step() {
+// collectAndRetry makes room for a step that has failed. It tries the taxation point if that is
+// due, then a global collection, and then an aggressive one.
+//
+// Upstream: MM_MemorySubSpaceTarok::replenishAllocationContextFailed.
+func (a *allocator) collectAndRetry(r *vm.Request, step allocationStep) bool {
+	c := a.gc
+	if c.taxation.due() {
+		c.taxation.runPoint(r)
+		done := step()
+		if done {
 			return true
 		}
 	}
 	return c.vm.AllocationCycle(r, hooks.SubSpaceOld, func() bool {
-		c.heapSizing.share.Begin(c.vm.Now())
-		defer func() { c.heapSizing.share.Finish(c.vm.Now()) }()
+		c.sizer.pauseShare.Begin(c.vm.Now())
+		defer func() { c.sizer.pauseShare.Finish(c.vm.Now()) }()
 		for _, code := range []hooks.GCCode{hooks.GCDefault, hooks.GCAggressive} {
-			c.collectGlobally(code, r)
-			if step() {
+			collectGlobally(c, code, r)
+			done := step()
+			if done {
 				return true
 			}
 		}
@@ -95,20 +125,21 @@ func (c *collector) collectFor(r *vm.Request, step func() bool) bool {
 	})
 }
 
-// regionsNeeded is how many free regions a waiting request may still take. Nil needs none.
-func (c *collector) regionsNeeded(r *vm.Request) int {
+// regionsNeeded is how many free regions a waiting request may still take. A nil one needs none.
+func (a *allocator) regionsNeeded(r *vm.Request) int {
+	arrays := &a.gc.arrays
 	switch {
 	case r == nil:
 		return 0
-	case r.TLH || !c.isLarge(r.Size):
-		return 1
+	case arrays.isLarge(r):
+		return 1 + arrays.regionsLacking(arrays.buildingFor(r))
 	}
-	return 1 + c.regionsLacking(c.arrayFor(r))
+	return 1
 }
 
-// flush takes the threads' TLHs and the eden region away, so that whatever is allocated after this
-// pause lies in regions that the pause has not seen.
-func (c *collector) flush() {
-	c.vm.FlushCaches()
-	c.eden = nil
+// flush takes the threads' TLHs and the current region away, so that whatever is allocated after
+// this pause lies in regions that the pause has not seen.
+func (a *allocator) flush() {
+	a.gc.vm.FlushCaches()
+	a.current = nil
 }

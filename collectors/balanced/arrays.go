@@ -9,102 +9,119 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// offHeapHeader is the bytes of an array whose data is elsewhere: class, length and data address.
-const offHeapHeader = 24
+// offHeapHeaderBytes is the size of an array whose data is elsewhere: class, length and data address.
+//
+// Upstream: J9IndexableObjectWithDataAddressContiguousFull.
+const offHeapHeaderBytes = 24
 
-// layout is how an object that is too large for a region is split up.
-type layout struct {
-	spine    uint64 // bytes that lie among ordinary objects, and move with them
-	leaves   int    // whole regions
-	fraction uint64 // further bytes, in regions that off-heap arrays share
-}
-
-// isLarge leaves room for an identity hash, as the real VM does.
-func (c *collector) isLarge(size uint64) bool { return size+heap.Alignment > c.regions.size }
-
-func (c *collector) layoutOf(size uint64) layout {
-	if c.settings.OffHeapArrays {
-		data := size - offHeapHeader
-		return layout{spine: offHeapHeader, leaves: c.regions.count(data), fraction: data % c.regions.size}
-	}
-	split := arraylet.Layout(size, c.regions.size)
-	return layout{spine: split.Spine, leaves: int(split.Leaves)}
+// arrayLayout is how an object that is too large for a region is split up.
+type arrayLayout struct {
+	spineBytes    uint64 // lie among ordinary objects, and move with them
+	leaves        int    // whole regions
+	fractionBytes uint64 // the rest, in regions that off-heap arrays share
 }
 
 // largeArray owns the regions of one split object. They never move, and are freed when it dies.
 type largeArray struct {
-	layout
-	// request is set while the array is being built, and object from then until it is found dead.
-	request    *vm.Request
-	object     heap.Ref
-	references bool
-	regions    []*region
-	reserved   uint64 // of the fraction: none or all
+	arrayLayout
+	request       *vm.Request // set while the array is being built
+	object        heap.Ref    // set from then until it is found dead
+	hasReferences bool
+	regions       []*region // the leaves that it has so far
+	reservedBytes uint64    // of the fraction: none or all
 }
 
+func (a *largeArray) dead() bool { return a.request == nil && a.object == heap.Null }
+
+// largeArrays keeps the objects that are too large for a region.
 type largeArrays struct {
+	gc       *collector
 	all      []*largeArray
 	building []*largeArray
-	// shared are the regions that stand for all fractions, which sum to sharedBytes.
+	// shared is the regions that stand for all the fractions, which sum to sharedBytes.
 	shared      []*region
 	sharedBytes uint64
 }
 
-func (l *largeArrays) index(r *vm.Request) int {
+// isLarge reports whether the request's object must be split. It leaves room for an identity hash.
+func (l *largeArrays) isLarge(r *vm.Request) bool {
+	return !r.TLH && r.Size+heap.Alignment > l.gc.regions.size
+}
+
+func (l *largeArrays) layoutOf(size uint64) arrayLayout {
+	regions := &l.gc.regions
+	if l.gc.settings.OffHeapArrays {
+		data := size - offHeapHeaderBytes
+		return arrayLayout{spineBytes: offHeapHeaderBytes, leaves: regions.count(data), fractionBytes: data % regions.size}
+	}
+	split := arraylet.Layout(size, regions.size)
+	return arrayLayout{spineBytes: split.Spine, leaves: int(split.Leaves)}
+}
+
+// buildingIndex is the place of the request's array in building, or -1.
+func (l *largeArrays) buildingIndex(r *vm.Request) int {
 	return slices.IndexFunc(l.building, func(a *largeArray) bool { return a.request == r })
 }
 
-// arrayFor is the array that is being built for the request.
-func (c *collector) arrayFor(r *vm.Request) *largeArray {
-	l := &c.arrays
-	if i := l.index(r); i >= 0 {
+// buildingFor returns the array that is being built for the request, and begins one if there is none.
+func (l *largeArrays) buildingFor(r *vm.Request) *largeArray {
+	if i := l.buildingIndex(r); i >= 0 {
 		return l.building[i]
 	}
-	a := &largeArray{layout: c.layoutOf(r.Size), request: r, references: r.Slots > 0}
-	l.building, l.all = append(l.building, a), append(l.all, a)
+	a := &largeArray{arrayLayout: l.layoutOf(r.Size), request: r, hasReferences: r.Slots > 0}
+	l.building = append(l.building, a)
+	l.all = append(l.all, a)
 	return a
 }
 
-func (c *collector) regionsLacking(a *largeArray) int {
-	shared := c.regions.spanned(c.arrays.sharedBytes+a.fraction-a.reserved) - len(c.arrays.shared)
+// regionsLacking is how many more regions the array needs, for its leaves and for its fraction.
+func (l *largeArrays) regionsLacking(a *largeArray) int {
+	shared := l.gc.regions.spanned(l.sharedBytes+a.fractionBytes-a.reservedBytes) - len(l.shared)
 	return a.leaves - len(a.regions) + max(shared, 0)
 }
 
-// extend gets the array one of the regions that it lacks.
-func (c *collector) extend(a *largeArray) bool {
-	if !c.tax.pay(c.regions.size) {
+// extend gets the array one of the regions that it lacks, and reports false if it cannot.
+//
+// Upstream: MM_AllocationContextBalanced::lockedReplenishAndAllocate.
+func (l *largeArrays) extend(a *largeArray) bool {
+	if l.regionsLacking(a) == 0 {
+		return true // a collection has just made room for its fraction
+	}
+	paid := l.gc.taxation.pay(l.gc.regions.size)
+	if !paid {
 		return false
 	}
-	r, _ := c.regions.take(arrayData, 0)
+	r, _ := l.gc.regions.take(arrayData, 0)
 	switch {
 	case r == nil:
 		return false
 	case len(a.regions) < a.leaves:
 		a.regions = append(a.regions, r)
 	default:
-		c.arrays.shared = append(c.arrays.shared, r)
+		l.shared = append(l.shared, r)
 	}
 	return true
 }
 
 func (l *largeArrays) reserveFraction(a *largeArray) {
-	l.sharedBytes += a.fraction - a.reserved
-	a.reserved = a.fraction
+	l.sharedBytes += a.fractionBytes - a.reservedBytes
+	a.reservedBytes = a.fractionBytes
 }
 
-// adopt ends the building of the request's array, if it has one.
-func (l *largeArrays) adopt(r *vm.Request) {
-	if i := l.index(r); i >= 0 {
-		l.building[i].request, l.building[i].object = nil, r.Object
+// finishBuilding hands the request's array, if it has one, to the request's object.
+func (l *largeArrays) finishBuilding(r *vm.Request) {
+	if i := l.buildingIndex(r); i >= 0 {
+		l.building[i].request = nil
+		l.building[i].object = r.Object
 		l.building = slices.Delete(l.building, i, i+1)
 	}
 }
 
-// abandonArray gives back what a request that has failed for good had got.
-func (c *collector) abandonArray(r *vm.Request) {
-	if c.arrays.index(r) >= 0 {
-		c.arrays.adopt(r) // it has no object, so the array is dead
-		c.freeDeadArrays()
+// abandon gives back the regions of a request that has failed for good.
+func (l *largeArrays) abandon(r *vm.Request) {
+	if l.buildingIndex(r) >= 0 {
+		l.finishBuilding(r) // the request has no object, so this leaves the array dead
+		l.freeDead()
 	}
 }
 
@@ -117,45 +134,48 @@ func (l *largeArrays) rename(renamed vm.Visitor) {
 	}
 }
 
-func (c *collector) freeDeadArrays() {
-	l := &c.arrays
-	l.all = slices.DeleteFunc(l.all, func(a *largeArray) bool {
-		if a.request != nil || a.object != heap.Null {
-			return false
+// freeDead frees the leaves of the dead arrays, and the shared regions that the others do not need.
+func (l *largeArrays) freeDead() {
+	regions := &l.gc.regions
+	for _, a := range l.all {
+		if a.dead() {
+			for _, r := range a.regions {
+				regions.recycle(r)
+			}
+			l.sharedBytes -= a.reservedBytes
 		}
-		for _, r := range a.regions {
-			c.regions.recycle(r)
-		}
-		l.sharedBytes -= a.reserved
-		return true
-	})
-	needed := c.regions.spanned(l.sharedBytes)
+	}
+	l.all = slices.DeleteFunc(l.all, (*largeArray).dead)
+
+	needed := regions.spanned(l.sharedBytes)
 	for _, r := range l.shared[needed:] {
-		c.regions.recycle(r)
+		regions.recycle(r)
 	}
 	l.shared = l.shared[:needed]
 }
 
-// referenceBytes is the data of the arrays that a mark has to scan.
-func (c *collector) referenceBytes() (bytes uint64) {
-	for _, a := range c.arrays.all {
-		if a.references {
-			bytes += c.regions.bytes(len(a.regions)) + a.reserved
+// referenceBytes is the arrays' data that a mark has to scan.
+func (l *largeArrays) referenceBytes() (bytes uint64) {
+	for _, a := range l.all {
+		if a.hasReferences {
+			bytes += l.gc.regions.bytes(len(a.regions)) + a.reservedBytes
 		}
 	}
 	return bytes
 }
 
+// countArraylets adds the arrays that have leaves to stats.
 func (l *largeArrays) countArraylets(stats *hooks.HeapStats) {
 	for _, a := range l.all {
-		leaves, kind := uint64(len(a.regions)), &stats.PrimitiveArraylets
-		if a.references {
-			kind = &stats.ReferenceArraylets
+		if len(a.regions) == 0 {
+			continue
 		}
-		if leaves > 0 {
-			kind.Objects++
-			kind.Leaves += leaves
-			kind.Largest = max(kind.Largest, uint64(a.leaves))
+		counts := &stats.PrimitiveArraylets
+		if a.hasReferences {
+			counts = &stats.ReferenceArraylets
 		}
+		counts.Objects++
+		counts.Leaves += uint64(len(a.regions))
+		counts.Largest = max(counts.Largest, uint64(a.leaves))
 	}
 }

@@ -23,8 +23,14 @@ var (
 // choices are groups of options, of which a random run takes at most one each.
 var choices = [][]string{
 	{"-Xmn2m", "-Xmn2m", "-Xmn3m", "-Xmnx4m"},
-	{"-XXgc:tarokGMPIntermission=0", "-XXgc:tarokGMPIntermission=0", "-XXgc:tarokGMPIntermission=2", "-XXgc:tarokDisableIncrementalGMP"},
-	{"-XXgc:tarokRegionMaxAge=1", "-XXgc:tarokRegionMaxAge=2", "-XXgc:tarokRegionMaxAge=4", "-XXgc:tarokNurseryMaxAge=0"},
+	{
+		"-XXgc:tarokGMPIntermission=0", "-XXgc:tarokGMPIntermission=0", "-XXgc:tarokGMPIntermission=2",
+		"-XXgc:tarokDisableIncrementalGMP",
+	},
+	{
+		"-XXgc:tarokRegionMaxAge=1", "-XXgc:tarokRegionMaxAge=2", "-XXgc:tarokRegionMaxAge=4",
+		"-XXgc:tarokNurseryMaxAge=0",
+	},
 	{"-XXgc:tarokPGCOnlyMarkCompact", "-XXgc:fvtest_forceCopyForwardHybridMarkCompactRatio=40"},
 	{"-XXgc:tarokRememberedSetCardListSize=32", "-XXgc:tarokRememberedSetCardListMaxSize=256"},
 	{"-XXgc:tarokDefragmentEmptinessThreshold=30", "-XXgc:tarokDisableStableRegionDetection"},
@@ -77,7 +83,9 @@ func TestConformance(t *testing.T) {
 func TestABrokenBarrierLosesAnObject(t *testing.T) {
 	for _, barrier := range []vm.Barrier{vm.CardListBarrier, vm.CardBarrier} {
 		config := heapsim.Config{Collector: "balanced", Options: []string{"-Xms24m", "-Xmx24m", "-Xmn2m"}}
-		program := collectortest.Program{Seed: 1, Live: 1 << 20, Total: 12 << 20, Largest: 16 << 10, Plain: true, NoSystemGC: true}
+		program := collectortest.Program{
+			Seed: 1, Live: 1 << 20, Total: 12 << 20, Largest: 16 << 10, Plain: true, NoSystemGC: true,
+		}
 		_, err := collectortest.Try(t.Context(), config, program)
 		require.NoError(t, err)
 
@@ -121,13 +129,15 @@ func TestPartialPausesIgnoreTheSizeOfTheOldData(t *testing.T) {
 		var sum, count time.Duration
 		for _, pause := range result.Stats.Pauses {
 			if pause.Allocated > uint64(liveMiB+24)<<20 && (collector != "balanced" || pause.Kind == "partial") {
-				sum, count = sum+pause.Length, count+1
+				sum += pause.Length
+				count++
 			}
 		}
 		require.NotZero(t, count)
 		return float64(sum / count)
 	}
-	regional, flat := meanPause("balanced", 40)/meanPause("balanced", 4), meanPause("optthruput", 40)/meanPause("optthruput", 4)
+	regional := meanPause("balanced", 40) / meanPause("balanced", 4)
+	flat := meanPause("optthruput", 40) / meanPause("optthruput", 4)
 	t.Logf("with ten times the old data, balanced pauses %.2f times as long, and optthruput %.2f", regional, flat)
 	assert.Less(t, regional, 1.5)
 	assert.InDelta(t, 10, flat, 3)

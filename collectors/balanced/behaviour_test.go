@@ -16,7 +16,9 @@ import (
 func story(t *testing.T, config heapsim.Config) string {
 	t.Helper()
 	var lines strings.Builder
-	config.Observer.Decision = func(d vm.Decision) { lines.WriteString(d.Topic + "/" + d.Outcome + ": " + d.String() + "\n") }
+	config.Observer.Decision = func(d vm.Decision) {
+		lines.WriteString(d.Topic + "/" + d.Outcome + ": " + d.String() + "\n")
+	}
 	run(t, config)
 	return lines.String()
 }
@@ -42,7 +44,8 @@ func TestScenariosShowWhatTheySay(t *testing.T) {
 func TestAPartialCollectionLeavesOldObjectsAlone(t *testing.T) {
 	var last hooks.CopyForwardStats
 	result := run(t, heapsim.Config{
-		Workload: "mixed:threads=1,size=256,live=16m,total=24m,old=0,mutation=0", Options: []string{"-Xms48m", "-Xmx48m", "-Xmn4m"},
+		Workload: "mixed:threads=1,size=256,live=16m,total=24m,old=0,mutation=0",
+		Options:  []string{"-Xms48m", "-Xmx48m", "-Xmn4m"},
 		Subscribe: func(h *hooks.Hooks) {
 			h.CopyForwardEnd.Subscribe(func(e *hooks.CopyForwardEnd) { last = e.CopyForwardStats })
 		},
@@ -74,7 +77,8 @@ func TestAMarkPhaseRebuildsOverflowedLists(t *testing.T) {
 func TestAPinnedObjectStaysWhereItIs(t *testing.T) {
 	var machine *vm.VM
 	result := run(t, heapsim.Config{
-		Options: []string{"-Xms16m", "-Xmx16m", "-Xmn2m"}, Verify: true, Observer: vm.Observer{Start: func(v *vm.VM) { machine = v }},
+		Options: []string{"-Xms16m", "-Xmx16m", "-Xmn2m"}, Verify: true,
+		Observer: vm.Observer{Start: func(v *vm.VM) { machine = v }},
 		Program: func(thread *vm.Thread) error {
 			churn := func() {
 				for range 6000 {
@@ -103,14 +107,15 @@ func TestLargeArraysTakeRegionsUntilTheyDie(t *testing.T) {
 		var machine *vm.VM
 		taken := func() (n int) {
 			for _, area := range machine.Areas() {
-				if area.Space == "arraylet" {
+				if area.Space == vm.SpaceArraylet {
 					n++
 				}
 			}
 			return n
 		}
 		result := run(t, heapsim.Config{
-			Options: []string{"-Xms16m", "-Xmx16m", "-Xmn2m", option}, Verify: true, Observer: vm.Observer{Start: func(v *vm.VM) { machine = v }},
+			Options: []string{"-Xms16m", "-Xmx16m", "-Xmn2m", option}, Verify: true,
+			Observer: vm.Observer{Start: func(v *vm.VM) { machine = v }},
 			Program: func(thread *vm.Thread) error {
 				for range count {
 					thread.Push(thread.New(vm.Array(0, size)))
@@ -132,10 +137,12 @@ func TestTheHeapGrowsAndShrinksWithinItsLimits(t *testing.T) {
 	reasons := map[string]bool{}
 	var size uint64
 	run(t, heapsim.Config{
-		Workload: "mixed:threads=1,size=1k,live=8m,total=400m,softmx=24m,idle=390m", Options: []string{"-Xms8m", "-Xmx64m", "-XX:+IdleTuningGcOnIdle"},
+		Workload: "mixed:threads=1,size=1k,live=8m,total=400m,softmx=24m,idle=390m",
+		Options:  []string{"-Xms8m", "-Xmx64m", "-XX:+IdleTuningGcOnIdle"},
 		Subscribe: func(h *hooks.Hooks) {
 			h.HeapResize.Subscribe(func(e *hooks.HeapResize) {
-				reasons[e.Reason.Text(e.ResizeType)], size = true, e.NewHeapSize
+				reasons[e.Reason.Text(e.ResizeType)] = true
+				size = e.NewHeapSize
 				assert.InDelta(t, 36<<20, size, 28<<20)
 			})
 		},
@@ -145,7 +152,9 @@ func TestTheHeapGrowsAndShrinksWithinItsLimits(t *testing.T) {
 }
 
 func TestOptionsThatCannotWorkAreRefusedByName(t *testing.T) {
-	for _, option := range []string{"-Xgc:regionSize=512k", "-Xgc:regionSize=128m", "-Xmn65m", "-Xmns33m", "-XXgc:tarokNurseryMaxAge=24"} {
+	for _, option := range []string{
+		"-Xgc:regionSize=512k", "-Xgc:regionSize=128m", "-Xmn65m", "-Xmns33m", "-XXgc:tarokNurseryMaxAge=24",
+	} {
 		_, err := heapsim.Prepare(heapsim.Config{Collector: "balanced", Options: []string{"-Xms32m", "-Xmx64m", option}})
 		var usage *heapsim.UsageError
 		require.ErrorAs(t, err, &usage, option)

@@ -8,10 +8,12 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// Lists take entries of cardEntrySize bytes from a shared pool, a buffer at a time.
+// The lists take their entries from a shared pool, a buffer at a time.
 const (
+	// cardEntrySize is in bytes. Upstream: MM_RememberedSetCard::cardSize, with compressed references.
 	cardEntrySize = 4
-	bufferEntries = 32
+	// entriesPerBuffer is in cards. Upstream: MM_RememberedSetCardBucket::MAX_BUFFER_SIZE.
+	entriesPerBuffer = 32
 )
 
 // cardNumber names a card by its place in the heap.
@@ -23,120 +25,157 @@ func (n cardNumber) address() heap.Address { return heap.Address(n) * heap.CardS
 type listState uint8
 
 const (
-	listing listState = iota
-	overflowed
-	stable
+	listOpen       listState = iota
+	listOverflowed           // it grew too long
+	listStable               // its region is old and full, so no partial collection needs the list
 )
 
 // cardList is the cards of other regions that point into one region. Only the collector adds to it.
 type cardList struct {
 	entries []cardNumber
 	state   listState
-	// rebuilding says that the list is complete only once the global mark phase is.
+	// rebuilding says that the list will be complete only when the global mark phase is.
 	rebuilding bool
 }
 
-func (l *cardList) accurate() bool { return l.state == listing && !l.rebuilding }
+// accurate reports whether a partial collection can rely on the list.
+func (l *cardList) accurate() bool { return l.state == listOpen && !l.rebuilding }
 
-func (l *cardList) buffers() uint64 { return uint64(len(l.entries)+bufferEntries-1) / bufferEntries }
+func (l *cardList) buffers() uint64 {
+	return uint64(len(l.entries)+entriesPerBuffer-1) / entriesPerBuffer
+}
 
 // cardLists is the remembered set: every region's list, and their pool.
 type cardLists struct {
-	regions     *regionTable
-	explain     func(vm.Decision)
-	total, free uint64 // buffers
-	longest     uint64 // entries
+	regions                   *regionTable
+	explain                   func(vm.Decision)
+	totalBuffers, freeBuffers uint64
+	maxEntries                uint64 // in one list
 }
 
+// newCardLists makes the pool, with a share for each region of the largest heap.
+//
+// Upstream: MM_InterRegionRememberedSet::initialize.
 func newCardLists(s *Settings, regions *regionTable, explain func(vm.Decision)) cardLists {
-	// No list can use more than this, and it keeps the pool's size in range.
-	const mostCards = heap.MaxHeapSize / heap.CardSize
-	buffers := uint64(regions.most) * (min(s.CardsPerRegion, mostCards) / bufferEntries)
-	return cardLists{regions: regions, explain: explain, total: buffers, free: buffers, longest: s.MaxCardsPerList}
+	// No heap has more cards than this. The bound keeps the product below from overflowing.
+	const maxCards = heap.MaxHeapSize / heap.CardSize
+	buffers := uint64(regions.maxCount) * (min(s.CardsPerRegion, maxCards) / entriesPerBuffer)
+	return cardLists{
+		regions: regions, explain: explain,
+		totalBuffers: buffers, freeBuffers: buffers, maxEntries: s.MaxCardsPerList,
+	}
 }
 
 // remember lists a reference between two addresses, if they are in different regions.
 func (l *cardLists) remember(from, to heap.Address) {
+	// Two addresses in one region differ only in the bits below the region's size.
 	if from^to >= l.regions.size {
 		l.add(l.regions.at(to), cardNumber(from/heap.CardSize))
 	}
 }
 
-// add leaves out a card only if it is the list's last, so a list may hold one twice.
+// add appends a card to the region's list, unless it is the list's last. So a list may hold a card twice.
 func (l *cardLists) add(r *region, card cardNumber) {
 	n := len(r.cards.entries)
-	if r.cards.state != listing || n > 0 && r.cards.entries[n-1] == card {
+	if r.cards.state != listOpen || (n > 0 && r.cards.entries[n-1] == card) {
 		return
 	}
-	if n%bufferEntries != 0 || l.takeBuffer(r) {
-		r.cards.entries = append(r.cards.entries, card)
+	if n%entriesPerBuffer == 0 {
+		hasRoom := l.takeBuffer(r)
+		if !hasRoom {
+			return
+		}
 	}
+	r.cards.entries = append(r.cards.entries, card)
 }
 
-// takeBuffer gets the region's list one more buffer, at the price of another list if need be. It
+// takeBuffer gets the region's list one more buffer, by overflowing another list if need be. It
 // reports false if this list has overflowed instead.
+//
+// Upstream: MM_RememberedSetCardBucket::addToNewBuffer.
 func (l *cardLists) takeBuffer(r *region) bool {
-	if cards := uint64(len(r.cards.entries)); cards+bufferEntries > l.longest {
+	if uint64(len(r.cards.entries))+entriesPerBuffer > l.maxEntries {
 		l.overflow(r, "More than {cards} cards point into region {region}, which is all that one list may hold.")
 		return false
 	}
-	if l.free == 0 {
-		victim := r
-		for other := range l.regions.withObjects() {
-			if len(other.cards.entries) > len(victim.cards.entries) {
-				victim = other
-			}
-		}
-		l.overflow(victim, "The pool of card-list entries is empty, and region {region} has the longest list, with {cards} cards.")
+	if l.freeBuffers == 0 {
+		victim := l.longest(r)
+		l.overflow(victim,
+			"The pool of card-list entries is empty, and region {region} has the longest list, with {cards} cards.")
 		if victim == r {
 			return false
 		}
 	}
-	l.free--
+	l.freeBuffers--
 	return true
+}
+
+// longest is the region with the longest list. A tie goes to the region that asks.
+//
+// Upstream: MM_InterRegionRememberedSet::findRsclToOverflow.
+func (l *cardLists) longest(asking *region) *region {
+	longest := asking
+	for r := range l.regions.withObjects() {
+		if len(r.cards.entries) > len(longest.cards.entries) {
+			longest = r
+		}
+	}
+	return longest
 }
 
 func (l *cardLists) overflow(r *region, why string) {
 	l.explain(vm.Decide("card list", "overflow",
 		why+" The list is dropped, and no partial collection can take the region until a global mark has rebuilt it.",
 		vm.Count("cards", len(r.cards.entries)), vm.Count("region", l.regions.count(r.Start))))
-	l.drop(r, overflowed)
+	l.drop(r, listOverflowed)
 }
 
 // drop empties the region's list, and puts it in the state.
 func (l *cardLists) drop(r *region, state listState) {
-	l.free += r.cards.buffers()
-	r.cards.entries, r.cards.state = nil, state
+	l.freeBuffers += r.cards.buffers()
+	r.cards.entries = nil
+	r.cards.state = state
 }
 
 // reset leaves the region with an empty, accurate list.
 func (l *cardLists) reset(r *region) {
-	l.drop(r, listing)
+	l.drop(r, listOpen)
 	r.cards.rebuilding = false
 }
 
-// prune takes the cards that are stale off every list.
+// prune takes the stale cards off every list.
+//
+// Upstream: MM_InterRegionRememberedSet::clearFromRegionReferencesForMarkDirect.
 func (l *cardLists) prune(stale func(heap.Address) bool) (stats hooks.CardClearingStats) {
 	for r := range l.regions.withObjects() {
-		before, buffers := len(r.cards.entries), r.cards.buffers()
-		r.cards.entries = slices.DeleteFunc(r.cards.entries, func(card cardNumber) bool { return stale(card.address()) })
-		l.free += buffers - r.cards.buffers()
-		stats.Processed += uint64(before)
-		stats.Cleared += uint64(before - len(r.cards.entries))
+		list := &r.cards
+		entriesBefore := len(list.entries)
+		buffersBefore := list.buffers()
+		list.entries = slices.DeleteFunc(list.entries, func(card cardNumber) bool { return stale(card.address()) })
+		l.freeBuffers += buffersBefore - list.buffers()
+		stats.Processed += uint64(entriesBefore)
+		stats.Cleared += uint64(entriesBefore - len(list.entries))
 	}
 	return stats
 }
 
-// startRebuilding opens the lists that were dropped, and reports whether there is one.
+// startRebuilding opens the lists that were dropped, and reports whether there was one.
+//
+// Upstream: MM_InterRegionRememberedSet::prepareOverflowedRegionsForRebuilding.
 func (l *cardLists) startRebuilding() (started bool) {
 	for r := range l.regions.withObjects() {
-		if r.cards.state != listing {
-			r.cards.state, r.cards.rebuilding, started = listing, true, true
+		if r.cards.state != listOpen {
+			r.cards.state = listOpen
+			r.cards.rebuilding = true
+			started = true
 		}
 	}
 	return started
 }
 
+// finishRebuilding makes the lists that a global mark has refilled accurate.
+//
+// Upstream: MM_InterRegionRememberedSet::setRegionsAsRebuildingComplete.
 func (l *cardLists) finishRebuilding() {
 	for r := range l.regions.withObjects() {
 		r.cards.rebuilding = false
@@ -144,16 +183,20 @@ func (l *cardLists) finishRebuilding() {
 }
 
 func (l *cardLists) stats() hooks.CardListStats {
-	const bufferSize = bufferEntries * cardEntrySize
-	stats := hooks.CardListStats{Count: (l.total - l.free) * bufferEntries, FreeBytes: l.free * bufferSize, TotalBytes: l.total * bufferSize}
+	const bufferBytes = entriesPerBuffer * cardEntrySize
+	stats := hooks.CardListStats{
+		Count:      (l.totalBuffers - l.freeBuffers) * entriesPerBuffer,
+		FreeBytes:  l.freeBuffers * bufferBytes,
+		TotalBytes: l.totalBuffers * bufferBytes,
+	}
 	for r := range l.regions.withObjects() {
 		if r.cards.rebuilding {
 			stats.RegionsRebuilding++
 		}
 		switch r.cards.state {
-		case overflowed:
+		case listOverflowed:
 			stats.RegionsOverflowed++
-		case stable:
+		case listStable:
 			stats.RegionsStable++
 		}
 	}

@@ -1,120 +1,160 @@
 package balanced
 
 import (
+	"iter"
+
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
 
-// Partial collections and the global mark phase both read the cards, each at its own time. A card
-// that is heap.Dirty waits for both, and one in these states for one of them.
+// The cards have two readers, each with its own time to scan them: partial collections and the
+// global mark. A card that is heap.Dirty waits for both. One in these states waits for only one, so
+// the states also serve to name the readers.
 const (
-	forPartial heap.Card = heap.Dirty + 1 + iota
-	forMark
+	forPartial    heap.Card = heap.Dirty + 1 + iota // upstream: CARD_PGC_MUST_SCAN
+	forGlobalMark                                   // upstream: CARD_GMP_MUST_SCAN
 )
 
-// awaits reports whether the reader, forPartial or forMark, has yet to scan a card in this state.
-func awaits(state, reader heap.Card) bool { return state == heap.Dirty || state == reader }
+// cardTable knows which cards have been stored into, and moves cards to and from the card lists.
+type cardTable struct {
+	gc    *collector
+	heap  *heap.Heap // gc.heap, one load nearer to the write barrier
+	table heap.CardTable
+	// found is the latest result of clean, kept to save host memory.
+	found []heap.Ref
+}
 
-// dirtyCard is the write barrier. It does not see stores into eden objects that no global mark has
-// reached: every partial collection traces those anyway.
-func (c *collector) dirtyCard(parent, _, value heap.Ref) {
-	if a := c.heap.Address(parent); value != heap.Null && c.cards.Get(a) != heap.Dirty {
-		c.cards.Set(a, heap.Dirty)
-		c.vm.Work(c.vm.Costs.WriteBarrier)
+// writeBarrier dirties the card of the object stored into. It is not called for eden objects that no
+// global mark has reached, since every partial collection traces those anyway.
+//
+// Upstream: MM_VLHGCAccessBarrier::postObjectStoreImpl.
+func (t *cardTable) writeBarrier(parent, _, value heap.Ref) {
+	a := t.heap.Address(parent)
+	if value != heap.Null && t.table.Get(a) != heap.Dirty {
+		t.table.Set(a, heap.Dirty)
+		t.gc.vm.Work(t.gc.vm.Costs.WriteBarrier)
 	}
 }
 
-// flagCard makes the card that holds a wait for the reader too.
-func (c *collector) flagCard(a heap.Address, reader heap.Card) {
-	if state := c.cards.Get(a); state == heap.Clean {
-		c.cards.Set(a, reader)
+// waitsFor reports whether the reader has yet to scan the card that holds a.
+func (t *cardTable) waitsFor(reader heap.Card, a heap.Address) bool {
+	state := t.table.Get(a)
+	return state == heap.Dirty || state == reader
+}
+
+// dirtyFor makes the card that holds a wait for the reader too.
+func (t *cardTable) dirtyFor(reader heap.Card, a heap.Address) {
+	if state := t.table.Get(a); state == heap.Clean {
+		t.table.Set(a, reader)
 	} else if state != reader {
-		c.cards.Set(a, heap.Dirty)
+		t.table.Set(a, heap.Dirty)
 	}
 }
 
-// passCard notes that the reader is done with a card that awaited it.
-func (c *collector) passCard(a heap.Address, reader heap.Card) {
-	switch dirty := c.cards.Get(a) == heap.Dirty; {
-	case dirty && reader == forMark:
-		c.cards.Set(a, forPartial)
-	case dirty && c.phase.running():
-		c.cards.Set(a, forMark)
+// doneBy notes that the reader has finished with a card that waited for it.
+//
+// Upstream: MM_GlobalMarkCardCleaner::clean and MM_CopyForwardGMPCardCleaner::clean.
+func (t *cardTable) doneBy(reader heap.Card, a heap.Address) {
+	waitedForBoth := t.table.Get(a) == heap.Dirty
+	switch {
+	case waitedForBoth && reader == forGlobalMark:
+		t.table.Set(a, forPartial)
+	case waitedForBoth && t.gc.globalMark.running():
+		t.table.Set(a, forGlobalMark)
 	default:
-		c.cards.Set(a, heap.Clean)
+		t.table.Set(a, heap.Clean)
 	}
 }
 
-// eachCard visits the region's cards that await the reader, in address order, until visit says no.
-func (c *collector) eachCard(r *region, reader heap.Card, visit func(card heap.Range) bool) {
-	for a, ok := c.cards.Next(r.Range); ok; a, ok = c.cards.Next(heap.Range{Start: a + heap.CardSize, End: r.End}) {
-		if awaits(c.cards.Get(a), reader) && !visit(heap.CardRange(a)) {
-			return
+// waiting yields the region's cards that wait for the reader, in address order.
+func (t *cardTable) waiting(reader heap.Card, r *region) iter.Seq[heap.Range] {
+	return func(yield func(heap.Range) bool) {
+		rest := r.Range
+		for {
+			a, found := t.table.Next(rest)
+			if !found {
+				return
+			}
+			rest.Start = a + heap.CardSize
+			if !t.waitsFor(reader, a) {
+				continue
+			}
+			if !yield(heap.CardRange(a)) {
+				return
+			}
 		}
 	}
 }
 
-// cleanCards passes every card that awaits the reader. It lists the objects on those of them that lie
-// in wanted regions, until the next call, and returns the cost of finding them.
-func (c *collector) cleanCards(reader heap.Card, wanted func(*region) bool) ([]heap.Ref, vm.Cost) {
-	found, cards := c.scratch.carded[:0], uint64(0)
-	var stretch heap.Range // adjacent cards are read in one walk
-	walk := func() {
-		for o := range c.heap.Objects(stretch) {
-			found = append(found, o)
-		}
-	}
-	for r := range c.regions.withObjects() {
+// clean takes the reader past every card that waits for it. It returns the objects on those of the
+// cards that lie in wanted regions, and the cost of finding them. The next call reuses the slice.
+func (t *cardTable) clean(reader heap.Card, wanted func(*region) bool) ([]heap.Ref, vm.Cost) {
+	t.found = t.found[:0]
+	var cardsRead uint64
+	var adjacent heap.Range // adjacent cards are read in one walk
+	for r := range t.gc.regions.withObjects() {
 		read := wanted(r)
-		c.eachCard(r, reader, func(card heap.Range) bool {
-			c.passCard(card.Start, reader)
+		for card := range t.waiting(reader, r) {
+			t.doneBy(reader, card.Start)
 			if !read {
-				return true
+				continue
 			}
-			if cards++; card.Start != stretch.End {
-				walk()
-				stretch.Start = card.Start
+			cardsRead++
+			if card.Start != adjacent.End {
+				t.findObjects(adjacent)
+				adjacent.Start = card.Start
 			}
-			stretch.End = card.End
-			return true
-		})
+			adjacent.End = card.End
+		}
 	}
-	walk()
-	c.scratch.carded = found
-	return found, c.vm.Costs.CardHeapMiB.PerMiB(c.heapSize()) + c.vm.Costs.CardDirty.Times(cards)
+	t.findObjects(adjacent)
+	costs := &t.gc.vm.Costs
+	return t.found, costs.CardHeapMiB.PerMiB(t.gc.regions.committedBytes()) + costs.CardDirty.Times(cardsRead)
+}
+
+func (t *cardTable) findObjects(cards heap.Range) {
+	for o := range t.heap.Objects(cards) {
+		t.found = append(t.found, o)
+	}
 }
 
 // flushLists prepares for moving the regions' objects. The cards that point into the regions become
-// dirty. Then every list loses the cards that are about to be scanned, which puts back those that
-// still hold: the dirty ones, and those of the regions themselves.
-func (c *collector) flushLists(regions []*region) hooks.CardClearingStats {
-	start, flushed := c.vm.Now(), 0
+// dirty. Then every list loses the cards that are about to be scanned, which are the dirty ones and
+// those of the moving regions. The scan lists again each one that still points into another region.
+//
+// Upstream: MM_CardListFlushTask::run.
+func (t *cardTable) flushLists(regions []*region) hooks.CardClearingStats {
+	c := t.gc
+	start := c.vm.Now()
 	moving := make([]bool, len(c.regions.all))
 	for _, r := range regions {
 		moving[c.regions.count(r.Start)] = true
 	}
-	stale := func(a heap.Address) bool { return moving[c.regions.count(a)] || c.regions.at(a).use != objects }
+	movingOrFree := func(a heap.Address) bool { return moving[c.regions.count(a)] || c.regions.at(a).use != objects }
+
+	var flushed uint64
 	for _, r := range regions {
 		for _, card := range r.cards.entries {
-			if a := card.address(); !stale(a) && !c.vm.Broken(vm.CardListBarrier) {
-				c.flagCard(a, forPartial)
+			if a := card.address(); !movingOrFree(a) && !c.vm.Broken(vm.CardListBarrier) {
+				t.dirtyFor(forPartial, a)
 			}
 		}
-		flushed += len(r.cards.entries)
+		flushed += uint64(len(r.cards.entries))
 	}
-	stats := c.lists.prune(func(a heap.Address) bool { return stale(a) || awaits(c.cards.Get(a), forPartial) })
-	c.vm.ParallelWork(c.vm.Costs.CardListed.Times(stats.Processed+uint64(flushed)), 0)
+	stats := c.lists.prune(func(a heap.Address) bool { return movingOrFree(a) || t.waitsFor(forPartial, a) })
+	c.vm.ParallelWork(c.vm.Costs.CardListed.Times(stats.Processed+flushed), 0)
 	stats.Duration = (c.vm.Now() - start).Microseconds()
 	return stats
 }
 
 // listReferences puts the object's card on the list of each other region that it points into.
-func (c *collector) listReferences(o heap.Ref) {
-	from := c.heap.Address(o)
-	for _, to := range c.heap.Slots(o) {
+func (t *cardTable) listReferences(o heap.Ref) {
+	h, lists := t.heap, &t.gc.lists
+	from := h.Address(o)
+	for _, to := range h.Slots(o) {
 		if to != heap.Null {
-			c.lists.remember(from, c.heap.Address(to))
+			lists.remember(from, h.Address(to))
 		}
 	}
 }

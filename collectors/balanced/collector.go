@@ -2,7 +2,6 @@ package balanced
 
 import (
 	"errors"
-	"time"
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
@@ -10,102 +9,135 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// The header bits. A partial collection may run while a global mark phase is open, so each has its
-// own mark, and each sweep takes its mark off again. An object becomes heap.Old as it leaves eden.
+// The mark bits. A partial collection may run while a global mark phase is open, so each has its
+// own, and each sweep clears its bit again. An object also gets heap.Old as it leaves eden.
 const (
-	globalMark  = heap.Marked
-	partialMark = heap.MarkedNext
+	globalMarkBit  = heap.Marked
+	partialMarkBit = heap.MarkedNext
 )
 
+// collector joins the policy's parts. A part reaches the others through its field gc.
 type collector struct {
 	settings Settings
 	vm       *vm.VM
 	heap     *heap.Heap
 	hooks    *hooks.Hooks
-	// gcThread speaks for the collections, and marks between pauses.
+	// gcThread fires the collections' events, and marks between pauses.
 	gcThread *vm.Thread
 
+	// The heap, and the references between its regions.
 	regions regionTable
-	eden    *region // the one being allocated in, or nil
 	arrays  largeArrays
-	cards   heap.CardTable
+	cards   cardTable
 	lists   cardLists
 
-	tax        taxation
-	history    history
-	survival   survival
-	edenSize   edenSize
-	heapSizing heapSizing
-	phase      markPhase
+	// The measurements, and the heuristics that plan from them.
+	history      history
+	survival     survivalRates
+	taxation     taxation
+	kickoff      kickoff
+	selector     selector
+	defragmenter defragmenter
+	eden         edenSizer
+	sizer        heapSizer
 
-	cycles     uint64        // of all three kinds
-	systemTime time.Duration // spent resizing in this increment
-	chance     *exact.Rand   // for Settings.InPlacePercent
-	scratch    scratch
+	// The parts that do the work.
+	allocator  allocator
+	globalMark globalMark
+	concurrent concurrentMarker
+	reclaimer  reclaimer
+	events     reporter
+
+	// spareStack is the copy-forward's stack, kept between collections to save host memory.
+	spareStack []greyObject
 }
 
 // New returns the collector for one run.
 func New(settings Settings) vm.Collector { return &collector{settings: settings} }
 
+// Start commits the initial heap, sets the first budget, and starts the main GC thread.
 func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
-	s := &c.settings
-	if err := s.check(v.MaxHeap()); err != nil {
+	if err := c.settings.check(v.MaxHeap()); err != nil {
 		return vm.Traits{}, err
 	}
-	s.resolve()
-	c.vm, c.heap, c.hooks, c.chance = v, v.Heap, v.Hooks, exact.NewRand(0)
-	c.regions = newRegionTable(s.RegionSize, v.MaxHeap())
-	c.regions.commit(c.regions.count(s.InitialHeap))
-	c.lists = newCardLists(s, &c.regions, v.Explain)
-	c.survival = newSurvival(s.MaxAge)
-	c.history = newHistory(s)
-	c.phase.marker = c.newMarker()
-	c.heap.SetSpineSize(func(size uint64) uint64 { return c.layoutOf(size).spine })
-
-	c.edenSize.ideal = c.regions.count(s.Eden.Initial)
-	c.restartTaxation()
-	c.tax.set(max(c.tax.threshold, c.regions.bytes(leastFirstBudget)))
-	c.history.setHeadroom(s, c.regions.bytes(c.regions.most-c.edenSize.regions))
+	c.settings.resolve()
+	c.assemble(v)
+	c.regions.commit(c.regions.count(c.settings.InitialHeap))
+	c.heap.SetSpineSize(func(size uint64) uint64 { return c.arrays.layoutOf(size).spineBytes })
+	c.taxation.start()
+	c.kickoff.setHeadroom(c.regions.bytes(c.regions.maxCount - c.eden.regions))
 
 	if !v.Broken(vm.CardBarrier) {
-		v.SetBarriers(vm.Barriers{Watched: heap.Old | globalMark, Write: c.dirtyCard})
+		v.SetBarriers(vm.Barriers{Watched: heap.Old | globalMarkBit, Write: c.cards.writeBarrier})
 	}
-	c.gcThread = v.StartDaemon("GC Main", c.markConcurrently)
+	c.gcThread = v.StartDaemon("GC Main", c.concurrent.run)
 	return vm.Traits{
-		Policy: "balanced", NoCheckpoint: true, PartialsAgeSoftReferences: true, Cards: &c.cards,
-		Describe: c.describe, Allocated: c.arrays.adopt, Collected: c.releaseIdlePages, Check: c.checkMarked,
-		Stop: func() { c.stopConcurrentMark(hooks.TerminationExternal) },
+		Policy: "balanced", NoCheckpoint: true, PartialsAgeSoftReferences: true, Cards: &c.cards.table,
+		Describe: c.describe, Allocated: c.arrays.finishBuilding, Collected: c.sizer.releaseIdlePages,
+		Check: c.checkMarked, Stop: func() { c.concurrent.stop(hooks.TerminationExternal) },
 	}, nil
 }
 
+// assemble makes the parts.
+func (c *collector) assemble(v *vm.VM) {
+	s := &c.settings
+	c.vm = v
+	c.heap = v.Heap
+	c.hooks = v.Hooks
+
+	c.regions = newRegionTable(s.RegionSize, v.MaxHeap())
+	c.arrays = largeArrays{gc: c}
+	c.cards = cardTable{gc: c, heap: v.Heap}
+	c.lists = newCardLists(s, &c.regions, v.Explain)
+
+	c.history = newHistory(s)
+	c.survival = newSurvivalRates(s.MaxAge)
+	c.taxation = taxation{gc: c}
+	c.kickoff = kickoff{gc: c}
+	c.selector = selector{gc: c, random: exact.NewRand(0)}
+	c.defragmenter = defragmenter{gc: c}
+	c.eden = edenSizer{gc: c, ideal: c.regions.count(s.Eden.Initial)}
+	c.sizer = heapSizer{gc: c}
+
+	c.allocator = allocator{gc: c}
+	c.globalMark.init(c)
+	c.concurrent = concurrentMarker{gc: c}
+	c.reclaimer = reclaimer{gc: c}
+	c.events = reporter{gc: c}
+}
+
 func (c *collector) describe(e *hooks.Initialized) {
-	e.MaxHeapSize = c.regions.bytes(c.regions.most)
-	e.RegionSize, e.RegionCount, e.ArrayletLeafSize = c.regions.size, uint64(c.regions.most), c.regions.size
+	e.MaxHeapSize = c.regions.maxBytes()
+	e.RegionSize = c.regions.size
+	e.RegionCount = uint64(c.regions.maxCount)
+	e.ArrayletLeafSize = c.regions.size
 }
 
-func (c *collector) heapSize() uint64 { return c.regions.bytes(c.regions.committed) }
+// Allocate grants a request if that needs no collection.
+func (c *collector) Allocate(r *vm.Request) bool { return c.allocator.allocate(r) }
 
+// AllocationFailed collects until it can grant the request, or gives up.
+func (c *collector) AllocationFailed(r *vm.Request) bool { return c.allocator.allocateByCollecting(r) }
+
+// Collect runs a global collection that no allocation waits for.
+func (c *collector) Collect(code hooks.GCCode) {
+	collectGlobally(c, code, nil)
+	c.sizer.pauseShare.Forget(c.vm.Now())
+}
+
+// Usage reports the whole heap as tenure space.
 func (c *collector) Usage() hooks.CommonData {
-	return hooks.CommonData{TenureFreeBytes: c.regions.freeBytes(), TenureTotalBytes: c.heapSize()}
+	return hooks.CommonData{TenureFreeBytes: c.regions.freeBytes(), TenureTotalBytes: c.regions.committedBytes()}
 }
 
+// Areas describes each committed region.
 func (c *collector) Areas() []vm.Area {
 	areas := make([]vm.Area, 0, c.regions.committed)
 	for _, r := range c.regions.all {
-		area := vm.Area{Range: r.Range, Space: "old", Age: r.age, Collecting: r.fate != spared}
-		switch {
-		case r.use == uncommitted:
-			continue
-		case r.use == arrayData:
-			area.Space = "arraylet"
-		case r.use != objects:
-			area.Space = "free"
-		case r.isEden() && r.projected == 0:
-			area.Space = "eden"
-		case r.age <= c.settings.NurseryAge:
-			area.Space = "survivor"
+		if r.use != uncommitted {
+			space := r.space(c.settings.NurseryAge)
+			areas = append(areas, vm.Area{Range: r.Range, Space: space, Age: r.age, Collecting: r.inCollectionSet()})
 		}
-		areas = append(areas, area)
 	}
 	return areas
 }
@@ -114,17 +146,18 @@ func (c *collector) regionOf(o heap.Ref) *region { return c.regions.at(c.heap.Ad
 
 var errUnmarked = errors.New("the global mark phase did not mark it, so the next sweep frees it")
 
+// checkMarked reports a reachable object that the next sweep is going to free.
 func (c *collector) checkMarked(o heap.Ref) error {
-	if c.regionOf(o).unswept && !c.heap.Is(o, globalMark) {
+	if c.regionOf(o).unswept && !c.heap.Is(o, globalMarkBit) {
 		return errUnmarked
 	}
 	return nil
 }
 
-// takeRegion makes a free region one for objects of that age. It is nil if there is none.
+// takeRegion makes a free region ready for objects of that age. It is nil if none is free.
 func (c *collector) takeRegion(age int) *region {
-	r, reused := c.regions.take(objects, age)
-	if reused {
+	r, wasIdle := c.regions.take(objects, age)
+	if wasIdle {
 		c.hooks.RebuildFreeList.Fire(hooks.RebuildFreeList{RangeBase: vm.Address(r.Start), RangeTop: vm.Address(r.End)})
 	}
 	return r
@@ -133,7 +166,7 @@ func (c *collector) takeRegion(age int) *region {
 // recycle frees a region, with any objects that are left in it.
 func (c *collector) recycle(r *region) {
 	c.heap.Free(r.Range)
-	c.cards.Clear(r.Range)
+	c.cards.table.Clear(r.Range)
 	c.lists.reset(r)
 	c.regions.recycle(r)
 }
@@ -148,36 +181,16 @@ func (c *collector) notePinned() {
 	}
 }
 
-// repack wins back the host memory that survivors pin where they were swept in place.
+// repack wins back the host memory between objects that were swept in place. It takes no virtual time.
 func (c *collector) repack() {
 	if c.barrierBroken() {
 		return // it would rename a reference to a lost object before verification sees it
 	}
-	c.vm.Repack(func(renamed vm.Visitor) {
-		c.arrays.rename(renamed)
-		c.phase.rename(renamed)
-	})
+	c.vm.Repack(c.rename)
 }
 
-func (c *collector) barrierBroken() bool {
-	return c.vm.Broken(vm.CardBarrier) || c.vm.Broken(vm.CardListBarrier)
-}
-
-// dropDanglingSlots lets a run with a broken barrier go on until it loses an object that matters.
-// Verification has passed, so only dead objects point at freed ones, but cards would lead to them.
-func (c *collector) dropDanglingSlots() {
-	if !c.barrierBroken() {
-		return
-	}
-	unfreed, err := c.heap.Census()
-	if err != nil {
-		c.vm.Fail(err)
-	}
-	for o := range c.heap.Objects(heap.Everything()) {
-		for i, to := range c.heap.Slots(o) {
-			if !unfreed.Has(to) {
-				c.heap.SetSlot(o, i, heap.Null)
-			}
-		}
-	}
+// rename updates the references that the collector itself holds. An object renamed to Null is dead.
+func (c *collector) rename(renamed vm.Visitor) {
+	c.arrays.rename(renamed)
+	c.globalMark.rename(renamed)
 }

@@ -7,58 +7,88 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// concurrentQuota is the bytes that the GC threads would scan in one increment.
-func (c *collector) concurrentQuota() uint64 {
-	length, _ := c.outlook().increment()
+// concurrentMarker goes on with the global mark phase between its increments, on the main GC thread.
+type concurrentMarker struct {
+	gc *collector
+	// quota is the bytes still to scan before the next increment.
+	quota uint64
+	// stats describes the concurrent phase that is under way. It is nil if there is none.
+	stats *hooks.ConcurrentStats
+}
+
+// renewQuota asks for as many bytes as the GC threads would scan in one increment.
+//
+// Upstream: MM_SchedulingDelegate::getBytesToScanInNextGMPIncrement.
+func (m *concurrentMarker) renewQuota() {
+	c := m.gc
+	length, _ := c.kickoff.forecast().incrementLength()
 	bytes := float64(heap.MaxHeapSize)
-	if c.history.calibrated() {
-		bytes = min(float64(length)*float64(c.vm.GCThreads())/c.history.timePerByte(), bytes)
+	if rate := &c.history.scanRate; rate.known() {
+		bytes = min(float64(length)*float64(c.vm.GCThreads())/rate.timePerByte(), bytes)
 	}
-	return max(uint64(bytes), c.settings.MarkPhase.MinConcurrentWork)
+	m.quota = max(uint64(bytes), c.settings.MarkPhase.MinConcurrentWork)
 }
 
-func (c *collector) concurrentWorkWaits() bool {
-	return c.settings.MarkPhase.Concurrent && c.phase.stage == scanning && c.phase.quota > 0
+// hasWork reports whether there is marking to do between pauses.
+//
+// Upstream: MM_IncrementalGenerationalGC::isConcurrentWorkAvailable.
+func (m *concurrentMarker) hasWork() bool {
+	return m.gc.settings.MarkPhase.Concurrent && m.gc.globalMark.stage == scanning && m.quota > 0
 }
 
-func (c *collector) resumeConcurrentMark() {
-	if c.concurrentWorkWaits() {
-		c.vm.Wake(c.gcThread)
+// resume wakes the main GC thread after a pause, if it has work.
+func (m *concurrentMarker) resume() {
+	if m.hasWork() {
+		m.gc.vm.Wake(m.gc.gcThread)
 	}
 }
 
-// markConcurrently is the main GC thread between pauses. It scans until its quota is met or the work
-// runs out, unless a collection stops it first.
-func (c *collector) markConcurrently(t *vm.Thread) {
-	v, p := c.vm, &c.phase
+// run is the main GC thread between pauses. It scans until its quota is met or the work runs out,
+// unless a collection stops it first.
+//
+// Upstream: MM_IncrementalGenerationalGC::mainThreadConcurrentCollect.
+func (m *concurrentMarker) run(t *vm.Thread) {
 	for {
-		switch {
-		case !c.concurrentWorkWaits():
-			c.stopConcurrentMark(hooks.TerminationNone)
-			v.Block()
+		if !m.hasWork() {
+			m.stop(hooks.TerminationNone)
+			m.gc.vm.Block()
 			continue
-		case p.concurrent == nil:
-			p.concurrent = &hooks.ConcurrentStats{CycleType: hooks.CycleGlobalMarkPhase, ScanTarget: p.quota}
-			c.hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{ConcurrentStats: *p.concurrent})
-			v.ParallelWork(0, 0)
 		}
-		bytes := p.marker.Drain(min(markSlice, p.quota))
-		p.concurrent.BytesScanned += bytes
-		p.scanned += bytes
-		if p.quota = exact.Excess(p.quota, bytes); p.marker.Done() {
-			p.stage = finishing
+		if m.stats == nil {
+			m.start()
 		}
-		work, chain := p.marker.Cost()
-		v.SharedWork(work, chain)
-		c.history.phaseWork += v.Duration(work)
-		t.Sleep(0) // not Yield: it holds no access to the VM, so a pause does not wait for it
+		m.scanSlice()
+		t.Sleep(0) // not Yield: the thread holds no access to the VM, so a pause does not wait for it
 	}
 }
 
-// stopConcurrentMark ends the stretch of background marking, if one is under way.
-func (c *collector) stopConcurrentMark(why hooks.Termination) {
-	if stats := c.phase.concurrent; stats != nil {
-		stats.Termination, c.phase.concurrent = why, nil
-		c.vm.As(c.gcThread, func() { c.hooks.ConcurrentPhaseEnd.Fire(hooks.ConcurrentPhaseEnd{ConcurrentStats: *stats}) })
+func (m *concurrentMarker) start() {
+	m.stats = &hooks.ConcurrentStats{CycleType: hooks.CycleGlobalMarkPhase, ScanTarget: m.quota}
+	m.gc.hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{ConcurrentStats: *m.stats})
+	m.gc.vm.ParallelWork(0, 0) // the cost of waking the GC threads
+}
+
+func (m *concurrentMarker) scanSlice() {
+	c, mark := m.gc, &m.gc.globalMark
+	bytes := mark.marker.Drain(min(markSliceBytes, m.quota))
+	m.stats.BytesScanned += bytes
+	m.quota = exact.Excess(m.quota, bytes)
+	mark.scannedBytes += bytes
+	if mark.marker.Done() {
+		mark.stage = finishing
 	}
+	work, chain := mark.marker.Cost()
+	c.vm.SharedWork(work, chain)
+	c.history.markPhase.work += c.vm.Duration(work)
+}
+
+// stop ends the concurrent phase, if one is under way.
+func (m *concurrentMarker) stop(why hooks.Termination) {
+	if m.stats == nil {
+		return
+	}
+	end := hooks.ConcurrentPhaseEnd{ConcurrentStats: *m.stats}
+	end.ConcurrentStats.Termination = why
+	m.stats = nil
+	m.gc.vm.As(m.gc.gcThread, func() { m.gc.hooks.ConcurrentPhaseEnd.Fire(end) })
 }

@@ -8,142 +8,189 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// emptinessThreshold is the vacant share above which moving a region's objects gains anything.
-func (c *collector) emptinessThreshold() float64 {
-	if percent := c.settings.DefragmentEmptiness; percent > 0 {
-		return float64(percent) / 100
-	}
-	return c.history.copyWaste()
+const defragmentTopic = "defragmentation"
+
+// newlyOldWeight is the share that the average of newlyOldWork keeps against each new sample.
+//
+// Upstream: MM_SchedulingDelegate::estimateMacroDefragmentationWork.
+const newlyOldWeight = 0.8
+
+// defragmenter wins back the garbage that a global mark finds in old regions. It tags the emptier
+// ones as targets, and has each partial collection move the objects of a few.
+type defragmenter struct {
+	gc *collector
+	// movedPerFreed is the live bytes to move for each byte won back, and freeTenure the bytes outside
+	// eden that are free or can be won back. Both date from the latest global mark phase.
+	movedPerFreed float64
+	freeTenure    uint64
+	// newlyOldWork is the bytes worth moving in the regions that have just reached the greatest age.
+	newlyOldWork        uint64
+	averageNewlyOldWork float64
 }
 
-// chooseTargets tags the regions to defragment, once a global mark has measured them, and sets the
-// pace at which partial collections must move them to keep up with the program.
-func (c *collector) chooseTargets() {
-	h, threshold := &c.history, c.emptinessThreshold()
+// emptinessThreshold is the vacant share of a region above which moving its objects gains anything.
+//
+// Upstream: MM_SchedulingDelegate::getDefragmentEmptinessThreshold.
+func (d *defragmenter) emptinessThreshold() float64 {
+	if percent := d.gc.settings.DefragmentEmptiness; percent > 0 {
+		return float64(percent) / 100
+	}
+	return d.gc.history.copying.wastedShare()
+}
+
+// chooseTargets tags the regions to defragment, once a global mark has measured them.
+//
+// Upstream: MM_SchedulingDelegate::calculatePGCCompactionRate.
+func (d *defragmenter) chooseTargets() {
+	c := d.gc
+	threshold := d.emptinessThreshold()
 	var live, vacant float64
 	targets := 0
 	for r := range c.regions.withObjects() {
-		if r.target = r.cards.accurate() && r.emptiness() > threshold; r.target {
-			worth := c.survival.worth(r)
-			live += float64(float64(r.occupied) * worth)
-			vacant += float64(float64(r.vacant()) * worth)
+		r.defragmentTarget = r.cards.accurate() && r.emptiness() > threshold
+		if r.defragmentTarget {
+			useful := c.survival.usefulWorkShare(r)
+			live += float64(float64(r.occupied) * useful)
+			vacant += float64(float64(r.vacant()) * useful)
 			targets++
 		}
 	}
-	free := exact.Excess(c.regions.bytes(c.regions.freeCount())+uint64(vacant), c.reservedBytes())
-	h.setHeadroom(&c.settings, free)
-	h.freeTenure = exact.Excess(free, h.headroom)
-	h.movedPerFreed = float64(c.regions.most + 1) // all at once
-	if recoverable := float64(h.freeTenure) - float64(live*h.discardedPerCopied()); recoverable > 0 {
-		h.movedPerFreed = live / recoverable
+	d.setPace(live, vacant)
+	c.vm.Explain(vm.Decide(defragmentTopic, "choose targets",
+		"After the global mark, {targets} regions are over {threshold} empty. "+
+			"Moving their {live} over the next collections would free {vacant}.",
+		vm.Count("targets", targets), vm.Percent("threshold", 100*threshold),
+		vm.Bytes("live", uint64(live)), vm.Bytes("vacant", uint64(vacant))))
+}
+
+// setPace spreads the moving of the targets' live bytes over the free memory, so that the last has
+// moved when that is used up.
+func (d *defragmenter) setPace(live, vacant float64) {
+	c := d.gc
+	free := exact.Excess(c.regions.freeRegionBytes()+uint64(vacant), c.eden.reservedBytes())
+	c.kickoff.setHeadroom(free)
+	d.freeTenure = exact.Excess(free, c.kickoff.headroomBytes)
+
+	recoverable := float64(d.freeTenure) - float64(live*c.history.copying.discardedPerCopied())
+	if recoverable > 0 {
+		d.movedPerFreed = live / recoverable
+	} else {
+		d.movedPerFreed = float64(c.regions.maxCount + 1) // so high that all the targets move at once
 	}
-	c.vm.Explain(vm.Decide("defragmentation", "choose targets",
-		"After the global mark, {targets} regions are over {threshold} empty. Moving their {live} over the next collections would free {vacant}.",
-		vm.Count("targets", targets), vm.Percent("threshold", 100*threshold), vm.Bytes("live", uint64(live)), vm.Bytes("vacant", uint64(vacant))))
 }
 
-// reservedBytes is the free memory that eden and its survivors need.
-func (c *collector) reservedBytes() uint64 {
-	return c.regions.bytes(c.edenSize.regions) + uint64(c.history.survivorRegions*float64(c.regions.size))
-}
-
-// defragmentGoal is the live bytes that one partial collection should move out of targets.
-func (c *collector) defragmentGoal() uint64 {
-	h := &c.history
-	goal := float64(h.movedPerFreed*max(h.consumption, 0)*float64(c.regions.size)) + h.arrivalWork
+// goal is the live bytes that one partial collection should move out of the targets.
+//
+// Upstream: MM_SchedulingDelegate::getDesiredCompactWork.
+func (d *defragmenter) goal() uint64 {
+	c := d.gc
+	consumed := max(c.history.consumption.regionsPerPartial, 0)
+	goal := float64(d.movedPerFreed*consumed*float64(c.regions.size)) + d.averageNewlyOldWork
 	return uint64(min(goal, float64(c.vm.MaxHeap())))
 }
 
-// chooseSliding says whether the targets are compacted in place, for lack of room to copy them.
+// chooseSliding says whether the targets are compacted in place, for lack of room to copy them. Its
+// arguments are in bytes.
+//
+// Upstream: MM_IncrementalGenerationalGC::preProcessPGCUsingCopyForward.
 func chooseSliding(survivors, goal, free uint64) (bool, vm.Decision) {
+	const figures = "About {survivors} will survive and {goal} more should be defragmented, "
 	numbers := []vm.Number{vm.Bytes("survivors", survivors), vm.Bytes("goal", goal), vm.Bytes("free", free)}
 	if survivors+goal > free {
-		return true, vm.Decide("defragmentation", "slide",
-			"About {survivors} will survive and {goal} more should be defragmented, but only {free} is free, so old regions are compacted in place.", numbers...)
+		return true, vm.Decide(defragmentTopic, "slide",
+			figures+"but only {free} is free, so old regions are compacted in place.", numbers...)
 	}
-	return false, vm.Decide("defragmentation", "copy",
-		"About {survivors} will survive and {goal} more should be defragmented, and the {free} that is free can hold both.", numbers...)
+	return false, vm.Decide(defragmentTopic, "copy", figures+"and the {free} that is free can hold both.", numbers...)
 }
 
-// bestTargets picks the targets to move now: the emptiest, until their live bytes pass the goal.
-// Copying can fill a region's free entries, so it ranks by dark matter first.
-func (c *collector) bestTargets(goal uint64, copying bool) []*region {
-	score := func(r *region) float64 {
-		if copying {
-			return float64(r.darkMatter()) * c.survival.worth(r)
-		}
-		return float64(r.vacant()) * c.survival.worth(r)
-	}
-	ranked := c.regions.where(func(r *region) bool { return r.target && r.cards.accurate() && !r.pinned })
-	slices.SortStableFunc(ranked, func(a, b *region) int {
-		return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(a.occupied, b.occupied))
-	})
-	ranked = c.contributing(ranked)
+// bestTargets picks the targets to move now, best first, until their live bytes pass the goal.
+//
+// Upstream: MM_ReclaimDelegate::tagRegionsBeforeCompactWithWorkGoal.
+func (d *defragmenter) bestTargets(goal uint64, copying bool) []*region {
+	ranked := d.dropNoncontributing(d.rankTargets(copying))
 	var moved uint64
 	for i, r := range ranked {
-		if moved += r.occupied; moved > goal {
+		moved += r.occupied
+		if moved > goal {
 			return ranked[:i+1]
 		}
 	}
 	return ranked
 }
 
-// contributing drops, worst first, the regions without which their age frees as many whole regions.
-func (c *collector) contributing(ranked []*region) []*region {
-	vacant := make([]uint64, len(c.survival))
+// rankTargets lists the targets that can move, by what moving them wins back. A copying collection
+// can fill a region's free entries where they are, so for it only the dark matter counts.
+//
+// Upstream: MM_ReclaimDelegate::deriveCompactScore.
+func (d *defragmenter) rankTargets(copying bool) []*region {
+	score := func(r *region) float64 {
+		gain := r.vacant()
+		if copying {
+			gain = r.darkMatter()
+		}
+		return float64(gain) * d.gc.survival.usefulWorkShare(r)
+	}
+	ranked := d.gc.regions.where(func(r *region) bool { return r.defragmentTarget && r.movable() })
+	slices.SortStableFunc(ranked, func(a, b *region) int {
+		return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(a.occupied, b.occupied))
+	})
+	return ranked
+}
+
+// dropNoncontributing drops, worst first, each target that frees no further whole region. Ages do
+// not mix, so the vacant bytes are summed for each age.
+//
+// Upstream: MM_ReclaimDelegate::deriveCompactScore.
+func (d *defragmenter) dropNoncontributing(ranked []*region) []*region {
+	regions := &d.gc.regions
+	vacantByAge := make([]uint64, len(d.gc.survival))
 	for _, r := range ranked {
-		vacant[r.age] += r.vacant()
+		vacantByAge[r.age] += r.vacant()
 	}
 	for i, r := range slices.Backward(ranked) {
-		if without := vacant[r.age] - r.vacant(); c.regions.count(without) == c.regions.count(vacant[r.age]) {
-			vacant[r.age], ranked[i] = without, nil
+		with := vacantByAge[r.age]
+		without := with - r.vacant()
+		if regions.count(without) == regions.count(with) {
+			vacantByAge[r.age] = without
+			ranked[i] = nil
 		}
 	}
 	return slices.DeleteFunc(ranked, func(r *region) bool { return r == nil })
 }
 
-// reclaimable is the regions that are free, or that defragmenting the targets will free.
-func (c *collector) reclaimable(copying bool) int {
-	waste := 0.0
+// reclaimableRegions counts the regions that are free, or that moving the targets will free.
+//
+// Upstream: MM_ReclaimDelegate::estimateReclaimableRegions.
+func (d *defragmenter) reclaimableRegions(copying bool) int {
+	c := d.gc
+	wastedShare := 0.0
 	if copying {
-		waste = c.history.copyWaste()
+		wastedShare = c.history.copying.wastedShare()
 	}
-	vacant := make([]uint64, len(c.survival))
+	gainByAge := make([]uint64, len(c.survival))
 	for r := range c.regions.withObjects() {
-		if r.target && r.cards.accurate() {
-			vacant[r.age] += exact.Excess(r.vacant(), uint64(float64(r.occupied)*waste))
+		if r.defragmentTarget && r.cards.accurate() {
+			gainByAge[r.age] += r.gainFromMoving(wastedShare)
 		}
 	}
 	regions := c.regions.freeCount()
-	for _, bytes := range vacant {
+	for _, bytes := range gainByAge {
 		regions += c.regions.count(bytes)
 	}
 	return regions
 }
 
-// ageRegions adds one to every region's age. One that has the greatest age and is full is stable: no
-// partial collection would gain from it, so its card list is not worth keeping.
-func (c *collector) ageRegions() {
-	s, h := &c.settings, &c.history
-	threshold, dropped := c.emptinessThreshold(), 0
-	for _, r := range c.regions.all {
-		if !r.inUse() {
-			continue
-		}
-		before := r.age
-		r.age = min(r.age+1, s.MaxAge)
-		switch {
-		case r.use != objects || r.age < s.MaxAge || !r.cards.accurate():
-		case s.StableRegions && r.emptiness() < threshold:
-			c.lists.drop(r, stable)
-			dropped++
-		case before < s.MaxAge:
-			h.arrivedWork += min(exact.Excess(r.vacant(), uint64(float64(r.occupied)*h.discardedPerCopied())), r.occupied)
-		}
-	}
-	if dropped > 0 {
-		c.vm.Explain(vm.Decide("card list", "stable",
-			"{regions} regions of the greatest age are under {threshold} empty. Collecting them would gain nothing, so their card lists are dropped.",
-			vm.Count("regions", dropped), vm.Percent("threshold", 100*threshold)))
-	}
+// noteNewlyOld adds a region that has just reached the greatest age to the work of later collections.
+//
+// Upstream: MM_SchedulingDelegate::updateCurrentMacroDefragmentationWork.
+func (d *defragmenter) noteNewlyOld(r *region) {
+	d.newlyOldWork += min(r.gainFromMoving(d.gc.history.copying.discardedPerCopied()), r.occupied)
+}
+
+// averageNewlyOld takes what was noted since the last partial collection into the average.
+//
+// Upstream: MM_SchedulingDelegate::estimateMacroDefragmentationWork.
+func (d *defragmenter) averageNewlyOld() {
+	d.averageNewlyOldWork = exact.Average(d.averageNewlyOldWork, float64(d.newlyOldWork), newlyOldWeight)
+	d.newlyOldWork = 0
 }

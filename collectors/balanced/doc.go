@@ -22,6 +22,18 @@
 // list is not accurate is never collected in part. During a global mark phase, every reference from
 // a scanned object to an unmarked one also lies on a card that the phase has yet to clean.
 //
-// The model follows runtime/gc_vlhgc of Eclipse OpenJ9. docs/collectors/balanced.md lists where it
-// departs from that.
+// The files, by step:
+//
+//   - The heap: region.go, regiontable.go, arrays.go, cards.go and cardlists.go.
+//   - Steps 1 and 2: allocate.go and taxation.go.
+//   - Step 3: partial.go plans with selection.go and method.go, traces with copyforward.go and
+//     survivors.go, and sweeps and compacts with reclaim.go.
+//   - Step 4: kickoff.go times the phase, and globalmark.go, markincrement.go and concurrent.go run it.
+//   - Steps 5 and 6: defragment.go and global.go.
+//   - Sizes: eden.go, with its rules in edenstep.go and edenmodel.go, and resize.go, with its rule in sizing.go.
+//   - What the heuristics measure: history.go and survival.go.
+//
+// The model follows runtime/gc_vlhgc of Eclipse OpenJ9, which calls a partial collection a PGC and
+// the global mark phase the GMP. A comment that begins "Upstream:" names the source of a rule or a
+// constant. docs/collectors/balanced.md lists where the model departs from that.
 package balanced

@@ -1,60 +1,88 @@
 package balanced
 
 import (
+	"time"
+
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 )
 
-func (c *collector) startCycle(cycle hooks.CycleType) {
-	c.cycles++
-	c.vm.CountCycle()
-	c.hooks.GCCycleStart.Fire(hooks.GCCycleStart{CommonData: c.Usage(), CycleType: cycle})
+// reporter fires the events that bracket cycles and increments. An increment is one pause's work:
+// a global mark phase has several, and the other cycles have one.
+type reporter struct {
+	gc     *collector
+	cycles uint64 // started so far, of all three kinds
+	// resizeTime is what the present increment has spent resizing the heap. It is reported as system time.
+	resizeTime time.Duration
 }
 
-// startIncrement opens one pause's work. Requested is the allocation that a global collection is for.
-func (c *collector) startIncrement(cycle hooks.CycleType, code hooks.GCCode, requested uint64) {
-	c.systemTime = 0
-	c.hooks.GlobalGCStart.Fire(hooks.GlobalGCStart{
-		GlobalGCCount: c.cycles, SystemGC: hooks.Flag(code.Explicit()), Aggressive: hooks.Flag(code.Aggressive()), BytesRequested: requested,
+func (r *reporter) startCycle(cycle hooks.CycleType) {
+	r.cycles++
+	r.gc.vm.CountCycle()
+	r.gc.hooks.GCCycleStart.Fire(hooks.GCCycleStart{CommonData: r.gc.Usage(), CycleType: cycle})
+}
+
+// continueAsGlobal turns the cycle of the open global mark phase into a global collection.
+func (r *reporter) continueAsGlobal() {
+	r.gc.hooks.GCCycleContinue.Fire(hooks.GCCycleContinue{
+		CommonData: r.gc.Usage(), OldCycleType: hooks.CycleGlobalMarkPhase, NewCycleType: hooks.CycleGlobalCollect,
 	})
-	c.vm.StartIncrement(cycle, c.heapStats(cycle))
 }
 
-func (c *collector) endIncrement(cycle hooks.CycleType, packets hooks.WorkPacketStats) {
-	c.vm.EndIncrement(cycle, c.heapStats(cycle), c.systemTime)
-	usage := c.Usage()
-	c.hooks.GlobalGCEnd.Fire(hooks.GlobalGCEnd{
-		WorkStackOverflowOccured: packets.OverflowCount > 0, WorkStackOverflowCount: packets.OverflowCount, WorkpacketCount: packets.PacketCount,
-		TenureFreeBytes: usage.TenureFreeBytes, TenureTotalBytes: usage.TenureTotalBytes,
+// startIncrement opens an increment. Only a global collection reports the bytes that were requested.
+func (r *reporter) startIncrement(cycle hooks.CycleType, code hooks.GCCode, requested uint64) {
+	r.resizeTime = 0
+	r.gc.hooks.GlobalGCStart.Fire(hooks.GlobalGCStart{
+		GlobalGCCount: r.cycles, BytesRequested: requested,
+		SystemGC: hooks.Flag(code.Explicit()), Aggressive: hooks.Flag(code.Aggressive()),
+	})
+	r.gc.vm.StartIncrement(cycle, r.heapStats(cycle))
+}
+
+func (r *reporter) endIncrement(cycle hooks.CycleType, packets hooks.WorkPacketStats) {
+	r.gc.vm.EndIncrement(cycle, r.heapStats(cycle), r.resizeTime)
+	usage := r.gc.Usage()
+	r.gc.hooks.GlobalGCEnd.Fire(hooks.GlobalGCEnd{
+		WorkStackOverflowOccured: packets.OverflowCount > 0,
+		WorkStackOverflowCount:   packets.OverflowCount,
+		WorkpacketCount:          packets.PacketCount,
+		TenureFreeBytes:          usage.TenureFreeBytes,
+		TenureTotalBytes:         usage.TenureTotalBytes,
 	})
 }
 
 // endCycle closes a cycle and its last increment.
-func (c *collector) endCycle(cycle hooks.CycleType, packets hooks.WorkPacketStats) {
+func (r *reporter) endCycle(cycle hooks.CycleType, packets hooks.WorkPacketStats) {
+	c := r.gc
 	end := int64(c.vm.Clock())
 	c.hooks.GCCycleEnd.Fire(hooks.GCCycleEnd{Timestamp: end, CommonData: c.Usage(), CycleType: cycle})
-	c.endIncrement(cycle, packets)
+	r.endIncrement(cycle, packets)
 	c.hooks.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{
 		Timestamp: end, CommonData: c.Usage(), CycleType: cycle,
-		WorkStackOverflowOccured: packets.OverflowCount > 0, WorkStackOverflowCount: packets.OverflowCount, WorkpacketCount: packets.PacketCount,
+		WorkStackOverflowOccured: packets.OverflowCount > 0,
+		WorkStackOverflowCount:   packets.OverflowCount,
+		WorkpacketCount:          packets.PacketCount,
 	})
 }
 
-// heapStats describes the heap. The global mark phase reports only the card lists, as upstream's does.
-func (c *collector) heapStats(cycle hooks.CycleType) hooks.HeapStats {
+// heapStats describes the heap. The global mark phase reports only the card lists.
+//
+// Upstream: MM_IncrementalGenerationalGC::exportStats.
+func (r *reporter) heapStats(cycle hooks.CycleType) hooks.HeapStats {
+	c := r.gc
 	stats := hooks.HeapStats{CardLists: c.lists.stats()}
 	if cycle == hooks.CycleGlobalMarkPhase {
 		return stats
 	}
-	var taken uint64
-	for _, r := range c.regions.all {
-		if r.inUse() && r.isEden() {
-			taken += r.Size()
-			stats.EdenFreeBytes += r.free.Free()
+	var edenTaken uint64
+	for _, each := range c.regions.all {
+		if each.inUse() && each.isEden() {
+			edenTaken += each.Size()
+			stats.EdenFreeBytes += each.free.Free()
 		}
 	}
-	stats.EdenTotalBytes = max(c.regions.bytes(c.edenSize.regions), taken)
-	stats.EdenFreeBytes += exact.Excess(stats.EdenTotalBytes, taken)
+	stats.EdenTotalBytes = max(c.regions.bytes(c.eden.regions), edenTaken)
+	stats.EdenFreeBytes += exact.Excess(stats.EdenTotalBytes, edenTaken)
 	if !c.settings.OffHeapArrays {
 		c.arrays.countArraylets(&stats)
 	}

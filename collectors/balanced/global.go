@@ -6,78 +6,90 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-func (c *collector) Collect(code hooks.GCCode) {
-	c.collectGlobally(code, nil)
-	c.heapSizing.share.Forget(c.vm.Now())
+// globalCollection marks, sweeps and compacts the whole heap in one pause.
+type globalCollection struct {
+	gc      *collector
+	code    hooks.GCCode
+	request *vm.Request // the allocation that waits, or nil
 }
 
-// collectGlobally marks, sweeps and compacts the whole heap in one pause. The request is the
-// allocation that waits, if any.
-func (c *collector) collectGlobally(code hooks.GCCode, r *vm.Request) {
-	v := c.vm
-	code = v.Escalate(code)
-	v.Collection(code, true, func() {
-		c.flush()
-		c.stopConcurrentMark(hooks.TerminationByGC)
-		v.As(c.gcThread, func() { c.runGlobalCycle(code, r) })
+func collectGlobally(c *collector, code hooks.GCCode, request *vm.Request) {
+	g := globalCollection{gc: c, code: c.vm.Escalate(code), request: request}
+	c.vm.Collection(g.code, true, func() {
+		c.allocator.flush()
+		c.concurrent.stop(hooks.TerminationByGC)
+		c.vm.As(c.gcThread, g.run)
 	})
 	c.dropDanglingSlots()
 }
 
-func (c *collector) runGlobalCycle(code hooks.GCCode, r *vm.Request) {
-	const cycle = hooks.CycleGlobalCollect
-	if c.phase.running() {
-		c.hooks.GCCycleContinue.Fire(hooks.GCCycleContinue{CommonData: c.Usage(), OldCycleType: hooks.CycleGlobalMarkPhase, NewCycleType: cycle})
-	} else {
-		c.startCycle(cycle)
-	}
-	var requested uint64
-	if r != nil {
-		requested = r.Size
-	}
-	c.startIncrement(cycle, code, requested)
-	c.heapSizing.freeBefore = c.regions.freeBytes()
+// run is the collection itself, on the main GC thread.
+//
+// Upstream: MM_IncrementalGenerationalGC::runGlobalGarbageCollection.
+func (g *globalCollection) run() {
+	c := g.gc
+	g.reportStart()
+	c.sizer.freeAtGlobalStart = c.regions.freeBytes()
 	c.notePinned()
-	for each := range c.regions.withObjects() {
-		each.fate = markedInPlace
+	for r := range c.regions.withObjects() {
+		r.fate = markedInPlace
 	}
 
-	packets := c.markGlobally(code)
-	c.sweepGlobally()
-	c.compact(c.regions.where(func(each *region) bool { return !each.pinned }), true)
-	c.makeAllOld()
+	packets := g.mark()
+	c.reclaimer.sweepAfterGlobalMark()
+	c.reclaimer.compact(c.regions.where(func(r *region) bool { return !r.pinned }), hooks.CycleGlobalCollect)
+	g.makeAllOld()
 	c.repack()
 
-	h := &c.history
-	c.measureLive()
-	h.reclaimable, h.movedPerFreed, h.justMarked, h.abortedInPhase, h.steady = c.regions.freeCount(), 0, false, false, true
+	g.updateHistory()
 	c.hooks.VLHGCGarbageCollectCompleted.Fire(hooks.VLHGCGarbageCollectCompleted{})
-	c.resize(cycle, code, r)
-	c.restartTaxation()
-	c.endCycle(cycle, packets)
+	c.sizer.resize(hooks.CycleGlobalCollect, g.code, g.request)
+	c.taxation.restart()
+	c.events.endCycle(hooks.CycleGlobalCollect, packets)
 	c.vm.RestartCaches()
 }
 
-// markGlobally completes the global mark phase if one is open, and otherwise marks afresh.
-func (c *collector) markGlobally(code hooks.GCCode) hooks.WorkPacketStats {
-	m := c.startMarking()
+func (g *globalCollection) reportStart() {
+	events := &g.gc.events
+	if g.gc.globalMark.running() {
+		events.continueAsGlobal()
+	} else {
+		events.startCycle(hooks.CycleGlobalCollect)
+	}
+	var requested uint64
+	if g.request != nil {
+		requested = g.request.Size
+	}
+	events.startIncrement(hooks.CycleGlobalCollect, g.code, requested)
+}
+
+// mark completes the global mark phase if one is open, and otherwise marks afresh.
+//
+// Upstream: MM_GlobalMarkDelegate::performMarkForGlobalGC.
+func (g *globalCollection) mark() hooks.WorkPacketStats {
+	c := g.gc
+	increment := startMarkIncrement(c)
 	c.hooks.VLHGCGlobalGCMarkStart.Fire(hooks.VLHGCGlobalGCMarkStart{})
 	for r := range c.regions.withObjects() {
 		if r.unswept { // it still has the marks of a phase that has just ended
-			c.sweepRegion(r, globalMark)
+			c.reclaimer.sweepRegion(r, globalMarkBit)
 		}
 	}
-	m.begin()
-	c.phase.trace.Code, c.phase.rebuilding = code, false
-	m.finish()
-	stats, packets := m.end()
+	increment.begin()
+	c.globalMark.trace.Code = g.code
+	c.globalMark.rebuildsLists = false // the compaction makes every list anew
+	increment.finish()
+	stats, packets := increment.end()
 	c.hooks.VLHGCGlobalGCMarkEnd.Fire(hooks.VLHGCGlobalGCMarkEnd{MarkStats: stats, WorkPacketStats: packets})
-	c.completeMark()
+	c.globalMark.complete()
 	return packets
 }
 
 // makeAllOld gives every region the greatest age, and lets the write barrier see what was in eden.
-func (c *collector) makeAllOld() {
+//
+// Upstream: MM_IncrementalGenerationalGC::setRegionAgesToMax.
+func (g *globalCollection) makeAllOld() {
+	c := g.gc
 	for _, r := range c.regions.all {
 		if r.use == objects && r.isEden() {
 			for o := range c.heap.Objects(r.Range) {
@@ -85,7 +97,22 @@ func (c *collector) makeAllOld() {
 			}
 		}
 		if r.inUse() {
-			r.age, r.fate, r.target = c.settings.MaxAge, spared, false
+			r.age = c.settings.MaxAge
+			r.fate = notCollected
+			r.defragmentTarget = false
 		}
 	}
+}
+
+// updateHistory forgets the plans of the latest global mark phase, since nothing is left to defragment.
+//
+// Upstream: MM_SchedulingDelegate::globalGarbageCollectCompleted.
+func (g *globalCollection) updateHistory() {
+	c, h := g.gc, &g.gc.history
+	h.liveSet.measure(&c.regions, &c.arrays)
+	h.consumption.reclaimableRegions = c.regions.freeCount()
+	h.consumption.measurable = true
+	h.markPhase.justEnded = false
+	h.markPhase.copyAborted = false
+	c.defragmenter.movedPerFreed = 0
 }

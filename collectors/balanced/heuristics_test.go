@@ -39,7 +39,8 @@ func TestAMarkIncrementFallsHalfwayBetweenPartials(t *testing.T) {
 	var budgets []int
 	var marks []bool
 	for range 6 {
-		budgets, marks = append(budgets, tax.advance(10, true)), append(marks, tax.marks)
+		budgets = append(budgets, tax.advance(10, true))
+		marks = append(marks, tax.markIsNext)
 	}
 	assert.Equal(t, []int{10, 10, 5, 5, 5, 5}, budgets)
 	assert.Equal(t, []bool{false, false, true, false, true, false}, marks)
@@ -47,33 +48,35 @@ func TestAMarkIncrementFallsHalfwayBetweenPartials(t *testing.T) {
 
 func TestTheMarkPhaseEndsBeforeTheHeapIsFullAndNotLongBefore(t *testing.T) {
 	forAll(t, func(r *exact.Rand) (last vm.Decision) {
-		o := outlook{
-			spare: 400 + 400*r.Float(), consumption: 0.5 + 4*r.Float(), headroom: 10 * r.Float(),
-			toMark: time.Duration(r.Below(50e6)), pause: time.Duration(1 + r.Below(20e6)),
+		f := markForecast{
+			spareRegions: 400 + 400*r.Float(), consumedRegions: 0.5 + 4*r.Float(), headroomRegions: 10 * r.Float(),
+			markTime: time.Duration(r.Below(50e6)), pause: time.Duration(1 + r.Below(20e6)),
 		}
-		for wait := unlimited; wait > 0; o.spare -= o.consumption {
-			wait, last = o.intermission()
+		for wait := unlimitedCount; wait > 0; f.spareRegions -= f.consumedRegions {
+			wait, last = f.intermission()
 		}
-		for ; o.toMark > 0; o.spare -= o.consumption {
-			length, _ := o.increment()
-			o.toMark -= length
+		for ; f.markTime > 0; f.spareRegions -= f.consumedRegions {
+			length, _ := f.incrementLength()
+			f.markTime -= length
 		}
-		assert.GreaterOrEqual(t, o.spare, 0.0)
-		assert.Less(t, o.spare, o.headroom+4*o.consumption)
+		assert.GreaterOrEqual(t, f.spareRegions, 0.0)
+		assert.Less(t, f.spareRegions, f.headroomRegions+4*f.consumedRegions)
 		return last
 	})
 }
 
 func TestNoMarkPhaseIsPlannedWhileNoRegionsAreLost(t *testing.T) {
-	wait, _ := outlook{spare: 1, toMark: time.Hour}.intermission()
-	assert.Equal(t, unlimited, wait)
+	wait, _ := markForecast{spareRegions: 1, markTime: time.Hour}.intermission()
+	assert.Equal(t, unlimitedCount, wait)
 }
 
 func TestLateIncrementsStretchToFinishInTime(t *testing.T) {
 	forAll(t, func(r *exact.Rand) vm.Decision {
-		o := outlook{spare: 20 * r.Float(), consumption: 2, toMark: time.Duration(r.Below(1e9)), pause: time.Millisecond}
-		length, decision := o.increment()
-		assert.GreaterOrEqual(t, length, o.toMark/time.Duration(max(o.partialsLeft(), 1)))
+		f := markForecast{
+			spareRegions: 20 * r.Float(), consumedRegions: 2, markTime: time.Duration(r.Below(1e9)), pause: time.Millisecond,
+		}
+		length, decision := f.incrementLength()
+		assert.GreaterOrEqual(t, length, f.markTime/time.Duration(max(f.partialsLeft(), 1)))
 		return decision
 	})
 }
@@ -84,7 +87,7 @@ func TestEdenSettlesWherePartialsTakeTheirShare(t *testing.T) {
 		regions, cost := 2+r.IntN(500), 100+900*r.Float()
 		for range 200 {
 			var step int
-			step, last = defaults.Eden.edenStep(regions, cost/float64(regions), time.Millisecond)
+			step, last = defaults.Eden.step(regions, cost/float64(regions), time.Millisecond)
 			regions += step
 		}
 		assert.InDelta(t, 3.5, cost/float64(regions), 1.5)
@@ -93,7 +96,7 @@ func TestEdenSettlesWherePartialsTakeTheirShare(t *testing.T) {
 }
 
 func TestEdenShrinksWhenPausesPassTheTarget(t *testing.T) {
-	step, decision := defaults.Eden.edenStep(100, 4, 2*defaults.Eden.TargetPause)
+	step, decision := defaults.Eden.step(100, 4, 2*defaults.Eden.TargetPause)
 	assert.Negative(t, step)
 	assert.Contains(t, decision.String(), "400")
 }
@@ -101,32 +104,34 @@ func TestEdenShrinksWhenPausesPassTheTarget(t *testing.T) {
 func TestTheEdenModelStaysInTheHeapAndAvoidsLongPauses(t *testing.T) {
 	forAll(t, func(r *exact.Rand) vm.Decision {
 		m := edenModel{
-			eden: 1e8 + 4e9*r.Float(), region: mib, spare: 4e9 * r.Float(), pause: 1e9 * r.Float(),
-			between: 2e10 * r.Float(), phase: 2e9 * r.Float(), partialsPerPhase: 1 + 50*r.Float(),
+			edenBytes: 1e8 + 4e9*r.Float(), regionBytes: mib, spareBytes: 4e9 * r.Float(), pause: 1e9 * r.Float(),
+			programTime: 2e10 * r.Float(), phaseCost: 2e9 * r.Float(), partialsPerPhase: 1 + 50*r.Float(),
 		}
-		change, decision := defaults.Eden.bestEden(m)
-		assert.Greater(t, change, -m.eden)
-		assert.LessOrEqual(t, change, m.spare)
-		if m.pause > 6e8 && m.between > 1e10 {
+		change, decision := defaults.Eden.bestChange(m)
+		assert.Greater(t, change, -m.edenBytes)
+		assert.LessOrEqual(t, change, m.spareBytes)
+		if m.pause > 6e8 && m.programTime > 1e10 {
 			assert.Negative(t, change)
 		}
 		return decision
 	})
 }
 
-func occupancyOf(size, live uint64) occupancy {
-	return occupancy{
-		size: size, region: mib, least: 8 * mib, most: 4096 * mib, tenure: size, freeTenure: exact.Excess(size, live),
-		free: exact.Excess(size, live), gcPercent: 1, measured: true, mayShrink: true,
+// heapOf is a heap with no eden, just after a global mark.
+func heapOf(size, live uint64) heapState {
+	free := exact.Excess(size, live)
+	return heapState{
+		size: size, regionSize: mib, minSize: 8 * mib, maxSize: 4096 * mib,
+		tenure: size, freeTenure: free, freeRegions: free, gcPercent: 1, justMarked: true, mayShrink: true,
 	}
 }
 
 func TestTheHeapSettlesAroundItsLiveData(t *testing.T) {
 	forAll(t, func(r *exact.Rand) (last vm.Decision) {
 		size, live := (200+r.Below(1000))*mib, (100+r.Below(100))*mib
-		var plan resizing
+		var plan resizePlan
 		for range 500 {
-			plan, last = defaults.Sizing.decide(occupancyOf(size, live))
+			plan, last = defaults.Sizing.decide(heapOf(size, live))
 			size = exact.RoundUp(uint64(int64(size)+plan.bytes), mib)
 		}
 		assert.Zero(t, plan.bytes)
@@ -136,14 +141,14 @@ func TestTheHeapSettlesAroundItsLiveData(t *testing.T) {
 }
 
 func TestTheHeapWaitsForAMarkUnlessAnAllocationCannot(t *testing.T) {
-	o := occupancyOf(100*mib, 98*mib)
-	o.measured = false
-	plan, _ := defaults.Sizing.decide(o)
+	h := heapOf(100*mib, 98*mib)
+	h.justMarked = false
+	plan, _ := defaults.Sizing.decide(h)
 	assert.Zero(t, plan)
 
-	o.needed = 5 * mib
-	plan, _ = defaults.Sizing.decide(o)
-	assert.Equal(t, resizing{5 * mib, hooks.ExpandSatisfyAllocation}, plan)
+	h.needed = 5 * mib
+	plan, _ = defaults.Sizing.decide(h)
+	assert.Equal(t, resizePlan{5 * mib, hooks.ExpandSatisfyAllocation}, plan)
 }
 
 func TestTheSurvivorsOfAHybridCollectionFit(t *testing.T) {
@@ -158,13 +163,17 @@ func TestTheSurvivorsOfAHybridCollectionFit(t *testing.T) {
 }
 
 func TestSurvivalRatesFollowTheSamples(t *testing.T) {
-	s := newSurvival(2)
+	s := newSurvivalRates(2)
 	for range 50 {
-		s.learn([]sample{{group: 100, before: 100, expected: 100, after: 10}, {group: 100, before: 50, expected: 50, after: 40}, {}})
+		s.learn([]survivalSample{
+			{totalBytes: 100, collectedBytes: 100, projectedBytes: 100, survivedBytes: 10},
+			{totalBytes: 100, collectedBytes: 50, projectedBytes: 50, survivedBytes: 40},
+			{},
+		})
 	}
 	assert.InDelta(t, 0.1, s[0].perPartial, 0.01)
-	assert.InDelta(t, 0.8, s[1].collected, 0.01)
-	assert.Equal(t, ageGroup{1, 1, 1}, s[2], "never sampled")
+	assert.InDelta(t, 0.8, s[1].whenCollected, 0.01)
+	assert.Equal(t, ageSurvival{1, 1, 1}, s[2], "never sampled")
 }
 
 func filledTable(regions int) *regionTable {
@@ -178,10 +187,11 @@ func filledTable(regions int) *regionTable {
 func TestTheMostProfitableRegionsAreThoseWithMostDead(t *testing.T) {
 	all := filledTable(4).all
 	for i, livePercent := range []uint64{60, 99, 10, 80} {
-		all[i].occupied, all[i].projected = mib, mib*livePercent/100
+		all[i].occupied = mib
+		all[i].projectedLive = mib * livePercent / 100
 	}
-	assert.Equal(t, []*region{all[2], all[0]}, newSurvival(1).mostProfitable(all, 2))
-	assert.NotContains(t, newSurvival(1).mostProfitable(all, 4), all[1])
+	assert.Equal(t, []*region{all[2], all[0]}, mostProfitable(all, newSurvivalRates(1), 2))
+	assert.NotContains(t, mostProfitable(all, newSurvivalRates(1), 4), all[1])
 }
 
 func TestCoreSamplingSpreadsItsBudget(t *testing.T) {
@@ -198,7 +208,8 @@ func TestAListKeepsEveryCardUntilItOverflows(t *testing.T) {
 		added := map[*region][]cardNumber{}
 		for range 500 {
 			from, to := r.Below(4*mib), r.Below(4*mib)
-			if lists.remember(from, to); table.at(from) != table.at(to) {
+			lists.remember(from, to)
+			if table.at(from) != table.at(to) {
 				added[table.at(to)] = append(added[table.at(to)], cardNumber(from/heap.CardSize))
 			}
 		}
@@ -210,7 +221,7 @@ func TestAListKeepsEveryCardUntilItOverflows(t *testing.T) {
 				assert.Equal(t, slices.Compact(added[each]), each.cards.entries)
 			}
 		}
-		assert.Equal(t, lists.total, lists.free+held)
+		assert.Equal(t, lists.totalBuffers, lists.freeBuffers+held)
 		return last
 	})
 }

@@ -7,151 +7,239 @@ import (
 	"github.com/heapsim/heapsim/internal/exact"
 )
 
-// The share that a running average keeps against each new sample. A higher one is steadier, and
-// slower to follow a change in the program.
+// A weight is the share that a running average keeps against each new sample. A higher one is
+// steadier, and slower to follow a change in the program.
 const (
-	quick    = 0.5
-	slow     = 0.8
-	verySlow = 0.95
+	pauseWeight        = 0.5  // Upstream: MM_SchedulingDelegate::calculateGlobalMarkIncrementTimeMillis.
+	intervalWeight     = 0.5  // Upstream: MM_SchedulingDelegate::partialGarbageCollectStarted.
+	overheadWeight     = 0.5  // Upstream: MM_SchedulingDelegate::calculatePartialGarbageCollectOverhead.
+	copyingWeight      = 0.5  // Upstream: MM_SchedulingDelegate::copyForwardCompleted.
+	edenSurvivalWeight = 0.5  // Upstream: MM_SchedulingDelegate::updateSurvivalRatesAfterCopyForward.
+	consumptionWeight  = 0.8  // Upstream: MM_SchedulingDelegate::measureConsumptionForPartialGC.
+	globalScanWeight   = 0.5  // Upstream: MM_SchedulingDelegate::globalMarkIncrementCompleted.
+	partialScanWeight  = 0.95 // Upstream: MM_SchedulingDelegate::partialGarbageCollectCompleted.
 )
 
-// history is the measurements from which collections are planned. Times are in nanoseconds.
+// firstPhasePauses is the cost of a global mark phase, in partial collections, until one has been measured.
+//
+// Upstream: MM_SchedulingDelegate::calculateGlobalMarkOverhead.
+const firstPhasePauses = 5
+
+// history is the measurements from which collections are planned.
 type history struct {
-	// Averages over partial collections: the time of one, from the start of one to the next, the
-	// percent of the time that they take, and the share of eden that survives.
-	pause, interval, overhead, edenSurvival float64
-	lastPause, lastStart                    time.Duration
-	// Also averages: the regions that survivors fill, the net loss of free regions, and the bytes
-	// that copying moves and wastes.
-	survivorRegions, consumption, copied, discarded float64
-	// arrivedWork is the bytes worth moving in regions that have just reached the greatest age, and
-	// arrivalWork its average.
-	arrivedWork uint64
-	arrivalWork float64
-	// copying says how the latest partial collection worked, and reclaimable what it left, in regions.
-	copying     bool
-	reclaimable int
-	// steady says that a collection has passed since the start or the last global mark phase, whose
-	// sweep would distort consumption.
-	steady bool
-
-	// scanTime and scanBytes are averages over marks, which give the speed of marking.
-	scanTime, scanBytes float64
-	// The bytes in use after the latest partial collection, and around the latest global sweep.
-	live, liveBeforeSweep, liveAfterSweep uint64
-	// lasting is the share of recent growth that proved live.
-	lasting float64
-
-	// What the latest global mark phase found: the bytes free outside eden, those of them to keep in
-	// hand, and the bytes to move for each one freed.
-	freeTenure, headroom uint64
-	movedPerFreed        float64
-	// phaseWork is what the present or latest global mark phase has cost, and phaseCost what the one
-	// before it did.
-	phaseWork, phaseCost, phaseStart time.Duration
-	// partials counts the partial collections since the latest phase, and lastPartials those before.
-	partials, lastPartials int
-	// justMarked holds from the end of a phase to the end of the next partial collection.
-	justMarked, abortedInPhase bool
+	partials    partialTimes
+	copying     copyHistory
+	consumption consumption
+	scanRate    scanRate
+	liveSet     liveSet
+	markPhase   phaseHistory
 }
 
 func newHistory(s *Settings) history {
-	return history{overhead: float64(s.Eden.MaxTime), edenSurvival: 1, lasting: 1, lastPartials: 1}
-}
-
-func (h *history) setHeadroom(s *Settings, free uint64) {
-	h.headroom = free * uint64(s.MarkPhase.HeadroomPercent) / 100
-	if fixed := s.MarkPhase.Headroom; fixed != nil {
-		h.headroom = *fixed
+	return history{
+		partials:  partialTimes{overheadPercent: float64(s.Eden.MaxTime)},
+		copying:   copyHistory{edenSurvival: 1},
+		liveSet:   liveSet{occupancyTrend: 1},
+		markPhase: phaseHistory{partialsBefore: 1},
 	}
 }
 
-func (h *history) partialStarted(now time.Duration) {
-	if h.lastStart != 0 {
-		h.interval = exact.Average(h.interval, float64(now-h.lastStart), quick)
+// markPhaseEnded notes the end of a global mark phase.
+//
+// Upstream: MM_SchedulingDelegate::globalMarkPhaseCompleted.
+func (h *history) markPhaseEnded() {
+	h.liveSet.beforeSweep = h.liveSet.bytes
+	h.markPhase.partialsBefore = h.markPhase.partialsSince
+	h.markPhase.justEnded = true
+	h.markPhase.copyAborted = false
+	h.consumption.measurable = false
+}
+
+// partialTimes is how long partial collections take, and how often they come.
+type partialTimes struct {
+	averagePause    float64 // in nanoseconds
+	averageInterval float64 // in nanoseconds, from the start of one to the start of the next
+	overheadPercent float64 // the average percent of the time that they take
+	lastStart       time.Duration
+	lastPause       time.Duration
+}
+
+func (t *partialTimes) measured() bool { return t.averageInterval > 0 && t.averagePause > 0 }
+
+// started takes in the start of a partial collection.
+//
+// Upstream: MM_SchedulingDelegate::partialGarbageCollectStarted.
+func (t *partialTimes) started(now time.Duration) {
+	if t.lastStart != 0 {
+		t.averageInterval = exact.Average(t.averageInterval, float64(now-t.lastStart), intervalWeight)
 	}
-	h.lastStart = now
-	if h.interval > 0 && h.pause > 0 {
-		h.overhead = exact.Average(h.overhead, 100*h.pause/h.interval, quick)
+	t.lastStart = now
+	if t.measured() {
+		t.overheadPercent = exact.Average(t.overheadPercent, 100*t.averagePause/t.averageInterval, overheadWeight)
 	}
 }
 
-func (h *history) partialEnded(now time.Duration) {
-	if h.lastPause = now - h.lastStart; h.pause == 0 {
-		h.pause = float64(h.lastPause)
+// ended takes in its end.
+//
+// Upstream: MM_SchedulingDelegate::calculateGlobalMarkIncrementTimeMillis.
+func (t *partialTimes) ended(now time.Duration) {
+	t.lastPause = now - t.lastStart
+	if t.averagePause == 0 {
+		t.averagePause = float64(t.lastPause)
 	}
-	h.pause = exact.Average(h.pause, float64(h.lastPause), quick)
-	h.arrivalWork, h.arrivedWork = exact.Average(h.arrivalWork, float64(h.arrivedWork), slow), 0
+	t.averagePause = exact.Average(t.averagePause, float64(t.lastPause), pauseWeight)
 }
 
-// traced takes in a partial collection's trace, whose survivors fill so many regions.
-func (h *history) traced(stats *hooks.CopyForwardStats, survivorRegions int, regionSize uint64) {
-	h.copied = exact.Average(h.copied, float64(stats.Eden.Bytes+stats.Other.Bytes), quick)
-	h.discarded = exact.Average(h.discarded, float64(stats.Eden.DiscardedBytes+stats.Other.DiscardedBytes), quick)
-	h.survivorRegions = exact.Average(h.survivorRegions, float64(survivorRegions), quick)
-	if h.copying && stats.EdenRegions > 0 {
-		h.edenSurvival = exact.Average(h.edenSurvival, ratio(stats.Eden.Bytes+stats.TracedEden.Bytes, stats.EdenRegions*regionSize), quick)
+// copyHistory is what the traces of partial collections find. Its numbers are averages.
+type copyHistory struct {
+	// latestCopied is false if the latest partial collection marked everything in place.
+	latestCopied    bool
+	copiedBytes     float64
+	discardedBytes  float64 // of survivor space, in pieces too small to use
+	survivorRegions float64
+	edenSurvival    float64 // the share of eden that survives
+}
+
+// traced takes in a trace whose survivors fill so many regions.
+//
+// Upstream: MM_SchedulingDelegate::copyForwardCompleted.
+func (h *copyHistory) traced(stats *hooks.CopyForwardStats, survivorRegions int, regionSize uint64) {
+	discarded := stats.Eden.DiscardedBytes + stats.Other.DiscardedBytes
+	h.copiedBytes = exact.Average(h.copiedBytes, float64(totalCopied(stats).Bytes), copyingWeight)
+	h.discardedBytes = exact.Average(h.discardedBytes, float64(discarded), copyingWeight)
+	h.survivorRegions = exact.Average(h.survivorRegions, float64(survivorRegions), copyingWeight)
+	if h.latestCopied && stats.EdenRegions > 0 {
+		survived := shareOf(stats.Eden.Bytes+stats.TracedEden.Bytes, stats.EdenRegions*regionSize)
+		h.edenSurvival = exact.Average(h.edenSurvival, survived, edenSurvivalWeight)
 	}
 }
 
-// scanned takes in a measurement of the speed of marking.
-func (h *history) scanned(bytes uint64, took time.Duration, weight float64) {
+// wastedShare is the share of survivor space that copying leaves unusable.
+//
+// Upstream: MM_SchedulingDelegate::getAverageEmptinessOfCopyForwardedRegions.
+func (h *copyHistory) wastedShare() float64 {
+	return h.discardedBytes / max(h.copiedBytes+h.discardedBytes, 1)
+}
+
+func (h *copyHistory) discardedPerCopied() float64 { return h.discardedBytes / max(h.copiedBytes, 1) }
+
+// consumption is how fast partial collections use up the free regions for good.
+type consumption struct {
+	regionsPerPartial float64 // an average
+	// reclaimableRegions is those that were free, or could be won back, after the latest collection.
+	reclaimableRegions int
+	// measurable is false for the first partial collection, and for the first after a global mark
+	// phase, whose sweep would distort the average.
+	measurable bool
+}
+
+// partialEnded takes in a partial collection that used up so many regions.
+//
+// Upstream: MM_SchedulingDelegate::measureConsumptionForPartialGC.
+func (c *consumption) partialEnded(consumed, reclaimable int) {
+	if c.measurable {
+		c.regionsPerPartial = exact.Average(c.regionsPerPartial, float64(consumed), consumptionWeight)
+	}
+	c.reclaimableRegions = reclaimable
+	c.measurable = true
+}
+
+// scanRate is the speed of marking, as the averages of the bytes and the nanoseconds of a mark.
+type scanRate struct{ bytes, time float64 }
+
+func (r *scanRate) known() bool { return r.bytes > 0 }
+
+// measure takes in one mark.
+//
+// Upstream: MM_SchedulingDelegate::measureScanRate.
+func (r *scanRate) measure(bytes uint64, took time.Duration, weight float64) {
 	if bytes == 0 {
 		return
 	}
-	if !h.calibrated() {
+	if !r.known() {
 		weight = 0
 	}
-	h.scanBytes = exact.Average(h.scanBytes, float64(bytes), weight)
-	h.scanTime = exact.Average(h.scanTime, float64(max(took, 1)), weight)
+	r.bytes = exact.Average(r.bytes, float64(bytes), weight)
+	r.time = exact.Average(r.time, float64(max(took, 1)), weight)
 }
 
-func (h *history) calibrated() bool { return h.scanBytes > 0 }
-
-// timePerByte is what one thread takes to mark a byte, or 0 if that is not known.
-func (h *history) timePerByte() float64 {
-	if !h.calibrated() {
+// timePerByte is the nanoseconds that one thread takes to mark a byte, or 0 if that is not known.
+func (r *scanRate) timePerByte() float64 {
+	if !r.known() {
 		return 0
 	}
-	return h.scanTime / h.scanBytes
+	return r.time / r.bytes
 }
 
-// copyWaste is the share of survivor space that copying leaves unusable.
-func (h *history) copyWaste() float64 { return h.discarded / max(h.copied+h.discarded, 1) }
+// liveSet estimates the live bytes. Only a global mark finds old garbage, so between two of them
+// the figures include some.
+type liveSet struct {
+	bytes                   uint64 // after the latest collection
+	beforeSweep, afterSweep uint64 // around the sweep for the latest global mark phase
+	// occupancyTrend is the share of the growth between the last two such sweeps that proved live.
+	occupancyTrend float64
+}
 
-func (h *history) discardedPerCopied() float64 { return h.discarded / max(h.copied, 1) }
-
-// swept takes in the bytes in use after the sweep that follows a global mark phase.
-func (h *history) swept(live uint64) {
-	previous := float64(h.liveAfterSweep)
-	h.liveAfterSweep, h.lasting = live, 1
-	if grown := float64(h.liveBeforeSweep) - previous; grown != 0 {
-		h.lasting = max((float64(live)-previous)/grown, 0)
+// measure counts the bytes of objects, and those of large arrays that hold references.
+//
+// Upstream: MM_SchedulingDelegate::updateLiveBytesAfterPartialCollect.
+func (l *liveSet) measure(regions *regionTable, arrays *largeArrays) {
+	l.bytes = arrays.referenceBytes()
+	for r := range regions.withObjects() {
+		l.bytes += r.occupied
 	}
 }
 
-// bytesToMark is the expected work of a whole global mark.
-func (h *history) bytesToMark() float64 {
-	grown := float64(exact.Excess(h.live, h.liveAfterSweep))
-	return float64(h.live) - float64(grown*(1-h.lasting))
-}
-
-// phaseStarted settles what the previous global mark phase cost.
-func (h *history) phaseStarted(now time.Duration) {
-	// Until a phase has been measured, one is taken to cost as much as this many partial collections.
-	const guess = 5
-	if h.phaseStart != 0 && h.phaseWork > 0 && h.phaseWork < now-h.phaseStart {
-		h.phaseCost = h.phaseWork
-	} else if h.phaseCost == 0 {
-		h.phaseCost = time.Duration(guess * h.pause)
+// swept updates the trend, once the sweep for a global mark phase has been measured.
+//
+// Upstream: MM_SchedulingDelegate::calculateHeapOccupancyTrend.
+func (l *liveSet) swept() {
+	previous := float64(l.afterSweep)
+	l.afterSweep = l.bytes
+	l.occupancyTrend = 1
+	if grown := float64(l.beforeSweep) - previous; grown != 0 {
+		l.occupancyTrend = max((float64(l.afterSweep)-previous)/grown, 0)
 	}
-	h.phaseStart, h.phaseWork = now, 0
 }
 
-func (h *history) phaseEnded() {
-	h.liveBeforeSweep, h.lastPartials = h.live, h.partials
-	h.justMarked, h.abortedInPhase, h.steady = true, false, false
+// bytesToMark is the expected work of a whole global mark: all, less the growth that is likely dead.
+//
+// Upstream: MM_SchedulingDelegate::calculateEstimatedGlobalBytesToScan.
+func (l *liveSet) bytesToMark() float64 {
+	grown := float64(exact.Excess(l.bytes, l.afterSweep))
+	return float64(l.bytes) - float64(grown*(1-l.occupancyTrend))
+}
+
+// phaseHistory is what global mark phases cost, and how often they come.
+type phaseHistory struct {
+	// start and work are the start of the present or latest phase, and the time that it has taken.
+	start, work time.Duration
+	// cost is the work of the phase before that one. It is 0 until a phase has started.
+	cost time.Duration
+	// The partial collections since the latest phase ended, and between it and the one before.
+	partialsSince, partialsBefore int
+	// justEnded holds from the end of a phase to the end of the next partial collection.
+	justEnded bool
+	// copyAborted says that a copy-forward has aborted since the present phase became due.
+	copyAborted bool
+}
+
+// started settles what the previous phase cost, given a partial collection's usual pause in nanoseconds.
+//
+// Upstream: MM_SchedulingDelegate::calculateGlobalMarkOverhead.
+func (h *phaseHistory) started(now time.Duration, averagePause float64) {
+	if h.start != 0 && h.work > 0 && h.work < now-h.start {
+		h.cost = h.work
+	} else if h.cost == 0 {
+		h.cost = time.Duration(firstPhasePauses * averagePause)
+	}
+	h.start = now
+	h.work = 0
 }
 
 // partialsPerPhase is how many partial collections there are to one global mark phase.
-func (h *history) partialsPerPhase() float64 { return float64(max(h.partials, h.lastPartials, 1)) }
+//
+// Upstream: MM_GlobalVLHGCStats::getRepresentativePgcPerGmpCount.
+func (h *phaseHistory) partialsPerPhase() float64 {
+	return float64(max(h.partialsSince, h.partialsBefore, 1))
+}

@@ -7,99 +7,165 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// An increment of the global mark phase lasts a third of a partial collection, and at least
-// leastIncrement. Shorter ones mean more of them, and so an earlier start.
+// An increment of the global mark phase usually lasts a part of a partial collection's pause. Shorter
+// increments mean more of them, and so an earlier kickoff.
+//
+// Upstream: MM_SchedulingDelegate::calculateGlobalMarkIncrementTimeMillis.
 const (
 	incrementsPerPause = 3
-	leastIncrement     = time.Millisecond
-	firstIncrement     = 50 * time.Millisecond // before any partial collection
-	endless            = time.Duration(math.MaxInt64 / 4)
+	minIncrement       = time.Millisecond
+	// firstIncrement applies before any partial collection. It is the first value of
+	// _dynamicGlobalMarkIncrementTimeMillis.
+	firstIncrement = 50 * time.Millisecond
 )
 
-// outlook is what the timing of the global mark phase rests on.
-type outlook struct {
-	// In regions: what is free beyond the needs of eden and its survivors, what each partial
-	// collection uses up for good, and what should be left when the phase ends.
-	spare, consumption, headroom float64
-	// toMark is the time that the marking still to be done takes, and pause that of a partial collection.
-	toMark, pause time.Duration
-	// fixedIncrement, if not 0, is the length of an increment.
-	fixedIncrement time.Duration
+// unlimitedTime is longer than any run, yet can be added to the time without overflow.
+const unlimitedTime = time.Duration(math.MaxInt64 / 4)
+
+const (
+	kickoffTopic   = "kickoff"
+	incrementTopic = "mark increment"
+)
+
+// kickoff times the global mark phase, so that it ends just before the free regions run out.
+type kickoff struct {
+	gc *collector
+	// headroomBytes is the free memory that should be left when the phase ends.
+	headroomBytes uint64
 }
 
-func (c *collector) outlook() outlook {
-	h := &c.history
-	spare := float64(h.reclaimable - c.edenSize.ideal)
-	if h.copying {
-		spare -= c.survivorsToCopy()
+// setHeadroom takes the headroom from the bytes that are free outside eden.
+//
+// Upstream: MM_SchedulingDelegate::calculateKickoffHeadroom.
+func (k *kickoff) setHeadroom(free uint64) {
+	s := &k.gc.settings.MarkPhase
+	if s.Headroom != nil {
+		k.headroomBytes = *s.Headroom
+	} else {
+		k.headroomBytes = free * uint64(s.HeadroomPercent) / 100
 	}
-	bytes := max(h.bytesToMark()-float64(c.phase.scanned), 0)
-	return outlook{
-		spare: max(spare, 0), consumption: h.consumption, headroom: float64(h.headroom) / float64(c.regions.size),
-		toMark: time.Duration(min(bytes*h.timePerByte()/float64(c.vm.GCThreads()), float64(endless))),
-		pause:  time.Duration(h.pause), fixedIncrement: c.settings.MarkPhase.IncrementTime,
+}
+
+// plan sets the wait for the next global mark phase, unless that is due already or the options fix it.
+func (k *kickoff) plan() {
+	c := k.gc
+	if s := &c.settings.MarkPhase; !s.Enabled || s.Intermission != nil || c.taxation.intermission <= 0 {
+		return
+	}
+	partials, decision := k.forecast().intermission()
+	c.taxation.intermission = partials
+	c.vm.Explain(decision)
+}
+
+// markForecast is what the timing of the global mark phase rests on.
+type markForecast struct {
+	spareRegions    float64 // free or reclaimable, beyond the needs of eden and its survivors
+	consumedRegions float64 // what each partial collection uses up for good
+	headroomRegions float64 // what should be left when the phase ends
+
+	markTime       time.Duration // of the marking that is still to be done
+	pause          time.Duration // of a partial collection
+	fixedIncrement time.Duration // 0 unless the options set the length of an increment
+}
+
+// forecast gathers the present figures.
+//
+// Upstream: MM_SchedulingDelegate::estimatePartialGCsRemaining and
+// MM_SchedulingDelegate::estimateRemainingTimeMillisToScan.
+func (k *kickoff) forecast() markForecast {
+	c, h := k.gc, &k.gc.history
+	spare := float64(h.consumption.reclaimableRegions - c.eden.ideal)
+	if h.copying.latestCopied {
+		spare -= c.selector.regionsToCopyInto()
+	}
+	bytesLeft := max(h.liveSet.bytesToMark()-float64(c.globalMark.scannedBytes), 0)
+	markTime := bytesLeft * h.scanRate.timePerByte() / float64(c.vm.GCThreads())
+	return markForecast{
+		spareRegions:    max(spare, 0),
+		consumedRegions: h.consumption.regionsPerPartial,
+		headroomRegions: float64(k.headroomBytes) / float64(c.regions.size),
+		markTime:        time.Duration(min(markTime, float64(unlimitedTime))),
+		pause:           time.Duration(h.partials.averagePause),
+		fixedIncrement:  c.settings.MarkPhase.IncrementTime,
 	}
 }
 
 // partialsLeft is how many partial collections can run before the heap is full.
-func (o outlook) partialsLeft() int {
-	if o.consumption <= 0 {
-		return unlimited
+//
+// Upstream: MM_SchedulingDelegate::estimatePartialGCsRemaining.
+func (f markForecast) partialsLeft() int {
+	if f.consumedRegions <= 0 {
+		return unlimitedCount
 	}
-	return int(min(o.spare/o.consumption, unlimited))
+	return int(min(f.spareRegions/f.consumedRegions, unlimitedCount))
 }
 
-// increment is how long the next increment may mark.
-func (o outlook) increment() (time.Duration, vm.Decision) {
-	left, usual := o.partialsLeft(), max(o.pause/incrementsPerPause, leastIncrement)
-	if o.pause == 0 {
-		usual = firstIncrement
+// usualIncrement is the length of an increment when there is no hurry.
+func (f markForecast) usualIncrement() time.Duration {
+	if f.pause == 0 {
+		return firstIncrement
 	}
-	length, outcome := usual, "usual"
-	rule := "There is time enough for the {work} of marking that is left, so this increment may take the usual {length}."
-	switch {
-	case o.fixedIncrement > 0:
-		length, outcome, rule = o.fixedIncrement, "fixed", "The options let each increment take {length}."
-	case left == 0:
-		length, outcome = endless, "unlimited"
-		rule = "The heap has no room for another partial collection, so this increment does all the {work} of marking that is left."
-	case o.toMark/time.Duration(left) > usual:
-		length, outcome = o.toMark/time.Duration(left), "longer"
-		rule = "{work} of marking is left for only {left} partial collections, so this increment may take {length}."
+	return max(f.pause/incrementsPerPause, minIncrement)
+}
+
+// incrementLength is how long the next increment may mark.
+//
+// Upstream: MM_SchedulingDelegate::currentGlobalMarkIncrementTimeMillis.
+func (f markForecast) incrementLength() (time.Duration, vm.Decision) {
+	left := f.partialsLeft()
+	decide := func(length time.Duration, outcome, rule string) (time.Duration, vm.Decision) {
+		return length, vm.Decide(incrementTopic, outcome, rule,
+			vm.Time("work", f.markTime), vm.Count("left", left), vm.Time("length", length))
 	}
-	return length, vm.Decide("mark increment", outcome, rule,
-		vm.Time("work", o.toMark), vm.Count("left", left), vm.Time("length", length))
+	if f.fixedIncrement > 0 {
+		return decide(f.fixedIncrement, "fixed", "The options let each increment take {length}.")
+	}
+	if left == 0 {
+		return decide(unlimitedTime, "unlimited", "The heap has no room for another partial collection, "+
+			"so this increment does all the {work} of marking that is left.")
+	}
+	if needed := f.markTime / time.Duration(left); needed > f.usualIncrement() {
+		return decide(needed, "longer",
+			"{work} of marking is left for only {left} partial collections, so this increment may take {length}.")
+	}
+	return decide(f.usualIncrement(), "usual",
+		"There is time enough for the {work} of marking that is left, so this increment may take the usual {length}.")
+}
+
+// partialsNeeded is how many partial collections a global mark phase spans, with its headroom. There
+// is one for each increment, and the last increment only finishes the phase.
+//
+// Upstream: MM_SchedulingDelegate::estimateGlobalMarkIncrements and
+// MM_SchedulingDelegate::calculateGlobalMarkIncrementHeadroom.
+func (f markForecast) partialsNeeded() int {
+	length, _ := f.incrementLength()
+	increments := math.Ceil(float64(f.markTime)/float64(length)) + 1
+	headroom := math.Ceil(f.headroomRegions / f.consumedRegions)
+	return int(min(increments+headroom, unlimitedCount))
 }
 
 // intermission is how many partial collections may pass before the global mark phase must start.
-func (o outlook) intermission() (int, vm.Decision) {
-	const topic = "kickoff"
-	left := o.partialsLeft()
-	if left == unlimited {
-		return unlimited, vm.Decide(topic, "wait",
-			"Partial collections lose no regions for good, and {spare} are spare, so no global mark is needed.", vm.Count("spare", o.spare))
+//
+// Upstream: MM_SchedulingDelegate::calculateAutomaticGMPIntermission.
+func (f markForecast) intermission() (int, vm.Decision) {
+	left := f.partialsLeft()
+	if left == unlimitedCount {
+		return unlimitedCount, vm.Decide(kickoffTopic, "wait",
+			"Partial collections lose no regions for good, and {spare} are spare, so no global mark is needed.",
+			vm.Count("spare", f.spareRegions))
 	}
-	length, _ := o.increment()
-	// One increment more than the marking takes finishes the phase.
-	needed := int(min(math.Ceil(float64(o.toMark)/float64(length))+1+math.Ceil(o.headroom/o.consumption), unlimited))
-	numbers := []vm.Number{
-		vm.Count("lost", o.consumption), vm.Count("spare", o.spare), vm.Count("left", left), vm.Count("needed", needed),
+	needed := f.partialsNeeded()
+	decide := func(outcome, rule string) vm.Decision {
+		return vm.Decide(kickoffTopic, outcome,
+			"Each partial collection loses {lost} regions for good, so the {spare} spare ones last for {left} more. "+rule,
+			vm.Count("lost", f.consumedRegions), vm.Count("spare", f.spareRegions),
+			vm.Count("left", left), vm.Count("needed", needed))
 	}
-	const figures = "Each partial collection loses {lost} regions for good, so the {spare} spare ones last for {left} more. "
-	if left == needed+1 {
-		return 1, vm.Decide(topic, "start", figures+"A global mark needs {needed}, so it starts after the next one.", numbers...)
+	switch {
+	case left <= needed:
+		return 0, decide("start", "A global mark needs {needed}, so it starts now.")
+	case left == needed+1:
+		return 1, decide("start", "A global mark needs {needed}, so it starts after the next one.")
 	}
-	if left > needed {
-		return left - needed, vm.Decide(topic, "wait", figures+"A global mark needs only {needed}, so it can wait.", numbers...)
-	}
-	return 0, vm.Decide(topic, "start", figures+"A global mark needs {needed}, so it starts now.", numbers...)
-}
-
-// planKickoff times the next global mark phase, unless it has been called for already.
-func (c *collector) planKickoff() {
-	if s := &c.settings.MarkPhase; s.Enabled && s.Intermission == nil && c.tax.intermission > 0 {
-		var decision vm.Decision
-		c.tax.intermission, decision = c.outlook().intermission()
-		c.vm.Explain(decision)
-	}
+	return left - needed, decide("wait", "A global mark needs only {needed}, so it can wait.")
 }

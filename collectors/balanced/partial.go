@@ -1,200 +1,273 @@
 package balanced
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/heapsim/heapsim/hooks"
-	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
 
-// plan is what one partial collection is going to do.
-type plan struct {
-	set []*region
-	// copying is false if every region is marked in place, for the reason given.
+// partialCollection collects one collection set, in one pause.
+type partialCollection struct {
+	gc *collector
+
+	// The plan.
+	set            []*region // in address order
+	inPlaceRegions int       // of the set: marked and not copied
+	// copying is false if the whole set is marked in place, for the reason given.
 	copying bool
 	reason  hooks.MarkCompactReason
-	inPlace int // regions
-	// sliding says that goal bytes of targets are compacted afterwards, and not copied with the set.
-	sliding bool
-	goal    uint64
+	// defragmentGoal is the live bytes to move out of targets. If sliding is set, those are compacted
+	// after the trace. Otherwise they are in the set.
+	defragmentGoal uint64
+	sliding        bool
+
+	// What the trace leaves.
+	kept     []*region // those of the set whose survivors are still in them
+	stats    hooks.CopyForwardStats
+	clearing hooks.CardClearingStats
+	packets  hooks.WorkPacketStats
 }
 
 // collectPartially runs one partial collection. The request is the allocation that waits.
-func (c *collector) collectPartially(r *vm.Request) {
+//
+// Upstream: MM_IncrementalGenerationalGC::runPartialGarbageCollect.
+func collectPartially(c *collector, request *vm.Request) {
 	const cycle = hooks.CyclePartial
+	p := &partialCollection{gc: c}
 	h := &c.history
-	c.startCycle(cycle)
-	c.startIncrement(cycle, hooks.GCDefault, 0)
+	c.events.startCycle(cycle)
+	c.events.startIncrement(cycle, hooks.GCDefault, 0)
 	c.notePinned()
-	if h.justMarked {
+	if h.markPhase.justEnded {
 		start := c.vm.Now()
-		c.sweepGlobally()
-		h.phaseWork += c.vm.Now() - start
+		c.reclaimer.sweepAfterGlobalMark()
+		h.markPhase.work += c.vm.Now() - start
 	}
-	oldRegions := len(c.regions.where(func(r *region) bool { return !r.isEden() }))
-	p := c.planPartial()
-	h.copying = p.copying
-	h.partialStarted(c.vm.Now())
 
-	kept, packets := c.traceSet(p)
-	c.reclaimInPlace(p, kept)
-	if len(kept) > 0 || h.justMarked {
+	olderRegions := len(c.regions.where(func(r *region) bool { return !r.isEden() }))
+	p.plan()
+	h.copying.latestCopied = p.copying
+	h.partials.started(c.vm.Now())
+	p.trace()
+	p.reclaimInPlace()
+	if len(p.kept) > 0 || h.markPhase.justEnded {
 		c.repack()
 	}
 
-	c.reviewPartial(len(slices.Collect(c.regions.withObjects())) - oldRegions)
+	p.planAhead(len(c.regions.where(anyRegion)) - olderRegions)
 	c.hooks.VLHGCGarbageCollectCompleted.Fire(hooks.VLHGCGarbageCollectCompleted{})
-	c.resize(cycle, hooks.GCDefault, r)
-	h.justMarked = false
-	c.ageRegions()
-	c.endCycle(cycle, packets)
+	c.sizer.resize(cycle, hooks.GCDefault, request)
+	h.markPhase.justEnded = false
+	p.ageRegions()
+	c.events.endCycle(cycle, p.packets)
 	c.vm.RestartCaches()
 }
 
-func (c *collector) planPartial() (p plan) {
+// plan chooses the method and the collection set.
+//
+// Upstream: MM_IncrementalGenerationalGC::preProcessPGCUsingCopyForward.
+func (p *partialCollection) plan() {
+	c := p.gc
 	var decision vm.Decision
-	p.copying, p.reason, decision = chooseMethod(c.settings.MarkCompactOnly, c.history.calibrated(), c.regions.freeCount())
+	p.copying, p.reason, decision = chooseMethod(
+		c.settings.MarkCompactOnly, c.history.scanRate.known(), c.regions.freeCount())
 	c.vm.Explain(decision)
-	set := c.selectByAge(p.copying)
-	p.goal = c.defragmentGoal()
-	p.sliding, decision = chooseSliding(c.survival.expected(set.regions), p.goal, c.regions.freeBytes())
+
+	set := c.selector.selectByAge(p.copying)
+	p.defragmentGoal = c.defragmenter.goal()
+	survivors := c.survival.expectedSurvivors(set.regions...)
+	p.sliding, decision = chooseSliding(survivors, p.defragmentGoal, c.regions.freeBytes())
 	c.vm.Explain(decision)
 	if !p.sliding {
-		set.defragments = set.add(c.bestTargets(p.goal, p.copying))
+		set.targets = set.add(c.defragmenter.bestTargets(p.defragmentGoal, p.copying))
 	}
 	slices.SortFunc(set.regions, byAddress)
 	c.vm.Explain(set.decision())
-	p.set, p.inPlace = set.regions, c.keepInPlace(set, p.copying)
-	return p
+
+	p.set = set.regions
+	p.inPlaceRegions = c.selector.keepInPlace(p.set, p.copying)
 }
 
-func byAddress(a, b *region) int { return cmp.Compare(a.Start, b.Start) }
-
-// traceSet finds the survivors of the collection set, frees the regions that they have all left,
-// and unloads classes. It returns the other regions of the set.
-func (c *collector) traceSet(p plan) (kept []*region, packets hooks.WorkPacketStats) {
-	v, samples := c.vm, c.sampleBefore(p.set)
-	for r := range c.regions.withObjects() {
-		r.projected = c.survival.projectedLive(r)
-	}
-	stats := hooks.CopyForwardStats{MarkedRegions: uint64(p.inPlace)}
-	for _, r := range p.set {
-		if r.isEden() {
-			stats.EdenRegions++
-		}
-	}
-	stats.OtherRegions = uint64(len(p.set)) - stats.EdenRegions
-	f := &copyForward{survivorSpace: c.newSurvivorSpace(p.set, &stats), trace: v.NewTrace(vm.Trace{Unload: c.settings.PartialUnloading})}
+// trace finds the set's survivors, frees the regions that they have all left, and unloads classes.
+func (p *partialCollection) trace() {
+	c := p.gc
+	samples := c.survival.sampleBefore(&c.regions, p.set)
+	c.survival.decayProjections(&c.regions)
+	p.countRegions()
+	f := newCopyForward(c, p.set, &p.stats)
 
 	c.hooks.CopyForwardStart.Fire(hooks.CopyForwardStart{})
-	cleared, packets := c.runTrace(f, p)
-	c.arrays.rename(f.survivor)
-	c.phase.rename(f.survivor)
-	for _, r := range p.set {
-		samples[r.age].after += r.survived
-		if r.fate == evacuated && !stats.Aborted {
-			c.recycle(r)
-		} else {
-			kept = append(kept, r)
-		}
+	if p.copying {
+		p.clearing = c.cards.flushLists(p.set)
+		f.run()
+	} else {
+		p.markOnly(f)
 	}
-	c.freeDeadArrays()
+	c.rename(f.survivor)
+	for _, r := range p.set {
+		samples[r.age].survivedBytes += r.survived
+	}
+	p.freeEvacuated()
 	c.survival.learn(samples)
-	c.hooks.CopyForwardEnd.Fire(hooks.CopyForwardEnd{CopyForwardStats: stats, WorkPacketStats: packets, IRRSStats: cleared})
+	c.hooks.CopyForwardEnd.Fire(hooks.CopyForwardEnd{
+		CopyForwardStats: p.stats, WorkPacketStats: p.packets, IRRSStats: p.clearing,
+	})
 	if f.trace.Unload {
 		f.trace.UnloadClasses()
 	}
 
-	h := &c.history
-	h.traced(&stats, f.fresh+c.regions.spanned(stats.TracedEden.Bytes+stats.TracedOther.Bytes), c.regions.size)
-	h.abortedInPhase = h.abortedInPhase || stats.Aborted && c.tax.intermission == 0
-	return kept, packets
+	survivorRegions := f.survivors.freshRegions + c.regions.spanned(totalMarked(&p.stats).Bytes)
+	c.history.copying.traced(&p.stats, survivorRegions, c.regions.size)
+	if p.stats.Aborted && c.taxation.intermission == 0 {
+		c.history.markPhase.copyAborted = true
+	}
 }
 
-// runTrace flushes the set's card lists and traces. A trace that only marks has events of its own,
-// and measures the speed of marking.
-func (c *collector) runTrace(f *copyForward, p plan) (hooks.CardClearingStats, hooks.WorkPacketStats) {
-	if !p.copying {
-		c.hooks.PGCMarkStart.Fire(hooks.PGCMarkStart{})
-		f.useMarker()
+func (p *partialCollection) countRegions() {
+	p.stats.MarkedRegions = uint64(p.inPlaceRegions)
+	for _, r := range p.set {
+		if r.isEden() {
+			p.stats.EdenRegions++
+		} else {
+			p.stats.OtherRegions++
+		}
 	}
+}
+
+// markOnly runs a trace that copies nothing. It has events of its own, and measures the speed of marking.
+func (p *partialCollection) markOnly(f *copyForward) {
+	c := p.gc
+	c.hooks.PGCMarkStart.Fire(hooks.PGCMarkStart{})
+	f.useMarker()
 	start := c.vm.Now()
-	cleared := c.flushLists(p.set)
+	p.clearing = c.cards.flushLists(p.set)
 	f.run()
-	if p.copying {
-		return cleared, hooks.WorkPacketStats{}
-	}
-	s, packets := f.stats, overflowsOf(f.marker, 0)
-	objects, bytes := s.TracedEden.Objects+s.TracedOther.Objects, s.TracedEden.Bytes+s.TracedOther.Bytes
-	c.history.scanned(bytes+s.CardCleaned.Bytes, c.vm.Now()-start, verySlow)
+	p.packets = overflowsOf(f.marker, 0)
+
+	marked, onCards := totalMarked(&p.stats), p.stats.CardCleaned
+	c.history.scanRate.measure(marked.Bytes+onCards.Bytes, c.vm.Now()-start, partialScanWeight)
 	c.hooks.PGCMarkEnd.Fire(hooks.PGCMarkEnd{
-		WorkPacketStats: packets, IRRSStats: cleared, Reason: p.reason,
+		WorkPacketStats: p.packets, IRRSStats: p.clearing, Reason: p.reason,
 		MarkStats: hooks.MarkStats{
-			ObjectsMarked: objects, ObjectsScanned: objects, BytesScanned: bytes,
-			ObjectsCardCleaned: s.CardCleaned.Objects, BytesCardCleaned: s.CardCleaned.Bytes, References: s.References,
+			ObjectsMarked: marked.Objects, ObjectsScanned: marked.Objects, BytesScanned: marked.Bytes,
+			ObjectsCardCleaned: onCards.Objects, BytesCardCleaned: onCards.Bytes, References: p.stats.References,
 		},
 	})
-	return cleared, packets
+}
+
+// freeEvacuated frees the regions of dead arrays, and those that every survivor has left. After an
+// abort, any region of the set may still hold survivors.
+func (p *partialCollection) freeEvacuated() {
+	for _, r := range p.set {
+		if r.fate == evacuated && !p.stats.Aborted {
+			p.gc.recycle(r)
+		} else {
+			p.kept = append(p.kept, r)
+		}
+	}
+	p.gc.arrays.freeDead()
 }
 
 // reclaimInPlace sweeps and compacts the regions whose survivors were not copied out. One that is
 // pinned, or whose card list has just overflowed, can only be swept.
-func (c *collector) reclaimInPlace(p plan, kept []*region) {
-	movable := func(r *region) bool { return r.use == objects && !r.pinned && r.cards.accurate() }
+//
+// Upstream: MM_IncrementalGenerationalGC::postProcessPGCUsingCopyForward.
+func (p *partialCollection) reclaimInPlace() {
 	switch {
 	case p.sliding:
-		// The compactor reads the marks itself, so only what it skips gets a sweep of its own.
-		moving := c.bestTargets(p.goal, p.copying)
-		var skipped []*region
-		for _, r := range kept {
-			if movable(r) {
-				c.sweepRegion(r, partialMark)
-				moving = append(moving, r)
-			} else {
-				skipped = append(skipped, r)
-			}
-		}
-		slices.SortFunc(moving, byAddress)
-		c.compact(moving, false)
-		if len(skipped) > 0 {
-			c.sweep(skipped, partialMark)
-		}
-	case len(kept) > 0:
-		c.sweep(kept, partialMark)
-		c.compact(slices.DeleteFunc(slices.Clone(kept), func(r *region) bool { return !movable(r) }), false)
+		p.slideKeptAndTargets()
+	case len(p.kept) > 0:
+		p.sweepAndCompactKept()
 	}
-	for _, r := range kept {
-		r.fate = spared
+	for _, r := range p.kept {
+		r.fate = notCollected
 	}
 }
 
-// reviewPartial plans ahead from a partial collection that left so many more regions holding
-// objects than there were old ones before it.
-func (c *collector) reviewPartial(consumed int) {
-	h := &c.history
-	c.measureLive()
-	if h.justMarked {
-		c.chooseTargets()
-		h.swept(h.live)
-	}
-	if h.steady {
-		h.consumption = exact.Average(h.consumption, float64(consumed), slow)
-	}
-	h.reclaimable, h.steady = c.reclaimable(h.copying), true
-	h.partials++
-	c.resizeEden()
-	if h.justMarked {
-		h.partials = 0
-	}
-	c.planKickoff()
-	h.partialEnded(c.vm.Now())
+// sweepAndCompactKept reclaims after an abort, or after a trace that marked some regions in place.
+//
+// Upstream: MM_ReclaimDelegate::runReclaimForAbortedCopyForward.
+func (p *partialCollection) sweepAndCompactKept() {
+	p.gc.reclaimer.sweep(p.kept, partialMarkBit)
+	movable := slices.DeleteFunc(slices.Clone(p.kept), func(r *region) bool { return !r.movable() })
+	p.gc.reclaimer.compact(movable, hooks.CyclePartial)
 }
 
-func (c *collector) measureLive() {
-	c.history.live = c.referenceBytes()
-	for r := range c.regions.withObjects() {
-		c.history.live += r.occupied
+// slideKeptAndTargets compacts the kept regions together with the best targets. Upstream's compactor
+// reads the marks itself, so only the regions that it skips get a sweep with events and a cost.
+//
+// Upstream: MM_ReclaimDelegate::runCompact.
+func (p *partialCollection) slideKeptAndTargets() {
+	c := p.gc
+	moving := c.defragmenter.bestTargets(p.defragmentGoal, p.copying)
+	var skipped []*region
+	for _, r := range p.kept {
+		if r.movable() {
+			c.reclaimer.sweepRegion(r, partialMarkBit)
+			moving = append(moving, r)
+		} else {
+			skipped = append(skipped, r)
+		}
+	}
+	slices.SortFunc(moving, byAddress)
+	c.reclaimer.compact(moving, hooks.CyclePartial)
+	if len(skipped) > 0 {
+		c.reclaimer.sweep(skipped, partialMarkBit)
+	}
+}
+
+// planAhead updates the history, sizes eden and times the next global mark phase. Consumed is how
+// many more regions hold objects now than did, outside eden, before the collection.
+//
+// Upstream: MM_SchedulingDelegate::partialGarbageCollectCompleted.
+func (p *partialCollection) planAhead(consumed int) {
+	c, h := p.gc, &p.gc.history
+	h.liveSet.measure(&c.regions, &c.arrays)
+	if h.markPhase.justEnded {
+		c.defragmenter.chooseTargets()
+		h.liveSet.swept()
+	}
+	h.consumption.partialEnded(consumed, c.defragmenter.reclaimableRegions(p.copying))
+	h.markPhase.partialsSince++
+	c.eden.resize()
+	if h.markPhase.justEnded {
+		h.markPhase.partialsSince = 0
+	}
+	c.kickoff.plan()
+	h.partials.ended(c.vm.Now())
+	c.defragmenter.averageNewlyOld()
+}
+
+// ageRegions adds one to every region's age. One that has the greatest age and is full is stable: no
+// partial collection would gain from it, so its card list is not worth keeping.
+//
+// Upstream: MM_IncrementalGenerationalGC::incrementRegionAges and
+// MM_InterRegionRememberedSet::overflowIfStableRegion.
+func (p *partialCollection) ageRegions() {
+	c, s := p.gc, &p.gc.settings
+	threshold := c.defragmenter.emptinessThreshold()
+	stable := 0
+	for _, r := range c.regions.all {
+		if !r.inUse() {
+			continue
+		}
+		wasYounger := r.age < s.MaxAge
+		r.age = min(r.age+1, s.MaxAge)
+		if r.use != objects || r.age < s.MaxAge || !r.cards.accurate() {
+			continue
+		}
+		if s.StableRegions && r.emptiness() < threshold {
+			c.lists.drop(r, listStable)
+			stable++
+		} else if wasYounger {
+			c.defragmenter.noteNewlyOld(r)
+		}
+	}
+	if stable > 0 {
+		c.vm.Explain(vm.Decide("card list", "stable",
+			"{regions} regions of the greatest age are under {threshold} empty. "+
+				"Collecting them would gain nothing, so their card lists are dropped.",
+			vm.Count("regions", stable), vm.Percent("threshold", 100*threshold)))
 	}
 }

@@ -1,34 +1,41 @@
 package balanced
 
 import (
-	"slices"
-
 	"github.com/heapsim/heapsim/collectors/internal/compact"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 )
 
-// sweepRegion frees the objects that lack the mark, takes it off the others, and lists the gaps.
-func (c *collector) sweepRegion(r *region, mark heap.Flags) {
+// reclaimer sweeps and compacts regions that were marked in place.
+type reclaimer struct{ gc *collector }
+
+// sweepRegion frees the objects that lack the mark bit, clears it in the others, and lists the gaps.
+// It fires no event and takes no time.
+func (rc reclaimer) sweepRegion(r *region, markBit heap.Flags) {
 	r.free.Clear()
 	gapStart := r.Start
-	live := c.heap.Sweep(r.Range, mark, mark, func(kept heap.Range) {
+	live := rc.gc.heap.Sweep(r.Range, markBit, markBit, func(kept heap.Range) {
 		r.free.Insert(heap.Range{Start: gapStart, End: kept.Start})
 		gapStart = kept.End
 	})
 	r.free.Insert(heap.Range{Start: gapStart, End: r.End})
-	r.occupied, r.projected, r.unswept = live.Bytes, live.Bytes, false
+	r.occupied = live.Bytes
+	r.projectedLive = live.Bytes
+	r.unswept = false
 }
 
 // sweep sweeps the regions, and frees those that are left empty and those of dead arrays.
-func (c *collector) sweep(regions []*region, mark heap.Flags) {
+//
+// Upstream: MM_ReclaimDelegate::performAtomicSweep.
+func (rc reclaimer) sweep(regions []*region, markBit heap.Flags) {
+	c := rc.gc
 	c.hooks.SweepStart.Fire(hooks.SweepStart{})
 	c.hooks.ReclaimSweepStart.Fire(hooks.ReclaimSweepStart{})
-	costs, before := &c.vm.Costs, c.regions.freeBytes()
+	freeBefore := c.regions.freeBytes()
 	var live uint64
 	for _, r := range regions {
-		c.sweepRegion(r, mark)
+		rc.sweepRegion(r, markBit)
 		live += r.occupied
 	}
 	for _, r := range regions {
@@ -36,97 +43,118 @@ func (c *collector) sweep(regions []*region, mark heap.Flags) {
 			c.recycle(r)
 		}
 	}
-	c.freeDeadArrays()
-	c.vm.ParallelWork(costs.SweepFixed+costs.SweepHeapMiB.PerMiB(c.regions.bytes(len(regions)))+costs.SweepLiveMiB.PerMiB(live), 0)
+	c.arrays.freeDead()
+
+	costs := &c.vm.Costs
+	swept := c.regions.bytes(len(regions))
+	c.vm.ParallelWork(costs.SweepFixed+costs.SweepHeapMiB.PerMiB(swept)+costs.SweepLiveMiB.PerMiB(live), 0)
 	c.hooks.SweepEnd.Fire(hooks.SweepEnd{})
-	c.hooks.ReclaimSweepEnd.Fire(hooks.ReclaimSweepEnd{
-		SweepStats: hooks.SweepStats{RegionsSwept: uint64(len(regions)), BytesFreed: exact.Excess(c.regions.freeBytes(), before)},
-	})
+	c.hooks.ReclaimSweepEnd.Fire(hooks.ReclaimSweepEnd{SweepStats: hooks.SweepStats{
+		RegionsSwept: uint64(len(regions)), BytesFreed: exact.Excess(c.regions.freeBytes(), freeBefore),
+	}})
 }
 
-// sweepGlobally sweeps every region that the latest global mark covered.
-func (c *collector) sweepGlobally() {
+// sweepAfterGlobalMark sweeps every region that the latest global mark covered, and learns from it
+// how each age survives.
+//
+// Upstream: MM_ReclaimDelegate::runGlobalSweepBeforePGC.
+func (rc reclaimer) sweepAfterGlobalMark() {
+	c := rc.gc
 	regions := c.regions.where(func(r *region) bool { return r.unswept })
-	samples := c.sampleBefore(regions)
-	c.sweep(regions, globalMark)
+	samples := c.survival.sampleBefore(&c.regions, regions)
+	rc.sweep(regions, globalMarkBit)
 	for _, r := range regions {
-		samples[r.age].after += r.occupied // nothing, if it has been freed
+		samples[r.age].survivedBytes += r.occupied // nothing, if it has been freed
 	}
 	c.survival.learn(samples)
 }
 
-// compact packs the objects of the regions, which are swept and in address order, into as few as it
-// can without mixing ages. In a partial collection the card lists tell what points at them. A global
-// one has no need of the lists, and makes them all anew.
-func (c *collector) compact(regions []*region, global bool) {
-	v := c.vm
-	c.hooks.CompactStart.Fire(hooks.CompactStart{GCCount: c.cycles})
+// compact packs the objects of the regions into as few as it can without mixing ages. The regions
+// must be swept, and in address order.
+//
+// Upstream: MM_ReclaimDelegate::compactAndCorrectStats.
+func (rc reclaimer) compact(regions []*region, cycle hooks.CycleType) {
+	c := rc.gc
+	c.hooks.CompactStart.Fire(hooks.CompactStart{GCCount: c.events.cycles})
 	c.hooks.ReclaimCompactStart.Fire(hooks.ReclaimCompactStart{})
-	cleared := c.flushLists(regions)
-	groups := make([][]*region, len(c.survival))
-	for _, r := range regions {
-		groups[r.age] = append(groups[r.age], r)
-	}
+	clearing := c.cards.flushLists(regions)
 	var work compact.Work
-	for _, group := range groups {
-		c.pack(group, &work)
+	for _, group := range groupByAge(regions, len(c.survival)) {
+		rc.slide(group, &work)
 	}
-	carded, cardCost := c.cleanCards(forPartial, func(*region) bool { return true })
-	if global {
-		carded, regions = nil, slices.Collect(c.regions.withObjects())
-		for _, r := range regions {
-			c.lists.reset(r)
+
+	onCards, cardCost := c.cards.clean(forPartial, anyRegion)
+	if cycle == hooks.CycleGlobalCollect {
+		rc.relistAll()
+	} else {
+		// The card lists have told what points into the regions, so only that needs listing again.
+		for _, o := range onCards {
+			c.cards.listReferences(o)
 		}
+		rc.relist(regions)
 	}
-	for _, o := range carded {
-		c.listReferences(o)
-	}
-	for _, r := range regions {
-		c.relist(r)
-	}
-	v.ParallelWork(work.Cost(&v.Costs)+cardCost, 0)
+
+	c.vm.ParallelWork(work.Cost(&c.vm.Costs)+cardCost, 0)
 	stats := hooks.CompactStats{MovedObjects: work.Moved.Objects, MovedBytes: work.Moved.Bytes}
 	c.hooks.CompactEnd.Fire(hooks.CompactEnd{CompactStats: stats})
-	c.hooks.ReclaimCompactEnd.Fire(hooks.ReclaimCompactEnd{CompactStats: stats, IRRSStats: cleared})
+	c.hooks.ReclaimCompactEnd.Fire(hooks.ReclaimCompactEnd{CompactStats: stats, IRRSStats: clearing})
 	c.hooks.GlobalGCCollectComplete.Fire(hooks.GlobalGCCollectComplete{})
 }
 
-// pack slides the objects of one age toward the first of its regions, and frees those left empty.
-func (c *collector) pack(group []*region, work *compact.Work) {
-	var occupied, projected uint64
+// slide moves the objects of one age toward the first of its regions, and frees those left empty.
+//
+// Upstream: MM_WriteOnceCompactor::planCompaction.
+func (rc reclaimer) slide(group []*region, work *compact.Work) {
+	var occupied, projectedLive uint64
 	for _, r := range group {
-		occupied, projected = occupied+r.occupied, projected+r.projected
+		occupied += r.occupied
+		projectedLive += r.projectedLive
 		r.occupied = 0
 	}
 	filling := 0
+	place := func(_ heap.Ref, size uint64) heap.Address {
+		if group[filling].vacant() < size {
+			filling++
+		}
+		to := group[filling]
+		a := to.Start + to.occupied
+		to.occupied += size
+		return a
+	}
 	for _, r := range group {
-		work.Move(c.vm, r.Range, func(_ heap.Ref, size uint64) heap.Address {
-			if group[filling].vacant() < size {
-				filling++
-			}
-			to := group[filling]
-			to.occupied += size
-			return to.Start + to.occupied - size
-		})
+		work.Move(rc.gc.vm, r.Range, place)
 	}
 	for _, r := range group {
 		if r.occupied == 0 {
-			c.recycle(r)
+			rc.gc.recycle(r)
 			continue
 		}
-		r.projected, r.target = uint64(float64(r.occupied)*ratio(projected, occupied)), false
+		r.projectedLive = uint64(float64(r.occupied) * shareOf(projectedLive, occupied))
+		r.defragmentTarget = false
 		r.free.Clear()
 		r.free.Insert(heap.Range{Start: r.Start + r.occupied, End: r.End})
 	}
 }
 
-// relist makes the cards and the card lists true again for a region whose objects may have moved.
-func (c *collector) relist(r *region) {
-	c.cards.Clear(r.Range)
-	for o := range c.heap.Objects(r.Range) {
-		c.listReferences(o)
-		if c.heap.Is(o, globalMark) {
-			c.flagCard(c.heap.Address(o), forMark)
+// relistAll makes every card list anew.
+func (rc reclaimer) relistAll() {
+	all := rc.gc.regions.where(anyRegion)
+	for _, r := range all {
+		rc.gc.lists.reset(r)
+	}
+	rc.relist(all)
+}
+
+// relist makes the cards and the card lists true again for regions whose objects may have moved.
+func (rc reclaimer) relist(regions []*region) {
+	h, cards := rc.gc.heap, &rc.gc.cards
+	for _, r := range regions {
+		cards.table.Clear(r.Range)
+		for o := range h.Objects(r.Range) {
+			cards.listReferences(o)
+			if h.Is(o, globalMarkBit) {
+				cards.dirtyFor(forGlobalMark, h.Address(o))
+			}
 		}
 	}
 }

@@ -9,155 +9,247 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// settlingCycles must pass after an expansion before a contraction. Fewer lets the size swing.
-const settlingCycles = 3
+// stabilizationCycles must pass after an expansion before a contraction, so that the size does not swing.
+//
+// Upstream: MM_GCExtensionsBase::heapContractionStabilizationCount.
+const stabilizationCycles = 3
 
-type heapSizing struct {
-	share  sizing.TimeShare // of the latest pauses
-	grewAt uint64           // the cycle of the latest expansion
-	// freeBefore is the free bytes as the present collection began.
-	freeBefore uint64
-	forced     int // resizes made for SizingSettings.Forced
+// Under SizingSettings.Forced, the heap grows by forcedStepRegions so many times, shrinks as often, and so on.
+//
+// Upstream: MM_MemorySubSpaceTarok::performResize.
+const (
+	forcedStepRegions = 2
+	forcedStepsPerRun = 5
+)
+
+// heapSizer grows and shrinks the heap. The rule that it applies is in sizing.go.
+type heapSizer struct {
+	gc *collector
+	// pauseShare is the share of the time that the latest pauses took.
+	pauseShare sizing.TimeShare
+	// expandedInCycle is the number of the cycle that last ended with an expansion.
+	expandedInCycle uint64
+	// freeAtGlobalStart is the free bytes as the latest global collection began.
+	freeAtGlobalStart uint64
+	forcedSteps       int // made so far
 }
 
 // regionLimit is the regions in the largest heap that softmx allows.
-func (c *collector) regionLimit() int {
-	if limit := c.vm.SoftMx(); limit != 0 {
-		return c.regions.count(limit)
+func (z *heapSizer) regionLimit() int {
+	if limit := z.gc.vm.SoftMx(); limit != 0 {
+		return z.gc.regions.count(limit)
 	}
-	return c.regions.most
+	return z.gc.regions.maxCount
 }
 
-func (c *collector) occupancy(cycle hooks.CycleType, code hooks.GCCode, r *vm.Request) occupancy {
-	h, z, size := &c.history, &c.heapSizing, c.heapSize()
-	o := occupancy{
-		size: size, region: c.regions.size, least: c.settings.InitialHeap, most: c.regions.bytes(c.regions.most),
-		softMx: c.vm.SoftMx(), tenure: exact.Excess(size, c.reservedBytes()),
-		needed: c.regions.bytes(c.regionsNeeded(r)), free: c.regions.bytes(c.regions.freeCount()),
-		gcPercent: float64(z.share.Percent()), measured: true,
-		mayShrink: c.cycles >= z.grewAt+settlingCycles && (!code.Explicit() || z.freeBefore >= size/100*uint64(c.settings.Sizing.MinFree)),
-	}
-	o.freeTenure = exact.Excess(o.tenure, h.live)
-	if cycle != hooks.CyclePartial {
-		return o
-	}
-	if o.freeTenure > 0 && h.freeTenure > 0 {
-		o.freeTenure = min(h.freeTenure, o.tenure)
-	}
-	phase := float64(h.phaseCost)
-	if phase == 0 {
-		phase = h.pause
-	}
-	o.gcPercent = min(100*phase/max(h.partialsPerPhase()*h.interval, 1), 100)
-	o.scales, o.measured = true, h.justMarked
-	return o
+// grownShare is how far the heap is from its least size to its greatest.
+//
+// Upstream: MM_SchedulingDelegate::calculatePercentOfHeapExpanded.
+func (z *heapSizer) grownShare() float64 {
+	size := z.gc.regions.committedBytes()
+	least := min(z.gc.settings.InitialHeap, size)
+	greatest := z.gc.regions.bytes(z.regionLimit())
+	return shareOf(size-least, exact.Excess(greatest, least))
 }
 
-// resize ends a collection by changing the heap's size, for its own sake and for eden's.
-func (c *collector) resize(cycle hooks.CycleType, code hooks.GCCode, r *vm.Request) {
-	o := c.occupancy(cycle, code, r)
-	plan, decision := c.settings.Sizing.decide(o)
+// resize ends a collection by changing the heap's size, for its own sake and for eden's. The request
+// is the allocation that waits, or nil.
+//
+// Upstream: MM_MemorySubSpaceTarok::checkResize.
+func (z *heapSizer) resize(cycle hooks.CycleType, code hooks.GCCode, request *vm.Request) {
+	c := z.gc
+	state := z.state(cycle, code, request)
+	plan, decision := c.settings.Sizing.decide(state)
 	c.vm.Explain(decision)
 	if plan.reason == hooks.ExpandSatisfyAllocation {
-		c.reportSoftMx(o.needed)
+		z.reportSoftMx(state.needed)
 	}
-	plan = c.addEdenGrowth(plan)
-	plan.bytes = min(plan.bytes, int64(exact.Excess(c.regions.bytes(c.regionLimit()), o.size)))
-	plan = c.forceResize(plan)
-	switch {
-	case plan.bytes > 0 && o.size < o.most:
-		c.expand(c.regions.spanned(uint64(plan.bytes)), plan.reason)
-		c.heapSizing.grewAt = c.cycles
-	case -plan.bytes >= int64(o.region) && o.size > o.least:
-		c.contract(c.regions.count(min(uint64(-plan.bytes), o.size-o.least)), plan.reason)
+	plan = z.addEdenChange(plan)
+	roomToGrow := exact.Excess(c.regions.bytes(z.regionLimit()), state.size)
+	plan.bytes = min(plan.bytes, int64(roomToGrow))
+	if c.settings.Sizing.Forced {
+		plan = z.force(plan)
 	}
-	if c.edenSize.regions > c.regions.freeCount() {
-		c.fitEden()
+	z.carryOut(plan)
+}
+
+// state gathers the figures for the sizing rule.
+//
+// Upstream: MM_SchedulingDelegate::updateHeapSizingData.
+func (z *heapSizer) state(cycle hooks.CycleType, code hooks.GCCode, request *vm.Request) heapState {
+	c := z.gc
+	size := c.regions.committedBytes()
+	state := heapState{
+		size: size, regionSize: c.regions.size,
+		minSize: c.settings.InitialHeap, maxSize: c.regions.maxBytes(), softMx: c.vm.SoftMx(),
+		tenure:      exact.Excess(size, c.eden.reservedBytes()),
+		needed:      c.regions.bytes(c.allocator.regionsNeeded(request)),
+		freeRegions: c.regions.freeRegionBytes(),
+		mayShrink:   z.mayShrink(code),
 	}
+	state.freeTenure = exact.Excess(state.tenure, c.history.liveSet.bytes)
+	if cycle != hooks.CyclePartial {
+		state.gcPercent = float64(z.pauseShare.Percent())
+		state.justMarked = true
+		return state
+	}
+	// The latest global mark phase's figure is the better one, as it counts what defragmenting will free.
+	if state.freeTenure > 0 && c.defragmenter.freeTenure > 0 {
+		state.freeTenure = min(c.defragmenter.freeTenure, state.tenure)
+	}
+	state.gcPercent = z.markPhasePercent()
+	state.gcPercentScales = true
+	state.justMarked = c.history.markPhase.justEnded
+	return state
+}
+
+// mayShrink is false soon after an expansion, and when an explicit collection began with little free.
+//
+// Upstream: MM_MemorySubSpaceTarok::calculateContractionSize.
+func (z *heapSizer) mayShrink(code hooks.GCCode) bool {
+	c := z.gc
+	if c.events.cycles < z.expandedInCycle+stabilizationCycles {
+		return false
+	}
+	minFree := c.regions.committedBytes() / 100 * uint64(c.settings.Sizing.MinFree)
+	return !code.Explicit() || z.freeAtGlobalStart >= minFree
+}
+
+// markPhasePercent is the percent of the time that global mark phases take. Until one has started,
+// it is taken to cost one partial collection.
+//
+// Upstream: MM_MemorySubSpaceTarok::calculateGcPctForHeapChange.
+func (z *heapSizer) markPhasePercent() float64 {
+	h := &z.gc.history
+	cost := float64(h.markPhase.cost)
+	if cost == 0 {
+		cost = h.partials.averagePause
+	}
+	period := max(h.markPhase.partialsPerPhase()*h.partials.averageInterval, 1)
+	return min(100*cost/period, 100)
 }
 
 // reportSoftMx gives listeners the chance to raise a soft limit that stands in an allocation's way.
-func (c *collector) reportSoftMx(needed uint64) {
-	if limit := c.vm.SoftMx(); limit != 0 && c.heapSize()+needed > limit {
+func (z *heapSizer) reportSoftMx(needed uint64) {
+	c := z.gc
+	size := c.regions.committedBytes()
+	if limit := c.vm.SoftMx(); limit != 0 && size+needed > limit {
 		c.hooks.OOMDueToSoftMx.Fire(hooks.OOMDueToSoftMx{
-			MaxHeapSize: c.regions.bytes(c.regions.most), CurrentHeapSize: c.heapSize(), CurrentSoftMX: limit, BytesRequired: needed,
+			MaxHeapSize: c.regions.maxBytes(), CurrentHeapSize: size, CurrentSoftMX: limit, BytesRequired: needed,
 		})
 	}
 }
 
-// addEdenGrowth announces eden's change, which moves no memory of itself, and adds it to the plan.
-func (c *collector) addEdenGrowth(plan resizing) resizing {
-	change := int64(c.edenSize.growth) * int64(c.regions.size)
-	if c.edenSize.growth = 0; change == 0 {
+// addEdenChange announces eden's change, which moves no memory of itself, and adds it to the plan.
+// The plan keeps its own reason if the sum goes its way.
+func (z *heapSizer) addEdenChange(plan resizePlan) resizePlan {
+	eden := &z.gc.eden
+	change := int64(eden.heapChange) * int64(z.gc.regions.size)
+	eden.heapChange = 0
+	if change == 0 {
 		return plan
 	}
 	kind, reason := hooks.ResizeExpand, hooks.ExpandEdenOverhead
 	if change < 0 {
 		kind, reason = hooks.ResizeContract, hooks.ContractEdenOverhead
 	}
-	c.reportResize(kind, hooks.SubSpaceNew, uint64(max(change, -change)), reason, 0)
+	z.report(kind, hooks.SubSpaceNew, uint64(max(change, -change)), reason, 0)
+
 	sum := plan.bytes + change
-	if plan.bytes != 0 && plan.bytes > 0 == (sum > 0) {
+	if (plan.bytes > 0 && sum > 0) || (plan.bytes < 0 && sum <= 0) {
 		reason = plan.reason
 	}
-	return resizing{sum, reason}
+	return resizePlan{sum, reason}
 }
 
-// forceResize replaces the plan if SizingSettings.Forced is set and the heap has room for the step.
-func (c *collector) forceResize(plan resizing) resizing {
-	const regions, run = 2, 5
-	step, growing := c.regions.bytes(regions), c.heapSizing.forced/run%2 == 0
+// force replaces the plan with the next forced step, if the heap has room for that.
+//
+// Upstream: MM_MemorySubSpaceTarok::performResize.
+func (z *heapSizer) force(plan resizePlan) resizePlan {
+	regions := &z.gc.regions
+	step := regions.bytes(forcedStepRegions)
+	growing := (z.forcedSteps/forcedStepsPerRun)%2 == 0
 	switch {
-	case !c.settings.Sizing.Forced:
-		return plan
-	case growing && c.regions.committed+regions <= c.regions.most:
-		plan = resizing{int64(step), hooks.ExpandForcedNursery}
-	case !growing && c.heapSize() >= c.settings.InitialHeap+step:
-		plan = resizing{-int64(step), hooks.ContractForcedNursery}
-	default:
-		return plan
+	case growing && regions.committedBytes()+step <= regions.maxBytes():
+		z.forcedSteps++
+		return resizePlan{int64(step), hooks.ExpandForcedNursery}
+	case !growing && regions.committedBytes() >= z.gc.settings.InitialHeap+step:
+		z.forcedSteps++
+		return resizePlan{-int64(step), hooks.ContractForcedNursery}
 	}
-	c.heapSizing.forced++
 	return plan
 }
 
-// expand and contract change the heap by up to n regions. They return the bytes and the time taken.
-func (c *collector) expand(n int, reason hooks.ResizeReason) (uint64, time.Duration) {
-	return c.resized(hooks.ResizeExpand, c.regions.commit(n), reason)
-}
-
-func (c *collector) contract(n int, reason hooks.ResizeReason) (uint64, time.Duration) {
-	return c.resized(hooks.ResizeContract, c.regions.decommit(n), reason)
-}
-
-func (c *collector) resized(kind hooks.ResizeType, regions int, reason hooks.ResizeReason) (uint64, time.Duration) {
-	bytes := c.regions.bytes(regions)
-	took := c.chargeResize(bytes)
-	c.systemTime += took
-	if regions > 0 {
-		c.edenSize.ideal = max(c.edenSize.ideal, c.regions.count(c.settings.Eden.Initial))
-		c.fitEden()
+// carryOut resizes the heap by whole regions, within its bounds, and fits eden to what is then free.
+//
+// Upstream: MM_MemorySubSpaceTarok::performResize.
+func (z *heapSizer) carryOut(plan resizePlan) {
+	c := z.gc
+	size := c.regions.committedBytes()
+	switch {
+	case plan.bytes > 0 && size < c.regions.maxBytes():
+		added := c.regions.commit(c.regions.spanned(uint64(plan.bytes)))
+		z.finishResize(hooks.ResizeExpand, added, plan.reason)
+		z.expandedInCycle = c.events.cycles
+	case -plan.bytes >= int64(c.regions.size) && size > c.settings.InitialHeap:
+		bytes := min(uint64(-plan.bytes), size-c.settings.InitialHeap)
+		removed := c.regions.decommit(c.regions.count(bytes))
+		z.finishResize(hooks.ResizeContract, removed, plan.reason)
 	}
-	c.reportResize(kind, hooks.SubSpaceOld, bytes, reason, took)
-	return bytes, took
+	if c.eden.regions > c.regions.freeCount() {
+		c.eden.fit()
+	}
 }
 
-func (c *collector) chargeResize(bytes uint64) time.Duration {
-	cost := c.vm.Costs.ResizeFixed + c.vm.Costs.ResizeMiB.PerMiB(bytes)
-	c.vm.Work(cost)
-	return c.vm.Duration(cost)
+// expandForSurvivors adds one region during a copy-forward, if softmx allows. It returns the bytes
+// added and the time taken.
+//
+// Upstream: MM_MemorySubSpaceTarok::collectorExpand.
+func (z *heapSizer) expandForSurvivors() (uint64, time.Duration) {
+	regions := &z.gc.regions
+	added := 0
+	if regions.committed < z.regionLimit() {
+		added = regions.commit(1)
+	}
+	took := z.finishResize(hooks.ResizeExpand, added, hooks.ExpandSatisfyCollector)
+	return regions.bytes(added), took
 }
 
-func (c *collector) reportResize(kind hooks.ResizeType, space hooks.SubSpace, bytes uint64, reason hooks.ResizeReason, took time.Duration) {
-	c.hooks.HeapResize.Fire(hooks.HeapResize{
-		ResizeType: kind, SubSpaceType: space, Amount: bytes, NewHeapSize: c.heapSize(), TimeTaken: took.Microseconds(), Reason: reason,
-	})
+// finishResize charges and reports a change of so many regions, and returns the time taken.
+func (z *heapSizer) finishResize(kind hooks.ResizeType, regions int, reason hooks.ResizeReason) time.Duration {
+	c := z.gc
+	bytes := c.regions.bytes(regions)
+	took := z.charge(bytes)
+	c.events.resizeTime += took
+	if regions > 0 {
+		c.eden.heapResized()
+	}
+	z.report(kind, hooks.SubSpaceOld, bytes, reason, took)
+	return took
 }
 
 // releaseIdlePages gives the operating system the free memory of a program that has gone idle.
-func (c *collector) releaseIdlePages(code hooks.GCCode) {
+func (z *heapSizer) releaseIdlePages(code hooks.GCCode) {
 	if code == hooks.GCIdle {
-		free := c.regions.freeBytes()
-		c.reportResize(hooks.ResizeReleaseFreePages, hooks.SubSpaceOld, free, hooks.ReleaseIdle, c.chargeResize(free))
+		free := z.gc.regions.freeBytes()
+		took := z.charge(free)
+		z.report(hooks.ResizeReleaseFreePages, hooks.SubSpaceOld, free, hooks.ReleaseIdle, took)
 	}
+}
+
+// charge lets the time pass that it takes to commit or release the bytes, and returns it.
+func (z *heapSizer) charge(bytes uint64) time.Duration {
+	v := z.gc.vm
+	cost := v.Costs.ResizeFixed + v.Costs.ResizeMiB.PerMiB(bytes)
+	v.Work(cost)
+	return v.Duration(cost)
+}
+
+func (z *heapSizer) report(
+	kind hooks.ResizeType, space hooks.SubSpace, bytes uint64, reason hooks.ResizeReason, took time.Duration,
+) {
+	z.gc.hooks.HeapResize.Fire(hooks.HeapResize{
+		ResizeType: kind, SubSpaceType: space, Amount: bytes, Reason: reason,
+		NewHeapSize: z.gc.regions.committedBytes(), TimeTaken: took.Microseconds(),
+	})
 }

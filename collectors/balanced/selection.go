@@ -4,29 +4,36 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
 
-// How many regions of middle age a partial collection takes, in percent of its nursery regions.
-// More of them free garbage sooner, and lengthen the pause.
+// A partial collection takes some regions of middle age. More of them free garbage sooner, and
+// lengthen the pause.
 const (
+	// profitablePercent is the budget for those in which the most has died, in percent of the nursery's
+	// regions. Upstream: MM_GCExtensionsBase::tarokDynamicCollectionSetSelectionPercentageBudget.
 	profitablePercent = 7
-	sampledPercent    = 3
+	// sampledPercent is the budget for those that measure how their age survives, in the same unit.
+	// Upstream: MM_GCExtensionsBase::tarokCoreSamplingPercentageBudget.
+	sampledPercent = 3
+	// minDeadPercent is how much of a region must be expected dead for it to be profitable.
+	// Upstream: MM_GCExtensionsBase::tarokCopyForwardFragmentationTarget.
+	minDeadPercent = 5
 )
 
-// leastReturnPercent is the share of a region that must be expected dead for it to be profitable.
-const leastReturnPercent = 5
-
-// collectionSet is the regions that one partial collection traces, by the reason for each.
+// collectionSet is the regions that one partial collection traces.
 type collectionSet struct {
-	regions                                   []*region
-	nursery, profitable, sampled, defragments int
+	regions []*region
+	// How many of them were chosen for each reason.
+	nursery, profitable, sampled, targets int
 }
 
+// add puts the regions in the set, and counts them.
 func (s *collectionSet) add(regions []*region) int {
 	for _, r := range regions {
-		r.fate, r.target = evacuated, false
+		r.fate = evacuated
+		r.defragmentTarget = false
 	}
 	s.regions = append(s.regions, regions...)
 	return len(regions)
@@ -40,47 +47,74 @@ func (s *collectionSet) decision() vm.Decision {
 	if s.sampled > 0 {
 		rule += ", {sampled} to measure how their age survives"
 	}
-	if s.defragments > 0 {
+	if s.targets > 0 {
 		rule += ", {defragments} to defragment them"
 	}
 	return vm.Decide("collection set", "collect", rule+".",
 		vm.Count("regions", len(s.regions)), vm.Count("young", s.nursery), vm.Count("profitable", s.profitable),
-		vm.Count("sampled", s.sampled), vm.Count("defragments", s.defragments))
+		vm.Count("sampled", s.sampled), vm.Count("defragments", s.targets))
+}
+
+// selector chooses the regions of a partial collection, and in method.go those of them that stay in place.
+type selector struct {
+	gc     *collector
+	random *exact.Rand // for Settings.InPlacePercent
 }
 
 // selectByAge chooses the nursery, and a few regions of middle age.
-func (c *collector) selectByAge(copying bool) *collectionSet {
-	s, set := &c.settings, &collectionSet{}
-	eligible := func(r *region) bool {
-		return r.fate == spared && r.cards.accurate() && (!r.pinned || !copying || r.isEden())
-	}
-	set.nursery = set.add(c.regions.where(func(r *region) bool { return eligible(r) && r.age <= s.NurseryAge }))
-	if !s.DynamicSelection {
+//
+// Upstream: MM_ProjectedSurvivalCollectionSetDelegate::createRegionCollectionSetForPartialGC.
+func (s *selector) selectByAge(copying bool) *collectionSet {
+	c := s.gc
+	set := &collectionSet{}
+	set.nursery = set.add(s.candidates(c.settings.NurseryAge, copying))
+	if !c.settings.DynamicSelection {
 		return set
 	}
-	middle := c.regions.where(func(r *region) bool { return eligible(r) && r.age < s.MaxAge })
-	profitable := c.survival.mostProfitable(middle, set.nursery*profitablePercent/100)
+	middleAged := s.candidates(c.settings.MaxAge-1, copying)
+	profitable := mostProfitable(middleAged, c.survival, set.nursery*profitablePercent/100)
 	set.profitable = set.add(profitable)
-	groups := make([][]*region, s.MaxAge)
-	for _, r := range middle {
-		groups[r.age] = append(groups[r.age], r)
-	}
+
+	unmeasured := groupByAge(middleAged, c.settings.MaxAge)
 	for _, r := range profitable {
-		groups[r.age] = nil // this group is measured already
+		unmeasured[r.age] = nil // collecting this region measures its age
 	}
-	set.sampled = set.add(coreSample(groups, set.nursery*sampledPercent/100))
+	set.sampled = set.add(coreSample(unmeasured, set.nursery*sampledPercent/100))
 	return set
 }
 
-// mostProfitable picks up to budget regions, those in which the most is expected to have died.
-func (s survival) mostProfitable(candidates []*region, budget int) []*region {
-	dead := func(r *region) uint64 { return r.occupied - min(s.projectedLive(r), r.occupied) }
-	worthwhile := slices.DeleteFunc(slices.Clone(candidates), func(r *region) bool { return dead(r)*100 <= r.Size()*leastReturnPercent })
-	slices.SortStableFunc(worthwhile, func(a, b *region) int { return cmp.Compare(dead(b), dead(a)) })
-	return worthwhile[:min(budget, len(worthwhile))]
+// candidates lists the regions, up to an age, that can still be added to the set. A copying
+// collection takes a pinned region only if it is in eden.
+//
+// Upstream: MM_ProjectedSurvivalCollectionSetDelegate::createNurseryCollectionSet.
+func (s *selector) candidates(maxAge int, copying bool) []*region {
+	return s.gc.regions.where(func(r *region) bool {
+		if copying && r.pinned && !r.isEden() {
+			return false
+		}
+		return r.age <= maxAge && !r.inCollectionSet() && r.cards.accurate()
+	})
 }
 
-// coreSample picks up to budget regions, evenly spaced within each group, largest group first.
+// mostProfitable picks up to budget regions, those in which the most is expected to have died.
+//
+// Upstream: MM_ProjectedSurvivalCollectionSetDelegate::createRateOfReturnCollectionSet.
+func mostProfitable(candidates []*region, survival survivalRates, budget int) []*region {
+	dead := func(r *region) uint64 { return exact.Excess(r.occupied, survival.projectLive(r)) }
+	var profitable []*region
+	for _, r := range candidates {
+		if dead(r)*100 > r.Size()*minDeadPercent {
+			profitable = append(profitable, r)
+		}
+	}
+	slices.SortStableFunc(profitable, func(a, b *region) int { return cmp.Compare(dead(b), dead(a)) })
+	return profitable[:min(budget, len(profitable))]
+}
+
+// coreSample picks up to budget regions from groups of one age each. The largest group goes first,
+// and each gets its share of what is left of the budget, but at least one.
+//
+// Upstream: MM_ProjectedSurvivalCollectionSetDelegate::createCoreSamplingCollectionSet.
 func coreSample(groups [][]*region, budget int) (picked []*region) {
 	slices.SortStableFunc(groups, func(a, b []*region) int { return cmp.Compare(len(b), len(a)) })
 	total := 0
@@ -92,67 +126,18 @@ func coreSample(groups [][]*region, budget int) (picked []*region) {
 		if left == 0 || len(group) == 0 {
 			break
 		}
-		n := max(min(left*len(group)/total, len(group)), 1)
-		for i := 1; i <= n; i++ {
-			picked = append(picked, group[(i*len(group)-1)/n])
-		}
+		share := max(min(left*len(group)/total, len(group)), 1)
+		picked = append(picked, evenlySpaced(group, share)...)
 	}
 	return picked
 }
 
-// chooseMethod says whether a partial collection copies, and if not, why.
-func chooseMethod(markCompactOnly, calibrated bool, freeRegions int) (bool, hooks.MarkCompactReason, vm.Decision) {
-	const topic, inPlace = "partial method", "mark and compact"
-	free := vm.Count("free", freeRegions)
-	switch {
-	case !calibrated:
-		return false, hooks.MarkCompactCalibration, vm.Decide(topic, inPlace,
-			"The speed of marking is not known yet, so this collection marks in place to measure it, though {free} regions are free.", free)
-	case markCompactOnly:
-		return false, hooks.MarkCompactRoutine, vm.Decide(topic, inPlace,
-			"The options forbid copying, so this collection marks in place, though {free} regions are free.", free)
-	case freeRegions == 0:
-		return false, hooks.MarkCompactInsufficientSpace, vm.Decide(topic, inPlace,
-			"With {free} regions free there is nowhere to copy to, so this collection marks in place.", free)
+// evenlySpaced cuts the group into n equal parts, and picks the last region of each.
+//
+// Upstream: MM_ProjectedSurvivalCollectionSetDelegate::selectRegionsForBudget.
+func evenlySpaced(group []*region, n int) (picked []*region) {
+	for part := 1; part <= n; part++ {
+		picked = append(picked, group[(part*len(group)-1)/n])
 	}
-	return true, hooks.MarkCompactRoutine, vm.Decide(topic, "copy forward", "There are {free} free regions, so survivors are copied.", free)
-}
-
-// edenToKeep is how many eden regions to mark in place, so that the survivors of the others fit.
-func edenToKeep(survivors, edenSurvival float64, free, eden int) (int, vm.Decision) {
-	keep := eden
-	if short := survivors - float64(free); short < edenSurvival*float64(eden) {
-		keep = int(short / edenSurvival)
-	}
-	return keep, vm.Decide("partial method", "hybrid",
-		"Survivors usually fill {survivors} regions and only {free} are free, so {keep} eden regions are marked in place and the rest are copied.",
-		vm.Count("survivors", survivors), vm.Count("free", free), vm.Count("keep", keep))
-}
-
-// keepInPlace chooses the regions of the set that are marked and not copied, and counts them.
-func (c *collector) keepInPlace(set *collectionSet, copying bool) (kept int) {
-	h, reserve := &c.history, 0
-	survivors, free := c.survivorsToCopy(), c.regions.freeCount()
-	if copying && (h.abortedInPhase || h.justMarked) && survivors > float64(free) {
-		var decision vm.Decision
-		reserve, decision = edenToKeep(survivors, h.edenSurvival, free, c.edenSize.regions)
-		c.vm.Explain(decision)
-	}
-	for _, r := range set.regions {
-		switch {
-		case !copying || r.pinned || c.chance.IntN(100) < c.settings.InPlacePercent:
-		case reserve > 0 && r.isEden():
-			reserve--
-		default:
-			continue
-		}
-		r.fate = markedInPlace
-		kept++
-	}
-	return kept
-}
-
-// survivorsToCopy is the regions that a partial collection usually needs to copy into.
-func (c *collector) survivorsToCopy() float64 {
-	return c.history.survivorRegions * float64(100-c.settings.InPlacePercent) / 100
+	return picked
 }

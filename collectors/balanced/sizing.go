@@ -7,114 +7,178 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// occupancy is what the choice to resize the heap rests on. Sizes are in bytes.
-type occupancy struct {
-	size, region uint64
-	least, most  uint64 // the bounds on size
-	softMx       uint64 // 0 if there is none
+// The heap's size is judged by a score, on the scale of the percent of time in collection. The heap
+// grows when the score is over MaxTime, and shrinks when it is under MinTime.
+const (
+	// gcTimeWeight is the share of the score that comes from the time in global work. The rest comes
+	// from the lack of free memory. Upstream: GMP_OVERHEAD_WEIGHT.
+	gcTimeWeight = 0.4
+	// scarcityPercent is the free percent at which scarcity doubles the memory score.
+	// Upstream: MM_MemorySubSpaceTarok::mapMemoryPercentageToGcOverhead.
+	scarcityPercent = 10
+	// fullHeapScore is the memory score when nothing is free. Upstream: the same function.
+	fullHeapScore = 100
+)
+
+// The search for a size with a good score, and what is done if it finds none.
+//
+// Upstream: MM_MemorySubSpaceTarok::getHeapSizeWithinBounds.
+const (
+	// searchDivisor limits the search to this part of the heap when growing, and of the free memory
+	// when shrinking.
+	searchDivisor = 4
+	// scoreMargin is how many points under MaxTime a good score is.
+	scoreMargin = 0.1
+	// If no size is good, the heap grows by growthPercentPerPoint for each point over MaxTime, and for
+	// at least minExcessPoints.
+	growthPercentPerPoint = 2
+	minExcessPoints       = 5
+)
+
+// heapState is what the choice to resize the heap rests on. Sizes are in bytes.
+type heapState struct {
+	size, regionSize uint64
+	minSize, maxSize uint64
+	softMx           uint64 // 0 if there is none
 	// tenure is the heap less what eden and its survivors need, and freeTenure its free part.
 	tenure, freeTenure uint64
-	// needed is the regions that the waiting allocation may take, and free the regions that there are.
-	needed, free uint64
-	// gcPercent is the share of the time that global work takes. If scales is set, it falls in
-	// proportion as freeTenure rises.
-	gcPercent float64
-	scales    bool
-	// measured says that a global mark has just told how much is really free.
-	measured bool
-	// mayShrink is false soon after growth, and when an explicit collection found the heap full.
-	mayShrink bool
+	// needed is the bytes of the regions that the waiting allocation may take, and freeRegions those of
+	// the free ones.
+	needed, freeRegions uint64
+	// gcPercent is the share of the time that global work takes. If gcPercentScales is set, it is taken
+	// to fall in proportion as freeTenure rises.
+	gcPercent       float64
+	gcPercentScales bool
+	// justMarked says that a global mark has just told how much is really free.
+	justMarked bool
+	mayShrink  bool
 }
 
-// resizing is a planned change of size. The zero value plans none.
-type resizing struct {
+// resizePlan is a change of size. The zero value plans none.
+type resizePlan struct {
 	bytes  int64
 	reason hooks.ResizeReason
 }
 
-// score blends the time in collection with the lack of free memory, for a heap changed by so many
-// bytes. It is on the scale of the first, so it belongs between MinTime and MaxTime.
-func (s SizingSettings) score(o occupancy, change int64) float64 {
-	// The free percent is pressed against by (free + steepness) / free, which soars near 0.
-	const timeWeight, steepness, worst = 0.4, 10, 100
-	free, tenure := float64(o.freeTenure)+float64(change), float64(o.tenure)+float64(change)
-	gcPercent, memory := o.gcPercent, float64(worst)
-	if o.scales && o.freeTenure > 0 {
-		gcPercent = gcPercent * float64(o.freeTenure) / max(free, 1)
+// score is the score that the heap would have after a change of so many bytes.
+//
+// Upstream: MM_MemorySubSpaceTarok::calculateHybridHeapOverhead.
+func (s SizingSettings) score(h heapState, change int64) float64 {
+	free := float64(h.freeTenure) + float64(change)
+	tenure := float64(h.tenure) + float64(change)
+	gcPercent := h.gcPercent
+	if h.gcPercentScales && h.freeTenure > 0 {
+		gcPercent = gcPercent * float64(h.freeTenure) / max(free, 1)
 	}
-	if free > 0 && tenure > 0 {
-		percent := 100 * free / tenure
-		linear := float64(s.MaxTime) - (percent-float64(s.MinFree))*float64(s.MaxTime-s.MinTime)/float64(s.MaxFree-s.MinFree)
-		memory = max(linear*(percent+steepness)/percent, 0)
-	}
-	return exact.Average(gcPercent, memory, timeWeight)
+	return exact.Average(gcPercent, s.memoryScore(free, tenure), gcTimeWeight)
 }
 
-// search goes a region at a time, up to limit bytes in the direction of step, for a good score.
-func (s SizingSettings) search(o occupancy, step int64, limit uint64) (int64, bool) {
-	const margin = 0.1
-	for n := int64(1); uint64(n)*o.region <= limit; n++ {
-		if score := s.score(o, n*step); score >= float64(s.MinTime) && score <= float64(s.MaxTime)-margin {
-			return n * step, true
+// memoryScore falls along a line, from MaxTime at MinFree percent free to MinTime at MaxFree. That
+// is multiplied by a factor that is near 1 in an empty heap and has no bound in a full one, so that
+// a nearly full heap grows whatever its time in collection.
+//
+// Upstream: MM_MemorySubSpaceTarok::mapMemoryPercentageToGcOverhead.
+func (s SizingSettings) memoryScore(free, tenure float64) float64 {
+	if free <= 0 || tenure <= 0 {
+		return fullHeapScore
+	}
+	freePercent := 100 * free / tenure
+	timeBand, freeBand := float64(s.MaxTime-s.MinTime), float64(s.MaxFree-s.MinFree)
+	linear := float64(s.MaxTime) - (freePercent-float64(s.MinFree))*timeBand/freeBand
+	return max(linear*(freePercent+scarcityPercent)/freePercent, 0)
+}
+
+// search returns the fewest bytes, in whole regions up to limit, that give a good score. Direction is
+// 1 to add them to the heap, and -1 to take them away.
+//
+// Upstream: MM_MemorySubSpaceTarok::getHeapSizeWithinBounds.
+func (s SizingSettings) search(h heapState, direction int64, limit uint64) (bytes uint64, found bool) {
+	for bytes = h.regionSize; bytes <= limit; bytes += h.regionSize {
+		score := s.score(h, direction*int64(bytes))
+		if score >= float64(s.MinTime) && score <= float64(s.MaxTime)-scoreMargin {
+			return bytes, true
 		}
 	}
 	return 0, false
 }
 
-func (s SizingSettings) growth(o occupancy, score float64) uint64 {
-	const leastPercent = 5
-	if change, found := s.search(o, int64(o.region), o.size/4); found {
-		return uint64(change)
+// growth is the bytes that a heap with too high a score should gain. Without a fresh global mark it
+// is 0, unless the heap is full.
+//
+// Upstream: MM_MemorySubSpaceTarok::calculateExpansionSizeInternal.
+func (s SizingSettings) growth(h heapState, score float64) uint64 {
+	if score <= float64(s.MaxTime) || (!h.justMarked && h.freeTenure > 0) {
+		return 0
 	}
-	return uint64(min(float64(o.size)*2*max(score-float64(s.MaxTime), leastPercent)/100, float64(o.most)))
+	bytes, found := s.search(h, 1, h.size/searchDivisor)
+	if !found {
+		excess := max(score-float64(s.MaxTime), minExcessPoints)
+		bytes = uint64(min(float64(h.size)*growthPercentPerPoint*excess/100, float64(h.maxSize)))
+	}
+	return s.boundExpansion(bytes)
 }
 
-func (s SizingSettings) shrinkage(o occupancy, score float64) uint64 {
-	if change, found := s.search(o, -int64(o.region), o.freeTenure/4); found {
-		return uint64(-change)
+// shrinkage is the bytes that a heap with too low a score should lose. If no size is good, that is a
+// percent for each point under MinTime.
+//
+// Upstream: MM_MemorySubSpaceTarok::calculateTargetContractSize.
+func (s SizingSettings) shrinkage(h heapState, score float64) uint64 {
+	if bytes, found := s.search(h, -1, h.freeTenure/searchDivisor); found {
+		return bytes
 	}
-	return exact.RoundDown(uint64(float64(o.size)*max(float64(s.MinTime)-score, 0)/100), o.region)
+	shortfall := max(float64(s.MinTime)-score, 0)
+	return exact.RoundDown(uint64(float64(h.size)*shortfall/100), h.regionSize)
 }
 
-func (s SizingSettings) step(amount uint64) uint64 {
-	return sizing.Step(amount, s.MinExpansion, s.MaxExpansion, 0)
+// boundExpansion applies MinExpansion and MaxExpansion.
+//
+// Upstream: MM_MemorySubSpaceTarok::adjustExpansionWithinFreeLimits.
+func (s SizingSettings) boundExpansion(bytes uint64) uint64 {
+	return sizing.Step(bytes, s.MinExpansion, s.MaxExpansion, 0)
 }
 
 // decide plans a resize. The caller clips an expansion to softmx.
-func (s SizingSettings) decide(o occupancy) (resizing, vm.Decision) {
-	score := s.score(o, 0)
-	explain := func(outcome, rule string, amount uint64, limit vm.Number) vm.Decision {
-		return vm.Decide("resize", outcome, rule, vm.Bytes("free", o.freeTenure), vm.Bytes("tenure", o.tenure),
-			vm.Percent("time", o.gcPercent), vm.Count("score", score), vm.Bytes("amount", amount), limit)
+//
+// Upstream: MM_MemorySubSpaceTarok::calculateHeapSizeChange.
+func (s SizingSettings) decide(h heapState) (resizePlan, vm.Decision) {
+	const keep = "keep the size"
+	const figures = "Outside eden, {free} of {tenure} is free and global work takes {time} of the time. " +
+		"That scores {score}, which is "
+	score := s.score(h, 0)
+	explain := func(outcome string, amount uint64, limit vm.Number, rule string) vm.Decision {
+		return vm.Decide("resize", outcome, rule, vm.Bytes("free", h.freeTenure), vm.Bytes("tenure", h.tenure),
+			vm.Percent("time", h.gcPercent), vm.Count("score", score), vm.Bytes("amount", amount), limit)
 	}
-	const figures = "Outside eden, {free} of {tenure} is free and global work takes {time} of the time. That scores {score}"
-	var growth uint64
 	high, low := vm.Count("limit", s.MaxTime), vm.Count("limit", s.MinTime)
-	if score > float64(s.MaxTime) && (o.measured || o.freeTenure == 0) {
-		growth = s.step(s.growth(o, score))
-	}
-	canShrink := o.mayShrink && o.size > o.least && (o.needed == 0 || o.needed < o.free)
+	growth := s.growth(h, score)
+	canGrow := h.size < h.maxSize
+	canShrink := h.mayShrink && h.size > h.minSize && (h.needed == 0 || h.needed < h.freeRegions)
+
 	switch {
-	case o.needed > o.free && o.size < o.most:
-		growth = s.step(max(growth, o.needed))
-		return resizing{int64(growth), hooks.ExpandSatisfyAllocation}, explain("expand",
-			"The waiting allocation needs {needed} of regions, which are not free, so the heap asks for {amount} more.", growth, vm.Bytes("needed", o.needed))
-	case canShrink && o.softMx != 0 && o.size > o.softMx:
-		return resizing{-int64(o.size - o.softMx), hooks.ContractSoftMx}, explain("contract",
-			"The heap is {amount} over its soft limit of {limit}.", o.size-o.softMx, vm.Bytes("limit", o.softMx))
-	case growth > 0 && o.size < o.most:
-		return resizing{int64(growth), hooks.ExpandFreeSpaceOrGCRatio}, explain("expand",
-			figures+", which is over {limit}, so the heap asks for {amount} more.", growth, high)
+	case canGrow && h.needed > h.freeRegions:
+		growth = s.boundExpansion(max(growth, h.needed))
+		return resizePlan{int64(growth), hooks.ExpandSatisfyAllocation},
+			explain("expand", growth, vm.Bytes("needed", h.needed),
+				"The waiting allocation needs {needed} of regions, which are not free, so the heap asks for {amount} more.")
+	case canShrink && h.softMx != 0 && h.size > h.softMx:
+		over := h.size - h.softMx
+		return resizePlan{-int64(over), hooks.ContractSoftMx},
+			explain("contract", over, vm.Bytes("limit", h.softMx), "The heap is {amount} over its soft limit of {limit}.")
+	case canGrow && growth > 0:
+		return resizePlan{int64(growth), hooks.ExpandFreeSpaceOrGCRatio},
+			explain("expand", growth, high, figures+"over {limit}, so the heap asks for {amount} more.")
 	case growth > 0:
-		return resizing{}, explain("keep the size", figures+", which is over {limit}, but the heap is at its largest.", 0, high)
-	case !o.measured:
-		return resizing{}, explain("keep the size", "About {free} is free outside eden, and only a global mark can tell for sure, so the heap waits for one.", 0, high)
+		return resizePlan{}, explain(keep, 0, high, figures+"over {limit}, but the heap is at its largest.")
+	case !h.justMarked:
+		return resizePlan{}, explain(keep, 0, high,
+			"About {free} is free outside eden, and only a global mark can tell for sure, so the heap waits for one.")
 	case score >= float64(s.MinTime):
-		return resizing{}, explain("keep the size", figures+", which is no reason to grow or shrink.", 0, low)
+		return resizePlan{}, explain(keep, 0, low, figures+"no reason to grow or shrink.")
 	}
-	if amount := s.shrinkage(o, score); canShrink && amount > 0 {
-		return resizing{-int64(amount), hooks.ContractFreeSpaceOrGCRatio}, explain("contract",
-			figures+", which is under {limit}, so the heap gives back {amount}.", amount, low)
+	if shrinkage := s.shrinkage(h, score); canShrink && shrinkage > 0 {
+		return resizePlan{-int64(shrinkage), hooks.ContractFreeSpaceOrGCRatio},
+			explain("contract", shrinkage, low, figures+"under {limit}, so the heap gives back {amount}.")
 	}
-	return resizing{}, explain("keep the size", figures+", which is under {limit}, but the heap is too small, or has grown too lately, to give a region back.", 0, low)
+	return resizePlan{}, explain(keep, 0, low,
+		figures+"under {limit}, but the heap is too small, or has grown too lately, to give a region back.")
 }

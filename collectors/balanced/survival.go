@@ -2,91 +2,139 @@ package balanced
 
 import "github.com/heapsim/heapsim/internal/exact"
 
-// ageGroup is what is known of the regions of one age. Each rate is a share of the bytes.
-type ageGroup struct {
-	// collected survive when such a region is collected, and perPartial from one partial collection
-	// to the next, whether it is collected or not.
-	collected, perPartial float64
-	// lasting is collected, lowered toward what the older groups keep: the share that lives long.
-	lasting float64
+const (
+	// newSampleWeight is the share that a sample of a whole age has in that age's perPartial rate.
+	// Upstream: MM_CompactGroupPersistentStats::updateProjectedSurvivalRate.
+	newSampleWeight = 0.2
+	// minSampleRate is the least share that such a sample can say has survived. Upstream: the same function.
+	minSampleRate = 0.01
+	// olderAgesWeight is the share that the older ages have in an age's longTerm rate.
+	// Upstream: MM_CompactGroupPersistentStats::deriveWeightedSurvivalRates.
+	olderAgesWeight = 0.7
+)
+
+// ageSurvival is how the objects in regions of one age survive. Each rate is a share of their bytes.
+type ageSurvival struct {
+	// whenCollected is found live when such a region is collected. Upstream: _historicalSurvivalRate.
+	whenCollected float64
+	// perPartial lives from one partial collection to the next, whether its region is collected or not.
+	// Upstream: _projectedInstantaneousSurvivalRate.
+	perPartial float64
+	// longTerm is whenCollected, lowered toward the rates of the older ages. Upstream: _weightedSurvivalRate.
+	longTerm float64
 }
 
-// survival holds the groups, by age.
-type survival []ageGroup
+// survivalRates is indexed by age.
+type survivalRates []ageSurvival
 
-func newSurvival(maxAge int) survival {
-	groups := make(survival, maxAge+1)
-	for age := range groups {
-		groups[age] = ageGroup{collected: 1, perPartial: 1, lasting: 1}
+// newSurvivalRates assumes that everything survives, until a collection shows otherwise.
+func newSurvivalRates(maxAge int) survivalRates {
+	rates := make(survivalRates, maxAge+1)
+	for age := range rates {
+		rates[age] = ageSurvival{whenCollected: 1, perPartial: 1, longTerm: 1}
 	}
-	return groups
+	return rates
 }
 
-// sample is what one collection saw of one group, in bytes.
-type sample struct {
-	// group is all of its regions. Of those that were collected, before is what they held, expected
-	// what was thought to be live one partial collection earlier, and after what was.
-	group, before, expected, after uint64
+// survivalSample is what one collection saw of one age.
+type survivalSample struct {
+	totalBytes     uint64 // in all regions of that age
+	collectedBytes uint64 // in those that were collected
+	projectedBytes uint64 // of these, thought to be live one partial collection earlier
+	survivedBytes  uint64 // of these, found to be live
 }
 
-// learn weighs each group's sample by how much of the group it covers.
-func (s survival) learn(samples []sample) {
-	// A whole group's sample counts for newRate in perPartial, and the older groups for older in lasting.
-	const newRate, leastRate, older = 0.2, 0.01, 0.7
-	lasting := 1.0
-	for age := len(s) - 1; age >= 0; age-- {
-		g, seen := &s[age], samples[age]
-		if seen.before > 0 {
-			covered := ratio(seen.before, seen.group)
-			g.collected = exact.Average(g.collected, ratio(seen.after, seen.before), 1-covered)
-			g.perPartial = exact.Average(g.perPartial, max(ratio(seen.after, seen.expected), leastRate), 1-float64(newRate*covered))
-		}
-		lasting = min(exact.Average(lasting, g.collected, older), g.collected)
-		g.lasting = lasting
+// sampleBefore begins a sample of each age, before some regions are collected. The caller adds what
+// survived, and passes the samples to learn.
+//
+// Upstream: MM_CompactGroupPersistentStats::updateStatsBeforeCopyForward.
+func (s survivalRates) sampleBefore(all *regionTable, collected []*region) []survivalSample {
+	samples := make([]survivalSample, len(s))
+	for r := range all.withObjects() {
+		samples[r.age].totalBytes += r.occupied
 	}
-}
-
-// ratio is part over whole, and at most 1.
-func ratio(part, whole uint64) float64 {
-	if part >= whole {
-		return 1
-	}
-	return float64(part) / float64(whole)
-}
-
-// worth is the share of the work of moving a region's objects that is not wasted on ones that are
-// about to die anyway.
-func (s survival) worth(r *region) float64 {
-	return 1 - float64((1-s[r.age].lasting)*(1-r.emptiness()))
-}
-
-// expected is the bytes that collecting the regions is likely to find live.
-func (s survival) expected(regions []*region) (bytes uint64) {
-	for _, r := range regions {
-		bytes += uint64(float64(r.occupied) * s[r.age].collected)
-	}
-	return bytes
-}
-
-// sampleBefore measures the groups before the regions are collected.
-func (c *collector) sampleBefore(regions []*region) []sample {
-	samples := make([]sample, len(c.survival))
-	for r := range c.regions.withObjects() {
-		samples[r.age].group += r.occupied
-	}
-	for _, r := range regions {
+	for _, r := range collected {
 		r.survived = 0
-		samples[r.age].before += r.occupied
+		sample := &samples[r.age]
+		sample.collectedBytes += r.occupied
 		if r.isEden() {
-			samples[r.age].expected += r.occupied
+			sample.projectedBytes += r.occupied // every object was live when it was allocated
 		} else {
-			samples[r.age].expected += r.projected
+			sample.projectedBytes += r.projectedLive
 		}
 	}
 	return samples
 }
 
-// projectedLive is the guess at the region's live bytes now, one partial collection after the last.
-func (s survival) projectedLive(r *region) uint64 {
-	return uint64(float64(r.projected) * s[r.age].perPartial)
+// learn takes in a sample of each age.
+func (s survivalRates) learn(samples []survivalSample) {
+	for age, sample := range samples {
+		if sample.collectedBytes > 0 {
+			s[age].learn(sample)
+		}
+	}
+	s.deriveLongTerm()
+}
+
+// learn weighs a sample by how much of the age it covers.
+//
+// Upstream: MM_CompactGroupPersistentStats::updateProjectedSurvivalRate.
+func (a *ageSurvival) learn(sample survivalSample) {
+	covered := shareOf(sample.collectedBytes, sample.totalBytes)
+	ofCollected := shareOf(sample.survivedBytes, sample.collectedBytes)
+	ofProjected := max(shareOf(sample.survivedBytes, sample.projectedBytes), minSampleRate)
+	a.whenCollected = exact.Average(a.whenCollected, ofCollected, 1-covered)
+	a.perPartial = exact.Average(a.perPartial, ofProjected, 1-float64(newSampleWeight*covered))
+}
+
+// deriveLongTerm works down from the greatest age.
+//
+// Upstream: MM_CompactGroupPersistentStats::deriveWeightedSurvivalRates.
+func (s survivalRates) deriveLongTerm() {
+	older := 1.0
+	for age := len(s) - 1; age >= 0; age-- {
+		own := s[age].whenCollected
+		s[age].longTerm = min(exact.Average(older, own, olderAgesWeight), own)
+		older = s[age].longTerm
+	}
+}
+
+// usefulWorkShare is the share of the work of moving a region's objects that is not wasted on ones
+// that will soon die anyway.
+//
+// Upstream: MM_ReclaimDelegate::deriveCompactScore.
+func (s survivalRates) usefulWorkShare(r *region) float64 {
+	return 1 - float64((1-s[r.age].longTerm)*(1-r.emptiness()))
+}
+
+// expectedSurvivors is the bytes that collecting the regions is likely to find live.
+//
+// Upstream: MM_CopyForwardDelegate::estimateRequiredSurvivorBytes.
+func (s survivalRates) expectedSurvivors(regions ...*region) (bytes uint64) {
+	for _, r := range regions {
+		bytes += uint64(float64(r.occupied) * s[r.age].whenCollected)
+	}
+	return bytes
+}
+
+// projectLive is the guess at the region's live bytes, one partial collection after the last guess.
+func (s survivalRates) projectLive(r *region) uint64 {
+	return uint64(float64(r.projectedLive) * s[r.age].perPartial)
+}
+
+// decayProjections moves every region's guess on by one partial collection.
+//
+// Upstream: MM_CompactGroupPersistentStats::decayProjectedLiveBytesForRegions.
+func (s survivalRates) decayProjections(all *regionTable) {
+	for r := range all.withObjects() {
+		r.projectedLive = s.projectLive(r)
+	}
+}
+
+// shareOf is part over whole, and at most 1.
+func shareOf(part, whole uint64) float64 {
+	if part >= whole {
+		return 1
+	}
+	return float64(part) / float64(whole)
 }

@@ -8,149 +8,187 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// A copy cache is a tenth of what its age group has copied or expects to, within these bounds in
-// bytes. Larger ones are refilled less often, and leave more unused.
 const (
-	leastCache = 8 << 10
-	mostCache  = 128 << 10
+	// minCacheBytes and maxCacheBytes bound a copy cache. A larger one is refilled less often, and
+	// leaves more unused. Upstream: DEFAULT_SCAN_CACHE_MINIMUM_SIZE and DEFAULT_SCAN_CACHE_MAXIMUM_SIZE.
+	minCacheBytes = 8 << 10
+	maxCacheBytes = 128 << 10
+	// cacheShare is how many copy caches an age's survivors should fill. Upstream: one over twice
+	// MM_GCExtensionsBase::tarokCopyForwardFragmentationTarget.
 	cacheShare = 10
+	// maxCachedObjectBytes is the largest object for which a new cache is taken. Any free entry holds
+	// one. Upstream: MM_GCExtensionsBase::tlhSurvivorDiscardThreshold.
+	maxCachedObjectBytes = minFreeEntryBytes
+	// minReusableBytes is the free memory that a region outside the collection set needs to take
+	// survivors. Upstream: DEFAULT_SURVIVOR_MINIMUM_FREESIZE.
+	minReusableBytes = 2048
 )
 
-// leastReusable is the free bytes that a region outside the collection set must have to take survivors.
-const leastReusable = 2048
-
-// destination is where the survivors of one age go.
+// destination is where the survivors of one age go. Upstream calls an age a compact group.
 type destination struct {
-	// Small objects go through the cache, which began at base. Others go one by one through single.
+	age int
+	// regions is those of this age that may have room.
+	regions []*region
+	// Objects are copied into cache, which began at cacheStart. A large one that does not fit gets room
+	// of its own, in single.
 	cache, single *heap.Buffer
-	base          heap.Address
-	open          []*region // that may have room
-	copied        uint64
-	expected      uint64 // by one thread
+	cacheStart    heap.Address
+	copiedBytes   uint64
+	expectedBytes uint64 // for one GC thread
+	// counts is the statistics of eden, or those that all other ages share.
+	counts *hooks.CopyCounts
 }
 
-// survivorSpace hands out the memory that one copy-forward copies into.
-type survivorSpace struct {
-	*collector
-	stats *hooks.CopyForwardStats
-	ages  []destination
-	// fresh counts the free regions taken.
-	fresh int
+// cacheSize is the bytes to ask for in the next cache.
+//
+// Upstream: MM_CopyForwardScheme::getDesiredCopyCacheSize.
+func (d *destination) cacheSize() uint64 {
+	size := max(d.copiedBytes, d.expectedBytes) / cacheShare
+	size = min(max(size, minCacheBytes), maxCacheBytes)
+	return size - size%heap.Alignment
 }
 
-func (c *collector) newSurvivorSpace(set []*region, stats *hooks.CopyForwardStats) survivorSpace {
-	ages := make([]destination, len(c.survival))
-	for r := range c.regions.withObjects() {
-		if r.fate == spared && r.cards.accurate() && r.free.Free() >= leastReusable {
-			ages[r.age].open = append(ages[r.age].open, r)
-		}
-	}
-	for i, r := range set {
-		d := &ages[r.age]
-		d.expected += c.survival.expected(set[i:i+1]) / uint64(c.vm.GCThreads())
-		if d.cache == nil {
-			d.cache, d.single = c.heap.NewBuffer(), c.heap.NewBuffer()
-		}
-	}
-	return survivorSpace{collector: c, stats: stats, ages: ages}
-}
-
-func (s *survivorSpace) counts(age int) *hooks.CopyCounts {
-	if age == 0 {
-		return &s.stats.Eden
-	}
-	return &s.stats.Other
-}
-
-// refill returns a buffer with room for an object of that age whose cache has none, or nil.
-func (s *survivorSpace) refill(age int, size uint64) *heap.Buffer {
-	d := &s.ages[age]
-	if size <= minFreeEntry {
-		s.retireCache(age)
-	}
-	for i := 0; i < len(d.open) || s.openRegion(age); {
-		r := d.open[i]
-		if buffer := s.reserve(age, r, size); buffer != nil {
-			return buffer
-		}
-		if size > leastCache && r.free.Free() > 0 {
-			i++ // smaller objects may fit yet
-		} else {
-			d.open = slices.Delete(d.open, i, i+1)
-		}
-	}
-	return nil
-}
-
-// reserve takes a cache from the region, or room for one object if a free entry might not hold it.
-func (s *survivorSpace) reserve(age int, r *region, size uint64) *heap.Buffer {
-	d, before := &s.ages[age], r.free.Free()
-	if size <= minFreeEntry {
-		wanted := min(max(max(d.copied, d.expected)/cacheShare, leastCache), mostCache)
-		stretch, ok := r.free.AllocateUpTo(wanted - wanted%heap.Alignment)
-		if !ok {
-			return nil
-		}
-		d.cache.Reset(stretch)
-		d.base = stretch.Start
-		return d.cache
-	}
-	a, ok := r.free.Allocate(size)
-	if !ok {
+// takeCache makes a free entry of the region the cache. It is nil if the region has none.
+//
+// Upstream: MM_CopyForwardScheme::reserveMemoryForCache.
+func (d *destination) takeCache(r *region) *heap.Buffer {
+	memory, found := r.free.AllocateUpTo(d.cacheSize())
+	if !found {
 		return nil
 	}
-	r.fill(size)
-	s.counts(age).DiscardedBytes += before - r.free.Free() - size
+	d.cache.Reset(memory)
+	d.cacheStart = memory.Start
+	return d.cache
+}
+
+// takeSingle takes room for one object from the region. It is nil if no free entry holds it.
+//
+// Upstream: MM_CopyForwardScheme::reserveMemoryForObject.
+func (d *destination) takeSingle(r *region, size uint64) *heap.Buffer {
+	freeBefore := r.free.Free()
+	a, found := r.free.Allocate(size)
+	if !found {
+		return nil
+	}
+	r.addSurvivors(size)
+	d.counts.DiscardedBytes += freeBefore - r.free.Free() - size
 	d.single.Reset(heap.Range{Start: a, End: a + size})
 	return d.single
 }
 
-// fill counts survivors that have been put in the region.
-func (r *region) fill(bytes uint64) {
-	r.occupied += bytes
-	r.projected += bytes
+// survivorSpace hands out the memory that one copy-forward copies into.
+type survivorSpace struct {
+	gc           *collector
+	stats        *hooks.CopyForwardStats
+	byAge        []destination
+	freshRegions int // taken from the free ones
 }
 
-// openRegion adds an empty region to those of an age, growing the heap for it if need be.
-func (s *survivorSpace) openRegion(age int) bool {
-	if s.regions.freeCount() == 0 && s.regions.committed < s.regions.most {
-		bytes, took := s.expand(min(max(s.regionLimit()-s.regions.committed, 0), 1), hooks.ExpandSatisfyCollector)
+// newSurvivorSpace offers the set's survivors the free memory of the regions that are not collected.
+//
+// Upstream: MM_CopyForwardScheme::insertFreeMemoryCandidate.
+func newSurvivorSpace(c *collector, set []*region, stats *hooks.CopyForwardStats) survivorSpace {
+	byAge := make([]destination, len(c.survival))
+	for age := range byAge {
+		byAge[age] = destination{age: age, counts: &stats.Other}
+	}
+	byAge[0].counts = &stats.Eden
+
+	for r := range c.regions.withObjects() {
+		if !r.inCollectionSet() && r.cards.accurate() && r.free.Free() >= minReusableBytes {
+			byAge[r.age].regions = append(byAge[r.age].regions, r)
+		}
+	}
+	for _, r := range set {
+		d := &byAge[r.age]
+		d.expectedBytes += c.survival.expectedSurvivors(r) / uint64(c.vm.GCThreads())
+		if d.cache == nil {
+			d.cache = c.heap.NewBuffer()
+			d.single = c.heap.NewBuffer()
+		}
+	}
+	return survivorSpace{gc: c, stats: stats, byAge: byAge}
+}
+
+// refill returns a buffer for an object that the destination's cache cannot hold. It is nil if the
+// heap has no room.
+//
+// Upstream: MM_CopyForwardScheme::reserveMemoryForCopy.
+func (s *survivorSpace) refill(d *destination, size uint64) *heap.Buffer {
+	cached := size <= maxCachedObjectBytes
+	if cached {
+		s.retireCache(d)
+	}
+	for next := 0; ; {
+		if next == len(d.regions) {
+			added := s.addFreshRegion(d)
+			if !added {
+				return nil
+			}
+		}
+		r := d.regions[next]
+		var buffer *heap.Buffer
+		if cached {
+			buffer = d.takeCache(r)
+		} else {
+			buffer = d.takeSingle(r, size)
+		}
+		switch {
+		case buffer != nil:
+			return buffer
+		case size > minCacheBytes && r.free.Free() > 0:
+			next++ // smaller objects may fit yet
+		default:
+			d.regions = slices.Delete(d.regions, next, next+1)
+		}
+	}
+}
+
+// addFreshRegion gives the destination an empty region, and reports false if none can be had.
+//
+// Upstream: MM_CopyForwardScheme::acquireEmptyRegion.
+func (s *survivorSpace) addFreshRegion(d *destination) bool {
+	c := s.gc
+	if c.regions.freeCount() == 0 && c.regions.committed < c.regions.maxCount {
+		bytes, took := c.sizer.expandForSurvivors()
 		s.stats.Expansion.Count++
 		s.stats.Expansion.Bytes += bytes
 		s.stats.Expansion.TimeTaken += took.Microseconds()
 	}
-	r := s.takeRegion(age)
+	r := c.takeRegion(d.age)
 	if r == nil {
 		return false
 	}
-	s.ages[age].open = append(s.ages[age].open, r)
-	s.fresh++
+	d.regions = append(d.regions, r)
+	s.freshRegions++
 	return true
 }
 
 // retireCache gives the unused part of a cache back to its region, if that is worth keeping.
-func (s *survivorSpace) retireCache(age int) {
-	d := &s.ages[age]
-	rest := d.cache.Reset(heap.Range{})
-	if rest.End == 0 {
-		return
+//
+// Upstream: MM_CopyForwardScheme::clearCache.
+func (s *survivorSpace) retireCache(d *destination) {
+	unused := d.cache.Reset(heap.Range{})
+	if unused.End == 0 {
+		return // there was no cache
 	}
-	r := s.regions.at(d.base)
-	r.fill(rest.Start - d.base)
-	if rest.Size() >= minFreeEntry {
-		r.free.Add(rest)
+	r := s.gc.regions.at(d.cacheStart)
+	r.addSurvivors(unused.Start - d.cacheStart)
+	if unused.Size() >= minFreeEntryBytes {
+		r.free.Add(unused)
 	} else {
-		s.counts(age).DiscardedBytes += rest.Size()
+		d.counts.DiscardedBytes += unused.Size()
 	}
-	s.hooks.CacheCleared.Fire(hooks.CacheCleared{
-		SubSpace: hooks.SubSpaceOld, CacheBase: vm.Address(d.base), CacheAlloc: vm.Address(rest.Start), CacheTop: vm.Address(rest.End),
+	s.gc.hooks.CacheCleared.Fire(hooks.CacheCleared{
+		SubSpace:  hooks.SubSpaceOld,
+		CacheBase: vm.Address(d.cacheStart), CacheAlloc: vm.Address(unused.Start), CacheTop: vm.Address(unused.End),
 	})
 }
 
 func (s *survivorSpace) close() {
-	for age, d := range s.ages {
-		if d.cache != nil {
-			s.retireCache(age)
+	for age := range s.byAge {
+		if d := &s.byAge[age]; d.cache != nil {
+			s.retireCache(d)
 			d.cache.Close()
 			d.single.Close()
 		}

@@ -7,92 +7,127 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// leastFirstBudget is the fewest regions that are allocated before the first taxation point.
-const leastFirstBudget = 2
+const (
+	// minFirstBudgetRegions is the least that is allocated before the first taxation point.
+	// Upstream: MM_IncrementalGenerationalGC::initializeTaxationThreshold.
+	minFirstBudgetRegions = 2
+	// firstSurvivalShare is the share of eden that is expected to survive, until that has been measured.
+	// Upstream: MM_SchedulingDelegate::getInitialTaxationThreshold.
+	firstSurvivalShare = 0.3
+)
 
-// unlimited is a count that is never used up.
-const unlimited = math.MaxInt32
+// unlimitedCount is a number of partial collections that no run reaches.
+const unlimitedCount = math.MaxInt32
 
-// taxation spaces the pauses out by allocation. Each eden is spent in two halves: a slot for the
-// global mark phase falls after the first, and a partial collection after the second.
+// taxation spaces the pauses out by allocation. The program pays for each region from a budget, and
+// stops at a taxation point when that is spent. A partial collection comes after each eden. While a
+// global mark phase is due or open, one of its increments comes halfway through each eden.
 type taxation struct {
-	// threshold is the present budget in bytes, and remaining what is left of it.
-	threshold, remaining uint64
-	// marks says that the next point is an increment of the global mark phase.
-	marks bool
-	// intermission is how many of the phase's slots are still to be skipped.
+	gc *collector
+	// budget is the bytes from the last point to the next, and remaining what is left of them.
+	budget, remaining uint64
+	// markIsNext says that the next point is an increment of the global mark phase.
+	markIsNext bool
+	// intermission is how many more edens pass with no such increment.
 	intermission int
-	points       uint64
+	points       uint64 // reached so far
 }
 
-func (t *taxation) set(budget uint64) { t.threshold, t.remaining = budget, budget }
+// start sets the first budget.
+//
+// Upstream: MM_IncrementalGenerationalGC::initializeTaxationThreshold.
+func (t *taxation) start() {
+	t.restart()
+	t.setBudget(max(t.budget, t.gc.regions.bytes(minFirstBudgetRegions)))
+}
 
-// pay takes bytes from the budget. If that cannot cover them, a taxation point is due.
+// restart begins the sequence of points, at the start and after a global collection.
+//
+// Upstream: MM_SchedulingDelegate::getInitialTaxationThreshold.
+func (t *taxation) restart() {
+	c := t.gc
+	t.markIsNext = false
+	t.restartIntermission()
+	c.eden.fit()
+	c.history.copying.survivorRegions = firstSurvivalShare * float64(c.eden.regions)
+	t.planNextPoint()
+}
+
+// restartIntermission delays the next global mark phase: by the number in the options, or else until
+// the kickoff asks for it.
+func (t *taxation) restartIntermission() {
+	t.intermission = unlimitedCount
+	if fixed := t.gc.settings.MarkPhase.Intermission; fixed != nil {
+		t.intermission = *fixed
+	}
+}
+
+func (t *taxation) setBudget(bytes uint64) {
+	t.budget = bytes
+	t.remaining = bytes
+}
+
+// pay takes bytes from the budget, and reports whether it covered them.
+//
+// Upstream: MM_MemorySubSpaceTarok::consumeFromTaxationThreshold.
 func (t *taxation) pay(bytes uint64) bool {
 	covered := t.remaining >= bytes
 	t.remaining -= min(bytes, t.remaining)
 	return covered
 }
 
+func (t *taxation) due() bool { return t.remaining == 0 }
+
+func (t *taxation) planNextPoint() {
+	c := t.gc
+	regions := t.advance(c.eden.regions, c.settings.MarkPhase.Enabled)
+	t.setBudget(c.regions.bytes(regions))
+}
+
 // advance chooses the next point's work, and returns the regions to allocate until then.
-func (t *taxation) advance(eden int, phaseEnabled bool) int {
+//
+// Upstream: MM_SchedulingDelegate::getNextTaxationThreshold.
+func (t *taxation) advance(edenRegions int, markPhaseEnabled bool) int {
+	regions := edenRegions
 	switch {
-	case t.marks:
-		t.marks, eden = false, eden/2
-	case !phaseEnabled:
-	case t.intermission > 0:
+	case t.markIsNext: // that increment has run, so a partial collection ends the second half
+		t.markIsNext = false
+		regions /= 2
+	case markPhaseEnabled && t.intermission > 0:
 		t.intermission--
-	default:
-		t.marks, eden = true, eden/2
+	case markPhaseEnabled:
+		t.markIsNext = true
+		regions /= 2
 	}
-	return max(eden, 1)
+	return max(regions, 1)
 }
 
-func (c *collector) planTaxation() {
-	c.tax.set(c.regions.bytes(c.tax.advance(c.edenSize.regions, c.settings.MarkPhase.Enabled)))
-}
-
-// restartIntermission puts the next global mark phase off until a partial collection asks for it.
-func (c *collector) restartIntermission() {
-	c.tax.intermission = unlimited
-	if fixed := c.settings.MarkPhase.Intermission; fixed != nil {
-		c.tax.intermission = *fixed
-	}
-}
-
-// restartTaxation begins the sequence of points, at the start and after a global collection.
-func (c *collector) restartTaxation() {
-	// firstSurvival is the share of eden that is expected to survive until that has been measured.
-	const firstSurvival = 0.3
-	c.tax.marks = false
-	c.restartIntermission()
-	c.fitEden()
-	c.history.survivorRegions = firstSurvival * float64(c.edenSize.regions)
-	c.planTaxation()
-}
-
-// taxationPoint does the work that the budget has paid for. The request is the one that waits.
-func (c *collector) taxationPoint(r *vm.Request) {
-	v := c.vm
-	c.tax.points++
-	c.heapSizing.share.Begin(v.Now())
+// runPoint does the work of the point that is due. The request is the allocation that waits.
+//
+// Upstream: MM_IncrementalGenerationalGC::taxationEntryPoint.
+func (t *taxation) runPoint(request *vm.Request) {
+	c, v := t.gc, t.gc.vm
+	t.points++
+	c.sizer.pauseShare.Begin(v.Now())
 	c.hooks.TarokIncrementStart.Fire(hooks.TarokIncrementStart{
-		IncrementID: c.tax.points, GCStartData: v.StartData(), TaxationThreshold: c.tax.threshold,
+		IncrementID: t.points, GCStartData: v.StartData(), TaxationThreshold: t.budget,
 	})
-	c.stopConcurrentMark(hooks.TerminationByGC)
+	c.concurrent.stop(hooks.TerminationByGC)
 	v.As(c.gcThread, func() {
 		v.Collection(hooks.GCDefault, false, func() {
-			c.flush()
-			if c.tax.marks {
-				c.markIncrement()
+			c.allocator.flush()
+			if t.markIsNext {
+				c.globalMark.runPhaseIncrement()
 			} else {
-				c.collectPartially(r)
+				collectPartially(c, request)
 			}
 		})
 	})
 	c.dropDanglingSlots()
-	c.planTaxation()
-	c.hooks.TarokIncrementEnd.Fire(hooks.TarokIncrementEnd{ExclusiveAccessTime: int64(v.Response().Time), GCEndData: v.EndData()})
-	c.heapSizing.share.Finish(v.Now())
-	c.resumeConcurrentMark()
+	t.planNextPoint()
+	c.hooks.TarokIncrementEnd.Fire(hooks.TarokIncrementEnd{
+		ExclusiveAccessTime: int64(v.Response().Time), GCEndData: v.EndData(),
+	})
+	c.sizer.pauseShare.Finish(v.Now())
+	c.concurrent.resume()
 }
