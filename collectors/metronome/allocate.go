@@ -3,71 +3,142 @@ package metronome
 import (
 	"github.com/heapsim/heapsim/collectors/internal/arraylet"
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
 
-// Allocate grants cells for a thread's cache, an arraylet, or a run of regions.
-func (c *collector) Allocate(r *vm.Request) bool {
-	switch {
-	case r.Cell != 0:
-		class := c.space.classOf(r.Cell)
-		refill := c.refillOf(r.Thread, class)
-		cells, ok := c.allocateCells(class, refill.size)
-		if ok {
-			refill.took(cells.Size())
-		}
-		return ok && r.Grant(cells, 0)
-	case r.Array:
-		spine, ok := c.allocateArraylet(arraylet.Layout(r.Size, regionSize))
-		return ok && r.Grant(spine, heap.Split)
-	default:
-		run, ok := c.allocateLarge(r.Size)
-		return ok && r.Grant(run, 0)
-	}
+// allocator serves the requests that the threads' caches cannot.
+type allocator struct {
+	gc      *collector
+	refills map[*vm.Thread]*threadRefills
 }
 
-// allocateCells tests the trigger only when the class has used up a region.
-func (c *collector) allocateCells(class int, want uint64) (heap.Range, bool) {
-	k := &c.space.classes[class]
-	if !k.open {
-		c.checkTrigger()
-		if !c.space.openRegion(class) {
-			return heap.Range{}, false
-		}
+// allocate grants a request if the heap has room for it.
+func (a *allocator) allocate(r *vm.Request) bool {
+	var memory heap.Range
+	var found bool
+	var flags heap.Flags
+	switch {
+	case r.Cell != 0:
+		memory, found = a.refillCache(r.Thread, r.Cell)
+	case r.Array:
+		memory, found = a.allocateArraylet(arraylet.Layout(r.Size, regionSize))
+		flags = heap.Split
+	default:
+		memory, found = a.allocateLarge(r.Size)
 	}
-	cells := c.space.takeCells(class, want)
-	if !k.open {
-		c.checkTrigger()
+	if !found {
+		return false
+	}
+	return r.Grant(memory, flags)
+}
+
+// refillCache takes cells of one size for a thread's cache.
+func (a *allocator) refillCache(t *vm.Thread, cellSize uint64) (heap.Range, bool) {
+	class := a.gc.space.classOf(cellSize)
+	refill := a.refillOf(t, class)
+	cells, found := a.allocateCells(class, refill.size)
+	if found {
+		refill.took(cells.Size())
+	}
+	return cells, found
+}
+
+// allocateCells takes up to wanted bytes of one class. It tests the trigger only when the class has
+// no region to allocate from.
+//
+// Upstream: MM_AllocationContextSegregated::preAllocateSmall and
+// MM_AllocationContextRealtime::signalSmallRegionDepleted.
+func (a *allocator) allocateCells(class int, wanted uint64) (heap.Range, bool) {
+	space := &a.gc.space
+	sizeClass := &space.classes[class]
+	if !sizeClass.hasCurrent {
+		a.gc.trigger.check()
+		space.openRegion(class)
+	}
+	if !sizeClass.hasCurrent {
+		return heap.Range{}, false
+	}
+	cells := space.takeCells(class, wanted)
+	if !sizeClass.hasCurrent {
+		a.gc.trigger.check()
 	}
 	return cells, true
 }
 
-func (c *collector) allocateLarge(size uint64) (heap.Range, bool) {
-	c.checkTrigger()
-	n := exact.RoundUp(size, regionSize) / regionSize
-	id, ok := c.space.take(n, large)
-	return id.span(n), ok
+// allocateLarge takes a run of adjacent regions.
+//
+// Upstream: MM_AllocationContextRealtime::allocateLarge.
+func (a *allocator) allocateLarge(size uint64) (heap.Range, bool) {
+	a.gc.trigger.check()
+	regions := exact.RoundUp(size, regionSize) / regionSize
+	first, found := a.gc.space.take(regions, large)
+	return first.span(regions), found
 }
 
 // allocateArraylet returns the spine. The leaves need not be adjacent, and never test the trigger.
-func (c *collector) allocateArraylet(parts arraylet.Parts) (spine heap.Range, ok bool) {
-	s := &c.space
-	if s.freeRegions() < parts.Leaves {
+//
+// Upstream: MM_AllocationContextSegregated::allocateArraylet.
+func (a *allocator) allocateArraylet(parts arraylet.Parts) (spine heap.Range, found bool) {
+	space := &a.gc.space
+	if space.freeRegions() < parts.Leaves {
 		return heap.Range{}, false
 	}
 	if parts.Spine > regionSize {
-		spine, ok = c.allocateLarge(parts.Spine)
+		spine, found = a.allocateLarge(parts.Spine)
 	} else {
-		spine, ok = c.allocateCells(s.classOf(parts.Spine), parts.Spine)
+		spine, found = a.allocateCells(space.classOf(parts.Spine), parts.Spine)
 	}
 	// If the spine took a region that a leaf needed, it holds no object and the sweep frees it.
-	if !ok || s.freeRegions() < parts.Leaves {
+	if !found || space.freeRegions() < parts.Leaves {
 		return heap.Range{}, false
 	}
 	for range parts.Leaves {
-		id, _ := s.take(1, leaf)
-		s.regions[id].spine = spine.Start
+		id, _ := space.take(1, leaf)
+		space.regions[id].spine = spine.Start
 	}
 	return spine, true
+}
+
+// allocateByCollecting asks for up to three collections. The first finishes any cycle under way, the
+// second takes a fresh snapshot, and the third also clears soft references.
+//
+// Upstream: MM_MemorySubSpaceMetronome::allocateMixedObjectOrArraylet.
+func (a *allocator) allocateByCollecting(r *vm.Request) bool {
+	c := a.gc
+	for i, code := range [...]hooks.GCCode{hooks.GCDefault, hooks.GCDefault, hooks.GCAggressive} {
+		c.vm.Explain(explainExhaustion(i+1, c.settings.SynchronousOnExhaustion, r.Size, c.space.free()))
+		c.scheduler.demandQuantum(code, hooks.MetronomeOutOfMemory, r.Size)
+		granted := a.allocate(r)
+		if granted {
+			return true
+		}
+	}
+	c.vm.Explain(vm.Decide(exhaustionTopic, "out of memory",
+		"Three tries made no room for {size}. There is {free} free, but objects never move, "+
+			"and a free cell serves only its own size class.",
+		vm.Bytes("size", r.Size), vm.Bytes("free", c.space.free())))
+	return false
+}
+
+const exhaustionTopic = "exhaustion"
+
+// explainExhaustion explains an attempt, counted from 1, to make room for an allocation.
+func explainExhaustion(attempt int, synchronous bool, size, free uint64) vm.Decision {
+	decide := func(outcome, rule string) vm.Decision {
+		return vm.Decide(exhaustionTopic, outcome, "Nothing in the {free} free can hold {size}, "+rule,
+			vm.Bytes("size", size), vm.Bytes("free", free), vm.Count("attempt", attempt))
+	}
+	switch {
+	case !synchronous:
+		return decide("quantum",
+			"and synchronous collection is off, so one ordinary quantum runs at once (try {attempt} of 3).")
+	case attempt == 1:
+		return decide("synchronous", "so the application stops until a cycle has finished.")
+	case attempt == 2:
+		return decide("synchronous",
+			"even after a cycle, so another runs in one pause, to find what died since that one began.")
+	}
+	return decide("aggressive", "even after two cycles, so a last one also clears soft references.")
 }

@@ -5,13 +5,15 @@ import (
 	"sort"
 
 	"github.com/heapsim/heapsim/heap"
-	"github.com/heapsim/heapsim/vm"
 )
 
+// classCount is the number of size classes. Upstream: J9VMGC_SIZECLASSES_NUM_SMALL.
 const classCount = 63
 
 // cellSizes are the size classes, in bytes. From 88 on each is about an eighth above the last,
 // which bounds what an object wastes of its cell.
+//
+// Upstream: SMALL_SIZECLASSES.
 func cellSizes() []uint64 {
 	return []uint64{
 		16, 24, 32, 40, 48, 56, 64, 72, 88, 104, 120, 136, 160, 184, 208, 240, 272, 312, 352, 400, 456,
@@ -21,122 +23,93 @@ func cellSizes() []uint64 {
 	}
 }
 
+// A swept region that has holes goes into the first bucket whose percent of live cells it reaches.
+//
+// Upstream: DEFRAG_BUCKET_THRESHOLDS.
+const (
+	firstBucketPercent  = 50
+	secondBucketPercent = 30
+	thirdBucketPercent  = 15
+)
+
+var bucketPercents = [...]uint64{firstBucketPercent, secondBucketPercent, thirdBucketPercent, 0}
+
 // sizeClass is the small regions that can serve one size of cell.
 type sizeClass struct {
-	cell uint64
-	// current is the region being allocated from, if open.
-	current regionID
-	open    bool
-	// available is the swept regions that have holes, by how full they are. The fullest are used
-	// first, which gives the emptiest a chance to empty altogether.
-	available [4][]regionID
+	cellSize uint64
+	// current is the region being allocated from, if hasCurrent is set.
+	current    regionID
+	hasCurrent bool
+	// available is the swept regions that have holes, by bucket. The fullest are used first, which gives
+	// the emptiest a chance to empty altogether.
+	available [len(bucketPercents)][]regionID
 }
 
-// cells is how many fit in a region.
-func (k *sizeClass) cells() uint64 { return regionSize / k.cell }
+func (c *sizeClass) cellsPerRegion() uint64 { return regionSize / c.cellSize }
 
-// offer makes a region that has that many live cells available.
-func (k *sizeClass) offer(id regionID, live uint64) {
-	percent := 100 * live / k.cells()
-	bucket := slices.IndexFunc([]uint64{50, 30, 15, 0}, func(least uint64) bool { return percent >= least })
-	k.available[bucket] = append(k.available[bucket], id)
+// cellBytesPerRegion is a region less the end that is too small for a cell.
+func (c *sizeClass) cellBytesPerRegion() uint64 { return c.cellsPerRegion() * c.cellSize }
+
+// makeAvailable lists a swept region that has holes.
+//
+// Upstream: MM_RegionPoolSegregated::enqueueAvailable.
+func (c *sizeClass) makeAvailable(id regionID, liveCells uint64) {
+	livePercent := 100 * liveCells / c.cellsPerRegion()
+	bucket := slices.IndexFunc(bucketPercents[:], func(percent uint64) bool { return livePercent >= percent })
+	c.available[bucket] = append(c.available[bucket], id)
+}
+
+// takeAvailable takes the region that has waited longest in the fullest bucket.
+//
+// Upstream: MM_RegionPoolSegregated::allocateRegionFromSmallSizeClass.
+func (c *sizeClass) takeAvailable() (regionID, bool) {
+	for bucket, ids := range c.available {
+		if len(ids) > 0 {
+			c.available[bucket] = ids[1:]
+			return ids[0], true
+		}
+	}
+	return 0, false
 }
 
 // classOf is the smallest class that holds size bytes, which must be at most a region.
 func (s *space) classOf(size uint64) int {
-	return sort.Search(classCount, func(i int) bool { return s.classes[i].cell >= size })
+	return sort.Search(classCount, func(i int) bool { return s.classes[i].cellSize >= size })
 }
 
-// openRegion finds a class its next region: a swept one that has holes, or else a free one.
-func (s *space) openRegion(class int) bool {
-	k := &s.classes[class]
-	for bucket, ids := range k.available {
-		if len(ids) > 0 {
-			k.current, k.available[bucket], k.open = ids[0], ids[1:], true
-			return true
-		}
+// openRegion gives a class a current region if it can: a swept one that has holes, or else a free one.
+func (s *space) openRegion(class int) {
+	c := &s.classes[class]
+	c.current, c.hasCurrent = c.takeAvailable()
+	if c.hasCurrent {
+		return
 	}
-	if k.current, k.open = s.take(1, small); k.open {
-		g, usable := &s.regions[k.current], k.cells()*k.cell
-		g.class, g.holes = uint8(class), []hole{{0, uint32(usable)}}
-		s.inUse -= usable
+	c.current, c.hasCurrent = s.take(1, small)
+	if c.hasCurrent {
+		r := &s.regions[c.current]
+		r.class = uint8(class)
+		r.holes = []hole{{0, uint32(c.cellBytesPerRegion())}}
+		s.inUse -= c.cellBytesPerRegion()
 	}
-	return k.open
 }
 
-// takeCells takes up to want bytes, but at least one cell, from the class's open region.
-func (s *space) takeCells(class int, want uint64) heap.Range {
-	k := &s.classes[class]
-	g := &s.regions[k.current]
-	lowest := &g.holes[len(g.holes)-1]
-	size := min(max(want/k.cell, 1)*k.cell, uint64(lowest.end-lowest.start))
-	start := k.current.start() + uint64(lowest.start)
-	if lowest.start += uint32(size); lowest.start == lowest.end {
-		g.holes = g.holes[:len(g.holes)-1]
+// takeCells takes up to wanted bytes, but at least one cell, from the lowest hole of the class's
+// current region.
+//
+// Upstream: MM_MemoryPoolAggregatedCellList::preAllocateCells.
+func (s *space) takeCells(class int, wanted uint64) heap.Range {
+	c := &s.classes[class]
+	r := &s.regions[c.current]
+	lowest := &r.holes[len(r.holes)-1]
+	cells := max(wanted/c.cellSize, 1)
+	size := min(cells*c.cellSize, lowest.size())
+	start := c.current.start() + uint64(lowest.start)
+
+	lowest.start += uint32(size)
+	if lowest.size() == 0 {
+		r.holes = r.holes[:len(r.holes)-1]
 	}
-	k.open = len(g.holes) > 0
+	c.hasCurrent = len(r.holes) > 0
 	s.inUse += size
 	return heap.Range{Start: start, End: start + size}
-}
-
-// The bytes by which a thread refills its cache of one class. Larger refills mean fewer slow
-// allocations, and more cells that lie idle in caches.
-const (
-	firstRefill   = 256
-	refillStep    = 256
-	largestRefill = 16 << 10
-)
-
-// refill sizes one thread's cache of one class by how much it has been used since the last cycle.
-type refill struct {
-	size, count, bytes uint64
-}
-
-type refills [classCount]refill
-
-// took notes a refill. The size grows once as much has been taken.
-func (r *refill) took(bytes uint64) {
-	r.count++
-	if r.bytes += bytes; r.bytes >= r.size && r.size < largestRefill {
-		r.size += refillStep
-	}
-}
-
-// restart ends a cycle: an unused cache starts again, and one that was little used is halved.
-func (r *refill) restart() {
-	switch {
-	case r.count == 0:
-		r.size = firstRefill
-	case r.count == 1 || r.bytes+refillStep < r.size:
-		r.size = max(r.size/2, firstRefill)
-	}
-	r.count, r.bytes = 0, 0
-}
-
-func (c *collector) refillOf(t *vm.Thread, class int) *refill {
-	all := c.refills[t]
-	if all == nil {
-		all = new(refills)
-		all.restart()
-		c.refills[t] = all
-	}
-	return &all[class]
-}
-
-func (all *refills) restart() {
-	for class := range all {
-		all[class].restart()
-	}
-}
-
-// restartRefills resizes every thread's caches, and forgets the threads that have ended.
-func (c *collector) restartRefills() {
-	alive := make(map[*vm.Thread]*refills, len(c.vm.Threads()))
-	for _, t := range c.vm.Threads() {
-		if all := c.refills[t]; all != nil {
-			all.restart()
-			alive[t] = all
-		}
-	}
-	c.refills = alive
 }

@@ -8,86 +8,110 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
+// phase is how far a cycle has come, and so what it means that an object is unmarked.
 type phase uint8
 
 const (
-	tracing phase = iota // or between cycles: an unmarked object may be live
-	marked               // from here on it is dead
-	unloading
-	sweeping // and from here on, only if its region is unswept
+	tracing   phase = iota // also between cycles: an unmarked object may be live
+	traced                 // an unmarked object is dead
+	unloading              // likewise
+	sweeping               // an unmarked object is dead if its region is unswept
 )
 
-// cycle is the collection that is under way.
+// cycle is the collection that is under way. Its marking is in mark.go, and its sweep in sweep.go.
 type cycle struct {
-	phase      phase
-	markEnded  bool // the cost of marking is paid, which is later than the marked phase begins
+	gc    *collector
+	phase phase
+	// markEnded says that the cost of marking has been paid. That can be some quanta after tracing ends.
+	markEnded  bool
 	trace      *vm.Trace
 	references hooks.ReferenceStats
 	unloaded   vm.Unloaded
-	reported   overflows // as the latest quantum ended
+	// reportedOverflows is the overflows up to the end of the latest quantum.
+	reportedOverflows overflows
 }
 
-// collect runs one cycle on the main GC thread. The world is stopped as it begins and as it ends,
-// and in between the application runs inside the yield checks.
-func (c *collector) collect() {
-	v := c.vm
-	code := v.Escalate(c.code)
-	v.Collection(code, true, func() {
-		c.startCycle(code)
-		c.mark()
-		if c.cycle.trace.Unload {
-			c.unloadClasses()
+// run is one cycle, on the main GC thread. The world is stopped as it begins and as it ends. In
+// between, the application runs inside the yield checks.
+//
+// Upstream: MM_RealtimeGC::incrementalCollect.
+func (cy *cycle) run(code hooks.GCCode) {
+	c := cy.gc
+	code = c.vm.Escalate(code)
+	c.vm.Collection(code, true, func() {
+		cy.start(code)
+		cy.mark()
+		if cy.trace.Unload {
+			cy.unloadClasses()
 		}
-		c.sweep()
-		c.restartRefills()
-		v.RestartCaches()
-		c.yieldWithin(0)
-		c.endCycle()
+		cy.sweep()
+		c.allocator.restartRefills()
+		c.vm.RestartCaches()
+		c.quantum.yieldUnlessLeft(0)
+		cy.end()
 	})
-	v.Repack(nil)
+	c.vm.Repack(nil)
 }
 
-func (c *collector) startCycle(code hooks.GCCode) {
-	v := c.vm
+// start opens the cycle and its first quantum.
+//
+// Upstream: MM_RealtimeGC::internalPreCollect.
+func (cy *cycle) start(code hooks.GCCode) {
+	c := cy.gc
 	c.cycles++
-	v.CountCycle()
+	c.vm.CountCycle()
 	if code.ClearsSoft() {
-		c.holes.least = heap.MinObjectSize // memory is short, so every free cell counts
+		c.holes.minBytes = heap.MinObjectSize // memory is short, so every free cell counts
 	}
-	unload, _ := v.WantsUnloading(code)
-	c.cycle = cycle{trace: v.NewTrace(vm.Trace{Code: code, Global: true, Unload: unload, Pay: c.pay, InQuanta: true})}
-	c.marker.Begin(c.cycle.trace)
+	unload, _ := c.vm.WantsUnloading(code)
+	cy.trace = c.vm.NewTrace(vm.Trace{
+		Code: code, Global: true, Pay: c.quantum.pay,
+		Unload: unload, AlwaysLockUnloading: true, TimeUnloadingWhole: true,
+	})
+	c.marker.Begin(cy.trace)
 	c.hooks.GCCycleStart.Fire(hooks.GCCycleStart{CommonData: c.Usage(), CycleType: hooks.CycleGlobal})
-	c.startQuantum()
+	c.quantum.start()
 }
 
-func (c *collector) unloadClasses() {
-	c.cycle.phase = unloading
-	gone, stats := c.cycle.trace.UnloadClasses(), &c.quantum.stats
-	c.cycle.phase, c.cycle.unloaded = marked, gone
-	stats.ClassLoadersUnloaded, stats.ClassesUnloaded, stats.AnonymousClassesUnloaded = gone.Loaders, gone.Classes, gone.Anonymous
+func (cy *cycle) unloadClasses() {
+	cy.phase = unloading
+	cy.unloaded = cy.trace.UnloadClasses()
+	cy.phase = traced
+
+	stats := &cy.gc.quantum.stats
+	stats.ClassLoadersUnloaded = cy.unloaded.Loaders
+	stats.ClassesUnloaded = cy.unloaded.Classes
+	stats.AnonymousClassesUnloaded = cy.unloaded.Anonymous
 }
 
-func (c *collector) endCycle() {
-	holes, why := c.holes.afterCycle(c.space.free(), c.space.size)
-	if holes.least != c.holes.least {
-		c.vm.Explain(why)
+// end closes the last quantum and the cycle, and switches the collector off.
+//
+// Upstream: MM_RealtimeGC::internalPostCollect.
+func (cy *cycle) end() {
+	c := cy.gc
+	holes, decision := c.holes.afterCycle(c.space.free(), c.space.size)
+	if holes.minBytes != c.holes.minBytes {
+		c.vm.Explain(decision)
 	}
 	c.holes = holes
+
 	c.hooks.GCCycleEnd.Fire(hooks.GCCycleEnd{CommonData: c.Usage(), CycleType: hooks.CycleGlobal})
-	c.endQuantum(true)
+	c.quantum.end(true)
 	c.hooks.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{CommonData: c.Usage(), CycleType: hooks.CycleGlobal})
-	c.cycle, c.code, c.finish = cycle{}, hooks.GCDefault, finishRequest{}
-	c.switchOff()
+	*cy = cycle{gc: c}
+	c.scheduler.switchOff()
 }
 
+var errUnmarked = errors.New("marking has ended without reaching it, so the sweep will free it")
+
 // checkReachable reports a reachable object that the sweep is going to free.
-func (c *collector) checkReachable(o heap.Ref) error {
-	if c.cycle.phase == tracing || c.heap.Is(o, heap.Marked) {
+func (cy *cycle) checkReachable(o heap.Ref) error {
+	c := cy.gc
+	if cy.phase == tracing || c.heap.Is(o, heap.Marked) {
 		return nil
 	}
-	if c.cycle.phase == sweeping && !c.space.regions[regionOf(c.heap.Address(o))].unswept {
+	if cy.phase == sweeping && !c.space.regions[regionOf(c.heap.Address(o))].unswept {
 		return nil
 	}
-	return errors.New("marking has ended without reaching it, so the sweep will free it")
+	return errUnmarked
 }

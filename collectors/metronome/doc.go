@@ -25,5 +25,14 @@
 // been scanned could move a reference from its stack to an object that has; until its scan it
 // marks the stored reference too, which is the double barrier.
 //
-// docs/collectors/metronome.md lists where this differs from the real collector.
+// The files, by step:
+//
+//   - The heap: regions.go and cells.go, and allocate.go and refill.go to allocate from it.
+//   - Steps 1 and 6: trigger.go.
+//   - Step 2: scheduler.go and quantum.go, which apply the rules of pacing.go to the times in tracker.go.
+//   - Steps 3 to 5: cycle.go, with mark.go and barrier.go, and then sweep.go and holes.go.
+//
+// The model follows runtime/gc_realtime of Eclipse OpenJ9, and gc/base/segregated of OMR. A comment
+// that begins "Upstream:" names the source of a rule or a constant. docs/collectors/metronome.md
+// lists where the model departs from that.
 package metronome

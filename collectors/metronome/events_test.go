@@ -54,7 +54,8 @@ func TestASynchronousEndGivesTheNextCyclesSoftThreshold(t *testing.T) {
 func TestTrackerOverflowNamesTheMainGCThreadWhoeverFiresIt(t *testing.T) {
 	var main hooks.ThreadID
 	firedBy := map[string]bool{}
-	config := program([]string{"-Xmx8m", "-XXgc:trigger=1", "-XXgc:headroom=1", "-XXgc:timeInterval=10000000"}, func(t *vm.Thread) {
+	longWindow := []string{"-Xmx8m", "-XXgc:trigger=1", "-XXgc:headroom=1", "-XXgc:timeInterval=10000000"}
+	config := program(longWindow, func(t *vm.Thread) {
 		for range 200 {
 			t.New(vm.Object(0, region))
 			t.Sleep(5 * ms)

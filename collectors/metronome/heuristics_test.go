@@ -17,21 +17,24 @@ const ms = time.Millisecond
 func TestTrackerAgreesWithATickByTickRecord(t *testing.T) {
 	const window = 500
 	rand := exact.NewRand(1)
-	tracker, ticks := newTracker(window), make([]owner, window)
+	tracker := newTracker(window)
+	ticks := make([]timeOwner, window)
 	for range 5000 {
-		length, o := rand.IntN([]int{3, 40, 2 * window}[rand.IntN(100)/48]), owner(rand.Chance(0.4))
-		tracker.add(time.Duration(length), o)
-		ticks = append(ticks, slices.Repeat([]owner{o}, length)...)[length:]
+		longest := []int{3, 40, 2 * window}[rand.IntN(100)/48] // the last only now and then
+		length := rand.IntN(longest)
+		owner := timeOwner(rand.Chance(0.4))
+		tracker.add(time.Duration(length), owner)
+		ticks = append(ticks, slices.Repeat([]timeOwner{owner}, length)...)[length:]
 		var used, sum time.Duration
 		for _, tick := range ticks {
-			if tick == gc {
+			if tick == collectorTime {
 				used++
 			}
 		}
 		for _, s := range tracker.slices {
 			sum += s.length
 		}
-		require.Equal(t, used, tracker.gcTime)
+		require.Equal(t, used, tracker.used)
 		require.EqualValues(t, window, sum)
 	}
 }
@@ -39,33 +42,34 @@ func TestTrackerAgreesWithATickByTickRecord(t *testing.T) {
 func TestCollapsingKeepsTheUtilisationAndAssumesTheWorst(t *testing.T) {
 	tracker := newTracker(time.Second)
 	for !tracker.full() {
-		tracker.add(ms, gc)
-		tracker.add(2*ms, application)
+		tracker.add(ms, collectorTime)
+		tracker.add(2*ms, applicationTime)
 	}
-	used := tracker.gcTime
+	used := tracker.used
 	tracker.collapse()
-	assert.Equal(t, []slice{{time.Second - used, application}, {used, gc}}, tracker.slices)
-	tracker.add(time.Second-used, application)
-	assert.Equal(t, used, tracker.gcTime)
+	assert.Equal(t, []timeSlice{{time.Second - used, applicationTime}, {used, collectorTime}}, tracker.slices)
+	tracker.add(time.Second-used, applicationTime)
+	assert.Equal(t, used, tracker.used)
 }
 
 // A collector with endless work, paced by the rules alone, gets close to its budget and never more.
 func TestPacingReachesTheTarget(t *testing.T) {
 	for _, beat := range []time.Duration{ms, 3 * ms, 20 * ms} {
 		for target := 10; target <= 90; target += 5 {
-			p := pacing{beat: beat, window: beatsPerWindow * beat, target: target}
-			tracker, most := newTracker(p.window), time.Duration(0)
+			p := pacing{beat: beat, window: beatsPerWindow * beat, targetPercent: target}
+			tracker := newTracker(p.window)
+			var most time.Duration
 			for range 200 {
-				tracker.add(beat, application)
-				again, _ := p.quantum(tracker.gcTime)
+				tracker.add(beat, applicationTime)
+				again, _ := p.quantumDue(tracker.used)
 				for beats := 1; again; beats++ {
-					tracker.add(p.allowance(tracker.gcTime), gc)
-					most = max(most, tracker.gcTime)
-					again, _ = p.doubleBeat(beats, tracker.gcTime)
+					tracker.add(p.allowance(tracker.used), collectorTime)
+					most = max(most, tracker.used)
+					again, _ = p.doubleBeat(beats, tracker.used)
 				}
 			}
 			// Quanta of whole beats, a beat apart, have a limit of their own.
-			limit := p.window * time.Duration(p.mostBeats()) / time.Duration(p.mostBeats()+1)
+			limit := p.window * time.Duration(p.maxBeats()) / time.Duration(p.maxBeats()+1)
 			assert.LessOrEqual(t, most, p.budget(), "beat %v, target %d", beat, target)
 			assert.GreaterOrEqual(t, most, min(p.budget(), limit)-2*beat, "beat %v, target %d", beat, target)
 		}
@@ -74,19 +78,19 @@ func TestPacingReachesTheTarget(t *testing.T) {
 
 func TestPacingFigures(t *testing.T) {
 	for beat, want := range map[time.Duration]struct {
-		period time.Duration
-		blind  int
+		period  time.Duration
+		skipped int
 	}{ms: {333 * time.Microsecond, 0}, 2 * ms: {ms, 0}, 3 * ms: {ms, 0}, 9 * ms: {3 * ms, 12}} {
 		p := pacing{beat: beat}
 		assert.Equal(t, want.period, p.alarmPeriod())
-		assert.Equal(t, want.blind, p.blindChecks())
+		assert.Equal(t, want.skipped, p.checksToSkip())
 	}
-	p := pacing{beat: 3 * ms, window: 60 * ms, target: 70}
-	_, why := p.quantum(15 * ms)
+	p := pacing{beat: 3 * ms, window: 60 * ms, targetPercent: 70}
+	_, why := p.quantumDue(15 * ms)
 	assert.Equal(t, "wait", why.Outcome)
 	assert.NotContains(t, why.String(), "{")
 	assert.Zero(t, p.allowance(time.Second))
-	p.target = 95
+	p.targetPercent = 95
 	assert.False(t, p.feasible())
 }
 
@@ -108,31 +112,32 @@ func TestTheNextTriggerLeavesHeadroom(t *testing.T) {
 func TestRefillsGrowWithUseAndShrinkWithout(t *testing.T) {
 	var r refill
 	r.restart()
-	assert.EqualValues(t, firstRefill, r.size)
+	assert.EqualValues(t, firstRefillBytes, r.size)
 	for range 200 {
 		r.took(r.size)
 	}
 	r.restart()
-	assert.EqualValues(t, largestRefill, r.size, "a busy cache keeps its size")
+	assert.EqualValues(t, maxRefillBytes, r.size, "a busy cache keeps its size")
 	r.took(r.size)
 	r.restart()
-	assert.EqualValues(t, largestRefill/2, r.size)
+	assert.EqualValues(t, maxRefillBytes/2, r.size)
 	r.restart()
-	assert.EqualValues(t, firstRefill, r.size)
+	assert.EqualValues(t, firstRefillBytes, r.size)
 }
 
 func TestTheSmallestHoleFollowsFreeMemory(t *testing.T) {
-	p := holePolicy{least: firstLeastHole}
+	p := holePolicy{minBytes: firstMinHoleBytes}
 	for _, step := range []struct{ percentFree, least uint64 }{{95, 1024}, {55, 64}, {5, 16}, {75, 256}} {
 		for range 50 {
 			p, _ = p.afterCycle(step.percentFree, 100)
 		}
-		assert.Equal(t, step.least, p.least, "%d%% free", step.percentFree)
+		assert.Equal(t, step.least, p.minBytes, "%d%% free", step.percentFree)
 	}
 }
 
 func TestAnObjectTakesTheSmallestCellThatHoldsIt(t *testing.T) {
-	s, sizes := newSpace(regionSize), cellSizes()
+	s := newSpace(regionSize)
+	sizes := cellSizes()
 	require.Len(t, sizes, classCount)
 	for class, size := range sizes {
 		assert.Equal(t, class, s.classOf(size))

@@ -10,18 +10,29 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// collector is the policy. Its parts are in the files named after them.
+// unloadThreshold is how many new class loaders make a cycle unload classes.
+//
+// Upstream: MM_MetronomeDelegate::initialize.
+const unloadThreshold = 1
+
+// collector joins the policy's parts. A part reaches the others through its field gc.
 type collector struct {
+	settings Settings
 	vm       *vm.VM
 	heap     *heap.Heap
 	hooks    *hooks.Hooks
-	settings Settings
 
-	space   space
-	refills map[*vm.Thread]*refills
-	holes   holePolicy
-	trigger trigger
-	scheduler
+	// The heap.
+	space     space
+	allocator allocator
+	holes     holePolicy
+
+	// When the collector runs.
+	trigger   trigger
+	scheduler scheduler
+	quantum   quantum
+
+	// What it does.
 	cycle   cycle
 	cycles  uint64 // started so far
 	marker  *mark.Marker
@@ -39,46 +50,62 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	if v.GCThreads() > v.CPUs() {
 		return vm.Traits{}, fmt.Errorf("metronome cannot run %d GC threads on %d CPUs", v.GCThreads(), v.CPUs())
 	}
-	c.vm, c.heap, c.hooks = v, v.Heap, v.Hooks
 	c.space = newSpace(v.MaxHeap())
 	c.settings.resolve(c.space.size)
-	c.refills = map[*vm.Thread]*refills{}
-	c.holes = holePolicy{least: firstLeastHole}
-	c.trigger = trigger{initial: c.settings.Trigger, current: c.settings.Trigger, headroom: c.settings.Headroom}
+	c.assemble(v)
 	c.heap.SetSpineSize(func(size uint64) uint64 { return arraylet.Layout(size, regionSize).Spine })
-	c.marker = mark.New(v, mark.Config{Bit: heap.Marked, OverflowBit: heap.SpareA, Packets: c.settings.WorkPackets})
-	c.barrier = newBarrier(v, c.marker)
-	c.startThreads()
+	c.scheduler.startThreads()
 	return vm.Traits{
-		Policy: "metronome", MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: 1,
+		Policy: "metronome", MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: unloadThreshold,
 		OwnPauses: true, NoCheckpoint: true, NoSampling: true, NoExcessiveCheck: true,
-		Describe: c.describe, Check: c.checkReachable, Stop: c.shutDown,
-		Allocated: func(*vm.Request) { c.offerQuantum() },
+		Describe: c.describe, Check: c.cycle.checkReachable, Stop: c.scheduler.shutDown,
+		Allocated: func(*vm.Request) { c.scheduler.offerQuantum() },
 	}, nil
+}
+
+// assemble makes the parts.
+func (c *collector) assemble(v *vm.VM) {
+	s := &c.settings
+	c.vm = v
+	c.heap = v.Heap
+	c.hooks = v.Hooks
+
+	c.allocator = allocator{gc: c, refills: map[*vm.Thread]*threadRefills{}}
+	c.holes = holePolicy{minBytes: firstMinHoleBytes}
+	c.trigger = trigger{gc: c, initial: s.Trigger, current: s.Trigger, headroom: s.Headroom}
+	c.scheduler = scheduler{
+		gc:      c,
+		pacing:  pacing{beat: s.Beat, window: s.Window, targetPercent: s.TargetUtilization},
+		tracker: newTracker(s.Window),
+	}
+	c.quantum = quantum{gc: c}
+	c.cycle = cycle{gc: c}
+	c.marker = mark.New(v, mark.Config{Bit: heap.Marked, OverflowBit: heap.SpareA, Packets: s.WorkPackets})
+	c.barrier = newBarrier(v, c.marker)
 }
 
 func (c *collector) describe(e *hooks.Initialized) {
 	s := &c.settings
-	e.Beat, e.TimeWindow, e.TargetUtilization = s.Beat.Microseconds(), s.Window.Microseconds(), uint64(s.TargetUtilization)
-	e.GCTrigger, e.HeadRoom, e.ArrayletLeafSize = s.Trigger, s.Headroom, regionSize
+	e.Beat = s.Beat.Microseconds()
+	e.TimeWindow = s.Window.Microseconds()
+	e.TargetUtilization = uint64(s.TargetUtilization)
+	e.GCTrigger = s.Trigger
+	e.HeadRoom = s.Headroom
+	e.ArrayletLeafSize = regionSize
 }
 
-// AllocationFailed asks for up to three collections. The first finishes any cycle under way, the
-// second takes a fresh snapshot, and the third also clears soft references.
-func (c *collector) AllocationFailed(r *vm.Request) bool {
-	for attempt, code := range [...]hooks.GCCode{hooks.GCDefault, hooks.GCDefault, hooks.GCAggressive} {
-		c.vm.Explain(exhaustion(attempt+1, c.settings.SynchronousOnExhaustion, r.Size, c.space.free()))
-		c.demand(code, hooks.MetronomeOutOfMemory, r.Size)
-		if c.Allocate(r) {
-			return true
-		}
-	}
-	c.vm.Explain(outOfMemory(r.Size, c.space.free()))
-	return false
-}
+// Allocate grants cells for a thread's cache, an arraylet, or a run of regions.
+func (c *collector) Allocate(r *vm.Request) bool { return c.allocator.allocate(r) }
+
+// AllocationFailed collects until it can grant the request, or gives up.
+func (c *collector) AllocationFailed(r *vm.Request) bool { return c.allocator.allocateByCollecting(r) }
 
 // Collect finishes the cycle under way, or else runs a whole one, in one pause.
-func (c *collector) Collect(code hooks.GCCode) { c.demand(code, hooks.MetronomeSystemGC, 0) }
+//
+// Upstream: MM_MemorySubSpaceMetronome::systemGarbageCollect.
+func (c *collector) Collect(code hooks.GCCode) {
+	c.scheduler.demandQuantum(code, hooks.MetronomeSystemGC, 0)
+}
 
 // Usage reports the heap as tenure space.
 func (c *collector) Usage() hooks.CommonData {
@@ -87,24 +114,3 @@ func (c *collector) Usage() hooks.CommonData {
 
 // Areas describes the regions by their use. Those that wait to be swept are Collecting.
 func (c *collector) Areas() []vm.Area { return c.space.areas() }
-
-// exhaustion explains the response to an allocation that has failed for the attempt'th time.
-func exhaustion(attempt int, synchronous bool, size, free uint64) vm.Decision {
-	const problem = "Nothing in the {free} free can hold {size}, "
-	outcome, rule := "synchronous", problem+"so the application stops until a cycle has finished."
-	switch {
-	case !synchronous:
-		outcome, rule = "quantum", problem+"and synchronous collection is off, so one ordinary quantum runs at once (try {attempt} of 3)."
-	case attempt == 2:
-		rule = problem + "even after a cycle, so another runs in one pause, to find what died since that one began."
-	case attempt == 3:
-		outcome, rule = "aggressive", problem+"even after two cycles, so a last one also clears soft references."
-	}
-	return vm.Decide("exhaustion", outcome, rule, vm.Bytes("size", size), vm.Bytes("free", free), vm.Count("attempt", attempt))
-}
-
-func outOfMemory(size, free uint64) vm.Decision {
-	return vm.Decide("exhaustion", "out of memory",
-		"Three tries made no room for {size}. There is {free} free, but objects never move, and a free cell serves only its own size class.",
-		vm.Bytes("size", size), vm.Bytes("free", free))
-}

@@ -31,7 +31,8 @@ type run struct {
 func simulate(t *testing.T, config heapsim.Config) *run {
 	t.Helper()
 	r := &run{fired: map[hooks.ID]int{}, decisions: map[string]int{}}
-	config.Collector, config.KeepPauses = "metronome", true
+	config.Collector = "metronome"
+	config.KeepPauses = true
 	config.Observer.Decision = func(d vm.Decision) {
 		assert.NotContains(t, d.String(), "{")
 		r.decisions[d.Topic+": "+d.Outcome]++
@@ -59,7 +60,8 @@ func program(options []string, body func(*vm.Thread)) heapsim.Config {
 func (r *run) scheduled() (pauses []stats.Pause, longest time.Duration) {
 	for _, p := range r.Stats.Pauses {
 		if p.Kind == stats.KindQuantum {
-			pauses, longest = append(pauses, p), max(longest, p.Length)
+			pauses = append(pauses, p)
+			longest = max(longest, p.Length)
 		}
 	}
 	return pauses, longest
@@ -92,7 +94,9 @@ func TestQuantaKeepToTheBeatAndTheTarget(t *testing.T) {
 
 func TestStarvedOfRoomItGoesSynchronousAndThenRunsOutOfMemory(t *testing.T) {
 	starve := func(heap string) *run {
-		return simulate(t, heapsim.Config{Workload: "mixed:live=4m,total=16m,threads=1", Options: []string{heap, "-Xgcthreads1"}})
+		return simulate(t, heapsim.Config{
+			Workload: "mixed:live=4m,total=16m,threads=1", Options: []string{heap, "-Xgcthreads1"},
+		})
 	}
 	tight := starve("-Xmx6m")
 	assert.Equal(t, heapsim.Completed, tight.Outcome)
@@ -119,7 +123,9 @@ func TestAFailingAllocationGetsThreeCyclesAndTheLastClearsSoftReferences(t *test
 // No workload may be left to hang by a request that can never be met, or by a target that never
 // lets a quantum start.
 func TestHopelessRunsEnd(t *testing.T) {
-	for _, options := range [][]string{{}, {"-Xgc:noSynchronousGCOnOOM"}, {"-Xgc:targetUtilization=99"}, {"-XXgc:timeInterval=1"}} {
+	for _, options := range [][]string{
+		{}, {"-Xgc:noSynchronousGCOnOOM"}, {"-Xgc:targetUtilization=99"}, {"-XXgc:timeInterval=1"},
+	} {
 		for _, shape := range []vm.Shape{vm.Object(0, 16<<30), vm.Array(0, 16<<30), vm.Array(0, 1<<20), vm.Object(1, 16)} {
 			r := simulate(t, program(append(options, "-Xmx1m", "-Xgc:targetPauseTime=1"), func(t *vm.Thread) {
 				for {
@@ -165,7 +171,9 @@ func TestAllMemoryComesBack(t *testing.T) {
 	var machine *vm.VM
 	spaces := map[string]uint64{}
 	config := program([]string{"-Xmx1g"}, func(t *vm.Thread) {
-		for _, shape := range []vm.Shape{vm.Object(0, 100), vm.Object(0, 3*region), vm.Array(0, 5*region), vm.Array(0, 9000*region)} {
+		for _, shape := range []vm.Shape{
+			vm.Object(0, 100), vm.Object(0, 3*region), vm.Array(0, 5*region), vm.Array(0, 9000*region),
+		} {
 			t.Push(t.New(shape))
 		}
 		t.SystemGC()
@@ -180,7 +188,9 @@ func TestAllMemoryComesBack(t *testing.T) {
 	})
 	config.Observer.Start = func(v *vm.VM) { machine = v }
 	r := simulate(t, config)
-	assert.Equal(t, map[string]uint64{"small": 2, "large": 3 + 2, "arraylet": 5 + 9000, "free": 16384 - 9012}, spaces)
+	assert.Equal(t, map[string]uint64{
+		vm.SpaceSmall: 2, vm.SpaceLarge: 3 + 2, vm.SpaceArraylet: 5 + 9000, vm.SpaceFree: 16384 - 9012,
+	}, spaces)
 	assert.Zero(t, r.Stats.Pauses[1].After.Used)
 	assert.Equal(t, heapsim.Completed, r.Outcome)
 }
@@ -213,7 +223,9 @@ func TestTheDoubleBarrierCatchesAMoveFromAnUnscannedStack(t *testing.T) {
 	config.Subscribe = func(h *hooks.Hooks) { h.MarkStart.Subscribe(func(*hooks.MarkStart) { marking = true }) }
 	assert.Positive(t, simulate(t, config).Globals)
 
-	marking, config.Collector, config.BreakBarrier = false, "metronome", vm.SnapshotBarrier
+	marking = false
+	config.Collector = "metronome"
+	config.BreakBarrier = vm.SnapshotBarrier
 	_, err := heapsim.Run(t.Context(), config)
 	assert.ErrorContains(t, err, "lost object")
 }

@@ -7,133 +7,165 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// mainPriority is the main GC thread's priority, one above any Java thread's.
-const mainPriority = 11
+// mainThreadPriority is the main GC thread's priority, one above any Java thread's.
+//
+// Upstream: MM_Scheduler::getThreadPriority.
+const mainThreadPriority = 11
 
-// quantum is the pause that is running.
+// quantum is the pause that is running. A yield check may end it, and then returns in the next one.
 type quantum struct {
+	gc          *collector
 	synchronous bool // it runs to the end of the cycle
-	beats       int
-	// The present beat began at the clock reading start, and may last for allowance.
-	start, allowance time.Duration
-	blindChecks      int
-	stats            hooks.QuantumStats
+	beats       int  // begun so far
+	// The present beat began at the clock reading beatStart, and may last for allowance.
+	beatStart, allowance time.Duration
+	checksToSkip         int
+	stats                hooks.QuantumStats
 }
 
 // pay charges work that the GC threads share, in instalments, and yields whenever the quantum's
 // time is up. Chain is the part that cannot be shared.
-func (c *collector) pay(work, chain vm.Cost) {
-	parts := vm.Cost(c.vm.Duration(work)/c.pacing.instalment()) + 1
-	for ; parts > 0 && !c.quantum.synchronous; parts-- {
-		part, link := work/parts, chain/parts
-		c.vm.SharedWork(part, link)
-		work, chain = work-part, chain-link
-		c.yieldWithin(0)
+func (q *quantum) pay(work, chain vm.Cost) {
+	v := q.gc.vm
+	instalments := vm.Cost(v.Duration(work)/q.gc.scheduler.pacing.instalment()) + 1
+	for instalments > 0 && !q.synchronous {
+		workNow, chainNow := work/instalments, chain/instalments
+		v.SharedWork(workNow, chainNow)
+		work -= workNow
+		chain -= chainNow
+		instalments--
+		q.yieldUnlessLeft(0)
 	}
-	c.vm.SharedWork(work, chain)
+	v.SharedWork(work, chain) // the rest, in a synchronous quantum
 }
 
-// yieldWithin is a yield check. Unless more than slack is left of the quantum, it lets the
-// application run, and returns in the next quantum.
-func (c *collector) yieldWithin(slack time.Duration) {
-	q := &c.quantum
+// yieldUnlessLeft is a yield check. Unless more than slack is left of the beat, it yields.
+//
+// Upstream: MM_Scheduler::internalShouldGCYield.
+func (q *quantum) yieldUnlessLeft(slack time.Duration) {
 	if q.synchronous {
 		return
 	}
-	if q.blindChecks > 0 {
-		q.blindChecks--
+	if q.checksToSkip > 0 {
+		q.checksToSkip--
 		return
 	}
-	if q.allowance-c.since(q.start) > slack {
-		return
+	if left := q.allowance - q.gc.scheduler.since(q.beatStart); left <= slack {
+		q.yield()
 	}
-	if !c.doubleBeat() {
-		c.endQuantum(false)
-		c.resumeApplication()
-		c.stopApplication()
-		c.startQuantum()
-	}
-	q.blindChecks = c.pacing.blindChecks()
 }
 
-func (c *collector) doubleBeat() bool {
-	q := &c.quantum
-	if q.beats >= c.pacing.mostBeats() {
-		return false
+// yield ends the beat. Either another follows at once, or the application runs until the next quantum.
+//
+// Upstream: MM_Scheduler::yieldFromGC.
+func (q *quantum) yield() {
+	s := &q.gc.scheduler
+	goesOn := q.tryDoubleBeat()
+	if !goesOn {
+		q.end(false)
+		s.resumeApplication()
+		s.awaitQuantum()
+		q.start()
 	}
-	c.track(gc)
-	again, why := c.pacing.doubleBeat(q.beats, c.tracker.gcTime)
-	if again {
-		c.vm.Explain(why)
-		c.startBeat()
-	}
-	return again
+	q.checksToSkip = s.pacing.checksToSkip()
 }
 
-func (c *collector) startBeat() {
-	q := &c.quantum
+// tryDoubleBeat starts another beat in this quantum, if the pacing allows one.
+func (q *quantum) tryDoubleBeat() bool {
+	s := &q.gc.scheduler
+	if q.beats >= s.pacing.maxBeats() {
+		return false // without adding a slice to the tracker
+	}
+	s.track(collectorTime)
+	allowed, decision := s.pacing.doubleBeat(q.beats, s.tracker.used)
+	if allowed {
+		q.gc.vm.Explain(decision)
+		q.startBeat()
+	}
+	return allowed
+}
+
+func (q *quantum) startBeat() {
+	s := &q.gc.scheduler
 	q.beats++
-	q.start = c.track(gc)
-	q.allowance = c.pacing.allowance(c.tracker.gcTime)
+	q.beatStart = s.track(collectorTime)
+	q.allowance = s.pacing.allowance(s.tracker.used)
 }
 
-func (c *collector) startQuantum() {
-	v, code := c.vm, c.cycle.trace.Code
-	c.quantum = quantum{synchronous: c.finish.reason != hooks.MetronomeUnknown}
-	if c.quantum.synchronous {
-		c.reportSynchronousStart()
+// start begins a quantum. The world is stopped already.
+//
+// Upstream: MM_Scheduler::reportStartGCIncrement.
+func (q *quantum) start() {
+	c, v := q.gc, q.gc.vm
+	*q = quantum{gc: c, synchronous: c.scheduler.synchronous.pending()}
+	if q.synchronous {
+		q.reportSynchronousStart()
 	}
+	code := c.cycle.trace.Code
 	c.hooks.GlobalGCStart.Fire(hooks.GlobalGCStart{
 		GlobalGCCount: c.cycles, SystemGC: hooks.Flag(code.Explicit()), Aggressive: hooks.Flag(code.Aggressive()),
 	})
 	c.hooks.MetronomeIncrementStart.Fire(hooks.MetronomeIncrementStart{
 		ExclusiveAccessTime: v.Response().Time.Microseconds(), HeapFree: c.space.free(),
 	})
-	c.startBeat()
+	q.startBeat()
 	v.ParallelWork(v.Costs.PauseFixed, v.Costs.PauseFixed)
 	if c.marker.Overflows > 0 && !c.cycle.markEnded {
 		v.FlushCaches() // overflowed objects are found again by walking their regions
 	}
 	if c.cycle.phase == unloading {
-		v.LockUnloading(true) // which the yield let go of
+		v.LockUnloading(true) // the yield let go of the lock
 	}
 }
 
-func (c *collector) endQuantum(last bool) {
-	q := &c.quantum
-	c.applicationSince = c.track(gc)
-	overflowed := c.overflows()
-	q.stats.WorkPacketOverflowCount = overflowed.packets - c.cycle.reported.packets
-	q.stats.ObjectOverflowCount = overflowed.objects - c.cycle.reported.objects
-	c.cycle.reported = overflowed
-	q.stats.HeapFree, q.stats.ThreadPriority = c.space.free(), mainPriority
-	if last && q.synchronous {
-		c.reportSynchronousEnd()
+// end closes a quantum, and leaves the world stopped.
+//
+// Upstream: MM_Scheduler::reportStopGCIncrement.
+func (q *quantum) end(endsCycle bool) {
+	c := q.gc
+	c.scheduler.applicationSince = c.scheduler.track(collectorTime)
+	overflows := c.cycle.takeOverflows()
+	q.stats.WorkPacketOverflowCount = overflows.packets
+	q.stats.ObjectOverflowCount = overflows.objects
+	q.stats.HeapFree = c.space.free()
+	q.stats.ThreadPriority = mainThreadPriority
+	if endsCycle && q.synchronous {
+		q.reportSynchronousEnd()
 	}
 	c.hooks.MetronomeIncrementEnd.Fire(hooks.MetronomeIncrementEnd{Stats: q.stats})
 	// The work stack fields stay zero, because OpenJ9's metronome counts its overflows elsewhere.
 	c.hooks.GlobalGCEnd.Fire(hooks.GlobalGCEnd{TenureFreeBytes: c.space.free(), TenureTotalBytes: c.space.size})
 }
 
-func (c *collector) reportSynchronousStart() {
-	gone := c.cycle.unloaded
+func (q *quantum) reportSynchronousStart() {
+	c := q.gc
+	request := c.scheduler.synchronous
 	c.hooks.MetronomeSynchronousGCStart.Fire(hooks.MetronomeSynchronousGCStart{
-		Reason: c.finish.reason, ReasonParameter: c.finish.size, HeapFree: c.space.free(),
-		ClassLoadersUnloaded: gone.Loaders, ClassesUnloaded: gone.Classes, AnonymousClassesUnloaded: gone.Anonymous,
+		Reason: request.reason, ReasonParameter: request.size, HeapFree: c.space.free(),
+		ClassLoadersUnloaded:     c.cycle.unloaded.Loaders,
+		ClassesUnloaded:          c.cycle.unloaded.Classes,
+		AnonymousClassesUnloaded: c.cycle.unloaded.Anonymous,
 	})
 }
 
-// reportSynchronousEnd gives the whole cycle's classes and references, but only the
-// overflows since the quantum before. Its dynamic threshold is already the next cycle's.
-func (c *collector) reportSynchronousEnd() {
-	gone, references, stats := c.cycle.unloaded, &c.cycle.references, &c.quantum.stats
+// reportSynchronousEnd gives the whole cycle's classes and references, but only this quantum's
+// overflows. Its dynamic threshold is already the next cycle's.
+func (q *quantum) reportSynchronousEnd() {
+	c := q.gc
+	references := &c.cycle.references
 	c.hooks.MetronomeSynchronousGCEnd.Fire(hooks.MetronomeSynchronousGCEnd{
-		HeapFree: stats.HeapFree, ThreadPriority: stats.ThreadPriority,
-		ClassLoadersUnloaded: gone.Loaders, ClassesUnloaded: gone.Classes, AnonymousClassesUnloaded: gone.Anonymous,
-		SoftReferenceClearCount: references.Soft.Cleared, WeakReferenceClearCount: references.Weak.Cleared,
-		PhantomReferenceClearCount: references.Phantom.Cleared, FinalizableCount: references.FinalizableEnqueued,
-		WorkPacketOverflowCount: stats.WorkPacketOverflowCount, ObjectOverflowCount: stats.ObjectOverflowCount,
+		HeapFree:                      q.stats.HeapFree,
+		ThreadPriority:                q.stats.ThreadPriority,
+		ClassLoadersUnloaded:          c.cycle.unloaded.Loaders,
+		ClassesUnloaded:               c.cycle.unloaded.Classes,
+		AnonymousClassesUnloaded:      c.cycle.unloaded.Anonymous,
+		SoftReferenceClearCount:       references.Soft.Cleared,
+		WeakReferenceClearCount:       references.Weak.Cleared,
+		PhantomReferenceClearCount:    references.Phantom.Cleared,
+		FinalizableCount:              references.FinalizableEnqueued,
+		WorkPacketOverflowCount:       q.stats.WorkPacketOverflowCount,
+		ObjectOverflowCount:           q.stats.ObjectOverflowCount,
 		SoftReferenceThreshold:        references.MaxSoftThreshold,
-		DynamicSoftReferenceThreshold: references.MaxSoftThreshold * stats.HeapFree / c.space.size,
+		DynamicSoftReferenceThreshold: references.MaxSoftThreshold * q.stats.HeapFree / c.space.size,
 	})
 }

@@ -40,7 +40,10 @@ func randomRun(seed uint64) (heapsim.Config, collectortest.Program) {
 	for _, choices := range [][]string{
 		{"-Xmx1m", "-Xmx3m", "-Xmx6m", "-Xmx16m", "-Xmx16m"},
 		{"", "-Xgc:targetPauseTime=1", "-Xgc:targetPauseTime=1", "-Xgc:targetPauseTime=5"},
-		{"", "-Xgc:targetUtilization=10", "-Xgc:targetUtilization=40", "-Xgc:targetUtilization=50", "-Xgc:targetUtilization=97"},
+		{
+			"", "-Xgc:targetUtilization=10", "-Xgc:targetUtilization=40", "-Xgc:targetUtilization=50",
+			"-Xgc:targetUtilization=97",
+		},
 		{"", "-XXgc:trigger=1,headroom=64k", "-XXgc:trigger=256k", "-XXgc:trigger=256k,headroom=0"},
 		{"", "", "", "-XXgc:timeInterval=1", "-XXgc:timeInterval=2000000"},
 		{"", "", "", "-Xgc:nosynchronousGCOnOOM"},
@@ -48,7 +51,8 @@ func randomRun(seed uint64) (heapsim.Config, collectortest.Program) {
 		{"", "", "-Xnoclassgc", "-Xalwaysclassgc", "-Xsoftrefthreshold1"},
 		{"", "", "", "", "-Xenableexcessivegc", "-Xcheck:gc"},
 	} {
-		if option := choices[rand.IntN(len(choices))]; option != "" {
+		option := choices[rand.IntN(len(choices))]
+		if option != "" {
 			config.Options = append(config.Options, option)
 		}
 	}
@@ -73,7 +77,8 @@ func TestRandomProgramsUnderRandomOptions(t *testing.T) {
 		result, err := collectortest.Try(t.Context(), config, program)
 		assert.NoError(t, err, "%+v under %v", program, config.CommandLine())
 		outcomes[result.Outcome]++
-		quanta, cycles = quanta+result.Pauses, cycles+result.Globals
+		quanta += result.Pauses
+		cycles += result.Globals
 	}
 	t.Log(outcomes, quanta, "quanta in", cycles, "cycles")
 	assert.Positive(t, outcomes[heapsim.OutOfMemory])

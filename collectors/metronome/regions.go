@@ -7,20 +7,27 @@ import (
 )
 
 // regionSize is the bytes in a region, in an arraylet leaf and in the largest cell.
+//
+// Upstream: REALTIME_REGION_SIZE_BYTES.
 const regionSize = 64 << 10
 
-// use is what a region holds.
-type use uint8
+// regionUse is what a region holds.
+type regionUse uint8
 
 const (
-	unused    use = iota
-	small         // cells of one size class
-	large         // the start of one object that has a run of regions to itself
-	continued     // the rest of that run
-	leaf          // elements of an arraylet
+	unused    regionUse = iota
+	small               // cells of one size class
+	large               // the start of one object that has a run of regions to itself
+	continued           // the rest of that run
+	leaf                // elements of an arraylet
 )
 
-func (u use) String() string { return [...]string{"free", "small", "large", "large", "arraylet"}[u] }
+// space names the use, for observers.
+func (u regionUse) space() string {
+	return [...]string{
+		unused: vm.SpaceFree, small: vm.SpaceSmall, large: vm.SpaceLarge, continued: vm.SpaceLarge, leaf: vm.SpaceArraylet,
+	}[u]
+}
 
 // regionID is a region's place in the heap, counted from 0.
 type regionID uint32
@@ -37,19 +44,21 @@ func (id regionID) span(n uint64) heap.Range {
 // hole is adjacent free cells, as offsets in bytes from their region's start.
 type hole struct{ start, end uint32 }
 
+func (h hole) size() uint64 { return uint64(h.end - h.start) }
+
 type region struct {
-	use     use
+	use     regionUse
 	class   uint8 // of a small region
 	unswept bool
-	length  uint32       // of a large object's run, in regions
+	length  uint32       // of the run that it starts, in regions
 	spine   heap.Address // of the array that a leaf belongs to
 	holes   []hole       // of a small region, highest first
 }
 
 // freeBytes is the size of a small region's holes.
-func (g *region) freeBytes() (bytes uint64) {
-	for _, h := range g.holes {
-		bytes += uint64(h.end - h.start)
+func (r *region) freeBytes() (bytes uint64) {
+	for _, h := range r.holes {
+		bytes += h.size()
 	}
 	return bytes
 }
@@ -62,91 +71,112 @@ type space struct {
 	inUse uint64
 	// regions reaches only as far as the highest one ever used, so a huge heap starts at once.
 	regions []region
-	// Free regions are in singles, next one last, or in runs. Only coalesce joins neighbours.
-	singles []regionID
-	runs    heap.FreeList
-	classes [classCount]sizeClass
+	// A free region is in freeSingles, whose last is taken first, or in freeRuns. Only coalesce joins
+	// neighbours.
+	freeSingles []regionID
+	freeRuns    heap.FreeList
+	classes     [classCount]sizeClass
 }
 
 func newSpace(maxHeap uint64) space {
 	s := space{size: exact.RoundDown(maxHeap, regionSize)}
-	s.runs.Insert(heap.Range{End: s.size})
-	for i, cell := range cellSizes() {
-		s.classes[i].cell = cell
+	s.freeRuns.Insert(heap.Range{End: s.size})
+	for class, size := range cellSizes() {
+		s.classes[class].cellSize = size
 	}
 	return s
 }
 
 func (s *space) free() uint64 { return s.size - s.inUse }
 
-func (s *space) freeRegions() uint64 { return uint64(len(s.singles)) + s.runs.Free()/regionSize }
+func (s *space) freeRegions() uint64 {
+	return uint64(len(s.freeSingles)) + s.freeRuns.Free()/regionSize
+}
 
 // take claims n adjacent free regions, and counts them as wholly in use.
-func (s *space) take(n uint64, u use) (id regionID, ok bool) {
-	if last := len(s.singles) - 1; n == 1 && last >= 0 {
-		id, s.singles = s.singles[last], s.singles[:last]
-	} else if a, found := s.runs.Allocate(n * regionSize); found {
-		id = regionOf(a)
-	} else {
+func (s *space) take(n uint64, use regionUse) (first regionID, found bool) {
+	first, found = s.unlist(n)
+	if !found {
 		return 0, false
 	}
-	for uint64(len(s.regions)) < uint64(id)+n {
+	for uint64(len(s.regions)) < uint64(first)+n {
 		s.regions = append(s.regions, region{})
 	}
 	for i := range regionID(n) {
-		s.regions[id+i].use = continued
+		s.regions[first+i].use = continued
 	}
-	s.regions[id].use, s.regions[id].length = u, uint32(n)
+	s.regions[first].use = use
+	s.regions[first].length = uint32(n)
 	s.inUse += n * regionSize
-	return id, true
+	return first, true
 }
 
 // release undoes take. A small region must have no holes listed.
-func (s *space) release(id regionID) {
-	n := s.regions[id].length
-	clear(s.regions[id : id+regionID(n)])
+func (s *space) release(first regionID) {
+	n := s.regions[first].length
+	clear(s.regions[first : first+regionID(n)])
 	s.inUse -= uint64(n) * regionSize
-	s.list(id.span(uint64(n)))
+	s.list(first.span(uint64(n)))
 }
 
+// unlist takes n adjacent regions off the free lists. It splits a run only if no single region will do.
+//
+// Upstream: MM_RegionPoolSegregated::allocateFromRegionPool.
+func (s *space) unlist(n uint64) (first regionID, found bool) {
+	if last := len(s.freeSingles) - 1; n == 1 && last >= 0 {
+		first = s.freeSingles[last]
+		s.freeSingles = s.freeSingles[:last]
+		return first, true
+	}
+	a, found := s.freeRuns.Allocate(n * regionSize)
+	return regionOf(a), found
+}
+
+// list puts adjacent regions on a free list.
 func (s *space) list(free heap.Range) {
 	if free.Size() == regionSize {
-		s.singles = append(s.singles, regionOf(free.Start))
+		s.freeSingles = append(s.freeSingles, regionOf(free.Start))
 	} else {
-		s.runs.Insert(free)
+		s.freeRuns.Insert(free)
 	}
 }
 
 // coalesce lists the free regions afresh, with neighbours joined so that large objects fit.
+//
+// Upstream: MM_SweepSchemeSegregated::incrementalCoalesceFreeRegions.
 func (s *space) coalesce() {
-	s.singles = s.singles[:0]
-	s.runs.Clear()
-	var from heap.Address
+	s.freeSingles = s.freeSingles[:0]
+	s.freeRuns.Clear()
+	var runStart heap.Address
 	for i := range s.regions {
-		if at := regionID(i).start(); s.regions[i].use != unused {
-			s.list(heap.Range{Start: from, End: at})
-			from = at + regionSize
+		if s.regions[i].use != unused {
+			used := regionID(i).span(1)
+			s.list(heap.Range{Start: runStart, End: used.Start})
+			runStart = used.End
 		}
 	}
-	s.list(heap.Range{Start: from, End: s.size})
+	s.list(heap.Range{Start: runStart, End: s.size})
 }
 
+// areas describes the heap, with neighbours that are alike joined.
 func (s *space) areas() []vm.Area {
 	var areas []vm.Area
-	add := func(r heap.Range, u use, unswept bool) {
-		if last := len(areas) - 1; last >= 0 && areas[last].Space == u.String() && areas[last].Collecting == unswept {
-			areas[last].End = r.End
+	add := func(addresses heap.Range, use regionUse, unswept bool) {
+		last := len(areas) - 1
+		if last >= 0 && areas[last].Space == use.space() && areas[last].Collecting == unswept {
+			areas[last].End = addresses.End
 		} else {
-			areas = append(areas, vm.Area{Range: r, Space: u.String(), Collecting: unswept})
+			areas = append(areas, vm.Area{Range: addresses, Space: use.space(), Collecting: unswept})
 		}
 	}
 	for i := range s.regions {
-		if g := &s.regions[i]; g.use != continued {
-			add(regionID(i).span(uint64(max(g.length, 1))), g.use, g.unswept)
+		if r := &s.regions[i]; r.use != continued {
+			add(regionID(i).span(uint64(max(r.length, 1))), r.use, r.unswept)
 		}
 	}
-	if rest := (heap.Range{Start: regionID(len(s.regions)).start(), End: s.size}); !rest.Empty() {
-		add(rest, unused, false)
+	neverUsed := heap.Range{Start: regionID(len(s.regions)).start(), End: s.size}
+	if !neverUsed.Empty() {
+		add(neverUsed, unused, false)
 	}
 	return areas
 }

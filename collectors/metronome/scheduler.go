@@ -7,163 +7,228 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// Events name the tracker and its list by addresses that lie outside the heap.
+// Events name the tracker and its slices by made-up addresses. Upstream gives pointers to them.
 const (
 	trackerAddress hooks.Address = 0x7000_0000
-	slicesAddress                = trackerAddress + 0x40
+	slicesAddress  hooks.Address = 0x7000_0040
+)
+
+// Shutdown waits for a scheduled quantum, and then forces one, since a stopped clock or an
+// unreachable target would never schedule it. Upstream waits for ever, so these are the model's own.
+const (
+	// The wait is a window and shutdownGraceBeats, but at most maxShutdownWait.
+	shutdownGraceBeats = 2
+	maxShutdownWait    = time.Second
+	// maxShutdownPoll is the longest time between two looks at whether the cycle has ended.
+	maxShutdownPoll = time.Millisecond
 )
 
 // scheduler hands the machine back and forth between the application and the main GC thread. Its
 // times are readings of the vm's Clock, which a fault can step back.
 type scheduler struct {
-	pacing      pacing
-	tracker     tracker
-	trackedTo   time.Duration
-	main, alarm *vm.Thread
+	gc                      *collector
+	mainThread, alarmThread *vm.Thread
 
-	on    bool // a cycle is under way, or is called for
-	woken bool // the main GC thread is about to run a quantum, or is running one
-	// applicationSince is when the application's present slice began.
+	pacing  pacing
+	tracker tracker
+	// trackedUntil is the end of the tracker's newest slice.
+	trackedUntil time.Duration
+	// applicationSince is when the application's present beat began.
 	applicationSince time.Duration
-	// code is for the next cycle. Finish, if it has a reason, makes the next quantum synchronous.
-	code   hooks.GCCode
-	finish finishRequest
-	// waiters wait for the end of the next quantum, which ended counts.
-	waiters []*vm.Thread
-	ended   uint64
 
-	quantum quantum
+	on        bool // a cycle is under way, or is called for
+	inQuantum bool // the main GC thread is about to run a quantum, or is running one
+	// nextCode is the kind of the next cycle to start.
+	nextCode    hooks.GCCode
+	synchronous synchronousRequest
+	// waiters are the threads that wait for the end of the next quantum.
+	waiters     []*vm.Thread
+	quantaEnded uint64
 }
 
-type finishRequest struct {
+// synchronousRequest asks that the next quantum finish the cycle. The zero value asks for nothing.
+type synchronousRequest struct {
 	reason hooks.MetronomeReason
 	size   uint64 // of the allocation that waits
 }
 
-func (c *collector) startThreads() {
-	s := &c.settings
-	c.pacing = pacing{beat: s.Beat, window: s.Window, target: s.TargetUtilization}
-	c.tracker = newTracker(s.Window)
-	c.main = c.vm.StartUrgentDaemon("GC Main", func(*vm.Thread) {
-		for {
-			c.stopApplication()
-			c.collect()
-			c.resumeApplication()
-		}
-	})
-	c.alarm = c.vm.StartUrgentDaemon("GC Alarm", c.runAlarm)
+func (r synchronousRequest) pending() bool { return r.reason != hooks.MetronomeUnknown }
+
+func (s *scheduler) startThreads() {
+	s.mainThread = s.gc.vm.StartUrgentDaemon("GC Main", s.runMain)
+	s.alarmThread = s.gc.vm.StartUrgentDaemon("GC Alarm", s.runAlarm)
+}
+
+// runMain is the main GC thread.
+//
+// Upstream: MM_Scheduler::mainEntryPoint.
+func (s *scheduler) runMain(*vm.Thread) {
+	for {
+		s.awaitQuantum()
+		s.gc.cycle.run(s.nextCode)
+		s.resumeApplication()
+	}
 }
 
 // runAlarm ticks on a fixed grid. To save host time it leaves out ticks that could start nothing.
-func (c *collector) runAlarm(t *vm.Thread) {
-	period := c.pacing.alarmPeriod()
+//
+// Upstream: MM_MetronomeAlarmThread::run.
+func (s *scheduler) runAlarm(t *vm.Thread) {
+	period := s.pacing.alarmPeriod()
 	for {
-		for !c.on || !c.pacing.feasible() {
-			c.vm.Block()
+		for !s.on || !s.pacing.feasible() {
+			s.gc.vm.Block()
 		}
 		t.Sleep(period - t.Now()%period)
-		c.offerQuantum()
+		s.offerQuantum()
 	}
+}
+
+// switchOn calls for a cycle. It starts no pause.
+//
+// Upstream: MM_Scheduler::startGC.
+func (s *scheduler) switchOn() {
+	if s.on {
+		return
+	}
+	s.on = true
+	s.gc.vm.Wake(s.alarmThread)
+	s.gc.trigger.openPeriod()
+}
+
+// switchOff follows the end of a cycle, which has met every request.
+func (s *scheduler) switchOff() {
+	s.nextCode = hooks.GCDefault
+	s.synchronous = synchronousRequest{}
+	s.gc.trigger.closePeriodIfBelow()
+	s.on = false
 }
 
 // offerQuantum starts a quantum if one is due. The alarm calls it, and so does each slow allocation.
-func (c *collector) offerQuantum() {
-	if !c.on || c.woken || c.since(c.applicationSince) <= c.pacing.beat {
+//
+// Upstream: MM_Scheduler::startGCIfTimeExpired and MM_Scheduler::continueGC.
+func (s *scheduler) offerQuantum() {
+	if !s.on || s.inQuantum || s.since(s.applicationSince) <= s.pacing.beat {
 		return
 	}
-	now := c.track(application)
-	start, why := c.pacing.quantum(c.tracker.gcTime)
-	c.vm.Explain(why)
-	if start {
-		c.wakeMain()
+	now := s.track(applicationTime)
+	due, decision := s.pacing.quantumDue(s.tracker.used)
+	s.gc.vm.Explain(decision)
+	if due {
+		s.wakeMain()
 	} else {
-		c.applicationSince = now
+		s.applicationSince = now
 	}
 }
 
-func (c *collector) wakeMain() {
-	c.woken = true
-	c.vm.Wake(c.main)
-}
-
-// demand runs a quantum at once, whatever the utilisation, and waits for its end.
-func (c *collector) demand(code hooks.GCCode, reason hooks.MetronomeReason, size uint64) {
-	c.switchOn()
+// demandQuantum runs a quantum at once, whatever the utilisation, and waits for its end. Size is that
+// of the allocation that has failed, if any.
+//
+// Upstream: MM_Scheduler::continueGC.
+func (s *scheduler) demandQuantum(code hooks.GCCode, reason hooks.MetronomeReason, size uint64) {
+	v := s.gc.vm
+	s.switchOn()
 	// One thread's last try before it runs out of memory must not be softened by another's first.
-	if !c.code.ClearsSoft() {
-		c.code = code
+	if !s.nextCode.ClearsSoft() {
+		s.nextCode = code
 	}
-	if reason != hooks.MetronomeOutOfMemory || c.settings.SynchronousOnExhaustion {
-		c.finish = finishRequest{reason, size}
+	if reason != hooks.MetronomeOutOfMemory || s.gc.settings.SynchronousOnExhaustion {
+		s.synchronous = synchronousRequest{reason, size}
 	}
-	c.wakeMain()
-	c.waiters = append(c.waiters, c.vm.Current())
-	for seen := c.ended; c.ended == seen; {
-		c.vm.Block()
+	s.wakeMain()
+	s.waiters = append(s.waiters, v.Current())
+	endedBefore := s.quantaEnded
+	for s.quantaEnded == endedBefore {
+		v.Block()
 	}
 }
 
-// longestShutdownWait bounds the wait for a quantum that a stopped clock or an unreachable target
-// would never schedule.
-const longestShutdownWait = time.Second
-
-// shutDown has the next scheduled quantum finish a cycle that is called for.
-func (c *collector) shutDown() {
-	if !c.on {
+// shutDown has the next quantum finish a cycle that is called for, and waits until it has.
+//
+// Upstream: MM_Scheduler::completeCurrentGCSynchronously.
+func (s *scheduler) shutDown() {
+	if !s.on {
 		return
 	}
-	c.finish = finishRequest{reason: hooks.MetronomeShutdown}
-	deadline := c.vm.Now() + min(c.pacing.window+2*c.pacing.beat, longestShutdownWait)
-	for c.on {
-		if c.vm.Now() >= deadline || !c.pacing.feasible() {
-			c.wakeMain()
+	v := s.gc.vm
+	s.synchronous = synchronousRequest{reason: hooks.MetronomeShutdown}
+	deadline := v.Now() + min(s.pacing.window+shutdownGraceBeats*s.pacing.beat, maxShutdownWait)
+	for s.on {
+		if v.Now() >= deadline || !s.pacing.feasible() {
+			s.wakeMain()
 		}
-		c.vm.Current().Sleep(min(c.pacing.alarmPeriod(), time.Millisecond))
+		v.Current().Sleep(min(s.pacing.alarmPeriod(), maxShutdownPoll))
 	}
 }
 
-// stopApplication waits, on the main GC thread, until a quantum is due, and stops the world.
-func (c *collector) stopApplication() {
-	for !c.woken {
-		c.vm.Block()
-	}
-	c.track(application)
-	c.vm.StopWorld()
+func (s *scheduler) wakeMain() {
+	s.inQuantum = true
+	s.gc.vm.Wake(s.mainThread)
 }
 
-func (c *collector) resumeApplication() {
-	c.vm.ResumeWorld()
-	c.woken = false
-	c.ended++
-	for _, t := range c.waiters {
-		c.vm.Wake(t)
+// awaitQuantum waits, on the main GC thread, until a quantum is due, and stops the world.
+//
+// Upstream: MM_Scheduler::waitForMutatorsToStop.
+func (s *scheduler) awaitQuantum() {
+	for !s.inQuantum {
+		s.gc.vm.Block()
 	}
-	c.waiters = c.waiters[:0]
+	s.track(applicationTime)
+	s.gc.vm.StopWorld()
+}
+
+// resumeApplication follows the end of a quantum.
+//
+// Upstream: MM_Scheduler::restartMutatorsAndWait.
+func (s *scheduler) resumeApplication() {
+	s.gc.vm.ResumeWorld()
+	s.inQuantum = false
+	s.quantaEnded++
+	for _, t := range s.waiters {
+		s.gc.vm.Wake(t)
+	}
+	s.waiters = s.waiters[:0]
 }
 
 // since is the time from an earlier reading of the clock, or 0 if the clock is now behind that.
-func (c *collector) since(reading time.Duration) time.Duration { return max(c.vm.Clock()-reading, 0) }
+func (s *scheduler) since(reading time.Duration) time.Duration {
+	return max(s.gc.vm.Clock()-reading, 0)
+}
 
 // track books the time since its last call to an owner, and returns the clock's reading. If the
 // clock has stepped back, nobody knows who had the time, so the collector's whole budget is spent.
-func (c *collector) track(o owner) time.Duration {
-	now := c.vm.Clock()
-	length := now - c.trackedTo
-	mainID := hooks.ThreadID(c.main.ID()) // which the tracker's events name, whoever fires them
-	if length < 0 {
-		c.vm.Explain(vm.Decide("clock", "spend the budget",
-			"The clock reads {step} earlier than it did, so the collector assumes that it has had all its {budget} of the window.",
-			vm.Time("step", -length), vm.Time("budget", c.pacing.budget())))
-		c.hooks.NonMonotonicTime.Fire(hooks.NonMonotonicTime{CurrentThread: mainID, TimerDesc: "utilization tracker"})
-		length, o = c.pacing.budget(), gc
+//
+// Upstream: MM_UtilizationTracker::addTimeSlice.
+func (s *scheduler) track(owner timeOwner) time.Duration {
+	now := s.gc.vm.Clock()
+	slice := timeSlice{now - s.trackedUntil, owner}
+	if slice.length < 0 {
+		s.reportClockStep(-slice.length)
+		slice = timeSlice{s.pacing.budget(), collectorTime}
 	}
-	c.trackedTo = now
-	if c.tracker.add(length, o); c.tracker.full() {
-		c.hooks.UtilizationTrackerOverflow.Fire(hooks.UtilizationTrackerOverflow{
-			UtilizationTrackerAddress: trackerAddress, TimeSliceDurationArrayAddress: slicesAddress,
-			CurrentThread: mainID, TimeSliceCursor: uint64(len(c.tracker.slices)),
-		})
-		c.tracker.collapse()
+	s.trackedUntil = now
+	s.tracker.add(slice.length, slice.owner)
+	if s.tracker.full() {
+		s.reportTrackerOverflow()
+		s.tracker.collapse()
 	}
 	return now
 }
+
+func (s *scheduler) reportClockStep(step time.Duration) {
+	s.gc.vm.Explain(vm.Decide("clock", "spend the budget",
+		"The clock reads {step} earlier than it did, "+
+			"so the collector assumes that it has had all its {budget} of the window.",
+		vm.Time("step", step), vm.Time("budget", s.pacing.budget())))
+	s.gc.hooks.NonMonotonicTime.Fire(hooks.NonMonotonicTime{CurrentThread: s.mainID(), TimerDesc: "utilization tracker"})
+}
+
+func (s *scheduler) reportTrackerOverflow() {
+	s.gc.hooks.UtilizationTrackerOverflow.Fire(hooks.UtilizationTrackerOverflow{
+		UtilizationTrackerAddress: trackerAddress, TimeSliceDurationArrayAddress: slicesAddress,
+		CurrentThread: s.mainID(), TimeSliceCursor: uint64(len(s.tracker.slices)),
+	})
+}
+
+// mainID is the thread that the tracker's events name, whichever thread fires them.
+func (s *scheduler) mainID() hooks.ThreadID { return hooks.ThreadID(s.mainThread.ID()) }

@@ -7,9 +7,24 @@ import (
 
 // trigger decides when cycles start. Its sizes are bytes in use.
 type trigger struct {
+	gc                         *collector
 	initial, current, headroom uint64
-	// open says that a trigger period has begun. It lasts until a cycle gets under initial.
-	open bool
+	// inPeriod says that a trigger period has begun. It lasts until a cycle gets under initial.
+	inPeriod bool
+}
+
+// check switches the collector on if a cycle is due.
+//
+// Upstream: MM_Scheduler::checkStartGC.
+func (t *trigger) check() {
+	c := t.gc
+	if c.scheduler.on {
+		return
+	}
+	if due, decision := t.passed(c.space.inUse); due {
+		c.vm.Explain(decision)
+		c.scheduler.switchOn()
+	}
 }
 
 // passed reports whether a cycle is due.
@@ -22,45 +37,46 @@ func (t *trigger) passed(inUse uint64) (bool, vm.Decision) {
 		vm.Bytes("used", inUse), vm.Bytes("trigger", t.current))
 }
 
-// next is the trigger for the cycle after one that left that much in use.
+// setNext moves the trigger at the end of a sweep.
+func (t *trigger) setNext() {
+	level, decision := t.next(t.gc.space.inUse)
+	t.current = level
+	t.gc.vm.Explain(decision)
+}
+
+// next is the trigger for the cycle after one that left so much in use.
+//
+// Upstream: MM_SweepSchemeRealtime::postSweep.
 func (t *trigger) next(inUse uint64) (uint64, vm.Decision) {
-	outcome, rule := "keep", "The cycle left {used} in use, so the next starts at the usual trigger of {trigger}."
 	level := max(t.initial, inUse+t.headroom)
+	numbers := []vm.Number{
+		vm.Bytes("used", inUse), vm.Bytes("trigger", level), vm.Bytes("initial", t.initial), vm.Bytes("headroom", t.headroom),
+	}
 	if level > t.initial {
-		outcome = "raise"
-		rule = "The cycle left {used} in use, too much for the usual trigger of {initial}, so the next starts after only {headroom} more, at {trigger}."
+		return level, vm.Decide("trigger", "raise",
+			"The cycle left {used} in use, too much for the usual trigger of {initial}, "+
+				"so the next starts after only {headroom} more, at {trigger}.", numbers...)
 	}
-	return level, vm.Decide("trigger", outcome, rule,
-		vm.Bytes("used", inUse), vm.Bytes("trigger", level), vm.Bytes("initial", t.initial), vm.Bytes("headroom", t.headroom))
+	return level, vm.Decide("trigger", "keep",
+		"The cycle left {used} in use, so the next starts at the usual trigger of {trigger}.", numbers...)
 }
 
-func (c *collector) checkTrigger() {
-	if c.on {
-		return
-	}
-	if due, why := c.trigger.passed(c.space.inUse); due {
-		c.vm.Explain(why)
-		c.switchOn()
-	}
-}
-
-// switchOn calls for a cycle. It starts no pause.
-func (c *collector) switchOn() {
-	if c.on {
-		return
-	}
-	c.on = true
-	c.vm.Wake(c.alarm)
-	if !c.trigger.open {
-		c.trigger.open = true
-		c.hooks.MetronomeTriggerStart.Fire(hooks.MetronomeTriggerStart{})
+// openPeriod begins a trigger period, unless one is open.
+//
+// Upstream: MM_Scheduler::startGC.
+func (t *trigger) openPeriod() {
+	if !t.inPeriod {
+		t.inPeriod = true
+		t.gc.hooks.MetronomeTriggerStart.Fire(hooks.MetronomeTriggerStart{})
 	}
 }
 
-func (c *collector) switchOff() {
-	if c.space.inUse < c.trigger.initial {
-		c.trigger.open = false
-		c.hooks.MetronomeTriggerEnd.Fire(hooks.MetronomeTriggerEnd{})
+// closePeriodIfBelow ends the trigger period if the cycle has got under the initial trigger.
+//
+// Upstream: MM_RealtimeGC::reportGCCycleEnd.
+func (t *trigger) closePeriodIfBelow() {
+	if t.gc.space.inUse < t.initial {
+		t.inPeriod = false
+		t.gc.hooks.MetronomeTriggerEnd.Fire(hooks.MetronomeTriggerEnd{})
 	}
-	c.on = false
 }
