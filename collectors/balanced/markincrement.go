@@ -169,18 +169,10 @@ func (m *markIncrement) end() (hooks.MarkStats, hooks.WorkPacketStats) {
 	m.stats.ObjectsMarked = done.ObjectsMarked
 	m.stats.ObjectsScanned = done.ObjectsScanned
 	m.stats.BytesScanned = done.BytesScanned - m.stats.BytesCardCleaned
-	e := hooks.MarkEnd{MarkStats: m.stats, WorkPacketStats: overflowsOf(g.marker, m.before.Overflows)}
+	e := hooks.MarkEnd{MarkStats: m.stats, WorkPacketStats: g.marker.PacketStats(m.before)}
 	if !g.running() {
 		e.LiveBytes = g.marker.Marked.Bytes
 	}
 	c.hooks.MarkEnd.Fire(e)
 	return e.MarkStats, e.WorkPacketStats
-}
-
-// overflowsOf reports the marker's overflows after the first so many.
-func overflowsOf(marker *mark.Marker, before uint64) hooks.WorkPacketStats {
-	if marker.Overflows == before {
-		return hooks.WorkPacketStats{}
-	}
-	return hooks.WorkPacketStats{OverflowCount: marker.Overflows - before, PacketCount: marker.Packets()}
 }

@@ -3,6 +3,7 @@ package balanced
 import (
 	"slices"
 
+	"github.com/heapsim/heapsim/collectors/internal/mark"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -143,7 +144,7 @@ func (p *partialCollection) markOnly(f *copyForward) {
 	start := c.vm.Now()
 	p.clearing = c.cards.flushLists(p.set)
 	f.run()
-	p.packets = overflowsOf(f.marker, 0)
+	p.packets = f.marker.PacketStats(mark.Counts{})
 
 	marked, onCards := totalMarked(&p.stats), p.stats.CardCleaned
 	c.history.scanRate.measure(marked.Bytes+onCards.Bytes, c.vm.Now()-start, partialScanWeight)

@@ -46,7 +46,7 @@ func (cy *cycle) mark() {
 	stats := c.marker.Stats(mark.Counts{})
 	stats.References = cy.references
 	c.hooks.MarkEnd.Fire(hooks.MarkEnd{
-		MarkStats: stats, WorkPacketStats: c.packetStats(), LiveBytes: c.marker.Marked.Bytes,
+		MarkStats: stats, WorkPacketStats: c.marker.PacketStats(mark.Counts{}), LiveBytes: c.marker.Marked.Bytes,
 	})
 }
 
@@ -117,11 +117,4 @@ func (cy *cycle) takeOverflows() overflows {
 	before := cy.reportedOverflows
 	cy.reportedOverflows = total
 	return overflows{packets: total.packets - before.packets, objects: total.objects - before.objects}
-}
-
-func (c *collector) packetStats() hooks.WorkPacketStats {
-	if c.marker.Overflows == 0 {
-		return hooks.WorkPacketStats{}
-	}
-	return hooks.WorkPacketStats{OverflowCount: c.marker.Overflows, PacketCount: c.marker.Packets()}
 }
