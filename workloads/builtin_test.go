@@ -121,13 +121,15 @@ func TestTroublesShow(t *testing.T) {
 	cache := machine{heap: 4 * mib}.run(t, "soft-cache:entries=1000,requests=5000")
 	assert.False(t, cache.OutOfMemory)
 	assert.Positive(t, cache.values["misses of a cleared value"])
-	assert.Zero(t, machine{heap: 32 * mib}.run(t, "soft-cache:entries=1000,requests=5000").values["misses of a cleared value"])
+	roomy := machine{heap: 32 * mib}.run(t, "soft-cache:entries=1000,requests=5000")
+	assert.Zero(t, roomy.values["misses of a cleared value"])
 
 	const churn = "class-churn:live=0,total=8m,class-lifetime=64k"
 	assert.Greater(t, machine{}.run(t, churn+",leak=true").Live.Bytes, 5*machine{}.run(t, churn).Live.Bytes)
 
 	backlog := func(cost string) int64 {
-		return machine{heap: 8 * mib}.run(t, "finalizer-backlog:live=256k,total=16m,finalize="+cost).values["longest finalizer backlog"]
+		o := machine{heap: 8 * mib}.run(t, "finalizer-backlog:live=256k,total=16m,finalize="+cost)
+		return o.values["longest finalizer backlog"]
 	}
 	assert.Greater(t, backlog("20us"), 2*backlog("0"))
 }
@@ -148,8 +150,9 @@ var smallRuns = map[string]string{
 	"class-churn":       "live=128k,total=2m,system-gc=1m,anonymous=1%",
 	"soft-cache":        "entries=300,requests=2000",
 	"finalizer-backlog": "live=128k,total=2m,resurrect=10%",
-	"mixed": "live=128k,total=2m,threads=9,soft=1%,weak=1%,phantom=1%,finalizable=1%,loaders=1%,leak=1%,large=0.1%,large-size=9k," +
-		"slots=1,system-gc=1m,heap-walk=1m,gc-check=1m,checkpoint=1m,idle=1m,compile=1m,critical=300k,spin=1m,sample=9k,softmx=2m",
+	"mixed": "live=128k,total=2m,threads=9,soft=1%,weak=1%,phantom=1%,finalizable=1%,loaders=1%," +
+		"leak=1%,large=0.1%,large-size=9k,slots=1,system-gc=1m,heap-walk=1m,gc-check=1m,checkpoint=1m," +
+		"idle=1m,compile=1m,critical=300k,spin=1m,sample=9k,softmx=2m",
 }
 
 // Under verification every allocation makes Refs stale, so this also finds any Ref kept too long.
@@ -229,7 +232,7 @@ func TestWithKeys(t *testing.T) {
 		{spec: "Demo: LIVE = 1M, total=2m", keys: "Live=2048k old=5%", want: "demo:live=2m,total=2m,old=0.05"},
 		{spec: "mixed:max-size=80", keys: "size=40", want: "mixed:size=40,max-size=80,live=4m"},
 		{spec: "app.yaml", want: "app.yaml"},
-		{spec: "app.yaml", keys: "live=1m", problem: "only a built-in workload has keys to vary, and app.yaml is not one"},
+		{spec: "app.yaml", keys: "live=1m", problem: "has keys to vary, and app.yaml is not one"},
 		{spec: "gcbenc", problem: "did you mean gcbench?"},
 		{spec: "demo", keys: "lve=1m", problem: `demo: unknown key "lve"; did you mean live?`},
 		{spec: "demo", keys: "live=1m live=2m", problem: `"live" is given twice`},

@@ -44,7 +44,7 @@ func (p *Plan) compile(name string) (*Workload, error) {
 		Groups:  compileEach(p.Threads, (*ThreadGroup).compile),
 		Actions: compileEach(p.Actions, (*Action).compile),
 	}
-	w.Heap = cmp.Or(p.Heap, roomFor(program.Live()))
+	w.Heap = cmp.Or(p.Heap, heapFor(program.Live()))
 	w.softMax = program.SoftMax()
 	w.main = runPlan(program)
 	return w, nil
@@ -157,7 +157,7 @@ func runPlan(p *plan.Plan) mainFunc {
 				{"finalizable objects", c.Finalizable},
 				{"finalizers run", c.Finalized},
 				{"objects resurrected", c.Resurrected},
-				{"longest finalizer backlog", c.Peak},
+				{"longest finalizer backlog", c.LongestBacklog},
 			}, func(v Value) bool { return v.Value == 0 })...)
 		}()
 		p.Run(t, r, &c)

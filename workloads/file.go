@@ -17,7 +17,7 @@ import (
 func Read(r io.Reader, name string) (*Plan, error) {
 	text, err := textfile.NewReader(r)
 	if err != nil {
-		return nil, blame(name, err)
+		return nil, asInputError(name, err)
 	}
 	return readText(text, name)
 }
@@ -25,11 +25,11 @@ func Read(r io.Reader, name string) (*Plan, error) {
 func readText(text io.Reader, name string) (*Plan, error) {
 	root, err := yamlmap.Parse(text)
 	if err != nil {
-		return nil, blame(name, err)
+		return nil, asInputError(name, err)
 	}
 	var p Plan
 	if _, err := p.bind(root); err != nil {
-		return nil, blame(name, err)
+		return nil, asInputError(name, err)
 	}
 	return &p, nil
 }

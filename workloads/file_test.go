@@ -46,7 +46,8 @@ func TestPhasesAndActionsKeepTime(t *testing.T) {
 	var by []string
 	o := machine{verify: true, subscribe: func(h *hooks.Hooks) {
 		h.SystemGCStart.Subscribe(func(e *hooks.SystemGCStart) {
-			at, by = append(at, time.Duration(e.Time).Truncate(time.Millisecond)), append(by, e.Thread)
+			at = append(at, time.Duration(e.Time).Truncate(time.Millisecond))
+			by = append(by, e.Thread)
 		})
 	}}.run(t, writeFile(t, "w.yaml", `
 version: 1

@@ -8,14 +8,14 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// The figures of GCOld's 64-bit port. A tree of height h has 2^h - 1 nodes.
+// The figures of GCOld's 64-bit port, with sizes in bytes. A tree of height h has 2^h - 1 nodes.
 const (
 	oldNodeSize    = 40
 	oldTreeHeight  = 14
 	oldTreeSize    = (1<<oldTreeHeight - 1) * oldNodeSize
 	oldStepBytes   = 1000000 // short-lived
 	oldGarbageSize = 800
-	oldLeastGraft  = 1000                   // bytes
+	oldLeastGraft  = 1000
 	oldUnitOfWork  = 100 * time.Microsecond // 100,000 turns of a loop
 )
 
@@ -25,30 +25,32 @@ func gcold(k *settings) (uint64, mainFunc) {
 	ratio := k.Count("ratio", 20, 1, oldStepBytes, "short-lived bytes for each long-lived byte")
 	mutations := k.Count("mutation", 10, 0, 1e6, "pointer writes into old trees in each step")
 	steps := k.Count("steps", 10000, 0, 1e9, "steps, each with 1,000,000 short-lived bytes")
-	return roomFor(2 * live), func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		w := &oldWood{Thread: t, trees: int(live / oldTreeSize)}
-		w.array = t.Hold(t.New(vm.Array(w.trees, 0)))
-		for range w.trees {
-			w.replaceTree()
+	return heapFor(2 * live), func(t *vm.Thread, r *exact.Rand, out *Results) error {
+		f := &oldForest{Thread: t, trees: int(live / oldTreeSize)}
+		f.array = t.Hold(t.New(vm.Array(f.trees, 0)))
+		for range f.trees {
+			f.replaceTree()
 		}
-		latest, grafts, swaps := t.Hold(vm.Ref{}), 0, 0
+		latest := t.Hold(vm.Ref{})
+		var grafts, swaps int
 		for range steps {
 			for range oldStepBytes / oldGarbageSize {
 				t.Set(latest, t.New(vm.Array(0, oldGarbageSize)))
 			}
 			t.Compute(time.Duration(work) * oldUnitOfWork)
-			grafted := w.promote(uint64(oldStepBytes / ratio))
+			grafted := f.promote(uint64(oldStepBytes / ratio))
 			grafts += grafted
+			// A graft counts as one pointer write, and a swap as two.
 			for range (mutations - grafted) / 2 {
-				w.swap(r)
+				f.swap(r)
 				swaps++
 			}
 		}
 		nodes := int64(0)
-		for i := range w.trees {
-			nodes += countNodes(t, w.tree(i))
+		for i := range f.trees {
+			nodes += countNodes(t, f.tree(i))
 		}
-		out.add("trees", int64(w.trees))
+		out.add("trees", int64(f.trees))
 		out.add("nodes", nodes)
 		out.add("grafts", int64(grafts))
 		out.add("swaps", int64(swaps))
@@ -56,63 +58,69 @@ func gcold(k *settings) (uint64, mainFunc) {
 	}
 }
 
-// oldWood is GCOld's array of trees, with the cursor that moves round it.
-type oldWood struct {
+// oldForest is GCOld's array of trees, with the cursor that moves round it.
+type oldForest struct {
 	*vm.Thread
 	array         vm.Root
 	trees, cursor int
 }
 
-func (w *oldWood) tree(i int) vm.Ref { return w.Load(w.Get(w.array), i) }
+func (f *oldForest) tree(i int) vm.Ref { return f.Load(f.Get(f.array), i) }
 
 // grow allocates each parent before its subtrees.
-func (w *oldWood) grow(height int) vm.Ref {
-	node := w.New(vm.Object(2, oldNodeSize))
+func (f *oldForest) grow(height int) vm.Ref {
+	node := f.New(vm.Object(2, oldNodeSize))
 	if height == 1 {
 		return node
 	}
-	w.Push(node)
+	f.Push(node)
 	for side := range 2 {
-		child := w.grow(height - 1)
-		w.Store(w.Peek(0), side, child)
+		child := f.grow(height - 1)
+		f.Store(f.Peek(0), side, child)
 	}
-	return w.Pop()
+	return f.Pop()
 }
 
-func (w *oldWood) replaceTree() {
-	tree := w.grow(oldTreeHeight)
-	w.Store(w.Get(w.array), w.cursor, tree)
-	w.cursor = (w.cursor + 1) % w.trees
+func (f *oldForest) replaceTree() {
+	tree := f.grow(oldTreeHeight)
+	f.Store(f.Get(f.array), f.cursor, tree)
+	f.cursor = (f.cursor + 1) % f.trees
 }
 
 // promote replaces that many bytes of old nodes with new ones, and returns the grafts that it made.
-func (w *oldWood) promote(bytes uint64) (grafts int) {
+// A graft is a new subtree in place of an old one.
+func (f *oldForest) promote(bytes uint64) (grafts int) {
 	for ; bytes >= oldTreeSize; bytes -= oldTreeSize {
-		w.replaceTree()
+		f.replaceTree()
 	}
 	for ; bytes >= oldLeastGraft; grafts++ {
 		height := bits.Len64(bytes/oldNodeSize+1) - 1
 		bytes -= (1<<height - 1) * oldNodeSize
-		scion := w.grow(height)
-		stock, side := w.tree(w.cursor), height%2
+		subtree := f.grow(height)
+		// Zigzag down to the level at which a subtree of that height hangs.
+		parent := f.tree(f.cursor)
+		side := height % 2
 		for range oldTreeHeight - height - 1 {
-			stock, side = w.Load(stock, side), 1-side
+			parent = f.Load(parent, side)
+			side = 1 - side
 		}
-		w.Store(stock, side, scion)
-		w.cursor = (w.cursor + 1) % w.trees
+		f.Store(parent, side, subtree)
+		f.cursor = (f.cursor + 1) % f.trees
 	}
 	return grafts
 }
 
 // swap exchanges two subtrees that lie at the same place in two trees.
-func (w *oldWood) swap(r *exact.Rand) {
-	a, b := w.tree(r.IntN(w.trees)), w.tree(r.IntN(w.trees))
+func (f *oldForest) swap(r *exact.Rand) {
+	a := f.tree(r.IntN(f.trees))
+	b := f.tree(r.IntN(f.trees))
 	for range r.IntN(oldTreeHeight) {
 		side := r.IntN(2)
-		a, b = w.Load(a, side), w.Load(b, side)
+		a = f.Load(a, side)
+		b = f.Load(b, side)
 	}
 	side := r.IntN(2)
-	fromA := w.Load(a, side)
-	w.Store(a, side, w.Load(b, side))
-	w.Store(b, side, fromA)
+	fromA := f.Load(a, side)
+	f.Store(a, side, f.Load(b, side))
+	f.Store(b, side, fromA)
 }

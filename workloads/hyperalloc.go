@@ -18,11 +18,13 @@ const (
 	hyperGroup = 512 // members of each group in the store
 	// Every k-th item that leaves a queue is offered to the store, and k stays in this range.
 	hyperLeastSkip, hyperMostSkip = 2, 1 << 20
-	// hyperTick is how far ahead of its rate a thread gets before it sleeps, and
-	// hyperBurst how much lost time, as in a pause, it may make up afterwards.
-	hyperTick, hyperBurst = 200 * time.Microsecond, 100 * time.Millisecond
+	// hyperTick is how far ahead of its rate a thread gets before it sleeps.
+	hyperTick = 200 * time.Microsecond
+	// hyperBurst is how much lost time, as in a pause, a thread may make up afterwards.
+	hyperBurst = 100 * time.Millisecond
 )
 
+// hyperHolder is the object that heads an item, and points at its data.
 var hyperHolder = vm.Object(2, 24)
 
 // hyperLoad is what each thread does.
@@ -44,8 +46,8 @@ func hyperAlloc(k *settings) (uint64, mainFunc) {
 	live := k.Size("live", 128*mib, 0, maxLive, "mid-aged and long-lived bytes together")
 	midAged := k.Size("mid-aged", live/2, 0, maxLive, "bytes in the threads' queues")
 	longLived := k.Size("long-lived", live/2, 0, maxLive, "bytes in the store")
-	k.either("live", "mid-aged")
-	k.either("live", "long-lived")
+	k.refuseBoth("live", "mid-aged")
+	k.refuseBoth("live", "long-lived")
 	prune := k.Count("prune", 50, 1, 1e9, "the full store replaces 1/prune of itself each minute")
 	reshuffle := k.Count("reshuffle", 100, 1, 1e9, "a reshuffle relinks 1/reshuffle of the store")
 	load.queueLength = max(1, int(midAged/((load.size+load.maxSize)/2))/threads)
@@ -53,12 +55,13 @@ func hyperAlloc(k *settings) (uint64, mainFunc) {
 		k.Refuse("threads", "too few for so much mid-aged data: a queue holds at most %d items", maxSlots)
 	}
 	load.nsPerByte = float64(time.Second) * float64(threads) / float64(rate)
-	return roomFor(2 * (midAged + longLived)), func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		store := &hyperStore{r: r.Split(), limit: longLived, reshuffle: reshuffle}
+	return heapFor(2 * (midAged + longLived)), func(t *vm.Thread, r *exact.Rand, out *Results) error {
+		store := &hyperStore{rand: r.Split(), limit: longLived, reshuffle: reshuffle}
 		store.prunedPerNs = float64(longLived) / float64(prune) / float64(time.Minute)
-		start, allocated := t.Now(), uint64(0)
+		start := t.Now()
+		allocated := uint64(0)
 		plan.Fork(t, "allocator", threads, func(t *vm.Thread) {
-			bytes := load.run(t, r.Split(), store)
+			bytes := load.run(t, r.Split(), store) // the other threads add theirs meanwhile
 			allocated += bytes
 		})
 		out.add("bytes allocated per second", int64(float64(allocated)/(t.Now()-start).Seconds()))
@@ -69,6 +72,7 @@ func hyperAlloc(k *settings) (uint64, mainFunc) {
 	}
 }
 
+// run allocates items into a ring, and offers some of those that leave it to the store.
 func (l *hyperLoad) run(t *vm.Thread, r *exact.Rand, store *hyperStore) (allocated uint64) {
 	queue := t.Hold(t.New(vm.Array(l.queueLength, 0)))
 	end := t.Now() + l.duration
@@ -94,8 +98,10 @@ func (l *hyperLoad) run(t *vm.Thread, r *exact.Rand, store *hyperStore) (allocat
 		if leaving.IsNull() {
 			continue
 		}
-		if untilOffer--; untilOffer == 0 {
-			if store.offer(t, leaving) {
+		untilOffer--
+		if untilOffer == 0 {
+			taken := store.offer(t, leaving)
+			if taken {
 				skip = max(skip/2, hyperLeastSkip)
 			} else {
 				skip = min(skip*2, hyperMostSkip)
@@ -107,16 +113,16 @@ func (l *hyperLoad) run(t *vm.Thread, r *exact.Rand, store *hyperStore) (allocat
 
 // hyperStore is the long-lived data: a list of groups whose members point into the next group.
 type hyperStore struct {
-	r           *exact.Rand
-	limit       uint64
-	prunedPerNs float64
-	reshuffle   int
+	rand        *exact.Rand
+	limit       uint64  // bytes
+	prunedPerNs float64 // bytes to replace, once the store is full
+	reshuffle   int     // a reshuffle relinks one group in this many
 
 	groups       []vm.Root
 	members      int
 	bytes        uint64
 	pruningSince time.Duration // 0 until the store is nearly full
-	pruned       uint64
+	pruned       uint64        // bytes
 	replaced     int64
 }
 
@@ -129,20 +135,24 @@ func (s *hyperStore) member(t *vm.Thread, i int) vm.Ref {
 }
 
 func (s *hyperStore) randomIn(t *vm.Thread, group int) vm.Ref {
-	return s.member(t, group*hyperGroup+s.r.IntN(min(hyperGroup, s.members-group*hyperGroup)))
+	return s.member(t, group*hyperGroup+s.rand.IntN(min(hyperGroup, s.members-group*hyperGroup)))
 }
 
 func (s *hyperStore) put(t *vm.Thread, i int, item vm.Ref) {
 	t.Store(t.Get(s.groups[i/hyperGroup]), i%hyperGroup, item)
 	s.bytes += hyperSize(t, item)
-	if i >= hyperGroup && s.r.Chance(0.5) {
+	if i < hyperGroup {
+		return // no group comes before the first
+	}
+	if s.rand.Chance(0.5) {
 		t.Store(s.randomIn(t, i/hyperGroup-1), hyperNext, item)
 	}
 }
 
 // offer reports whether the store took the item.
 func (s *hyperStore) offer(t *vm.Thread, item vm.Ref) bool {
-	if s.pruningSince == 0 && s.members > 0 && s.bytes >= s.limit-s.limit/100 {
+	nearlyFull := s.members > 0 && s.bytes >= s.limit-s.limit/100
+	if s.pruningSince == 0 && nearlyFull {
 		s.pruningSince = t.Now()
 	}
 	switch {
@@ -152,7 +162,8 @@ func (s *hyperStore) offer(t *vm.Thread, item vm.Ref) bool {
 		if s.members == len(s.groups)*hyperGroup {
 			t.Push(item)
 			group := t.Hold(t.New(vm.Array(hyperGroup, 0)))
-			s.groups, item = append(s.groups, group), t.Pop()
+			s.groups = append(s.groups, group)
+			item = t.Pop()
 		}
 		s.put(t, s.members, item)
 		s.members++
@@ -162,22 +173,31 @@ func (s *hyperStore) offer(t *vm.Thread, item vm.Ref) bool {
 	return true
 }
 
+// replace puts the item in the place of a random member.
 func (s *hyperStore) replace(t *vm.Thread, item vm.Ref) {
-	i := s.r.IntN(s.members)
+	i := s.rand.IntN(s.members)
 	size := hyperSize(t, s.member(t, i))
 	s.bytes -= size
 	s.pruned += size
 	s.replaced++
 	s.put(t, i, item)
+	s.maybeReshuffle(t)
+}
+
+// maybeReshuffle, half of the time, gives the members of some groups new links into the next group.
+func (s *hyperStore) maybeReshuffle(t *vm.Thread) {
 	lastGroup := (s.members - 1) / hyperGroup
-	if lastGroup == 0 || s.r.Chance(0.5) {
+	if lastGroup == 0 {
+		return
+	}
+	if s.rand.Chance(0.5) {
 		return
 	}
 	for range lastGroup/s.reshuffle + 1 {
-		group := s.r.IntN(lastGroup)
+		group := s.rand.IntN(lastGroup)
 		for member := range hyperGroup {
 			var next vm.Ref
-			if s.r.Chance(0.5) {
+			if s.rand.Chance(0.5) {
 				next = s.randomIn(t, group+1)
 			}
 			t.Store(s.member(t, group*hyperGroup+member), hyperNext, next)

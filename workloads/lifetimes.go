@@ -13,29 +13,33 @@ func lifetimes(k *settings) (uint64, mainFunc) {
 	family, shape := lifetime.ReadFamily(&k.Set)
 	const meanHelp = "mean lifetime in bytes allocated, and so the steady live size"
 	var mean uint64
-	if halfLife := k.Size("half-life", 0, 0, maxLive, "for the decay model, in place of mean"); halfLife > 0 {
+	halfLife := k.Size("half-life", 0, 0, maxLive, "for the decay model, in place of mean")
+	if halfLife > 0 {
 		mean = k.Size("mean", lifetime.MeanOfHalfLife(halfLife), 0, 2*maxLive, meanHelp)
-		k.either("mean", "half-life")
+		k.refuseBoth("mean", "half-life")
 		if family != lifetime.Decay && family != lifetime.Exponential {
 			k.Refuse("half-life", "only the decay and exponential models have one")
 		}
 	} else {
-		mean = k.fitted("mean", family.UsualMean(), 0, meanHelp)
+		mean = k.shrinkableSize("mean", family.UsualMean(), 0, meanHelp)
 	}
-	size := exact.RoundUp(k.Size("size", 64, 16, plan.MaxObjectSize, "size of every object, rounded up to 8"), 8)
+	size := exact.RoundUp(k.objectSize("size", 64, "size of every object, rounded up to 8"), 8)
+	// By default the run is long enough to reach the steady state.
 	total := k.total(max(64*mib, min(32*mean, 4*gib), 4*mean))
 	rate := k.rate()
 	model := lifetime.New(family, float64(mean), shape)
 
 	live := max(uint64(min(model.Mean(), float64(total))), size)
-	return roomFor(live), func(t *vm.Thread, r *exact.Rand, _ *Results) error {
+	return heapFor(live), func(t *vm.Thread, r *exact.Rand, _ *Results) error {
 		var deaths lifetime.Wheel[vm.Root]
-		pace, drop := plan.NewPacer(rate, 1), t.Drop
+		pace := plan.NewPacer(rate, 1)
+		drop := t.Drop
 		for remaining := exact.RoundUp(total, size) / size; remaining > 0; remaining-- {
 			object := t.New(vm.Object(0, size))
 			deaths.Tick(drop)
-			if ticks := model.Ticks(r, float64(size)); ticks >= remaining {
-				t.Hold(object)
+			ticks := model.Ticks(r, float64(size))
+			if ticks >= remaining {
+				t.Hold(object) // it outlives the run
 			} else if ticks > 0 {
 				deaths.Add(t.Hold(object), ticks)
 			}

@@ -10,7 +10,7 @@ const (
 	// linkSlot is a list node's only slot.
 	linkSlot = 0
 
-	listNodeSize  = 64
+	listNodeSize  = 64 // bytes
 	maxListLength = 1 << 20
 )
 
@@ -18,17 +18,21 @@ const (
 func cycles(k *settings) (uint64, mainFunc) {
 	length := k.Count("length", 4, 1, maxListLength, "nodes in each list")
 	share := k.Share("rings", 0.1, "share of lists that are closed into a ring")
-	total, rate := k.total(64*mib), k.rate()
+	total := k.total(64 * mib)
+	rate := k.rate()
 	listSize := uint64(length) * listNodeSize
-	return roomFor(listSize), func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		node, pace, rings := vm.Object(1, listNodeSize), plan.NewPacer(rate, 1), int64(0)
+	return heapFor(listSize), func(t *vm.Thread, r *exact.Rand, out *Results) error {
+		node := vm.Object(1, listNodeSize)
+		pace := plan.NewPacer(rate, 1)
+		rings := int64(0)
 		for made := uint64(0); made < total; made += listSize {
 			first := t.New(node)
 			t.Push(first)
 			for range length - 1 {
 				first = t.New(node, first)
 			}
-			if last := t.Pop(); r.Chance(share) {
+			last := t.Pop()
+			if r.Chance(share) {
 				t.Store(last, linkSlot, first)
 				rings++
 			}
@@ -43,28 +47,31 @@ func cycles(k *settings) (uint64, mainFunc) {
 // in an old generation keeps all that follow it from being collected young.
 func queue(k *settings) (uint64, mainFunc) {
 	length := k.Count("length", 100, 1, maxListLength, "nodes in the queue")
-	wait := k.Size("wait", 0, 0, plan.MaxBytes, "bytes of garbage allocated while the full queue stands still, before the rest")
+	wait := k.Size("wait", 0, 0, plan.MaxBytes,
+		"bytes of garbage allocated while the full queue stands still, before the rest")
 	unlink := k.Switch("unlink", false, "clear the link of each node that leaves")
-	total, rate := k.total(64*mib), k.rate()
+	total := k.total(64 * mib)
+	rate := k.rate()
 	const stepSize = 4 * listNodeSize // a node, and garbage
-	return roomFor(uint64(length) * listNodeSize), func(t *vm.Thread, _ *exact.Rand, _ *Results) error {
-		node, pace := vm.Object(1, listNodeSize), plan.NewPacer(rate, 1)
+	return heapFor(uint64(length) * listNodeSize), func(t *vm.Thread, _ *exact.Rand, _ *Results) error {
+		node := vm.Object(1, listNodeSize)
+		pace := plan.NewPacer(rate, 1)
 		head := t.Hold(t.New(node))
 		tail := t.Hold(t.Get(head))
-		join := func() {
+		enqueue := func() {
 			last := t.New(node)
 			t.Store(t.Get(tail), linkSlot, last)
 			t.Set(tail, last)
 		}
 		for range length - 1 {
-			join()
+			enqueue()
 		}
 		for made := uint64(0); made < wait; made += stepSize {
 			t.New(vm.Object(0, stepSize))
 			pace.Allocated(t, stepSize)
 		}
 		for made := uint64(0); made < total; made += stepSize {
-			join()
+			enqueue()
 			leaver := t.Get(head)
 			t.Set(head, t.Load(leaver, linkSlot))
 			if unlink {

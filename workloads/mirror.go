@@ -10,13 +10,14 @@ type mirror struct {
 	unused []int32
 }
 
+// twin is the host's side of a node: its key, and the twins of what its slots point at.
 type twin struct {
 	key   uint64
 	links [4]int32
 }
 
-// keyed is an object and its twin. It goes stale when its Ref does.
-type keyed struct {
+// keyedRef is an object and its twin. It goes stale when its Ref does.
+type keyedRef struct {
 	vm.Ref
 	twin int32
 }
@@ -24,28 +25,29 @@ type keyed struct {
 func newMirror() mirror { return mirror{twins: make([]twin, 1)} }
 
 // add gives a twin to a new object.
-func (m *mirror) add(object vm.Ref, key uint64) keyed {
+func (m *mirror) add(object vm.Ref, key uint64) keyedRef {
 	i := int32(len(m.twins))
 	if last := len(m.unused) - 1; last >= 0 {
-		i, m.unused = m.unused[last], m.unused[:last]
+		i = m.unused[last]
+		m.unused = m.unused[:last]
 	} else {
 		m.twins = append(m.twins, twin{})
 	}
 	m.twins[i] = twin{key: key}
-	return keyed{object, i}
+	return keyedRef{object, i}
 }
 
-func (m *mirror) remove(node keyed) { m.unused = append(m.unused, node.twin) }
+func (m *mirror) remove(node keyedRef) { m.unused = append(m.unused, node.twin) }
 
 func (m *mirror) len() int { return len(m.twins) - 1 - len(m.unused) }
 
-func (m *mirror) key(node keyed) uint64 { return m.twins[node.twin].key }
+func (m *mirror) key(node keyedRef) uint64 { return m.twins[node.twin].key }
 
-func (m *mirror) load(t *vm.Thread, node keyed, slot int) keyed {
-	return keyed{t.Load(node.Ref, slot), m.twins[node.twin].links[slot]}
+func (m *mirror) load(t *vm.Thread, node keyedRef, slot int) keyedRef {
+	return keyedRef{t.Load(node.Ref, slot), m.twins[node.twin].links[slot]}
 }
 
-func (m *mirror) store(t *vm.Thread, node keyed, slot int, value keyed) {
+func (m *mirror) store(t *vm.Thread, node keyedRef, slot int, value keyedRef) {
 	t.Store(node.Ref, slot, value.Ref)
 	m.twins[node.twin].links[slot] = value.twin
 }

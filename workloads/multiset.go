@@ -38,7 +38,8 @@ func (s *rootMultiset) top() idRoot {
 // age moves the older half of the recent roots into the maps.
 func (s *rootMultiset) age() {
 	if s.older == nil {
-		s.older, s.repeats = map[uint64]vm.Root{}, map[vm.Root]vm.Root{}
+		s.older = map[uint64]vm.Root{}
+		s.repeats = map[vm.Root]vm.Root{}
 	}
 	for _, r := range s.recent[:recentRoots/2] {
 		if before, ok := s.older[r.id]; ok {
@@ -51,7 +52,8 @@ func (s *rootMultiset) age() {
 
 // remove takes out the newest root for id.
 func (s *rootMultiset) remove(id uint64) (vm.Root, bool) {
-	for last, i := len(s.recent)-1, len(s.recent)-1; i >= 0; i-- {
+	last := len(s.recent) - 1
+	for i := last; i >= 0; i-- {
 		if found := s.recent[i]; found.id == id {
 			if i < last {
 				copy(s.recent[i:], s.recent[i+1:])

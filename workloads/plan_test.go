@@ -104,11 +104,15 @@ func (m planMaker) time() time.Duration {
 	return oneOf(m, 0, time.Millisecond, time.Duration(m.Below(500))*time.Microsecond, time.Duration(m.Below(500_000)))
 }
 
+func (m planMaker) option() string {
+	return oneOf(m, "-Xmx64m", "-Xgc:scvTenureAge=2,tlhInitialSize=4k")
+}
+
 func (m planMaker) plan() *workloads.Plan {
 	p := &workloads.Plan{
 		Description: oneOf(m, awkwardTexts...),
 		Collector:   oneOf(m, "", "gencon", "balanced", "metronome"),
-		Options:     some(m, 0, 6, func() string { return oneOf(m, "-Xmx64m", "-Xgc:scvTenureAge=2,scvNoAdaptiveTenure") }),
+		Options:     some(m, 0, 6, m.option),
 		Seed:        maybe(m, new(maybe(m, m.Uint64()))),
 		CPUs:        m.IntN(4),
 		Heap:        maybe(m, uint64(32*mib)),

@@ -32,8 +32,10 @@ type machine struct {
 
 func (m machine) try(t *testing.T, w *workloads.Workload) (outcome, error) {
 	t.Helper()
-	settings, h := vm.DefaultSettings(), hooks.New()
-	settings.MaxHeap, settings.Verify = max(m.heap, mib), m.verify
+	h := hooks.New()
+	settings := vm.DefaultSettings()
+	settings.MaxHeap = max(m.heap, mib)
+	settings.Verify = m.verify
 	if m.heap == 0 {
 		settings.MaxHeap = max(w.Heap, mib)
 	}

@@ -21,13 +21,14 @@ const maxSamples = 10000000
 
 func splay(k *settings) (uint64, mainFunc) {
 	depth := k.Count("depth", 5, 0, 16, "depth of each key's payload")
-	keySize := splayNode.Size() + treeNodes(depth)*splayPair.Size() + (splayArray.Size()+splayString.Size())<<depth
+	leafData := splayArray.Size() + splayString.Size()
+	keySize := splayNode.Size() + treeNodes(depth)*splayPair.Size() + leafData<<depth
 	live := k.Size("live", 8000*keySize, keySize, maxLive, "bytes in the tree")
 	keys := k.Count("keys", int(live/keySize), 1, 1<<30, "keys in the tree, in place of live")
-	k.either("live", "keys")
+	k.refuseBoth("live", "keys")
 	modifications := k.Count("modifications", 80, 1, 1e6, "keys replaced in each run")
 	runs := k.Count("runs", 500, 0, maxSamples, "runs, each of which gives one latency")
-	return roomFor(uint64(keys) * keySize), func(t *vm.Thread, r *exact.Rand, out *Results) error {
+	return heapFor(uint64(keys) * keySize), func(t *vm.Thread, r *exact.Rand, out *Results) error {
 		tree := &splayTree{Thread: t, mirror: newMirror(), root: t.Hold(vm.Ref{})}
 		for range keys {
 			tree.insertRandom(r, depth)
@@ -35,7 +36,8 @@ func splay(k *settings) (uint64, mainFunc) {
 		for range runs {
 			start := t.Now()
 			for range modifications {
-				tree.remove(tree.greatestBelow(tree.insertRandom(r, depth)))
+				key := tree.insertRandom(r, depth)
+				tree.remove(tree.greatestBelow(key))
 			}
 			out.Latencies = append(out.Latencies, int64(t.Now()-start))
 		}
@@ -52,19 +54,21 @@ type splayTree struct {
 	rootTwin int32
 }
 
-func (s *splayTree) top() keyed { return keyed{s.Get(s.root), s.rootTwin} }
+func (s *splayTree) top() keyedRef { return keyedRef{s.Get(s.root), s.rootTwin} }
 
-func (s *splayTree) setTop(node keyed) {
+func (s *splayTree) setTop(node keyedRef) {
 	s.Set(s.root, node.Ref)
 	s.rootTwin = node.twin
 }
 
-func (s *splayTree) child(node keyed, side int) keyed { return s.load(s.Thread, node, side) }
+func (s *splayTree) child(node keyedRef, side int) keyedRef { return s.load(s.Thread, node, side) }
 
-func (s *splayTree) link(node keyed, side int, child keyed) { s.store(s.Thread, node, side, child) }
+func (s *splayTree) link(node keyedRef, side int, child keyedRef) {
+	s.store(s.Thread, node, side, child)
+}
 
 // sideOf tells on which side of a node another key lies.
-func (s *splayTree) sideOf(node keyed, key uint64) int {
+func (s *splayTree) sideOf(node keyedRef, key uint64) int {
 	if key < s.key(node) {
 		return left
 	}
@@ -73,26 +77,30 @@ func (s *splayTree) sideOf(node keyed, key uint64) int {
 
 // splay brings key, or else a neighbour of it, to the top, and returns the top.
 // It is Sleator and Tarjan's top-down splay, with its one temporary node.
-func (s *splayTree) splay(key uint64) keyed {
+func (s *splayTree) splay(key uint64) keyedRef {
 	if s.top().IsNull() {
-		return keyed{}
+		return keyedRef{}
 	}
 	header := s.add(s.New(splayNode), 0)
-	// The nodes passed on the way down one side hang from the last of them, on that side.
-	node, last := s.top(), [2]keyed{header, header}
+	node := s.top()
+	// Each node that is passed on the way down hangs from the last one that was left by the same side.
+	last := [2]keyedRef{header, header}
 	for key != s.key(node) {
 		side := s.sideOf(node, key)
 		next := s.child(node, side)
 		if !next.IsNull() && key != s.key(next) && s.sideOf(next, key) == side {
+			// Two steps the same way: rotate.
 			s.link(node, side, s.child(next, 1-side))
 			s.link(next, 1-side, node)
-			node, next = next, s.child(next, side)
+			node = next
+			next = s.child(node, side)
 		}
 		if next.IsNull() {
 			break
 		}
 		s.link(last[side], side, node)
-		last[side], node = node, next
+		last[side] = node
+		node = next
 	}
 	for side := range 2 {
 		s.link(last[side], side, s.child(node, 1-side))
@@ -108,8 +116,10 @@ func (s *splayTree) splay(key uint64) keyed {
 // insertRandom draws keys until a search misses, and inserts that key with a new payload.
 func (s *splayTree) insertRandom(r *exact.Rand, depth int) uint64 {
 	key := r.Uint64()
-	for top := s.splay(key); !top.IsNull() && s.key(top) == key; top = s.splay(key) {
+	nearest := s.splay(key)
+	for !nearest.IsNull() && s.key(nearest) == key {
 		key = r.Uint64()
+		nearest = s.splay(key)
 	}
 	s.Push(s.payload(depth))
 	s.splay(key)
@@ -119,7 +129,7 @@ func (s *splayTree) insertRandom(r *exact.Rand, depth int) uint64 {
 		side := s.sideOf(top, key)
 		s.link(node, 1-side, top)
 		s.link(node, side, s.child(top, side))
-		s.link(top, side, keyed{})
+		s.link(top, side, keyedRef{})
 	}
 	s.setTop(node)
 	return key
@@ -139,7 +149,8 @@ func (s *splayTree) payload(depth int) vm.Ref {
 
 // greatestBelow returns the key before one that is in the tree, or that key if it is the least.
 func (s *splayTree) greatestBelow(key uint64) uint64 {
-	for node := s.child(s.splay(key), left); !node.IsNull(); node = s.child(node, right) {
+	top := s.splay(key)
+	for node := s.child(top, left); !node.IsNull(); node = s.child(node, right) {
 		key = s.key(node)
 	}
 	return key
@@ -157,21 +168,23 @@ func (s *splayTree) remove(key uint64) {
 	s.Push(greater.Ref)
 	s.setTop(smaller)
 	top := s.splay(key)
-	s.link(top, right, keyed{s.Pop(), greater.twin})
+	s.link(top, right, keyedRef{s.Pop(), greater.twin})
 }
 
 func (s *splayTree) countInOrder() (count int64, err error) {
-	var path []keyed
+	var path []keyedRef
 	var previous uint64
 	for node := s.top(); !node.IsNull() || len(path) > 0; count++ {
 		for ; !node.IsNull(); node = s.child(node, left) {
 			path = append(path, node)
 		}
-		node, path = path[len(path)-1], path[:len(path)-1]
+		node = path[len(path)-1]
+		path = path[:len(path)-1]
 		if count > 0 && s.key(node) <= previous {
 			return count, errors.New("splay: the keys are out of order, so the heap was corrupted")
 		}
-		previous, node = s.key(node), s.child(node, right)
+		previous = s.key(node)
+		node = s.child(node, right)
 	}
 	return count, nil
 }

@@ -80,14 +80,14 @@ func (s *traceSource) read(use func(*garcosim.Reader) error) error {
 		if err == nil {
 			err = use(garcosim.NewReader(text))
 		}
-		return blame(s.name, err)
+		return asInputError(s.name, err)
 	}
 	text, err := textfile.Open(s.path)
 	if err != nil {
 		return unreadable(s.path, err)
 	}
 	defer text.Close() //nolint:errcheck // only read
-	return blame(s.name, use(garcosim.NewReader(text)))
+	return asInputError(s.name, use(garcosim.NewReader(text)))
 }
 
 // check parses the first lines of a file, and reports whether the file holds no operations.
@@ -157,5 +157,5 @@ func readThreadNames(path string) (map[uint32]string, error) {
 	}
 	defer text.Close() //nolint:errcheck // only read
 	names, err := garcosim.ReadThreadNames(text)
-	return names, blame(path, err)
+	return names, asInputError(path, err)
 }

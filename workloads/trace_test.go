@@ -35,7 +35,8 @@ func TestPublishedTracesGiveTheirLiveCounts(t *testing.T) {
 	for name, want := range map[string][3]uint64{
 		"cycle": {2, 0, 0}, "indirect": {3, 2, 256}, "thousand": {54, 24, 1816}, "tenthousand": {319, 124, 10064},
 	} {
-		w, err := workloads.Trace(filepath.Join(folder, name+".trace"), workloads.TraceOptions{SystemGCBefore: []uint64{2, 4, 7}})
+		path := filepath.Join(folder, name+".trace")
+		w, err := workloads.Trace(path, workloads.TraceOptions{SystemGCBefore: []uint64{2, 4, 7}})
 		require.NoError(t, err)
 		o, err := machine{verify: true}.try(t, w)
 		require.NoError(t, err)

@@ -18,45 +18,45 @@ const maxTreeDepth = 30
 // treeNodes is the size of a perfect tree. One of depth 0 is a single node.
 func treeNodes(depth int) uint64 { return 2<<depth - 1 }
 
-// forester builds perfect binary trees from nodes of one shape.
-type forester struct {
+// treeBuilder builds perfect binary trees from nodes of one shape.
+type treeBuilder struct {
 	*vm.Thread
 	node vm.Shape
 }
 
 // bottomUp makes both children before their parent, so pointers go from new to old.
-func (f *forester) bottomUp(depth int) vm.Ref {
-	t := f.Thread
+func (b *treeBuilder) bottomUp(depth int) vm.Ref {
+	t := b.Thread
 	var second vm.Ref
 	switch depth {
 	case 0:
-		return t.New(f.node)
-	case 1: // half of all calls saved
-		t.Push(t.New(f.node))
-		second = t.New(f.node)
+		return t.New(b.node)
+	case 1: // making the leaves here saves half of all calls
+		t.Push(t.New(b.node))
+		second = t.New(b.node)
 	default:
-		t.Push(f.bottomUp(depth - 1))
-		second = f.bottomUp(depth - 1)
+		t.Push(b.bottomUp(depth - 1))
+		second = b.bottomUp(depth - 1)
 	}
-	return t.New(f.node, t.Pop(), second)
+	return t.New(b.node, t.Pop(), second)
 }
 
 // topDown gives a node its children before it descends, so pointers go from old to new.
-func (f *forester) topDown(depth int) vm.Ref { return f.populate(f.New(f.node), depth) }
+func (b *treeBuilder) topDown(depth int) vm.Ref { return b.populate(b.New(b.node), depth) }
 
-func (f *forester) populate(parent vm.Ref, depth int) vm.Ref {
+func (b *treeBuilder) populate(parent vm.Ref, depth int) vm.Ref {
 	if depth == 0 {
 		return parent
 	}
-	f.Push(parent)
+	b.Push(parent)
 	for side := range 2 {
-		child := f.New(f.node)
-		f.Store(f.Peek(0), side, child)
+		child := b.New(b.node)
+		b.Store(b.Peek(0), side, child)
 	}
 	for side := range 2 {
-		f.populate(f.Load(f.Peek(0), side), depth-1)
+		b.populate(b.Load(b.Peek(0), side), depth-1)
 	}
-	return f.Pop()
+	return b.Pop()
 }
 
 // countNodes counts a tree in which each node has two children or none.
@@ -71,17 +71,19 @@ func countNodes(t *vm.Thread, node vm.Ref) int64 {
 	}
 }
 
+// binaryTrees takes its figures from the Computer Language Benchmarks Game.
 func binaryTrees(k *settings) (uint64, mainFunc) {
 	const nodeSize, minDepth = 24, 4
 	depth := k.Count("depth", 16, 0, maxTreeDepth, "depth of the long-lived tree")
-	return roomFor(treeNodes(depth+1) * nodeSize), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
-		f := &forester{t, vm.Object(2, nodeSize)}
-		out.add("nodes in the stretch tree", countNodes(t, f.bottomUp(depth+1)))
-		kept := t.Hold(f.bottomUp(depth))
+	return heapFor(treeNodes(depth+1) * nodeSize), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
+		b := &treeBuilder{t, vm.Object(2, nodeSize)}
+		out.add("nodes in the stretch tree", countNodes(t, b.bottomUp(depth+1)))
+		kept := t.Hold(b.bottomUp(depth))
 		for d := minDepth; d <= depth; d += 2 {
-			trees, nodes := 1<<(depth-d+minDepth), int64(0)
+			trees := 1 << (depth - d + minDepth)
+			nodes := int64(0)
 			for range trees {
-				nodes += countNodes(t, f.bottomUp(d))
+				nodes += countNodes(t, b.bottomUp(d))
 			}
 			out.add(fmt.Sprintf("nodes in %d trees of depth %d", trees, d), nodes)
 		}
@@ -90,6 +92,7 @@ func binaryTrees(k *settings) (uint64, mainFunc) {
 	}
 }
 
+// gcbench takes its figures from Ellis, Kovac and Boehm's GCBench.
 func gcbench(k *settings) (uint64, mainFunc) {
 	const nodeSize = 32
 	stretch := k.Count("stretch", 18, 0, maxTreeDepth, "depth of the first tree, which also sets how many trees follow")
@@ -99,18 +102,18 @@ func gcbench(k *settings) (uint64, mainFunc) {
 	doubles := k.Count("array", 500000, 1, 1<<27, "doubles in the array that is kept")
 	arraySize := 8 + 8*uint64(doubles)
 	peak := max(treeNodes(stretch)*nodeSize, (treeNodes(longLived)+treeNodes(maxDepth))*nodeSize+arraySize)
-	return roomFor(peak), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
-		f := &forester{t, vm.Object(2, nodeSize)}
-		f.bottomUp(stretch)
-		kept := t.Hold(f.topDown(longLived))
+	return heapFor(peak), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
+		b := &treeBuilder{t, vm.Object(2, nodeSize)}
+		b.bottomUp(stretch)
+		kept := t.Hold(b.topDown(longLived))
 		t.Hold(t.New(vm.Array(0, arraySize)))
 		for d := minDepth; d <= maxDepth; d += 2 {
 			trees := 2 * treeNodes(stretch) / treeNodes(d)
 			for range trees {
-				f.topDown(d)
+				b.topDown(d)
 			}
 			for range trees {
-				f.bottomUp(d)
+				b.bottomUp(d)
 			}
 			out.add(fmt.Sprintf("trees of depth %d built each way", d), int64(trees))
 		}

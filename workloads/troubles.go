@@ -17,65 +17,72 @@ func leak(k *settings) (uint64, mainFunc) {
 	if leaked > s.total {
 		k.Refuse("total", "is less than the bytes to leak, which the key live sets")
 	}
-	s.young = 64 * kib
-	s.extras = []plan.Item{s.like(plan.Plain, float64(leaked)/float64(s.total), forever())}
-	return roomFor(leaked / 2), runPlan(s.plan())
+	s.youngLifetime = 64 * kib
+	s.extras = []plan.Item{s.itemWith(plan.Plain, float64(leaked)/float64(s.total), forever())}
+	return heapFor(leaked / 2), runPlan(s.plan())
 }
 
 func fragmenter(k *settings) (uint64, mainFunc) {
-	live := k.fitted("live", 8*mib, 0, "bytes of small objects that stay alive")
+	live := k.shrinkableSize("live", 8*mib, 0, "bytes of small objects that stay alive")
 	s := newSteady(k, live, 32*max(live, mib), 1)
-	s.item = plan.Item{Size: k.Size("size", 64, 16, plan.MaxObjectSize, "size of the smallest object"), Cluster: 1}
+	s.item = plan.Item{Size: k.objectSize("size", 64, "size of the smallest object"), Cluster: 1}
 	s.item.MaxSize = k.Size("max-size", 4*kib, s.item.Size, plan.MaxObjectSize, "size of the largest small object")
-	s.old, s.young = k.Share("old", 0.5, "share of small objects that replace a live one; the rest become holes"), 0
+	s.oldShare = k.Share("old", 0.5, "share of small objects that replace a live one; the rest become holes")
+	s.youngLifetime = 0
 	large := plan.Item{Weight: k.Share("large", 0.001, "share of objects that are large, and die at once"), Cluster: 1}
-	large.MaxSize = k.Size("large-size", min(512*kib, live/8), 16, plan.MaxObjectSize, "size of the largest; the smallest is an eighth of it")
-	large.Size = max(large.MaxSize/8, 16)
+	large.MaxSize = k.objectSize("large-size", min(512*kib, live/8),
+		"size of the largest; the smallest is an eighth of it")
+	large.Size = max(large.MaxSize/8, plan.MinObjectSize)
 	s.extras = []plan.Item{large}
-	return roomFor(max(live, large.MaxSize, s.item.MaxSize)), runPlan(s.plan())
+	return heapFor(max(live, large.MaxSize, s.item.MaxSize)), runPlan(s.plan())
 }
 
 func classChurn(k *settings) (uint64, mainFunc) {
 	live := k.baseLive(2 * mib)
 	s := newSteady(k, live, 64*mib, 1)
-	s.old = 0.1
+	s.oldShare = 0.1
 	s.readClasses(k, 0.01)
-	if k.Switch("leak", false, "keep an instance from every loader, so that none can be unloaded") {
-		s.extras[len(s.extras)-1].Lifetime = forever()
+	leaks := k.Switch("leak", false, "keep an instance from every loader, so that none can be unloaded")
+	if leaks {
+		loaders := &s.extras[len(s.extras)-1]
+		loaders.Lifetime = forever()
 	}
-	if every := k.Size("system-gc", 16*mib, 0, plan.MaxBytes, "bytes allocated between calls of System.gc(); 0 for none"); every > 0 {
+	every := k.Size("system-gc", 16*mib, 0, plan.MaxBytes, "bytes allocated between calls of System.gc(); 0 for none")
+	if every > 0 {
 		s.actions = []plan.Action{{Verb: plan.SystemGC, ByBytes: true, First: every, Every: every}}
 	}
-	return roomFor(live + 2*mib), runPlan(s.plan())
+	return heapFor(live + 2*mib), runPlan(s.plan())
 }
 
 func finalizerBacklog(k *settings) (uint64, mainFunc) {
 	live := k.baseLive(2 * mib)
 	s := newSteady(k, live, 64*mib, 1)
 	s.extras = []plan.Item{s.readFinalizable(k, 0.1, 5*time.Microsecond)}
-	return roomFor(live + 4*mib), runPlan(s.plan())
+	return heapFor(live + 4*mib), runPlan(s.plan())
 }
 
 func softCache(k *settings) (uint64, mainFunc) {
 	entries := k.Count("entries", 8192, 1, maxSlots, "keys in the cache")
-	value := vm.Array(0, k.Size("size", 8*kib, 16, plan.MaxObjectSize, "size of each value"))
+	value := vm.Array(0, k.objectSize("size", 8*kib, "size of each value"))
 	popularity := newZipf(entries, k.skew(0.7))
 	requests := k.Count("requests", 50000, 0, 1<<40, "lookups, each of which makes the value if it is missing")
-	garbage := vm.Array(0, k.Size("garbage", 256, 16, plan.MaxObjectSize, "bytes that each lookup allocates and drops"))
+	garbage := vm.Array(0, k.objectSize("garbage", 256, "bytes that each lookup allocates and drops"))
 	rate := k.rate()
 	// Half of what the values would take if none were ever cleared.
-	heap := roomFor(max(uint64(entries)*max(value.Size()/8, 64), value.Size(), garbage.Size()))
+	heap := heapFor(max(uint64(entries)*max(value.Size()/8, 64), value.Size(), garbage.Size()))
 	return heap, func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		table, pace := t.Hold(t.New(vm.Array(entries, 0))), plan.NewPacer(rate, 1)
-		var hits, first, cleared int64
+		table := t.Hold(t.New(vm.Array(entries, 0)))
+		pace := plan.NewPacer(rate, 1)
+		var hits, newKeys, cleared int64
 		for range requests {
 			key := int(popularity.draw(r)) - 1
 			t.New(garbage)
 			pace.Allocated(t, garbage.Size())
-			switch reference := t.Load(t.Get(table), key); {
-			case reference.IsNull():
-				first++
-			case t.Referent(reference).IsNull():
+			cached := t.Load(t.Get(table), key)
+			switch {
+			case cached.IsNull():
+				newKeys++
+			case t.Referent(cached).IsNull():
 				cleared++
 			default:
 				hits++
@@ -86,7 +93,7 @@ func softCache(k *settings) (uint64, mainFunc) {
 			pace.Allocated(t, value.Size())
 		}
 		out.add("hits", hits)
-		out.add("misses of a new key", first)
+		out.add("misses of a new key", newKeys)
 		out.add("misses of a cleared value", cleared)
 		return nil
 	}

@@ -7,7 +7,10 @@ import (
 )
 
 // zipf draws ranks from 1, each with a probability in proportion to rank^-skew.
-type zipf struct{ ranks, skew, area float64 }
+type zipf struct {
+	ranks, skew float64
+	area        float64 // under the curve min(1, x^-skew), from 0 to ranks
+}
 
 func (k *settings) skew(def float64) float64 {
 	return k.Number("skew", def, 0, 0.9999, "the key of rank r is asked for in proportion to r^-skew")
@@ -26,9 +29,12 @@ func (z zipf) draw(r *exact.Rand) uint64 {
 			return 1
 		}
 		x := min(exact.Pow(1+float64((area-1)*(1-z.skew)), 1/(1-z.skew)), z.ranks)
-		// The ratio is below its own power, so it settles most draws at less cost.
-		if ratio, u := x/math.Ceil(x), r.Float(); u <= ratio || u <= exact.Pow(ratio, z.skew) {
-			return uint64(math.Ceil(x))
+		rank := math.Ceil(x)
+		ratio := x / rank
+		height := r.Float()
+		// The step's height is ratio^skew of the curve's. That is at least ratio, which is cheaper to try first.
+		if height <= ratio || height <= exact.Pow(ratio, z.skew) {
+			return uint64(rank)
 		}
 	}
 }

@@ -10,12 +10,16 @@ import "math"
 func Log(x float64) float64 {
 	fraction, exponent := math.Frexp(x)
 	if fraction < math.Sqrt2/2 {
-		fraction, exponent = float64(2*fraction), exponent-1
+		fraction = float64(2 * fraction)
+		exponent--
 	}
 	// ln f = 2 atanh(s), and |s| < 0.172, so eleven terms reach the last bit.
 	s := (fraction - 1) / (fraction + 1)
-	square, sum := float64(s*s), 0.0
-	for _, coefficient := range [...]float64{1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3, 1} {
+	square := float64(s * s)
+	sum := 0.0
+	for _, coefficient := range [...]float64{
+		1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3, 1,
+	} {
 		sum = float64(sum*square) + coefficient
 	}
 	return float64(float64(exponent)*math.Ln2) + float64(2*s*sum)
@@ -23,10 +27,12 @@ func Log(x float64) float64 {
 
 // Exp is e to the power x.
 func Exp(x float64) float64 {
-	const beyondRange = 750
+	const beyondRange = 750 // e^750 overflows a float64, and e^-750 is 0
 	x = max(-beyondRange, min(x, beyondRange))
+	// e^x = 2^twos * e^rest, and |rest| < 0.35, so fourteen terms of the series reach the last bit.
 	twos := math.Round(x / math.Ln2)
-	rest, sum := x-float64(twos*math.Ln2), 1.0
+	rest := x - float64(twos*math.Ln2)
+	sum := 1.0
 	for term := 14.0; term > 0; term-- {
 		sum = float64(sum*rest)/term + 1
 	}

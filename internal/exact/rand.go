@@ -12,7 +12,7 @@ func NewRand(seed uint64) *Rand { return &Rand{state: seed} }
 // Split returns an independent generator, as for another thread.
 func (r *Rand) Split() *Rand { return NewRand(r.Uint64()) }
 
-// Uint64 draws 64 bits.
+// Uint64 draws 64 bits. The constants are those of SplitMix64.
 func (r *Rand) Uint64() uint64 {
 	r.state += 0x9e3779b97f4a7c15
 	z := (r.state ^ r.state>>30) * 0xbf58476d1ce4e5b9

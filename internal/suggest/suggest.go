@@ -14,6 +14,8 @@ const (
 	longestWord = 200
 	// longestList is the most names that an error spells out.
 	longestList = 30
+	// shortestAbbreviation is the fewest bytes that are looked for inside the known names.
+	shortestAbbreviation = 3
 )
 
 // Nearest returns the known name closest to word, ignoring case; the first wins a tie.
@@ -23,13 +25,16 @@ func Nearest(word string, known []string) (string, bool) {
 		return "", false
 	}
 	word = strings.ToLower(word)
-	best, least := "", max(2, len(word)/3)+1
+	best := ""
+	// A slip is up to two edits, or a third of a long word, but never the whole word.
+	least := min(max(2, len(word)/3)+1, len(word))
 	for _, name := range known {
-		if d := levenshtein.ComputeDistance(word, strings.ToLower(name)); d < least && d < len(word) {
-			best, least = name, d
+		if edits := levenshtein.ComputeDistance(word, strings.ToLower(name)); edits < least {
+			best = name
+			least = edits
 		}
 	}
-	if best != "" || len(word) < 3 {
+	if best != "" || len(word) < shortestAbbreviation {
 		return best, best != ""
 	}
 	for _, name := range known {

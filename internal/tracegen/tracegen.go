@@ -50,7 +50,8 @@ func save(generate *exec.Cmd, path string) error {
 	}
 	defer func() { _ = os.Remove(partial.Name()) }()
 	generate.Stdout = partial
-	if err := errors.Join(generate.Run(), partial.Close()); err != nil {
+	runErr := generate.Run()
+	if err := errors.Join(runErr, partial.Close()); err != nil {
 		return fmt.Errorf("%v: %w", generate, err)
 	}
 	return os.Rename(partial.Name(), path)

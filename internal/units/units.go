@@ -27,19 +27,25 @@ var sizePattern = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) ?(?:([kmgt])(?:i?b)
 // powers of 1024 in either case. A fraction needs a suffix and is rounded down to a byte.
 func ParseSize(text string) (uint64, error) {
 	match := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
-	if match == nil || match[2] == "" && strings.Contains(match[1], ".") {
+	if match == nil || isFractionOfBytes(match[1], match[2]) {
 		return 0, fmt.Errorf("%q is not a size such as 4096, 512k, 64m or 2g", text)
 	}
-	whole, fraction, _ := strings.Cut(match[1], ".")
+	number, suffix := match[1], match[2]
+	// The digits are scaled up by the suffix and then down by the decimal point, so nothing is rounded early.
+	whole, fraction, _ := strings.Cut(number, ".")
 	bytes, _ := new(big.Int).SetString(whole+fraction, 10)
-	if match[2] != "" {
-		bytes.Lsh(bytes, uint(10*(1+strings.Index(sizeLetters, match[2]))))
+	if suffix != "" {
+		bytes.Lsh(bytes, uint(10*(1+strings.Index(sizeLetters, suffix))))
 	}
 	bytes.Quo(bytes, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(fraction))), nil))
 	if !bytes.IsUint64() {
 		return 0, fmt.Errorf("the size %q is too large", text)
 	}
 	return bytes.Uint64(), nil
+}
+
+func isFractionOfBytes(number, suffix string) bool {
+	return suffix == "" && strings.Contains(number, ".")
 }
 
 // OptionSize writes bytes exactly, in the shortest form that a JVM option takes: 64m, 1536k, 100.
@@ -49,7 +55,8 @@ func OptionSize(bytes uint64) string {
 		if bytes == 0 || bytes%1024 != 0 {
 			break
 		}
-		bytes, suffix = bytes/1024, string(letter)
+		bytes /= 1024
+		suffix = string(letter)
 	}
 	return strconv.FormatUint(bytes, 10) + suffix
 }
@@ -86,6 +93,7 @@ func FormatCount(n uint64) string {
 }
 
 // scaled writes value in the largest of the units, each step times the last, that leaves it at least 1.
+// Each threshold lies half a digit early, where rounding would carry into the next figure.
 func scaled(value, step float64, names ...string) string {
 	unit := 0
 	for value >= step-0.5 && unit < len(names)-1 {

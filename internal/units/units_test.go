@@ -18,7 +18,9 @@ func TestParseSize(t *testing.T) {
 		require.NoError(t, err, text)
 		assert.Equal(t, want, got, text)
 	}
-	for _, text := range []string{"", "k", "-1", "1.5", "1e3", "0x10", "1kk", "1,000", "16777216t", "18446744073709551616"} {
+	for _, text := range []string{
+		"", "k", "-1", "1.5", "1e3", "0x10", "1kk", "1,000", "16777216t", "18446744073709551616",
+	} {
 		_, err := ParseSize(text)
 		assert.ErrorContains(t, err, `"`+text+`"`)
 	}

@@ -18,10 +18,14 @@ func TestDrawsFollowTheirSurvivalFunctions(t *testing.T) {
 	}{
 		"fixed":       {New(Fixed, 3*mib, 0), func(t float64) float64 { return min(1, math.Floor(3*mib/t)) }},
 		"exponential": {New(Exponential, mib, 0), func(t float64) float64 { return math.Exp(-t / mib) }},
-		"decay":       {New(Decay, float64(Decay.UsualMean()), 0), func(t float64) float64 { return math.Exp2(-t / (4 * mib)) }},
-		"weibull":     {New(Weibull, float64(Weibull.UsualMean()), 0.5), func(t float64) float64 { return math.Exp(-math.Sqrt(t / mib)) }},
-		"pareto":      {New(Pareto, 3*mib, 1.5), func(t float64) float64 { return min(1, math.Pow(mib/t, 1.5)) }},
-		"forever":     {New(Forever, 0, 0), func(float64) float64 { return 1 }},
+		"decay": {New(Decay, float64(Decay.UsualMean()), 0), func(t float64) float64 {
+			return math.Exp2(-t / (4 * mib))
+		}},
+		"weibull": {New(Weibull, float64(Weibull.UsualMean()), 0.5), func(t float64) float64 {
+			return math.Exp(-math.Sqrt(t / mib))
+		}},
+		"pareto":  {New(Pareto, 3*mib, 1.5), func(t float64) float64 { return min(1, math.Pow(mib/t, 1.5)) }},
+		"forever": {New(Forever, 0, 0), func(float64) float64 { return 1 }},
 		"mixture": {New(Mixture, float64(Mixture.UsualMean()), 0), func(t float64) float64 {
 			return 0.95*math.Exp(-t/(mib/16)) + 0.045*math.Exp(-t/(8*mib)) + 0.005*math.Exp(-t/(1024*mib))
 		}},

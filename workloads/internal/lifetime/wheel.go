@@ -3,6 +3,7 @@ package lifetime
 import "math/bits"
 
 const (
+	// A tick count is read as digits of digitBits each. A level has one spoke for each value of its digit.
 	digitBits = 5
 	spokes    = 1 << digitBits
 	// keptEntries is the most room that an emptied spoke keeps. Each spoke in turn
@@ -28,7 +29,8 @@ type Wheel[T any] struct {
 func (w *Wheel[T]) Add(item T, ticks uint64) { w.place(entry[T]{w.now + ticks, item}) }
 
 func (w *Wheel[T]) place(e entry[T]) {
-	level := (bits.Len64(e.due^w.now|1) - 1) / digitBits
+	highestDifference := bits.Len64(e.due^w.now|1) - 1
+	level := highestDifference / digitBits
 	for level >= len(w.levels) {
 		w.levels = append(w.levels, new([spokes][]entry[T]))
 	}
@@ -40,6 +42,7 @@ func (w *Wheel[T]) place(e entry[T]) {
 // Expire must not add items.
 func (w *Wheel[T]) Tick(expire func(T)) {
 	w.now++
+	// The highest digit that has just changed. All the levels below it are empty.
 	level := bits.TrailingZeros64(w.now) / digitBits
 	if level >= len(w.levels) {
 		return
@@ -52,7 +55,8 @@ func (w *Wheel[T]) Tick(expire func(T)) {
 			w.place(e)
 		}
 	}
-	if *spoke = (*spoke)[:0]; cap(*spoke) > keptEntries {
+	*spoke = (*spoke)[:0]
+	if cap(*spoke) > keptEntries {
 		*spoke = nil
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
+// notDue is later than every time and every count of bytes.
 const notDue = math.MaxUint64
 
 // criticalArray is what a JNI critical region works on.
@@ -14,8 +15,8 @@ var criticalArray = vm.Array(0, 256)
 // agenda knows when each action is next due.
 type agenda struct {
 	actions             []Action
-	due                 []uint64
-	nextTime, nextBytes uint64 // the earliest of each kind
+	due                 []uint64 // for each action, in ns or in bytes
+	nextTime, nextBytes uint64   // the earliest of each kind
 }
 
 func newAgenda(actions []Action) agenda {
@@ -38,34 +39,33 @@ func (a *agenda) findNext() {
 	}
 }
 
-// take reports whether an action is due at that point of its clock, and if so moves it
-// on. Turns that were missed, as in a long pause, are not made up.
-func (a *agenda) take(i int, now uint64) bool {
-	if a.due[i] > now {
-		return false
-	}
+// reschedule moves a due action on to its first turn after now.
+// Turns that were missed, as in a long pause, are not made up.
+func (a *agenda) reschedule(i int, now uint64) {
 	if every := a.actions[i].Every; every == 0 {
 		a.due[i] = notDue
 	} else {
 		a.due[i] = now + every - (now-a.due[i])%every
 	}
 	a.findNext()
-	return true
 }
 
 // act does the actions that are due.
 func (w *worker) act() {
-	if w.allocated < w.nextBytes && (w.nextTime == notDue || uint64(w.t.Now()) < w.nextTime) {
+	nothingDue := w.allocated < w.nextBytes && (w.nextTime == notDue || uint64(w.thread.Now()) < w.nextTime)
+	if nothingDue {
 		return
 	}
 	for i := range w.actions {
-		action, now := &w.actions[i], w.allocated
+		action := &w.actions[i]
+		now := w.allocated
 		if !action.ByBytes {
-			now = uint64(w.t.Now())
+			now = uint64(w.thread.Now())
 		}
-		if w.take(i, now) {
+		if w.due[i] <= now {
+			w.reschedule(i, now)
 			w.Actions++
-			action.do(w.t)
+			action.do(w.thread)
 		}
 	}
 }

@@ -132,20 +132,6 @@ type Action struct {
 	Size uint64        // SoftMax: the limit; Sample: the interval
 }
 
-// meanBytes estimates the size of one item.
-func (it *Item) meanBytes() float64 {
-	return float64(float64(it.Size+it.MaxSize) / 2 * float64(it.Cluster))
-}
-
-// meanBytes estimates the size of an item drawn from the mix, and sums the weights.
-func (p *Phase) meanBytes() (mean, weights float64) {
-	for _, it := range p.Objects {
-		mean += float64(it.Weight * it.meanBytes())
-		weights += it.Weight
-	}
-	return mean / weights, weights
-}
-
 // SoftMax is the highest soft limit on the heap that the plan sets, or 0.
 func (p *Plan) SoftMax() (highest uint64) {
 	for _, action := range p.Actions {
@@ -154,34 +140,4 @@ func (p *Plan) SoftMax() (highest uint64) {
 		}
 	}
 	return highest
-}
-
-// unpacedRate stands in for a phase's rate when only allocation takes time.
-const unpacedRate = 2 * units.GiB
-
-// Live estimates the most bytes that the plan keeps alive, erring on the high side.
-func (p *Plan) Live() uint64 {
-	total := 0.0
-	for _, g := range p.Groups {
-		total += float64(g.Threads * pageSlots * wordSize)
-		for _, phase := range g.Phases {
-			bytes := float64(phase.Allocate)
-			if bytes == 0 {
-				rate := phase.Rate
-				if rate == 0 {
-					rate = unpacedRate * uint64(g.Threads)
-				}
-				bytes = float64(rate) * float64(phase.Duration) / float64(time.Second)
-			}
-			if !phase.Release {
-				bytes = float64(bytes * float64(1+g.Repeat))
-			}
-			mean, weights := phase.meanBytes()
-			for _, it := range phase.Objects {
-				share := it.Weight / weights * it.meanBytes() / mean
-				total += float64(share*min(bytes, it.Lifetime.Mean())) + float64(float64(it.MaxSize)*float64(it.Cluster))
-			}
-		}
-	}
-	return uint64(min(total, MaxBytes))
 }

@@ -10,17 +10,18 @@ import (
 
 // Counts is what a run has done so far.
 type Counts struct {
-	Actions, Swaps                            int64
-	Loaders, Classes                          int64
-	References, Cleared                       int64
-	Finalizable, Finalized, Resurrected, Peak int64 // Peak is the longest backlog of finalizers
+	Actions, Swaps                      int64
+	Loaders, Classes                    int64
+	References, Cleared                 int64
+	Finalizable, Finalized, Resurrected int64
+	LongestBacklog                      int64 // of finalizers
 }
 
 // run is what the threads of a plan share.
 type run struct {
 	*Counts
 	agenda
-	allocated uint64
+	allocated uint64 // bytes, by all threads
 
 	hostLoader vm.Root // of the anonymous classes
 	hostClass  vm.Root // their host
@@ -37,14 +38,16 @@ func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) {
 		group := &p.Groups[i]
 		workers := make([]worker, group.Threads)
 		for j := range workers {
-			workers[j] = worker{run: shared, group: group, peers: workers, r: r.Split(), table: table{tick: group.tick()}}
+			workers[j] = worker{run: shared, group: group, peers: workers, rand: r.Split()}
+			workers[j].table.tick = group.tick()
 		}
 		if len(p.Groups) == 1 && group.Threads == 1 {
 			t.SetName(group.Name)
 			workers[0].work(t)
 			return
 		}
-		children = append(children, spawn(t, group.Name, group.Threads, func(t *vm.Thread, j int) { workers[j].work(t) })...)
+		spawned := spawn(t, group.Name, group.Threads, func(t *vm.Thread, j int) { workers[j].work(t) })
+		children = append(children, spawned...)
 	}
 	for _, child := range children {
 		t.Join(child)
@@ -66,16 +69,16 @@ func (g *Group) tick() uint64 {
 // worker is one thread of a group.
 type worker struct {
 	*run
-	t     *vm.Thread
-	group *Group
-	peers []worker
-	r     *exact.Rand
-	table table
-	bytes uint64 // of the item being made
+	thread    *vm.Thread
+	group     *Group
+	peers     []worker
+	rand      *exact.Rand
+	table     table
+	itemBytes uint64 // of the item being made
 }
 
 func (w *worker) work(t *vm.Thread) {
-	w.t = t
+	w.thread = t
 	w.rest(w.group.Start)
 	for range 1 + w.group.Repeat {
 		for i := range w.group.Phases {
@@ -95,38 +98,53 @@ func (w *worker) work(t *vm.Thread) {
 
 // rest sleeps for d, but wakes for each action that falls due.
 func (w *worker) rest(d time.Duration) {
-	end := w.t.Now() + d
-	for w.act(); w.t.Now() < end; w.act() {
-		w.t.Sleep(max(0, time.Duration(min(uint64(end), w.nextTime))-w.t.Now()))
-	}
-}
-
-func (w *worker) allocate(phase *Phase) {
-	t, threads := w.t, uint64(w.group.Threads)
-	quota, end := uint64(math.MaxUint64), t.Now()+phase.Duration
-	if phase.Allocate > 0 {
-		quota = exact.RoundUp(phase.Allocate, threads) / threads
-	}
-	_, weights := phase.meanBytes()
-	pace, swaps := NewPacer(phase.Rate, w.group.Threads), 0.0
-	for done := uint64(0); done < quota && (phase.Duration == 0 || t.Now() < end); done += w.bytes {
-		w.make(phase.draw(w.r, weights))
-		w.allocated += w.bytes
-		for swaps += phase.Mutation; swaps >= 1; swaps-- {
-			w.swap()
-		}
-		for w.References > w.Cleared && !t.PollReference().IsNull() {
-			w.Cleared++
-		}
-		pace.Allocated(t, w.bytes)
+	end := w.thread.Now() + d
+	w.act()
+	for w.thread.Now() < end {
+		wake := time.Duration(min(uint64(end), w.nextTime))
+		w.thread.Sleep(max(0, wake-w.thread.Now()))
 		w.act()
 	}
 }
 
+// allocate runs the thread's share of a phase that has objects.
+func (w *worker) allocate(phase *Phase) {
+	t := w.thread
+	end := t.Now() + phase.Duration
+	quota := uint64(math.MaxUint64)
+	if phase.Allocate > 0 {
+		threads := uint64(w.group.Threads)
+		quota = exact.RoundUp(phase.Allocate, threads) / threads
+	}
+	_, weights := phase.meanBytes()
+	pace := NewPacer(phase.Rate, w.group.Threads)
+	swapsOwed := 0.0
+	for done := uint64(0); done < quota && (phase.Duration == 0 || t.Now() < end); done += w.itemBytes {
+		w.makeItem(phase.draw(w.rand, weights))
+		w.allocated += w.itemBytes
+		swapsOwed += phase.Mutation
+		for ; swapsOwed >= 1; swapsOwed-- {
+			w.swap()
+		}
+		for w.References > w.Cleared {
+			queued := t.PollReference()
+			if queued.IsNull() {
+				break
+			}
+			w.Cleared++
+		}
+		pace.Allocated(t, w.itemBytes)
+		w.act()
+	}
+}
+
+// draw picks an item of the mix by its weight, given the sum of the weights.
 func (p *Phase) draw(r *exact.Rand, weights float64) *Item {
-	i, u := 0, float64(r.Float()*weights)
-	for ; i < len(p.Objects)-1 && u > p.Objects[i].Weight; i++ {
-		u -= p.Objects[i].Weight
+	point := float64(r.Float() * weights)
+	i := 0
+	for i < len(p.Objects)-1 && point > p.Objects[i].Weight {
+		point -= p.Objects[i].Weight
+		i++
 	}
 	return &p.Objects[i]
 }
@@ -134,15 +152,19 @@ func (p *Phase) draw(r *exact.Rand, weights float64) *Item {
 // swap exchanges what the last slots of two live items hold. One is the thread's own and
 // one any thread's of the group. It moves data between old and young, and frees nothing.
 func (w *worker) swap() {
-	t := w.t
-	a, b := w.table.random(t, w.r), w.peers[w.r.IntN(len(w.peers))].table.random(t, w.r)
+	t := w.thread
+	a := w.table.random(t, w.rand)
+	peer := &w.peers[w.rand.IntN(len(w.peers))]
+	b := peer.table.random(t, w.rand)
 	if a.IsNull() || b.IsNull() {
 		return
 	}
-	if i, j := t.Slots(a)-1, t.Slots(b)-1; i >= 0 && j >= 0 {
-		fromA := t.Load(a, i)
-		t.Store(a, i, t.Load(b, j))
-		t.Store(b, j, fromA)
-		w.Swaps++
+	lastOfA, lastOfB := t.Slots(a)-1, t.Slots(b)-1
+	if lastOfA < 0 || lastOfB < 0 {
+		return
 	}
+	fromA := t.Load(a, lastOfA)
+	t.Store(a, lastOfA, t.Load(b, lastOfB))
+	t.Store(b, lastOfB, fromA)
+	w.Swaps++
 }

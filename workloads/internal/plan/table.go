@@ -12,28 +12,31 @@ const pageSlots = 128
 // table keeps a thread's items alive until their time is up. It lies in the
 // simulated heap, so that storing an item goes through the write barrier.
 type table struct {
-	tick, sinceTick uint64 // bytes
+	tick      uint64 // bytes allocated in each tick of deaths
+	sinceTick uint64 // bytes
 
-	pages  []vm.Root
-	cells  int // ever used
-	unused []uint32
-	deaths lifetime.Wheel[uint32]
+	pages  []vm.Root              // arrays of pageSlots cells
+	cells  int                    // ever used
+	unused []uint32               // cells that are empty again
+	deaths lifetime.Wheel[uint32] // cells, by when their items die
 }
 
 func (tb *table) set(t *vm.Thread, cell uint32, item vm.Ref) {
 	t.Store(t.Get(tb.pages[cell/pageSlots]), int(cell%pageSlots), item)
 }
 
-// hold may allocate a page, so it returns a fresh Ref to the item.
+// hold keeps an item for that many ticks. It may allocate a page, so it returns a fresh Ref to the item.
 func (tb *table) hold(t *vm.Thread, item vm.Ref, ticks uint64) vm.Ref {
 	cell := uint32(tb.cells)
 	if last := len(tb.unused) - 1; last >= 0 {
-		cell, tb.unused = tb.unused[last], tb.unused[:last]
+		cell = tb.unused[last]
+		tb.unused = tb.unused[:last]
 	} else {
 		if cell%pageSlots == 0 {
 			t.Push(item)
 			page := t.Hold(t.New(vm.Array(pageSlots, 0)))
-			tb.pages, item = append(tb.pages, page), t.Pop()
+			tb.pages = append(tb.pages, page)
+			item = t.Pop()
 		}
 		tb.cells++
 	}
@@ -46,7 +49,9 @@ func (tb *table) hold(t *vm.Thread, item vm.Ref, ticks uint64) vm.Ref {
 
 // age drops the items whose time is up once that many more bytes have been allocated.
 func (tb *table) age(t *vm.Thread, bytes uint64) {
-	for tb.sinceTick += bytes; tb.sinceTick >= tb.tick; tb.sinceTick -= tb.tick {
+	tb.sinceTick += bytes
+	for tb.sinceTick >= tb.tick {
+		tb.sinceTick -= tb.tick
 		tb.deaths.Tick(func(cell uint32) {
 			tb.set(t, cell, vm.Ref{})
 			tb.unused = append(tb.unused, cell)

@@ -34,7 +34,10 @@ func spawn(t *vm.Thread, name string, n int, body func(t *vm.Thread, i int)) []*
 const paceStep = 50 * time.Microsecond
 
 // Pacer makes a thread compute in proportion to what it allocates.
-type Pacer struct{ nsPerByte, owed float64 }
+type Pacer struct {
+	nsPerByte float64
+	owed      float64 // ns still to compute
+}
 
 // NewPacer returns the pacer for one of several threads that together allocate rate
 // bytes per second of computing. With a rate of 0 it does nothing.
@@ -47,7 +50,8 @@ func NewPacer(rate uint64, threads int) Pacer {
 
 // Allocated computes for the time that goes with those bytes. It may be a safepoint.
 func (p *Pacer) Allocated(t *vm.Thread, bytes uint64) {
-	if p.owed += float64(float64(bytes) * p.nsPerByte); p.owed >= float64(paceStep) {
+	p.owed += float64(float64(bytes) * p.nsPerByte)
+	if p.owed >= float64(paceStep) {
 		t.Compute(time.Duration(min(p.owed, float64(MaxTime))))
 		p.owed = 0
 	}
