@@ -1,16 +1,19 @@
-// Package heapsim simulates a garbage-collected heap in the style of Eclipse OpenJ9 and OMR.
-//
-// Describe a run in a [Config] and call [Run]. The same Config gives the same events and
-// the same [Result] on every machine, and any number of runs can go on side by side.
 package heapsim
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
+	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/jvmopt"
+	"github.com/heapsim/heapsim/internal/setup"
 	"github.com/heapsim/heapsim/vm"
+	"github.com/heapsim/heapsim/workloads"
 )
 
 // Config describes one run. The zero value runs the demonstration workload under gencon.
@@ -25,8 +28,10 @@ type Config struct {
 	// Options are JVM options, one to a string, such as "-Xmx64m".
 	Options []string
 
-	// Workload is NAME[:key=value,…] or the path of a YAML file. With Program it is only a label.
+	// Workload is NAME[:key=value,…] or the path of a YAML file. With Program or Loaded it is only a label.
 	Workload string
+	// Loaded is a workload that is already parsed, or was built in Go.
+	Loaded *workloads.Workload
 	// Program is a workload of the caller's own, run on the main thread.
 	Program func(*vm.Thread) error
 	// Trace is the path of a GarCoSim trace to replay, or "-" to read it from Stdin.
@@ -80,3 +85,132 @@ func (e *UsageError) Error() string { return e.Err.Error() }
 func (e *UsageError) Unwrap() error { return e.Err }
 
 func usagef(format string, args ...any) error { return &UsageError{fmt.Errorf(format, args...)} }
+
+// classify marks the errors that the caller can mend by asking for something else.
+func classify(err error) error {
+	if _, full := errors.AsType[*vm.HostLimitError](err); full {
+		return usagef("%w: raise -host-memory, or lower -Xmx or the number of live objects", err)
+	}
+	if _, bad := errors.AsType[*workloads.InputError](err); bad {
+		return &UsageError{err}
+	}
+	return err
+}
+
+// check refuses settings that are out of range, or that contradict each other.
+func (c *Config) check() error {
+	switch {
+	case c.Trace != "" && (c.Workload != "" || c.Program != nil || c.Loaded != nil):
+		return usagef("-trace and -workload cannot be given together")
+	case c.Program != nil && c.Loaded != nil:
+		return usagef("Config.Program and Config.Loaded cannot be set together")
+	case c.Trace == "" && len(c.SystemGCBefore) > 0:
+		return usagef("-system-gc-before counts the lines of a trace, so it needs -trace")
+	}
+	if err := parameters.Check(c); err != nil {
+		return &UsageError{err}
+	}
+	return nil
+}
+
+// resolved is a Config laid over its workload file and its scenario, with the workload loaded and the options parsed.
+type resolved struct {
+	Config
+	workload *workloads.Workload
+	options  *option.Set
+}
+
+func (c Config) resolve() (r resolved, err error) {
+	var scenario Config
+	if c.Scenario != "" {
+		found, err := FindScenario(c.Scenario)
+		if err != nil {
+			return r, err
+		}
+		scenario = found.Config()
+	}
+	r.Config = c.over(scenario)
+	r.options, err = c.parseOptions(r.Options)
+	if err != nil {
+		return r, err
+	}
+	r.workload, err = r.loadWorkload()
+	if err != nil {
+		return r, err
+	}
+
+	file := Config{Collector: r.workload.Collector, Options: r.workload.Options, CPUs: r.workload.CPUs}
+	if r.workload.Seed != nil {
+		file.Seed, file.ForceSeed = *r.workload.Seed, true
+	}
+	r.Config = c.over(file).over(scenario)
+	if len(file.allOptions()) == 0 {
+		return r, nil
+	}
+	// The file's options are parsed alone first, while it is still known that a mistake is the file's.
+	own, err := c.parseOptions(file.allOptions())
+	if err == nil {
+		_, err = c.findCollector(own)
+	}
+	if err != nil {
+		return r, usagef("%s: %w", r.workload.Name, err)
+	}
+	r.options, err = c.parseOptions(r.Options)
+	return r, err
+}
+
+// loadWorkload fits the workload to the heap that the options allow.
+func (r *resolved) loadWorkload() (*workloads.Workload, error) {
+	maxHeap, err := setup.GivenMaxHeap(r.options, parameters.Machine(&r.Config).PhysicalMemory)
+	if err != nil {
+		return nil, &UsageError{err}
+	}
+	var workload *workloads.Workload
+	switch {
+	case r.Program != nil:
+		workload = &workloads.Workload{Name: cmp.Or(r.Workload, "program")}
+	case r.Trace != "":
+		workload, err = workloads.Trace(r.Trace, workloads.TraceOptions{Stdin: r.Stdin, SystemGCBefore: r.SystemGCBefore})
+	case r.Loaded != nil:
+		workload, err = r.Loaded.Within(maxHeap)
+		if err == nil {
+			workload.Name = cmp.Or(r.Workload, workload.Name)
+		}
+	default:
+		workload, err = workloads.Parse(r.Workload, maxHeap)
+	}
+	return workload, classify(err)
+}
+
+// over returns c with what it leaves unset taken from base, and with base's options before its own.
+func (c Config) over(base Config) Config {
+	if c.Trace != "" || c.Program != nil || c.Loaded != nil {
+		base.Workload = ""
+	}
+	options := slices.Concat(base.allOptions(), c.allOptions())
+	parameters.Inherit(&c, &base)
+	c.Options = options
+	c.Collector = "" // it is among the options now
+	return c
+}
+
+// allOptions returns the options, with the collector as the first of them.
+func (c Config) allOptions() []string {
+	if c.Collector == "" {
+		return c.Options
+	}
+	return append([]string{jvmopt.PolicyPrefix + c.Collector}, c.Options...)
+}
+
+// parseOptions knows the options of the caller's own collectors too.
+func (c Config) parseOptions(args []string) (*option.Set, error) {
+	var own []*option.Group
+	for _, collector := range c.Collectors {
+		own = append(own, collector.Options...)
+	}
+	options, err := setup.Parse(args, own...)
+	if err != nil {
+		return nil, &UsageError{err}
+	}
+	return options, nil
+}

@@ -9,18 +9,19 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/workloads"
 )
 
 // Axis is one more dimension of an experiment. Each element is a variant: words, with spaces
-// between, that are JVM options, workload keys as key=value, -cpus=N or -gc-speed=F.
+// between, that are JVM options, workload keys as key=value, or a run's flags as in -cpus=2.
 // The word "default" changes nothing.
 type Axis []string
 
 const (
 	unchanged    = "default"
-	policyOption = "-Xgcpolicy:"
+	policyOption = jvmopt.PolicyPrefix
 )
 
 var (
@@ -87,28 +88,30 @@ func (h Heap) size(minimum uint64) uint64 {
 }
 
 // vary returns the Config with a variant's words applied, and its workload pinned.
-func vary(config heapsim.Config, variant string) (_ heapsim.Config, err error) {
-	config.Options = slices.Clone(config.Options)
+func vary(config heapsim.Config, variant string) (heapsim.Config, error) {
 	var keys []string
 	for word := range strings.FieldsSeq(variant) {
-		switch name, value, isPair := strings.Cut(word, "="); {
-		case name == "-cpus":
-			if config.CPUs, err = strconv.Atoi(value); err != nil || config.CPUs < 1 {
-				return config, usagef("%q is not a number of CPUs", value)
-			}
-		case name == "-gc-speed":
-			if config.GCSpeed, err = strconv.ParseFloat(value, 64); err != nil || config.GCSpeed == 0 {
-				return config, usagef("%q is not a speed above zero", value)
-			}
+		switch {
+		case choosesProgram(word):
+			return config, usagef("%q chooses what is run, and a variant can only change how", word)
 		case strings.HasPrefix(word, "-"):
-			config.Options = append(config.Options, word)
-		case isPair:
+			varied, err := config.With(word)
+			if err != nil {
+				return config, err
+			}
+			config = varied
+		case strings.Contains(word, "="):
 			keys = append(keys, word)
 		default:
 			return config, usagef("%q is neither a JVM option nor a workload's key=value", word)
 		}
 	}
 	return pin(config, keys)
+}
+
+func choosesProgram(word string) bool {
+	flag, _, _ := strings.Cut(word, "=")
+	return slices.ContainsFunc(heapsim.Parameters(), func(p heapsim.Parameter) bool { return p.ChoosesProgram && "-"+p.Name == flag })
 }
 
 // pin sets keys of a built-in workload, and spells out the defaults that would shrink with the heap.
@@ -120,22 +123,16 @@ func pin(config heapsim.Config, keys []string) (heapsim.Config, error) {
 	if err != nil {
 		return config, err
 	}
-	if _, err := workloads.ParseBuiltin(sim.Workload, 0); err != nil || config.Program != nil || len(sim.Inputs) > 0 {
+	if config.Program != nil || config.Loaded != nil || len(sim.Inputs) > 0 {
 		if len(keys) > 0 {
 			return config, usagef("only a built-in workload has keys to vary, and %s is not one", sim.Workload)
 		}
 		return config, nil
 	}
-	name, list, _ := strings.Cut(sim.Workload, ":")
-	kept := slices.DeleteFunc(strings.Split(list, ","), func(pair string) bool {
-		key, _, _ := strings.Cut(pair, "=")
-		return slices.ContainsFunc(keys, func(k string) bool { return strings.HasPrefix(strings.ToLower(k), key+"=") })
-	})
-	load, err := workloads.ParseBuiltin(name+":"+strings.Join(append(kept, keys...), ","), 0)
+	config.Workload, err = workloads.WithKeys(sim.Workload, keys...)
 	if err != nil {
 		return config, &heapsim.UsageError{Err: err}
 	}
-	config.Workload = load.Pinned
 	return config, nil
 }
 

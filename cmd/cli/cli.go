@@ -108,17 +108,14 @@ func (a *app) dispatch(args []string) error {
 }
 
 func findSubcommand(name string) (subcommand, error) {
-	var names []string
-	for _, command := range subcommands() {
-		if command.name == name {
-			return command, nil
-		}
-		names = append(names, command.name)
+	command, err := suggest.Find("subcommand", name, subcommands(), func(c subcommand) string { return c.name })
+	if err == nil {
+		return command, nil
 	}
 	if hint := strayHint(name); hint != "" {
-		return subcommand{}, usagef("unknown subcommand %q%s", name, hint)
+		return command, usagef("unknown subcommand %q%s", name, hint)
 	}
-	return subcommand{}, &heapsim.UsageError{Err: suggest.Unknown("subcommand", name, names)}
+	return command, &heapsim.UsageError{Err: err}
 }
 
 // conclude reports how the command ended, and returns its exit status.

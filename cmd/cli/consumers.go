@@ -26,3 +26,12 @@ func (a *app) withInput(path string, read func(io.Reader) error) error {
 	}
 	return readInput(path, read)
 }
+
+func readInput(path string, read func(io.Reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	err = read(file)
+	return errors.Join(err, file.Close())
+}

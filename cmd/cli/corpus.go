@@ -11,6 +11,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/corpus"
 	"github.com/heapsim/heapsim/cmd/internal/damage"
+	"github.com/heapsim/heapsim/internal/params"
 	"github.com/heapsim/heapsim/internal/textfile"
 	"github.com/heapsim/heapsim/internal/units"
 )
@@ -29,7 +30,7 @@ func corpusCommand() subcommand {
 			var options corpus.Options
 			f.text(&dir, "out", "Write into this `DIR`. Only an earlier corpus's files are replaced")
 			f.Func("scenarios", "Only the scenarios in this `LIST`", func(list string) error {
-				for _, name := range splitList(list) {
+				for _, name := range params.SplitList(list) {
 					scenario, err := heapsim.FindScenario(name)
 					if err != nil {
 						return err

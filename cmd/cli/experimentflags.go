@@ -8,6 +8,8 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/bench"
+	"github.com/heapsim/heapsim/internal/jvmopt"
+	"github.com/heapsim/heapsim/internal/params"
 )
 
 // Bounds that only a slip of the hand passes.
@@ -24,7 +26,7 @@ type experimentFlags struct {
 func declareExperiment(a *app, f *flags) *experimentFlags {
 	x := &experimentFlags{app: a, run: declareRunFlags(a, f, "start-date", "time-zone", "clock-fault", "break-barrier", "upstream-only")}
 	f.Func("collectors", "The `LIST` of collectors to run, with commas", func(list string) error {
-		x.given.Collectors = append(x.given.Collectors, splitList(list)...)
+		x.given.Collectors = append(x.given.Collectors, params.SplitList(list)...)
 		return nil
 	})
 	f.count(&x.given.Jobs, "jobs", "Make `N` runs at once, which changes no result (default: one for each core)", 1, mostJobs)
@@ -34,7 +36,7 @@ func declareExperiment(a *app, f *flags) *experimentFlags {
 func (x *experimentFlags) declareGrid(f *flags) {
 	e := &x.given
 	f.Func("heaps", "The `LIST` of heaps: sizes such as 32m, and multiples of the minimum heap such as 2x", func(list string) error {
-		for _, item := range splitList(list) {
+		for _, item := range params.SplitList(list) {
 			heap, err := bench.ParseHeap(item)
 			if err != nil {
 				return err
@@ -44,14 +46,15 @@ func (x *experimentFlags) declareGrid(f *flags) {
 		return nil
 	})
 	f.count(&e.Seeds, "seeds", "Run `N` seeds, counting up from -seed (default 1)", 1, mostSeeds)
-	f.Func("vary", "Vary a JVM option, a workload's key, -cpus or -gc-speed: `NAME=LIST`, as in -Xmn=4m,8m or live=8m,16m. Several multiply", func(text string) error {
+	f.Func("vary", "Vary a JVM option, a workload's key, or a flag such as -cpus: `NAME=LIST`, as in -Xmn=4m,8m or live=8m,16m. Several multiply", func(text string) error {
 		axis, err := bench.ParseAxis(text)
 		e.Axes = append(e.Axes, axis)
 		return err
 	})
 	f.Func("variant", "One set of JVM `OPTIONS` and workload keys to try, in quotes, or default. Give it once for each set", func(words string) error {
 		x.variants = append(x.variants, words)
-		return notEmpty(words)
+		_, err := params.Text().Parse(words, "")
+		return err
 	})
 	declareMeasures(f, &e.Options)
 	f.heading("The experiment")
@@ -59,7 +62,7 @@ func (x *experimentFlags) declareGrid(f *flags) {
 
 func declareMeasures(f *flags, options *bench.Options) {
 	f.BoolVar(&options.Oracle, "oracle", false, "Add what only a simulator knows: live bytes, floating garbage, nepotism, premature promotion and true overhead")
-	f.duration((*int64)(&options.Window), "window", "The window's `TIME` for MMU and BMU (default "+bench.DefaultWindow.String()+")")
+	f.duration(&options.Window, "window", "The window's `TIME` for MMU and BMU (default "+bench.DefaultWindow.String()+")")
 }
 
 func (x *experimentFlags) experiment(args []string) (e *bench.Experiment, err error) {
@@ -81,12 +84,11 @@ func (x *experimentFlags) grid(args []string) (*bench.Experiment, error) {
 	if x.variants != nil {
 		e.Axes = append([]bench.Axis{x.variants}, e.Axes...)
 	}
-	chosen := e.Config.Collector != "" || slices.ContainsFunc(e.Config.Options, func(o string) bool { return strings.HasPrefix(o, "-Xgcpolicy:") })
+	chosen := e.Config.Collector != "" || slices.ContainsFunc(e.Config.Options, jvmopt.ChoosesPolicy)
 	if !chosen && e.Collectors == nil && e.Axes == nil {
-		e.Collectors = []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome"}
-		for _, own := range x.app.collectors {
-			if name := strings.ToLower(own.Name); !slices.Contains(e.Collectors, name) {
-				e.Collectors = append(e.Collectors, name)
+		for _, collector := range heapsim.Collectors(x.app.collectors...) {
+			if !collector.Baseline {
+				e.Collectors = append(e.Collectors, strings.ToLower(collector.Name))
 			}
 		}
 	}

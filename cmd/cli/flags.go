@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/suggest"
 )
 
@@ -17,7 +16,8 @@ import (
 // As in package flag, a `backquoted` word in a flag's help names its value.
 type flags struct {
 	*flag.FlagSet
-	// takesOptions allows JVM options, which parse gathers in options.
+	app *app
+	// takesOptions allows JVM options, which parse gathers in options. The flags that describe a run go there too.
 	takesOptions bool
 	options      []string
 	// files holds every output that a flag names.
@@ -33,7 +33,7 @@ type heading struct {
 }
 
 func newFlags(a *app) *flags {
-	return &flags{FlagSet: flag.NewFlagSet("", flag.ContinueOnError), listed: map[string]bool{}, files: files{app: a}}
+	return &flags{FlagSet: flag.NewFlagSet("", flag.ContinueOnError), app: a, listed: map[string]bool{}, files: files{app: a}}
 }
 
 // heading puts the flags declared since the last heading under this title in the help text.
@@ -128,17 +128,18 @@ func isSwitch(one *flag.Flag) bool {
 // addOption takes an argument that is no flag as a JVM option, or refuses it.
 func (f *flags) addOption(arg string) error {
 	option := "-" + strings.TrimPrefix(arg[1:], "-")
+	table := f.app.optionTable()
 	switch {
-	case jvmopt.IsOption(option) && f.takesOptions:
+	case table.IsOption(option) && f.takesOptions:
 		f.options = append(f.options, option)
 		return nil
-	case jvmopt.IsOption(option):
+	case table.IsOption(option):
 		return usagef("%q is a JVM option, and this subcommand takes none", arg)
 	}
 	var known []string
 	f.VisitAll(func(one *flag.Flag) { known = append(known, "-"+one.Name) })
 	if upper := "-X" + option[min(2, len(option)):]; f.takesOptions {
-		if _, err := jvmopt.Parse([]string{upper}); err == nil && strings.HasPrefix(option, "-x") {
+		if _, err := table.Parse([]string{upper}); err == nil && strings.HasPrefix(option, "-x") {
 			return usagef("unknown flag %q; did you mean %s?", arg, upper)
 		}
 		known = append(known, "-verbose:gc")

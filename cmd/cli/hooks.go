@@ -12,7 +12,7 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/hdf"
 	"github.com/heapsim/heapsim/hooks/record"
-	"github.com/heapsim/heapsim/internal/suggest"
+	"github.com/heapsim/heapsim/internal/params"
 )
 
 const hooksDetails = `
@@ -57,17 +57,9 @@ func matchHooks(patterns []string) ([]hooks.ID, error) {
 	}
 	ids, err := hooks.Match(spelled...)
 	if unknown, ok := errors.AsType[*hooks.UnknownError](err); ok {
-		return nil, unknownHook(unknown.Pattern)
+		return nil, params.UnknownHook(unknown.Pattern)
 	}
 	return ids, err
-}
-
-func unknownHook(name string) error {
-	var names []string
-	for _, info := range hooks.Catalogue() {
-		names = append(names, info.Short, info.Name)
-	}
-	return suggest.Unknown("hook", name, names)
 }
 
 func (a *app) listHooks(patterns []string, asJSON bool) error {

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim"
@@ -61,17 +61,16 @@ func (l listing[T]) choose(all []T, names []string) (chosen []T, err error) {
 	if len(names) == 0 {
 		return all, nil
 	}
-	var known []string
-	for _, item := range all {
+	nameOf := func(item T) string {
 		name, _ := l.brief(item)
-		known = append(known, name)
+		return name
 	}
 	for _, name := range names {
-		i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
-		if i < 0 {
-			return nil, usagef("%w", suggest.Unknown(l.kind, name, known))
+		item, err := suggest.Find(l.kind, name, all, nameOf)
+		if err != nil {
+			return nil, usagef("%w", err)
 		}
-		chosen = append(chosen, all[i])
+		chosen = append(chosen, item)
 	}
 	return chosen, nil
 }
@@ -143,14 +142,14 @@ func optionsCommand() subcommand {
 	return subcommand{
 		name: "options", usage: "[WORD]", summary: "List the JVM options, or those that mention a word",
 		declare: func(a *app, _ *flags) func([]string) error {
-			return func(args []string) error { return printOptions(a.stdout, strings.Join(args, " ")) }
+			return func(args []string) error { return printOptions(a.stdout, a.optionTable(), strings.Join(args, " ")) }
 		},
 	}
 }
 
-func printOptions(w io.Writer, word string) error {
+func printOptions(w io.Writer, table jvmopt.Table, word string) error {
 	found := false
-	for _, section := range jvmopt.Manual() {
+	for _, section := range table.Manual() {
 		var rows [][2]string
 		for _, o := range section.Options {
 			meaning := o.Meaning
@@ -176,20 +175,16 @@ func costsCommand() subcommand {
 	return subcommand{
 		name: "costs", usage: "[flags]", summary: "Print the cost model, as a file that -costs reads",
 		declare: func(a *app, f *flags) func([]string) error {
-			r := &runFlags{app: a}
-			r.declareCosts(f)
+			r := declareSomeRunFlags(a, f, "costs", "cost")
 			return func(args []string) error {
 				if err := noArguments(args); err != nil {
 					return err
 				}
-				costs, err := r.costModel()
+				config, err := r.config()
 				if err != nil {
 					return err
 				}
-				if costs == nil {
-					costs = new(vm.DefaultCosts())
-				}
-				return costfile.Write(a.stdout, *costs)
+				return costfile.Write(a.stdout, *cmp.Or(config.Costs, new(vm.DefaultCosts())))
 			}
 		},
 	}

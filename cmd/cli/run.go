@@ -16,6 +16,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/internal/params"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -68,7 +69,7 @@ func (r *runner) declareOutputs(f *flags) {
 	r.logs = declareLogFlags(r.app, f)
 	r.events = f.output("events", "Record the events as JSON Lines in this `FILE`, or -")
 	f.Func("hooks", "The `LIST` of hooks to record: all, default, names and globs. The default is all but the per-cache and per-object ones", func(list string) error {
-		ids, err := matchHooks(splitList(list))
+		ids, err := matchHooks(params.SplitList(list))
 		r.hooks = slices.Compact(slices.Sorted(slices.Values(append(r.hooks, ids...))))
 		return err
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/lifecycle"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/internal/params"
 )
 
 const validateDetails = `
@@ -31,7 +32,7 @@ func validateCommand() subcommand {
 			}
 			f.choice(&options.Collector, "collector", "Apply the rules of this collector's `NAME`, or the generic ones. Default: the recording's own", names...)
 			f.Func("without", "The `LIST` of hooks that may be missing, beyond those that the header leaves out", func(list string) error {
-				ids, err := matchHooks(splitList(list))
+				ids, err := matchHooks(params.SplitList(list))
 				options.Omitted = append(options.Omitted, ids...)
 				return err
 			})

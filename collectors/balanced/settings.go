@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"time"
 
+	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
 )
@@ -95,7 +96,10 @@ func DefaultSettings(initialHeap, maxHeap uint64) Settings {
 			Initial: min(maxHeap/4, initialHeap), Max: maxHeap / 4 * 3,
 			MinTime: 2, MaxTime: 5, TargetPause: 200 * time.Millisecond,
 		},
-		Sizing:    SizingSettings{MinFree: 30, MaxFree: 60, MinTime: 2, MaxTime: 5, MinExpansion: 1 << 20},
+		Sizing: SizingSettings{
+			MinFree: option.Xminf.Get(nil), MaxFree: option.Xmaxf.Get(nil),
+			MinTime: 2, MaxTime: 5, MinExpansion: 1 << 20,
+		},
 		MarkPhase: MarkPhaseSettings{Enabled: true, Concurrent: true, ScrubCards: true, HeadroomPercent: 2},
 		MaxAge:    24, NurseryAge: 1,
 		DynamicSelection: true, PartialUnloading: true, StableRegions: true, OffHeapArrays: true,

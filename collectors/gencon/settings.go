@@ -5,9 +5,6 @@ import (
 	"github.com/heapsim/heapsim/collectors/internal/scavenge"
 )
 
-// name is what follows -Xgcpolicy:.
-const name = "gencon"
-
 // Settings tune the two generations. Start from [DefaultSettings].
 type Settings struct {
 	Nursery NurserySettings

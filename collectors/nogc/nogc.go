@@ -28,7 +28,7 @@ type collector struct {
 // New returns a collector for one run.
 func New(s Settings) vm.Collector {
 	return &collector{Flat: global.Flat{
-		Policy: "nogc", Settings: global.Settings{Initial: s.Initial, Maximum: s.Maximum, Sizing: s.Sizing},
+		Policy: name, Settings: global.Settings{Initial: s.Initial, Maximum: s.Maximum, Sizing: s.Sizing},
 	}}
 }
 

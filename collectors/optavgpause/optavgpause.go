@@ -23,5 +23,5 @@ func DefaultSettings() Settings {
 
 // New returns a collector for one run.
 func New(settings Settings) vm.Collector {
-	return &global.Flat{Policy: "optavgpause", Settings: settings}
+	return &global.Flat{Policy: name, Settings: settings}
 }

@@ -19,5 +19,5 @@ func DefaultSettings() Settings { return global.DefaultSettings() }
 
 // New returns a collector for one run.
 func New(settings Settings) vm.Collector {
-	return &global.Flat{Policy: "optthruput", Settings: settings}
+	return &global.Flat{Policy: name, Settings: settings}
 }

@@ -51,8 +51,8 @@ const idleXXGC = `allocationContextCount= beatsPerMeasure= darkMatterCompactThre
 	tarokKickoffHeadroomInBytes= tarokKickoffHeadroomRegionRate= tarokMinimumGMPWorkTargetBytes=
 	tarokNurseryMaxAge= tarokPGCtoGMP= tarokRegionMaxAge= traceCostToCheckYield=`
 
-// hotSpot lists the starts of HotSpot's options, each with what to use in its place.
-var hotSpot = []struct{ prefix, instead string }{
+// HotSpot lists the starts of HotSpot's options, each with what to use in its place.
+var HotSpot = []struct{ Prefix, Instead string }{
 	{"-Xlog:", "-verbose:gc or -Xverbosegclog:FILE"},
 	{"-XX:+PrintGC", "-verbose:gc or -Xverbosegclog:FILE"},
 	{"-XX:+UseSerialGC", "-Xgcpolicy:gencon -Xgcthreads1 -Xgc:noConcurrentMark"},
@@ -70,11 +70,5 @@ var hotSpot = []struct{ prefix, instead string }{
 	{"-XX:MaxHeapFreeRatio=", "-Xmaxf"},
 }
 
-// shorthands are options that stand for another with its value.
-var shorthands = map[string]string{
-	"-XX:+UseNoGC":           "-Xgcpolicy:nogc",
-	"-XXgc:verboseOldFormat": "-Xgc:verboseFormat=deprecated",
-	"-XXgc:verboseNewFormat": "-Xgc:verboseFormat=default",
-}
-
+// each puts the prefix before each of the names.
 func each(prefix, names string) string { return prefix + strings.Join(strings.Fields(names), prefix) }

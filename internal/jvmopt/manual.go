@@ -1,9 +1,12 @@
 package jvmopt
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Section is a part of the manual.
-type Section struct {
+// Chapter is a part of the manual.
+type Chapter struct {
 	Title   string
 	Options []Entry
 }
@@ -15,18 +18,44 @@ type Entry struct {
 	Opposites []string
 }
 
-// Manual describes every option that the simulator models.
-func Manual() []Section {
-	var manual []Section
-	for _, s := range table {
-		section := Section{Title: s.title}
-		for _, o := range s.options {
-			meaning := o.doc + sentence("Also", o.aliases) + sentence("Undone by", o.opposites)
-			section.Options = append(section.Options, Entry{o.name + o.placeholder(), o.standard, meaning, o.opposites})
+// Manual describes every option in the table. Sections with the same title make one chapter.
+func (t Table) Manual() []Chapter {
+	var manual []Chapter
+	for _, section := range t {
+		at := slices.IndexFunc(manual, func(c Chapter) bool { return c.Title == section.title })
+		if at < 0 {
+			at = len(manual)
+			manual = append(manual, Chapter{Title: section.title})
 		}
-		manual = append(manual, section)
+		for _, row := range section.rows {
+			manual[at].Options = append(manual[at].Options, Entry{
+				Usage: row.Name + row.placeholder(), Default: t.defaultOf(row), Opposites: row.Opposites,
+				Meaning: row.Doc + sentence("Also", row.Aliases) + sentence("Undone by", row.Opposites),
+			})
+		}
 	}
 	return manual
+}
+
+// defaultOf names the collectors that have a default for the option only if they differ.
+func (t Table) defaultOf(row *Row) string {
+	var values, named []string
+	for _, section := range t {
+		for _, own := range section.defaults {
+			if own.row == row {
+				values = append(values, own.value)
+				named = append(named, own.collector+" "+own.value)
+			}
+		}
+	}
+	if row.Default != "" {
+		values = slices.Insert(values, 0, row.Default)
+		named = slices.Insert(named, 0, row.Default)
+	}
+	if len(slices.Compact(values)) == 1 {
+		return values[0]
+	}
+	return strings.Join(named, "; ")
 }
 
 func sentence(start string, names []string) string {
@@ -36,23 +65,23 @@ func sentence(start string, names []string) string {
 	return ". " + start + " `" + strings.Join(names, "`, `") + "`"
 }
 
-func (o *option) placeholder() string {
+func (r *Row) placeholder() string {
 	switch {
-	case o.kind == toggleKind:
+	case r.Kind == Switch:
 		return ""
-	case o.kind == suffixKind:
+	case r.Kind == Suffix:
 		return "[:…]"
-	case o.kind == textKind:
+	case r.Kind == Text:
 		return "<name>"
-	case o.kind == wordKind:
-		return "<" + strings.Join(o.words, "|") + ">"
-	case o.kind == wordsKind:
-		return "<" + strings.Join(o.words, "+") + ">"
-	case o.max == largestSize:
+	case r.Kind == Word:
+		return "<" + strings.Join(r.Words, "|") + ">"
+	case r.Kind == Words:
+		return "<" + strings.Join(r.Words, "+") + ">"
+	case r.Max == LargestSize:
 		return "<size>"
-	case o.max == largestCount:
+	case r.Max == LargestCount:
 		return "<n>"
 	default:
-		return "<" + o.format(o.min) + ".." + o.format(o.max) + ">"
+		return "<" + r.Format(r.Min) + ".." + r.Format(r.Max) + ">"
 	}
 }

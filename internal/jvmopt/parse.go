@@ -2,9 +2,8 @@ package jvmopt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/heapsim/heapsim/internal/suggest"
 )
 
 // listPrefixes begin the options that take a list of items, which match in any case.
@@ -13,26 +12,29 @@ var listPrefixes = []string{"-Xgc:", "-XXgc:"}
 const verbosePrefix = "-verbose:"
 
 // IsOption reports whether a command-line argument is meant for the JVM, and so is no flag of the command.
-func IsOption(arg string) bool {
-	_, _, known := lookUp(arg)
-	return known || strings.HasPrefix(arg, "-X") || strings.HasPrefix(arg, verbosePrefix) || isIdle(arg)
+func (t Table) IsOption(arg string) bool {
+	return len(t.lookUp(arg)) > 0 || strings.HasPrefix(arg, "-X") || strings.HasPrefix(arg, verbosePrefix) || isIdle(arg)
 }
 
 // Parse reads options from left to right, and refuses what a JVM would refuse under any policy.
-func Parse(args []string) (*Set, error) {
-	s := &Set{given: map[string]*setting{}}
+func (t Table) Parse(args []string) (*Set, error) {
+	s := &Set{given: map[*Row]*Value{}}
 	for _, arg := range args {
 		for _, item := range items(arg) {
 			if item != "" && item == listPrefix(item) {
-				return nil, fmt.Errorf("%s has an empty item", clip(arg))
+				return nil, fmt.Errorf("%s has an empty item", Clip(arg))
 			}
-			if err := s.add(item); err != nil {
+			if err := t.add(s, item); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if err := s.checkConflicts(); err != nil {
-		return nil, err
+	for row := range t.rows() {
+		for _, rule := range row.Rules {
+			if err := rule(s); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return s, nil
 }
@@ -62,61 +64,72 @@ func listPrefix(arg string) string {
 	return ""
 }
 
-func (s *Set) add(item string) error {
+func (t Table) add(s *Set, item string) error {
 	if strings.Contains(item, " -X") {
 		return fmt.Errorf("%q holds several options; give each as an argument of its own", item)
 	}
-	meant := item
-	for short, long := range shorthands {
-		if matches(item, short, true) {
-			meant = long
-		}
-	}
-	o, spelling, known := lookUp(meant)
+	meant := t.spellOut(item)
+	found := t.lookUp(meant)
 	switch {
-	case known:
-		value, err := o.read(spelling, meant[len(spelling):])
-		if err != nil {
-			return fmt.Errorf("%s: %w", clip(item), err)
-		}
-		value.typed, value.position = item, len(s.order)
-		s.given[o.key()] = value
-		s.order = append(s.order, value)
-	case isIdle(item):
+	case len(found) == 0 && isIdle(item):
 		s.idle = append(s.idle, item)
-	default:
-		return unknown(item)
+		return nil
+	case len(found) == 0:
+		return t.unknown(item)
+	}
+	source := &argument{typed: item, position: len(s.arguments)}
+	s.arguments = append(s.arguments, source)
+	for _, m := range found {
+		value, err := m.row.read(m.spelling, meant[len(m.spelling):])
+		if err != nil {
+			return fmt.Errorf("%s: %w", Clip(item), err)
+		}
+		value.source = source
+		s.given[m.row] = value
 	}
 	return nil
 }
 
-// lookUp finds the row, and its spelling, that takes up the most of item.
-func lookUp(item string) (found *option, spelling string, ok bool) {
-	for o := range options {
-		for _, s := range o.spellings() {
-			whole := o.kind == toggleKind || o.kind == suffixKind && !strings.HasPrefix(item, s+":")
-			if len(s) > len(spelling) && matches(item, s, whole) {
-				found, spelling = o, s
+// spellOut replaces a shorthand by the option that it stands for.
+func (t Table) spellOut(item string) string {
+	for row := range t.rows() {
+		for _, short := range row.Shorthands {
+			if matches(item, short.Spelling, true) {
+				return row.Name + short.Value
 			}
 		}
 	}
-	for _, prefix := range idlePrefixes {
-		if len(prefix) > len(spelling) && strings.HasPrefix(item, prefix) {
-			return nil, "", false // -Xmso is not -Xms
-		}
-	}
-	return found, spelling, found != nil
+	return item
 }
 
-// options yields every row of the table.
-func options(yield func(*option) bool) {
-	for _, section := range table {
-		for i := range section.options {
-			if !yield(&section.options[i]) {
-				return
+// match is a row, and the spelling by which an item names it.
+type match struct {
+	row      *Row
+	spelling string
+}
+
+// lookUp finds the row whose spelling takes up the most of item. There are several if two
+// collectors have declared the same name, and each then gets the value.
+func (t Table) lookUp(item string) (found []match) {
+	longest := 0
+	for row := range t.rows() {
+		for _, spelling := range row.spellings() {
+			whole := row.Kind == Switch || row.Kind == Suffix && !strings.HasPrefix(item, spelling+":")
+			if len(spelling) < longest || !matches(item, spelling, whole) {
+				continue
 			}
+			if len(spelling) > longest {
+				longest = len(spelling)
+				found = nil
+			}
+			found = append(found, match{row, spelling})
 		}
 	}
+	// -Xmso is not -Xms.
+	if slices.ContainsFunc(idlePrefixes, func(p string) bool { return len(p) > longest && strings.HasPrefix(item, p) }) {
+		return nil
+	}
+	return found
 }
 
 // matches reports whether item is the spelling or, unless whole is set, starts with it.
@@ -145,45 +158,8 @@ func isIdle(item string) bool {
 	return false
 }
 
-func unknown(item string) error {
-	for _, h := range hotSpot {
-		if strings.HasPrefix(item+":", h.prefix) {
-			return fmt.Errorf("%s is a HotSpot option; the nearest in OpenJ9 is %s", clip(item), h.instead)
-		}
-	}
-	return fmt.Errorf("unknown option %s%s", clip(item), suggest.Hint(item, corrections(item)))
-}
-
-// corrections lists every known option, with the value that item seems to carry.
-func corrections(item string) []string {
-	var value string
-	if at := strings.LastIndexAny(item, "=:"); at >= len(listPrefix(item)) {
-		value = item[at+1:]
-	}
-	number := ""
-	if at := strings.IndexAny(item, "0123456789"); at >= 0 {
-		number = item[at:]
-	}
-	var all []string
-	for o := range options {
-		for _, spelling := range o.spellings() {
-			switch {
-			case o.kind == toggleKind:
-			case o.kind == suffixKind && value != "" && !strings.HasSuffix(spelling, value):
-				spelling += ":" + value
-			case o.kind >= wordKind && o.kind != suffixKind:
-				spelling += value
-			default:
-				spelling += number
-			}
-			all = append(all, spelling)
-		}
-	}
-	return append(all, idleNames...)
-}
-
-// clip shortens and quotes what would garble an error message.
-func clip(item string) string {
+// Clip shortens and quotes an option that would garble a message.
+func Clip(item string) string {
 	const longest = 120
 	if quoted := fmt.Sprintf("%.*q", longest, item); item == "" || quoted != `"`+item+`"` {
 		return quoted

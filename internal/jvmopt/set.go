@@ -1,143 +1,75 @@
 package jvmopt
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // Set holds the options of one run. Where an option is repeated, the rightmost counts.
-//
-// Each getter returns its fallback when the option was not given. It panics on a name that
-// the table lacks, or has with another type, as that is a fault in the program.
+// A nil Set holds none.
 type Set struct {
-	given map[string]*setting
-	order []*setting
-	idle  []string
+	given     map[*Row]*Value
+	arguments []*argument
+	idle      []string
+	warnings  []string
 }
 
-// setting is one option as it was given.
-type setting struct {
+// argument is one option as the user typed it.
+type argument struct {
 	typed    string
 	position int
-	on       bool
-	number   uint64
-	decimal  float64
-	text     string
-	used     bool
+	// used says that the option has had an effect, so that it needs no warning.
+	used bool
 }
 
-// Has reports whether the option was given, in any spelling, its opposite included.
-func (s *Set) Has(name string) bool { return s.use(name) != nil }
+// Value is what an option was set to. Its row's Kind says which field holds it.
+type Value struct {
+	On      bool
+	Number  uint64
+	Decimal float64
+	Text    string
 
-// Switch reports whether an option without a value is on: false if its opposite came last.
-func (s *Set) Switch(name string, fallback bool) bool {
-	if v := s.use(name, toggleKind); v != nil {
-		return v.on
+	source *argument
+}
+
+// Typed is the option as the user wrote it.
+func (v *Value) Typed() string { return v.source.typed }
+
+// After reports whether the option stood to the right of another.
+func (v *Value) After(other *Value) bool { return v.source.position > other.source.position }
+
+// SetUsed says whether the option has had an effect.
+func (v *Value) SetUsed(used bool) { v.source.used = used }
+
+// Value returns what an option was set to, or nil if it was not given.
+func (s *Set) Value(row *Row) *Value {
+	if s == nil {
+		return nil
 	}
-	return fallback
+	return s.given[row]
 }
 
-// Size returns a size in bytes.
-func (s *Set) Size(name string, fallback uint64) uint64 {
-	if v := s.use(name, sizeKind); v != nil {
-		return v.number
-	}
-	return fallback
-}
-
-// Glance is Size, with 0 for a fallback, for a caller that does not itself give the option its effect.
-func (s *Set) Glance(name string) uint64 {
-	if v := s.peek(name, sizeKind); v != nil {
-		return v.number
-	}
-	return 0
-}
-
-// Int returns a count, or a fraction as a whole percent: 30 for -Xminf0.3.
-func (s *Set) Int(name string, fallback int) int {
-	if v := s.use(name, countKind, fractionKind); v != nil {
-		return int(v.number)
-	}
-	return fallback
-}
-
-// Float returns a value that may have decimals.
-func (s *Set) Float(name string, fallback float64) float64 {
-	if v := s.use(name, decimalKind); v != nil {
-		return v.decimal
-	}
-	return fallback
-}
-
-// Text returns any other value. Words from a fixed list come in lower case.
-func (s *Set) Text(name, fallback string) string {
-	if v := s.use(name, wordKind, wordsKind, textKind, suffixKind); v != nil {
-		return v.text
-	}
-	return fallback
-}
-
-// Last returns whichever of the names was given furthest to the right, or "".
-func (s *Set) Last(names ...string) string {
-	last, position := "", -1
-	for _, name := range names {
-		if v := s.use(name); v != nil && v.position > position {
-			last, position = name, v.position
-		}
-	}
-	return last
-}
-
-// Typed returns the option as the user wrote it, for an error message; or its name if it was not given.
-func (s *Set) Typed(name string) string {
-	if v := s.peek(name); v != nil {
-		return v.typed
-	}
-	return name
-}
+// Warn adds to the Warnings.
+func (s *Set) Warn(message string) { s.warnings = append(s.warnings, message) }
 
 // Warnings names the options that changed nothing: those with no meaning in a simulator,
-// and those that no getter has asked for while setting up the given collector.
+// and those that nothing read while the given collector was set up.
 func (s *Set) Warnings(collector string) []string {
 	var warnings []string
 	for _, item := range s.idle {
-		warnings = append(warnings, clip(item)+" is ignored: the simulator does not model what it sets")
+		warnings = append(warnings, Clip(item)+" is ignored: the simulator does not model what it sets")
 	}
-	if check := s.peek("-Xcheck:gc"); check != nil && check.text != "" && check.text != "all" {
-		warnings = append(warnings, clip(check.typed)+" is taken as plain -Xcheck:gc: its sub-options are not modelled")
-	}
-	for _, v := range s.order {
-		if !v.used && !s.overridden(v) {
-			warnings = append(warnings, fmt.Sprintf("%s is ignored: it has no effect in this run of %s", clip(v.typed), collector))
+	warnings = append(warnings, s.warnings...)
+	for _, arg := range s.arguments {
+		if !arg.used && !s.overridden(arg) {
+			warnings = append(warnings, fmt.Sprintf("%s is ignored: it has no effect in this run of %s", Clip(arg.typed), collector))
 		}
 	}
 	return warnings
 }
 
-func (s *Set) overridden(v *setting) bool {
+func (s *Set) overridden(arg *argument) bool {
 	for _, last := range s.given {
-		if last == v {
+		if last.source == arg {
 			return false
 		}
 	}
 	return true
-}
-
-// use is peek, and notes that the option has had its effect.
-func (s *Set) use(name string, kinds ...kind) *setting {
-	v := s.peek(name, kinds...)
-	if v != nil {
-		v.used = true
-	}
-	return v
-}
-
-// peek returns the named option's setting, or nil.
-func (s *Set) peek(name string, kinds ...kind) *setting {
-	for o := range options {
-		if o.key() == name && (len(kinds) == 0 || slices.Contains(kinds, o.kind)) {
-			return s.given[name]
-		}
-	}
-	panic("jvmopt: the table has no option " + name + " of that type")
 }

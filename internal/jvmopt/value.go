@@ -21,80 +21,80 @@ var (
 )
 
 // read checks the text that follows one of the option's spellings.
-func (o *option) read(spelling, text string) (*setting, error) {
-	value := &setting{on: !slices.Contains(o.opposites, spelling), text: text}
+func (r *Row) read(spelling, text string) (*Value, error) {
+	value := &Value{On: !slices.Contains(r.Opposites, spelling), Text: text}
 	var err error
-	switch o.kind {
-	case toggleKind:
-	case sizeKind, countKind, fractionKind, decimalKind:
-		err = o.readNumber(value)
-	case wordKind, wordsKind:
-		value.text = strings.ToLower(text)
-		err = o.checkWords(value.text)
-	case textKind:
+	switch r.Kind {
+	case Switch:
+	case Size, Count, Fraction, Decimal:
+		err = r.readNumber(value)
+	case Word, Words:
+		value.Text = strings.ToLower(text)
+		err = r.checkWords(value.Text)
+	case Text:
 		if text == "" {
 			err = errors.New("a value must follow it, with no space")
 		}
-	case suffixKind:
-		value.text = strings.TrimPrefix(text, ":")
+	case Suffix:
+		value.Text = strings.TrimPrefix(text, ":")
 	}
 	return value, err
 }
 
-func (o *option) readNumber(value *setting) error {
-	text := value.text
+func (r *Row) readNumber(value *Value) error {
+	text := value.Text
 	var err error
 	switch {
-	case o.kind == sizeKind && sizePattern.MatchString(text):
-		value.number, err = units.ParseSize(text)
-	case o.kind == countKind && countPattern.MatchString(text):
-		value.number, err = strconv.ParseUint(text, 10, 64)
-	case o.kind == fractionKind && decimalPattern.MatchString(text):
+	case r.Kind == Size && sizePattern.MatchString(text):
+		value.Number, err = units.ParseSize(text)
+	case r.Kind == Count && countPattern.MatchString(text):
+		value.Number, err = strconv.ParseUint(text, 10, 64)
+	case r.Kind == Fraction && decimalPattern.MatchString(text):
 		whole, decimals, _ := strings.Cut(text, ".")
-		value.number, err = strconv.ParseUint(whole+(decimals + "00")[:2], 10, 64)
-	case o.kind == decimalKind && decimalPattern.MatchString(text):
-		value.decimal, err = strconv.ParseFloat(text, 64)
-		value.number = uint64(math.Ceil(min(value.decimal, largestCount)))
+		value.Number, err = strconv.ParseUint(whole+(decimals + "00")[:2], 10, 64)
+	case r.Kind == Decimal && decimalPattern.MatchString(text):
+		value.Decimal, err = strconv.ParseFloat(text, 64)
+		value.Number = uint64(math.Ceil(min(value.Decimal, LargestCount)))
 	default:
-		return fmt.Errorf("%s must follow it, with no space", o.expected())
+		return fmt.Errorf("%s must follow it, with no space", r.expected())
 	}
-	if err != nil || value.number < o.min || value.number > o.max {
-		return fmt.Errorf("the value must be from %s to %s", o.format(o.min), o.format(o.max))
+	if err != nil || value.Number < r.Min || value.Number > r.Max {
+		return fmt.Errorf("the value must be from %s to %s", r.Format(r.Min), r.Format(r.Max))
 	}
 	return nil
 }
 
-func (o *option) expected() string {
-	switch o.kind {
-	case sizeKind:
+func (r *Row) expected() string {
+	switch r.Kind {
+	case Size:
 		return "a size such as 64m or 1536k"
-	case countKind:
+	case Count:
 		return "a whole number"
 	default:
-		return fmt.Sprintf("a number from %s to %s", o.format(o.min), o.format(o.max))
+		return fmt.Sprintf("a number from %s to %s", r.Format(r.Min), r.Format(r.Max))
 	}
 }
 
-// format writes a number as the option takes it.
-func (o *option) format(n uint64) string {
-	switch o.kind {
-	case sizeKind:
+// Format writes a number as the option takes it.
+func (r *Row) Format(n uint64) string {
+	switch r.Kind {
+	case Size:
 		return units.OptionSize(n)
-	case fractionKind:
+	case Fraction:
 		return strconv.FormatFloat(float64(n)/100, 'f', -1, 64)
 	default:
 		return strconv.FormatUint(n, 10)
 	}
 }
 
-func (o *option) checkWords(text string) error {
+func (r *Row) checkWords(text string) error {
 	words := []string{text}
-	if o.kind == wordsKind {
+	if r.Kind == Words {
 		words = strings.Split(text, "+")
 	}
 	for _, word := range words {
-		if !slices.Contains(o.words, word) {
-			return suggest.Unknown("value", word, o.words)
+		if _, err := suggest.FindWord("value", word, r.Words); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,6 +1,11 @@
 package find
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/heapsim/heapsim"
+)
 
 // A choice is an option or a workload key with the values worth trying, written as
 // "-Xgc:scvTenureAge={1 2 14}". A value such as 25% is that share of the heap.
@@ -11,43 +16,18 @@ func (c choice) split() (name string, values []string) {
 	return name, strings.Fields(list)
 }
 
+// commonOptions are worth searching under every collector.
+var commonOptions = []choice{
+	"-Xgcthreads{1 2}", "-Xalwaysclassgc", "-Xnoclassgc", "-Xgc:classUnloadingThreshold={1 50}",
+	"-Xgcworkpackets{4 20}", "-Xdisableexplicitgc", "-XX:+IdleTuningGcOnIdle", "-Xsoftrefthreshold{1 4}", "-Xcheck:gc",
+	"-Xenableexcessivegc", "-Xdisableexcessivegc", "-Xgc:excessiveGCratio={10 50}", "-Xgc:excessiveGCnewRatioWeight={10 50}",
+}
+
 // optionsOf lists the options that change what a collector does.
-func optionsOf(collector string) []choice {
-	all := []choice{
-		"-Xgcthreads{1 2}", "-Xalwaysclassgc", "-Xnoclassgc", "-Xgc:classUnloadingThreshold={1 50}",
-		"-Xgcworkpackets{4 20}", "-Xdisableexplicitgc", "-XX:+IdleTuningGcOnIdle", "-Xsoftrefthreshold{1 4}", "-Xcheck:gc",
-		"-Xenableexcessivegc", "-Xdisableexcessivegc", "-Xgc:excessiveGCratio={10 50}", "-Xgc:excessiveGCnewRatioWeight={10 50}",
-	}
-	growing := []choice{
-		"-Xms{25% 50%}", "-Xms{25% 50%}", "-Xsoftmx{50% 75%}", "-Xgc:tlhMaximumSize={4k 32k}",
-		"-Xminf{0.05 0.5}", "-Xmaxf{0.4 1}", "-Xmine{64k 4m}", "-Xmaxt{0.06 1}",
-	}
-	standard := []choice{
-		"-Xcompactgc", "-Xnocompactgc", "-Xcompactexplicitgc", "-Xnoloa", "-Xloainitial{0.01 0.3}", "-XX:+EnableCRIUSupport",
-		"-Xgc:concurrentMark", "-Xgc:noConcurrentMark", "-Xconcurrentlevel{1 2 32}", "-Xconcurrentbackground{0 2}",
-		"-Xconcurrentslack{10% 50%}", "-Xgc:fvtest=forceTenureResize",
-	}
-	own := map[string][][]choice{
-		"optthruput":  {growing, standard, {"-Xgc:concurrentSweep"}},
-		"optavgpause": {growing, standard, {"-Xgc:noConcurrentSweep"}},
-		"nogc":        {growing},
-		"gencon": {growing, standard, {
-			"-Xmn{12% 25% 50% 75%}", "-Xmn{12% 25% 50% 75%}", "-Xgc:concurrentScavenge", "-Xgc:concurrentScavenge",
-			"-Xgc:scvTenureAge={1 2 14}", "-Xgc:scvNoAdaptiveTenure", "-Xmrx{4k 16k}", "-Xgc:maxScavengeBeforeGlobal={2 5}",
-			"-Xgc:classUnloadingKickoffThreshold={5 50}", "-Xgc:fvtest=forceScavengerBackout", "-Xgc:fvtest=forceNurseryResize",
-		}},
-		"balanced": {growing, {
-			"-Xmn{12% 25% 50%}", "-Xmn{12% 25% 50%}", "-XXgc:tarokPGCOnlyMarkCompact", "-XXgc:tarokDisableConcurrentGMP",
-			"-XXgc:tarokRememberedSetCardListMaxSize={32 256}", "-XXgc:disableVirtualLargeObjectHeap", "-Xgc:targetPauseTime={1 10}",
-			"-XXgc:fvtest_forceCopyForwardHybridMarkCompactRatio={10 50}",
-		}},
-		"metronome": {{
-			"-Xgc:targetPauseTime={1 10}", "-Xgc:targetUtilization={30 50 90}", "-Xgc:noSynchronousGCOnOOM",
-			"-XXgc:trigger={12% 25% 75%}", "-XXgc:headroom={64k 25%}",
-		}},
-	}
-	for _, group := range own[collector] {
-		all = append(all, group...)
+func optionsOf(collector heapsim.Collector) []choice {
+	all := slices.Clone(commonOptions)
+	for _, own := range collector.Search {
+		all = append(all, choice(own))
 	}
 	return all
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/pattern"
 	"github.com/heapsim/heapsim/internal/units"
 )
@@ -103,8 +104,7 @@ func collectorsFor(q Query) ([]string, error) {
 		return nil, err
 	}
 	policies := hooks.IDInitialized.Info().Policies
-	fixed := q.Fixed.Collector != "" || slices.ContainsFunc(q.Fixed.Options, func(o string) bool { return nameOf(o) == "-Xgcpolicy:"+sim.Collector })
-	if fixed {
+	if q.Fixed.Collector != "" || slices.ContainsFunc(q.Fixed.Options, jvmopt.ChoosesPolicy) {
 		return []string{sim.Collector}, nil
 	}
 	able := slices.DeleteFunc(slices.Clone(policies), func(policy string) bool {

@@ -15,6 +15,9 @@ import (
 // only when what the user fixed allows hardly any.
 const draws = 50
 
+// usualSmallHeap is for a collector that names no small heap of its own.
+const usualSmallHeap = 2 * units.MiB
+
 // Space draws random runs. A run that it returns is a candidate: it lacks what is fixed, until
 // it has been through [Space.Complete].
 type Space struct {
@@ -49,18 +52,21 @@ func (s *Space) Complete(candidate heapsim.Config) heapsim.Config {
 
 func (s *Space) variesWorkload() bool { return s.Fixed.Workload == "" && s.Fixed.Trace == "" }
 
+// collectorOf describes a candidate's collector. Its name has been checked.
+func (s *Space) collectorOf(c heapsim.Config) heapsim.Collector {
+	all := heapsim.Collectors(s.Fixed.Collectors...)
+	return all[slices.IndexFunc(all, func(one heapsim.Collector) bool { return strings.EqualFold(one.Name, c.Collector) })]
+}
+
 // Random draws a candidate afresh.
 func (s *Space) Random() heapsim.Config {
 	return s.allowed(func() heapsim.Config {
 		c := heapsim.Config{Collector: pick(s.Rand, s.Collectors), Seed: s.Rand.Below(100)}
-		heap := pick(s.Rand, []uint64{2, 4, 4, 8}) * units.MiB
-		if c.Collector == "balanced" { // whose regions are 1 MiB
-			heap *= 4
-		}
+		heap := pick(s.Rand, []uint64{1, 2, 2, 4}) * cmp.Or(s.collectorOf(c).SmallHeap, usualSmallHeap)
 		c.Options = []string{"-Xmx" + units.OptionSize(heap)}
 		heap = s.heapOf(c)
 		for range s.Rand.IntN(4) {
-			c.Options = s.set(c.Options, pick(s.Rand, optionsOf(c.Collector)), heap)
+			c.Options = s.set(c.Options, pick(s.Rand, optionsOf(s.collectorOf(c))), heap)
 		}
 		if s.variesWorkload() {
 			c.Workload = s.randomWorkload(heap)
@@ -111,7 +117,7 @@ func (s *Space) change(c *heapsim.Config, heap uint64) {
 	known := slices.IndexFunc(families(), func(f family) bool { return f.name == name })
 	switch way := s.Rand.IntN(10); {
 	case way < 3:
-		c.Options = s.set(c.Options, pick(s.Rand, optionsOf(c.Collector)), heap)
+		c.Options = s.set(c.Options, pick(s.Rand, optionsOf(s.collectorOf(*c))), heap)
 	case way < 7 && known >= 0:
 		f := families()[known]
 		c.Workload = joinWorkload(name, s.set(keys, pick(s.Rand, slices.Concat(f.always, f.some)), heap))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/heap"
 )
 
@@ -76,7 +77,7 @@ const DefaultLevel = 8
 func DefaultSettings() Settings {
 	return Settings{
 		Sizing: Sizing{
-			MinFree: 30, MaxFree: 60, MinTime: 5, MaxTime: 13,
+			MinFree: uint64(option.Xminf.Get(nil)), MaxFree: uint64(option.Xmaxf.Get(nil)), MinTime: 5, MaxTime: 13,
 			MinExpansion: 1 << 20, MinContraction: 1, MaxContraction: 5,
 		},
 		LOA:            LOA{Enabled: true, Initial: 0.05, Minimum: 0.01, Maximum: 0.5},

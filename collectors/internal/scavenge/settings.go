@@ -35,11 +35,14 @@ type Settings struct {
 	ForceBackOut, ForceResize bool
 }
 
+// The bounds on allocate space's share of the nursery, in percent.
+const leastTilt, mostTilt = 50, 90
+
 // DefaultSettings are OpenJ9's defaults, for a nursery of fixed size.
 func DefaultSettings() Settings {
 	return Settings{
 		Resizable: true, TimeLow: 1, TimeHigh: 5,
-		Tilted: true, TiltMin: 50, TiltMax: 90,
+		Tilted: true, TiltMin: leastTilt, TiltMax: mostTilt,
 		Strategies: Adaptive | Lookback | History, RememberedStep: 4096,
 	}
 }
@@ -51,7 +54,7 @@ func (s *Settings) resolve(maxHeap uint64) error {
 	switch {
 	case s.Minimum < 2*MinSemispace || s.Minimum > s.Maximum || s.Minimum >= maxHeap:
 		return fmt.Errorf("a nursery of %d to %d bytes must be at least 512 KiB, and leave room in a heap of %d bytes", s.Minimum, s.Maximum, maxHeap)
-	case s.TiltMin < 50 || s.TiltMin > s.TiltMax || s.TiltMax > 90:
+	case s.TiltMin < leastTilt || s.TiltMin > s.TiltMax || s.TiltMax > mostTilt:
 		return errors.New("the tilt must rise from TiltMin to TiltMax, within 50 to 90 percent")
 	case s.TimeLow < 0 || s.TimeLow > s.TimeHigh:
 		return errors.New("the share of time spent scavenging must rise from TimeLow to TimeHigh")

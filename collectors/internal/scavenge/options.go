@@ -1,0 +1,116 @@
+package scavenge
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/heapsim/heapsim/collectors/option"
+)
+
+// Options are those of the nursery.
+var Options = option.NewGroup("Scavenger")
+
+var defaultValues = DefaultSettings()
+
+// ReadOptions applies all the options but the bounds on the nursery's size.
+func ReadOptions(o *option.Set, s *Settings) error {
+	readTenuring(o, s)
+	readCopying(o, s)
+	return readResizing(o, s)
+}
+
+// strategyWords are in the order of the bits of a Strategy.
+var strategyWords = []string{"fixed", "adaptive", "lookback", "history"}
+
+func nameStrategies(strategies Strategy) string {
+	var words []string
+	for bit, word := range strategyWords {
+		if strategies&(1<<bit) != 0 {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, "+")
+}
+
+func parseStrategies(words string) (strategies Strategy) {
+	for bit, word := range strategyWords {
+		if strings.Contains(words, word) {
+			strategies |= 1 << bit
+		}
+	}
+	return strategies
+}
+
+var (
+	tenureAgeOption = Options.Count("-Xgc:scvTenureAge=", "The first adaptive tenure age, and the fixed one").
+			DefaultText("from the nursery size").Within(1, MaxAge).Also("-Xgc:tenureAge=")
+	fixedAgeOption   = Options.Switch("-Xgc:scvNoAdaptiveTenure", "Tenure at a fixed age only").Also("-Xgc:noAdaptiveTenure")
+	strategiesOption = Options.Words("-Xgc:scvTenureStrategy=", "The rules that choose what to tenure", strategyWords...).
+				Default(nameStrategies(defaultValues.Strategies))
+)
+
+func readTenuring(o *option.Set, s *Settings) {
+	tenureAgeOption.Fill(o, &s.TenureAge)
+	switch {
+	case fixedAgeOption.Wins(o, strategiesOption):
+		s.Strategies = Fixed
+	case strategiesOption.Given(o):
+		s.Strategies = parseStrategies(strategiesOption.Get(o))
+	}
+}
+
+var (
+	tiltMinOption = Options.Percent("-Xgc:scvTiltRatioMin=", "Least percentage of the nursery for allocation").
+			Default(defaultValues.TiltMin).Within(leastTilt, mostTilt)
+	tiltMaxOption = Options.Percent("-Xgc:scvTiltRatioMax=", "Largest percentage of the nursery for allocation").
+			Default(defaultValues.TiltMax).Within(leastTilt, mostTilt).NotBelow(tiltMinOption)
+	tiltedOption = Options.Switch("-Xgc:scvTiltedNursery", "Move the boundary between the nursery's two spaces").
+			Default(defaultValues.Tilted).UndoneBy("-Xgc:scvNoTiltedNursery")
+	resizableOption = Options.Switch("-Xgc:dynamicNewSpaceSizing", "Resize the nursery by the time spent scavenging").
+			Default(defaultValues.Resizable).UndoneBy("-Xgc:noDynamicNewSpaceSizing")
+	forceResizeOption = Options.Switch("-Xgc:fvtest=forceNurseryResize",
+		"A fault switch: expand the nursery five times, then contract it five times, and so on")
+
+	timeLowOption  = option.YoungTimeMinimum.DefaultFor("gencon", Options, defaultValues.TimeLow)
+	timeHighOption = option.YoungTimeMaximum.DefaultFor("gencon", Options, defaultValues.TimeHigh)
+)
+
+func readResizing(o *option.Set, s *Settings) error {
+	tiltedOption.Fill(o, &s.Tilted)
+	tiltMinOption.Fill(o, &s.TiltMin)
+	tiltMaxOption.Fill(o, &s.TiltMax)
+	resizableOption.Fill(o, &s.Resizable)
+	if s.Resizable {
+		forceResizeOption.Fill(o, &s.ForceResize)
+	}
+	timeLowOption.Fill(o, &s.TimeLow)
+	timeHighOption.Fill(o, &s.TimeHigh)
+	if timeLowOption.Given(o) && timeHighOption.Given(o) && s.TimeLow > s.TimeHigh {
+		return fmt.Errorf("%s is above %s", timeLowOption.Typed(o), timeHighOption.Typed(o))
+	}
+	s.TimeLow = min(s.TimeLow, s.TimeHigh)
+	return nil
+}
+
+var (
+	concurrentOption = Options.Switch("-Xgc:concurrentScavenge", "Scavenge while the application runs").
+				Default(defaultValues.Concurrent).UndoneBy("-Xgc:noConcurrentScavenge")
+	backgroundOption = Options.Count("-Xgc:concurrentScavengeBackground=", "Background threads of a concurrent scavenge").
+				DefaultText("a quarter of the collector threads").Within(1, option.MostThreads)
+	maxScavengesOption = Options.Count("-Xgc:maxScavengeBeforeGlobal=", "Percolate to a global collection after this many scavenges").
+				DefaultText("0, never")
+	rememberedStepOption  = Options.Size("-Xmr", "Growth step of the remembered set").Default(defaultValues.RememberedStep).AtLeast(1)
+	rememberedLimitOption = Options.Size("-Xmrx", "Largest remembered set; beyond it the set overflows").DefaultText("no limit")
+	forceBackOutOption    = Options.Switch("-Xgc:fvtest=forceScavengerBackout", "A fault switch: back out of every third scavenge")
+)
+
+func readCopying(o *option.Set, s *Settings) {
+	concurrentOption.Fill(o, &s.Concurrent)
+	if s.Concurrent {
+		backgroundOption.Fill(o, &s.BackgroundThreads)
+	}
+	s.MaxScavenges = uint64(maxScavengesOption.Get(o))
+	rememberedStepOption.Fill(o, &s.RememberedStep)
+	rememberedLimitOption.Fill(o, &s.RememberedLimit)
+	forceBackOutOption.Fill(o, &s.ForceBackOut)
+}

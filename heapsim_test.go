@@ -1,0 +1,161 @@
+package heapsim_test
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/vm"
+)
+
+// small is a run of a few milliseconds that still collects.
+func small() heapsim.Config {
+	return heapsim.Config{Workload: "mixed:live=512k,total=6m,threads=2", Options: []string{"-Xmx4m"}, Seed: 7}
+}
+
+func run(t *testing.T, c heapsim.Config) heapsim.Result {
+	t.Helper()
+	result, err := heapsim.Run(t.Context(), c)
+	require.NoError(t, err)
+	return result
+}
+
+func TestTheSummaryHasTheFieldsThatScriptsRead(t *testing.T) {
+	text, err := json.Marshal(run(t, small()).Summary)
+	require.NoError(t, err)
+	var fields map[string]any
+	require.NoError(t, json.Unmarshal(text, &fields))
+	for _, name := range strings.Fields(`version seed maxHeapBytes elapsedNs pausedNs maxPauseNs pauses allocatedObjects
+		allocatedBytes liveObjects liveBytes scavenges partials globals compactions percolates copiedBytes tenuredBytes markedBytes`) {
+		assert.IsType(t, 0.0, fields[name], name)
+		delete(fields, name)
+	}
+	assert.Equal(t, map[string]any{"collector": "gencon", "workload": "mixed:live=512k,total=6m,threads=2", "outcome": "completed"}, fields)
+}
+
+func TestListeningAndCheckingChangeNoResult(t *testing.T) {
+	for _, collector := range heapsim.Collectors() {
+		c := small()
+		c.Collector = collector.Name
+		plain := run(t, c)
+		c.Subscribe = func(h *hooks.Hooks) { h.SubscribeAll(func(hooks.Event) {}) }
+		c.Observer = vm.Observer{Decision: func(vm.Decision) {}, Slice: func(*vm.Thread, time.Duration, time.Duration) {}}
+		c.Verify, c.KeepPauses = true, true
+		assert.Equal(t, plain.Summary, run(t, c).Summary)
+	}
+}
+
+func TestRunsSideBySideAgree(t *testing.T) {
+	want := run(t, small())
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			got, err := heapsim.Run(t.Context(), small())
+			assert.NoError(t, err)
+			assert.Equal(t, want.Summary, got.Summary)
+		})
+	}
+	group.Wait()
+}
+
+func TestAListenersPanicReachesTheCaller(t *testing.T) {
+	c := small()
+	c.Subscribe = func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { panic("my fault") }) }
+	assert.PanicsWithValue(t, "my fault", func() { _, _ = heapsim.Run(t.Context(), c) })
+}
+
+func TestACancelledRunReturnsWhatRan(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	c := small()
+	c.Subscribe = func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { cancel() }) }
+	result, err := heapsim.Run(ctx, c)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.EqualValues(t, 1, result.Scavenges)
+}
+
+func TestEveryObserverIsServed(t *testing.T) {
+	var calls [2][3]int
+	observer := func(n *[3]int) vm.Observer {
+		return vm.Observer{
+			Start: func(*vm.VM) { n[0]++ }, Decision: func(vm.Decision) { n[1]++ },
+			Slice: func(*vm.Thread, time.Duration, time.Duration) { n[2]++ },
+		}
+	}
+	c := small()
+	c.Observer = observer(&calls[0])
+	sim, err := heapsim.Prepare(c)
+	require.NoError(t, err)
+	sim.Observe(observer(&calls[1]))
+	_, err = sim.Run(t.Context())
+	require.NoError(t, err)
+	assert.NotContains(t, calls[0], 0)
+	assert.Equal(t, calls[0], calls[1])
+
+	_, err = sim.Run(t.Context())
+	assert.ErrorContains(t, err, "only once")
+}
+
+func TestAConfigOverridesAFileWhichOverridesAScenario(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "w.yaml")
+	require.NoError(t, os.WriteFile(path, []byte("version: 1\ncollector: optthruput\noptions: [-Xmx8m]\nseed: 5\nworkload: gcbench\n"), 0o600))
+	prepare := func(c heapsim.Config) []any {
+		c.Workload = path
+		sim, err := heapsim.Prepare(c)
+		require.NoError(t, err)
+		return []any{sim.Collector, int(sim.MaxHeap >> 20), int(sim.Seed)}
+	}
+	assert.Equal(t, []any{"optthruput", 8, 5}, prepare(heapsim.Config{}))
+	assert.Equal(t, []any{"nogc", 16, 0}, prepare(heapsim.Config{Collector: "NoGC", Options: []string{"-Xmx16m"}, ForceSeed: true}))
+	assert.Equal(t, []any{"nogc", 8, 9}, prepare(heapsim.Config{Collector: "gencon", Options: []string{"-Xgcpolicy:nogc"}, Seed: 9}))
+}
+
+func TestAMistakeInAWorkloadFileNamesTheFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "w.yaml")
+	for line, want := range map[string]string{"collector: gencn": "unknown collector", "options: [-Xmxx]": "-Xmxx"} {
+		require.NoError(t, os.WriteFile(path, []byte("version: 1\nworkload: demo\n"+line), 0o600))
+		_, err := heapsim.Prepare(heapsim.Config{Workload: path})
+		assert.ErrorContains(t, err, path+": "+want)
+	}
+}
+
+func TestMistakesAreUsageErrorsThatNameTheSetting(t *testing.T) {
+	options := func(line string) heapsim.Config { return heapsim.Config{Options: strings.Fields(line)} }
+	for want, c := range map[string]heapsim.Config{
+		"did you mean gencon?":         {Collector: "gecon"},
+		"unknown scenario":             {Scenario: "nothing"},
+		"unknown workload":             {Workload: "nothing"},
+		"-trace and -workload":         {Trace: "a", Workload: "gcbench"},
+		"missing.trace":                {Trace: "missing.trace"},
+		"needs -trace":                 {SystemGCBefore: []uint64{1}},
+		"-cpus":                        {CPUs: -1},
+		"-gc-speed":                    {GCSpeed: math.NaN()},
+		"-memory":                      {Memory: 1},
+		"-stop-after":                  {StopAfter: -1},
+		"-host-memory":                 {HostMemoryLimit: 1},
+		"-start-date":                  {StartDate: time.Unix(-1, 0)},
+		"-clock-fault":                 {ClockFaults: []vm.ClockFault{{}}},
+		"-break-barrier":               {BreakBarrier: "sound"},
+		"-costs: allocateByte":         {Costs: &vm.Costs{AllocateByte: -1}},
+		"-Xmx2t: the heap must be":     options("-Xmx2t"),
+		"-XX:MaxRAMPercentage=0: the":  options("-XX:MaxRAMPercentage=0"),
+		"need a heap of 2.00 TiB":      options("-Xms2t"),
+		"-Xsoftmx1k must be from":      options("-Xsoftmx1k"),
+		"InitialRAMPercentage=50 is a": options("-Xmx8m -XX:InitialRAMPercentage=50"),
+		"-Xverbosegclog:a,0,1":         options("-Xverbosegclog:a,0,1"),
+	} {
+		_, err := heapsim.Prepare(c)
+		assert.ErrorAs(t, err, new(*heapsim.UsageError), want)
+		assert.ErrorContains(t, err, want)
+	}
+}

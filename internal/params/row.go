@@ -1,0 +1,101 @@
+package params
+
+import (
+	"reflect"
+
+	"github.com/heapsim/heapsim/vm"
+)
+
+// Row describes one parameter, of type T, in a configuration of type C. A parameter is unset while
+// its field is zero.
+type Row[C, T any] struct {
+	// Flag is its name, without the dash. A `backquoted` word in Help names its value.
+	Flag, Group, Help string
+	Kind              Kind[T]
+	Field             func(*C) *T
+	// Machine, if not nil, gives a value that is set its effect.
+	Machine func(*vm.Settings, T)
+
+	// Given, if not nil, is a field that tells a zero which was asked for from one which is unset.
+	Given func(*C) *bool
+	// Overrides, if not nil, picks the JVM options that the flag replaces when they stand before it.
+	Overrides func(option string) bool
+	// Unprinted leaves it out of a run's command line, as it changes no result or another row prints it.
+	Unprinted bool
+	// Input says that the value names a file to read.
+	Input bool
+	// ChoosesProgram says that it picks the program or the collector, which a sweep's variant may not.
+	ChoosesProgram bool
+}
+
+func (r Row[C, T]) about() About {
+	_, isSwitch := any(r.Kind).(Kind[bool])
+	return About{Name: r.Flag, Group: r.Group, Help: r.Help, Switch: isSwitch, Input: r.Input, ChoosesProgram: r.ChoosesProgram}
+}
+
+func (r Row[C, T]) overrides(option string) bool { return r.Overrides != nil && r.Overrides(option) }
+
+func (r Row[C, T]) isSet(config *C) bool {
+	if r.Given != nil && *r.Given(config) {
+		return true
+	}
+	if date, ok := any(r.Field(config)).(interface{ IsZero() bool }); ok {
+		return !date.IsZero()
+	}
+	return !reflect.ValueOf(r.Field(config)).Elem().IsZero()
+}
+
+func (r Row[C, T]) set(config *C, texts []string) error {
+	if r.Kind.onlyLast && len(texts) > 1 {
+		texts = texts[len(texts)-1:]
+	}
+	for _, text := range texts {
+		value, err := r.Kind.Parse(text, *r.Field(config))
+		if err != nil {
+			return err
+		}
+		*r.Field(config) = value
+		if r.Given != nil {
+			*r.Given(config) = true
+		}
+	}
+	return nil
+}
+
+func (r Row[C, T]) args(config *C) (args []string) {
+	switch {
+	case r.Unprinted || !r.isSet(config):
+		return nil
+	case r.about().Switch:
+		return []string{"-" + r.Flag}
+	}
+	for _, text := range r.Kind.format(*r.Field(config)) {
+		args = append(args, "-"+r.Flag, text)
+	}
+	return args
+}
+
+func (r Row[C, T]) inherit(config, base *C) {
+	switch {
+	case r.Kind.join != nil:
+		*r.Field(config) = r.Kind.join(*r.Field(base), *r.Field(config))
+	case !r.isSet(config):
+		*r.Field(config) = *r.Field(base)
+		if r.Given != nil {
+			*r.Given(config) = *r.Given(base)
+		}
+	}
+}
+
+func (r Row[C, T]) check(config *C) error {
+	if r.Kind.check == nil || !r.isSet(config) {
+		return nil
+	}
+	return r.Kind.check("-"+r.Flag, *r.Field(config))
+}
+
+func (r Row[C, T]) apply(config *C, machine *vm.Settings) {
+	if r.Machine != nil && r.isSet(config) {
+		r.Machine(machine, *r.Field(config))
+	}
+}

@@ -1,0 +1,123 @@
+// Package params describes the parameters of a run in one table, from which come the command's flags,
+// the printed command line, the settings of scenarios and the axes of sweeps.
+//
+// The table itself stands in the root package, beside the Config whose fields it names.
+package params
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/heapsim/heapsim/vm"
+)
+
+// About is what a command needs to know to offer a parameter as a flag. It is heapsim.Parameter.
+type About struct {
+	Name, Group, Help string
+	Switch, Input     bool
+	ChoosesProgram    bool
+}
+
+// Parameter is a [Row] of any type, for a configuration of type C.
+type Parameter[C any] interface {
+	about() About
+	overrides(option string) bool
+	set(config *C, texts []string) error
+	args(config *C) []string
+	inherit(config, base *C)
+	check(config *C) error
+	apply(config *C, machine *vm.Settings)
+}
+
+// Table lists parameters in the order in which they are set and printed.
+type Table[C any] []Parameter[C]
+
+// About describes each parameter.
+func (t Table[C]) About() (all []About) {
+	for _, p := range t {
+		all = append(all, p.about())
+	}
+	return all
+}
+
+// Set applies the arguments that are parameters, as -name=value or -name value. It returns the JVM
+// options with the other arguments added.
+func (t Table[C]) Set(config *C, options, args []string) ([]string, error) {
+	options = slices.Clone(options)
+	texts := make([][]string, len(t))
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		flag, text, hasText := strings.Cut(arg, "=")
+		at := slices.IndexFunc(t, func(p Parameter[C]) bool { return "-"+p.about().Name == flag })
+		switch {
+		case at < 0:
+			options = append(options, arg)
+			continue
+		case hasText:
+		case t[at].about().Switch:
+			text = "true"
+		case len(args) == 0:
+			return nil, fmt.Errorf("%s needs a value", flag)
+		default:
+			text = args[0]
+			args = args[1:]
+		}
+		texts[at] = append(texts[at], text)
+		options = slices.DeleteFunc(options, t[at].overrides)
+	}
+	for at, p := range t {
+		if err := p.set(config, texts[at]); err != nil {
+			return nil, fmt.Errorf("-%s: %w", p.about().Name, err)
+		}
+	}
+	return options, nil
+}
+
+// Args returns the flags that give a configuration back.
+func (t Table[C]) Args(config *C) (args []string) {
+	for _, p := range t {
+		args = append(args, p.args(config)...)
+	}
+	return args
+}
+
+// Inherit takes from base what the configuration leaves unset.
+func (t Table[C]) Inherit(config, base *C) {
+	for _, p := range t {
+		p.inherit(config, base)
+	}
+}
+
+// Check refuses a value that is out of range.
+func (t Table[C]) Check(config *C) error {
+	for _, p := range t {
+		if err := p.check(config); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Machine returns the default settings, with those that the configuration sets.
+func (t Table[C]) Machine(config *C) vm.Settings {
+	machine := vm.DefaultSettings()
+	for _, p := range t {
+		p.apply(config, &machine)
+	}
+	return machine
+}
+
+// Quote joins arguments into one line for a POSIX shell.
+func Quote(args []string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_+=:,./@%"
+	var line []string
+	for _, arg := range args {
+		if arg == "" || strings.Trim(arg, plain) != "" {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		line = append(line, arg)
+	}
+	return strings.Join(line, " ")
+}
