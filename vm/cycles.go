@@ -33,6 +33,7 @@ func (v *VM) GlobalCycle(code hooks.GCCode, collect func() hooks.MarkStats) {
 		h.GlobalGCIncrementEnd.Fire(hooks.GlobalGCIncrementEnd{CommonData: usage})
 		v.EndIncrement(cycle, v.nurseryStats(), 0)
 		h.GlobalGCEnd.Fire(hooks.GlobalGCEnd{
+			NurseryFreeBytes: usage.NurseryFreeBytes, NurseryTotalBytes: usage.NurseryTotalBytes,
 			TenureFreeBytes: usage.TenureFreeBytes, TenureTotalBytes: usage.TenureTotalBytes,
 		})
 		h.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{CommonData: usage, CycleType: cycle})
@@ -70,7 +71,7 @@ func (v *VM) YoungCycle(collect func() hooks.ScavengeStats) {
 		}
 		h.GCCycleEnd.Fire(hooks.GCCycleEnd{CommonData: usage, CycleType: outcome})
 		v.EndIncrement(cycle, v.nurseryStats(), 0)
-		h.LocalGCEnd.Fire(v.localGCEnd(&stats, &usage, start, end))
+		h.LocalGCEnd.Fire(v.localGCEnd(&stats, start, end))
 		h.GCPostCycleEnd.Fire(hooks.GCPostCycleEnd{CommonData: usage, CycleType: cycle})
 	})
 }
@@ -90,7 +91,8 @@ func (v *VM) nurseryStats() hooks.HeapStats {
 }
 
 // localGCEnd is the payload that ends a young cycle, which copied between those readings of the clock.
-func (v *VM) localGCEnd(stats *hooks.ScavengeStats, usage *hooks.CommonData, start, end time.Duration) hooks.LocalGCEnd {
+func (v *VM) localGCEnd(stats *hooks.ScavengeStats, start, end time.Duration) hooks.LocalGCEnd {
+	usage := v.collector.Usage()
 	return hooks.LocalGCEnd{
 		SubSpace: hooks.SubSpaceNew, GlobalGCCount: v.collections.globals(), LocalGCCount: v.collections.young,
 		IncrementStartTime: int64(start), IncrementEndTime: int64(end),
@@ -108,6 +110,6 @@ func (v *VM) localGCEnd(stats *hooks.ScavengeStats, usage *hooks.CommonData, sta
 		NurseryFreeBytes: usage.NurseryFreeBytes, NurseryTotalBytes: usage.NurseryTotalBytes,
 		TenureFreeBytes: usage.TenureFreeBytes, TenureTotalBytes: usage.TenureTotalBytes,
 		TenureLOAFreeBytes: usage.TenureLOAFreeBytes, TenureLOATotalBytes: usage.TenureLOATotalBytes,
-		LOAEnabled: usage.LOAEnabled, TotalMemorySize: totalBytes(*usage),
+		LOAEnabled: usage.LOAEnabled, TotalMemorySize: totalBytes(usage),
 	}
 }

@@ -104,7 +104,8 @@ func TestYoungCyclesShowInTheSummaryAndTheLogs(t *testing.T) {
 		{verbose.Text, " scavenge ", 3},
 		{verbose.Text, ", tenured ", 1},
 	} {
-		assert.Equal(t, want.times, strings.Count(logs[want.format], want.text), "%s in the %v log", want.text, want.format)
+		times := strings.Count(logs[want.format], want.text)
+		assert.Equal(t, want.times, times, "%s in the %v log", want.text, want.format)
 	}
 }
 

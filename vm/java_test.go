@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/heapsim/heapsim/collectors/semispace"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -107,4 +109,48 @@ func TestAnInstanceKeepsItsClassLoaderAndSiblingClasses(t *testing.T) {
 		t.SystemGC()
 	})
 	assert.Greater(t, result.Live.Bytes, uint64(100_000))
+}
+
+// unloader is a collector whose explicit collection is only a class-unloading phase, with nothing dead.
+type unloader struct {
+	vm.Collector
+	vm   *vm.VM
+	kind vm.Trace
+}
+
+func (u *unloader) Start(v *vm.VM) (vm.Traits, error) {
+	u.vm = v
+	return u.Collector.Start(v)
+}
+
+func (u *unloader) Collect(hooks.GCCode) { u.vm.NewTrace(u.kind).UnloadClasses() }
+
+func TestATraceSaysHowUnloadingLocksAndIsTimed(t *testing.T) {
+	for name, c := range map[string]struct {
+		kind              vm.Trace
+		locks, timesSteps bool
+	}{
+		"plain":               {vm.Trace{}, false, true},
+		"AlwaysLockUnloading": {vm.Trace{AlwaysLockUnloading: true}, true, true},
+		"TimeUnloadingWhole":  {vm.Trace{TimeUnloadingWhole: true}, false, false},
+		"InQuanta":            {vm.Trace{InQuanta: true}, true, false},
+	} {
+		m := newMachine()
+		locked := false
+		m.InterruptCompilation.Subscribe(func(*hooks.InterruptCompilation) { locked = true })
+		var end hooks.ClassUnloadingEnd
+		m.ClassUnloadingEnd.Subscribe(func(e *hooks.ClassUnloadingEnd) { end = *e })
+		v, err := vm.New(m.Settings, &unloader{Collector: semispace.New(), kind: c.kind}, m.Hooks)
+		require.NoError(t, err)
+		_, err = v.Run(t.Context(), func(t *vm.Thread) error {
+			t.StartCompilation(time.Second)
+			t.SystemGC()
+			return nil
+		})
+		require.NoError(t, err)
+		assert.Equal(t, c.locks, locked, name)
+		assert.Equal(t, c.timesSteps, end.CleanUpClassLoaders > 0, name)
+		assert.Equal(t, c.locks && c.timesSteps, end.QuiesceTime > 0, name)
+		assert.Positive(t, end.Duration, name)
+	}
 }

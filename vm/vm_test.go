@@ -77,9 +77,21 @@ func TestTimeIsCountedWork(t *testing.T) {
 
 func TestMisuseNamesTheCall(t *testing.T) {
 	for want, program := range map[string]func(*vm.Thread){
-		`Load on thread "main": the reference is stale`:  func(t *vm.Thread) { old := t.New(cell); t.SystemGC(); t.Load(old, 0) },
-		`Push on thread "main": the reference is stale`:  func(t *vm.Thread) { old := t.New(cell); t.Yield(); t.Push(old) },
-		`New on thread "main": the reference is stale`:   func(t *vm.Thread) { old := t.New(cell); t.Yield(); t.New(cell, old) },
+		`Load on thread "main": the reference is stale`: func(t *vm.Thread) {
+			old := t.New(cell)
+			t.SystemGC()
+			t.Load(old, 0)
+		},
+		`Push on thread "main": the reference is stale`: func(t *vm.Thread) {
+			old := t.New(cell)
+			t.Yield()
+			t.Push(old)
+		},
+		`New on thread "main": the reference is stale`: func(t *vm.Thread) {
+			old := t.New(cell)
+			t.Yield()
+			t.New(cell, old)
+		},
 		`Store on thread "main": no slot 2 in an object`: func(t *vm.Thread) { t.Store(t.New(cell), 2, vm.Ref{}) },
 		`Load on thread "main": no slot -1`:              func(t *vm.Thread) { t.Load(t.New(cell), -1) },
 		`Load on thread "main": the reference is null`:   func(t *vm.Thread) { t.Load(vm.Ref{}, 0) },
@@ -87,9 +99,11 @@ func TestMisuseNamesTheCall(t *testing.T) {
 		`New on thread "main": the shape is empty`:       func(t *vm.Thread) { t.New(vm.Object(-1, 0)) },
 		`New on thread "main": 1 fields for an object`:   func(t *vm.Thread) { t.New(vm.Object(0, 0), vm.Ref{}) },
 		`use Referent`: func(t *vm.Thread) { t.Load(t.NewReference(vm.Weak, vm.Ref{}, false), 0) },
-		`DefineClass on thread "main": the object is not a class loader`: func(t *vm.Thread) { t.DefineClass(t.New(cell), 0) },
-		`ExitCritical on thread "main"`:                                  func(t *vm.Thread) { t.ExitCritical() },
-		`Sleep on thread "main"`:                                         func(t *vm.Thread) { t.Sleep(-1) },
+		`DefineClass on thread "main": the object is not a class loader`: func(t *vm.Thread) {
+			t.DefineClass(t.New(cell), 0)
+		},
+		`ExitCritical on thread "main"`: func(t *vm.Thread) { t.ExitCritical() },
+		`Sleep on thread "main"`:        func(t *vm.Thread) { t.Sleep(-1) },
 		`NewInstance on thread "main": the shape is empty`: func(t *vm.Thread) {
 			t.NewInstance(t.DefineClass(t.NewClassLoader(), 0), vm.Shape{})
 		},
