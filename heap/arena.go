@@ -11,14 +11,15 @@ import (
 const (
 	blockWords = 1024
 	wordBytes  = 4
-	// held is added to a block's count while a buffer writes into it.
+	// held is added to a block's count while a buffer writes into it, so that the block stays in use.
 	held = 1 << 14
 	// maxBlocks keeps every host index, and the one just past the end, within a Ref.
-	maxBlocks   = 1<<32/blockWords - 1
+	maxBlocks = 1<<32/blockWords - 1
+	// firstBlocks (128 KiB) is the least that an arena starts with.
 	firstBlocks = 32
 	// leastReserved (64 MiB) is the size from which the arena leaves Go's heap, where it can.
 	leastReserved = 1 << 14
-	// hugeBlocks (256 MiB) is the size from which an outgrown slice is returned at once.
+	// hugeBlocks (256 MiB) is the size from which an outgrown slice goes back to the system at once.
 	hugeBlocks = 1 << 16
 )
 
@@ -33,6 +34,7 @@ func (e *HostLimitError) Error() string {
 // copied, and does not count towards the garbage that Go's collector lets pile up.
 type reservation struct{ words []uint32 }
 
+// arena is the host memory that holds the records.
 type arena struct {
 	words     []uint32
 	reserved  *reservation // keeps words mapped, if they lie in one
@@ -59,7 +61,8 @@ func (a *arena) HostBytes() uint64 { return uint64(a.occupied) * blockWords * wo
 func (a *arena) grow() {
 	// A quarter of the limit is left for the index and the collectors' own tables.
 	most := int(min(a.hostLimit/4*3/(blockWords*wordBytes), maxBlocks))
-	blocks, before := most, len(a.used)
+	before := len(a.used)
+	blocks := most
 	if blocks <= before {
 		panic(&HostLimitError{Limit: a.hostLimit})
 	}
@@ -78,7 +81,8 @@ func (a *arena) grow() {
 	a.lowest = min(a.lowest, before/64)
 }
 
-// move copies the words to where there is room for that many blocks, and if it can for the most.
+// move copies the words to where there is room for that many blocks. A large arena goes to a
+// reservation with room for the most, if the system gives one, and then never moves again.
 func (a *arena) move(blocks, most int) {
 	if blocks >= leastReserved {
 		a.reserved = reserve(most * blockWords)
@@ -117,6 +121,7 @@ func (a *arena) claim(first, n int, count uint16) {
 	a.occupied += n
 }
 
+// findVacant finds the lowest n adjacent blocks that are unused.
 func (a *arena) findVacant(n int) (first int, ok bool) {
 	for a.lowest < len(a.vacant) && a.vacant[a.lowest] == 0 {
 		a.lowest++
@@ -125,9 +130,11 @@ func (a *arena) findVacant(n int) (first int, ok bool) {
 	for i := a.lowest; i < len(a.vacant); i++ {
 		for word := a.vacant[i]; word != 0; word &= word - 1 {
 			if b := i*64 + bits.TrailingZeros64(word); b != first+length {
-				first, length = b, 0
+				first = b
+				length = 0
 			}
-			if length++; length == n {
+			length++
+			if length == n {
 				return first, true
 			}
 		}
@@ -146,8 +153,10 @@ func (a *arena) release(first, end Ref) {
 	}
 }
 
+// uncount takes words off a block's count, and frees the block if none is left.
 func (a *arena) uncount(block int, words uint16) {
-	if a.used[block] -= words; a.used[block] == 0 {
+	a.used[block] -= words
+	if a.used[block] == 0 {
 		a.vacant[block/64] |= 1 << (block % 64)
 		a.lowest = min(a.lowest, block/64)
 		a.occupied--
@@ -164,6 +173,7 @@ func (a *arena) advance(c *cursor) {
 	c.end = c.next + blockWords
 }
 
+// letGo ends c's hold on its block.
 func (a *arena) letGo(c *cursor) {
 	if c.end != 0 {
 		a.uncount(int(c.end/blockWords)-1, held)

@@ -21,7 +21,8 @@ func (h *Heap) NewBuffer() *Buffer { return &Buffer{heap: h} }
 func (b *Buffer) Reset(r Range) Range {
 	b.publish()
 	rest := b.Rest()
-	b.top, b.end, b.runStart = r.Start, r.End, r.Start
+	b.top, b.end = r.Start, r.End
+	b.runStart = r.Start
 	return rest
 }
 
@@ -30,7 +31,8 @@ func (b *Buffer) Reset(r Range) Range {
 func (b *Buffer) Close() Range {
 	rest := b.Reset(Range{})
 	b.heap.letGo(&b.host)
-	b.hostLimit, b.runFirst = 0, 0
+	b.hostLimit = 0
+	b.runFirst = 0
 	return rest
 }
 
@@ -69,6 +71,9 @@ func (b *Buffer) Bump(size uint64, slots int, footprint uint64) Ref {
 	return r
 }
 
+// shortRecord is the most words that a loop copies faster than the call that copy makes.
+const shortRecord = 8
+
 // Copy moves an object into the buffer, which must have Room for its Footprint. The copy has the
 // original's flags, age and slots, and the original becomes Forwarded.
 func (b *Buffer) Copy(original Ref) Ref {
@@ -76,8 +81,8 @@ func (b *Buffer) Copy(original Ref) Ref {
 	words, address := h.after(original)-original, b.top
 	r := b.reserve(words, h.Footprint(original))
 	from, to := h.words[original:original+words], h.words[r:r+words]
-	if words <= 8 { // most objects; a loop beats the call that copy makes
-		for i, word := range from { //nolint:staticcheck // see above
+	if words <= shortRecord {
+		for i, word := range from { //nolint:staticcheck // see shortRecord
 			to[i] = word
 		}
 	} else {
@@ -112,6 +117,7 @@ func (b *Buffer) reserve(words Ref, footprint uint64) Ref {
 	return r
 }
 
+// prepare gives the buffer host room for a record of that many words, and lists it as open.
 func (b *Buffer) prepare(words Ref) {
 	if b.host.end-b.host.next < words {
 		b.publish()
@@ -130,6 +136,7 @@ func (b *Buffer) prepare(words Ref) {
 // maxOpen bounds the list of open buffers in a run that never walks the heap.
 const maxOpen = 1 << 14
 
+// reserveBlocks is reserve for a record that is larger than a block.
 func (b *Buffer) reserveBlocks(words Ref, footprint uint64) Ref {
 	b.publish()
 	r := b.heap.take(int((words+blockWords-1)/blockWords), blockWords)
@@ -146,7 +153,8 @@ func (b *Buffer) publish() {
 	}
 	b.heap.used[b.runFirst/blockWords] += uint16(b.host.next - b.runFirst)
 	b.heap.addAcrossRegions(b.runFirst, b.host.next, Range{b.runStart, b.top})
-	b.runFirst, b.runStart = b.host.next, b.top
+	b.runFirst = b.host.next
+	b.runStart = b.top
 }
 
 // publish brings the index up to date with every buffer.

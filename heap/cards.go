@@ -20,7 +20,7 @@ type CardTable struct{ pages []*cardPage }
 
 type cardPage struct {
 	cards   [pageCards]Card
-	unclean int
+	unclean int // how many of the cards are not clean
 }
 
 // CardRange is the addresses of the card that holds a.
@@ -67,7 +67,7 @@ func (t *CardTable) Next(r Range) (Address, bool) {
 	for n := r.Start / CardSize; n < end; n++ {
 		page := t.pages[n/pageCards]
 		if page == nil || page.unclean == 0 {
-			n += pageCards - 1 - n%pageCards
+			n += pageCards - 1 - n%pageCards // skip to the page's last card
 		} else if page.cards[n%pageCards] != Clean {
 			return n * CardSize, true
 		}

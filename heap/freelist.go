@@ -32,7 +32,12 @@ type FreeList struct {
 func (l *FreeList) Free() uint64 { return l.free }
 
 // Clear empties the list.
-func (l *FreeList) Clear() { l.entries, l.bounds, l.head, l.free = l.entries[:0], l.bounds[:0], 0, 0 }
+func (l *FreeList) Clear() {
+	l.entries = l.entries[:0]
+	l.bounds = l.bounds[:0]
+	l.head = 0
+	l.free = 0
+}
 
 // Entries yields the free stretches in address order.
 func (l *FreeList) Entries() iter.Seq[Range] {
@@ -94,6 +99,8 @@ func (l *FreeList) Insert(r Range) {
 }
 
 // Add lists r, joined with the entries that it touches.
+//
+// Upstream: MM_MemoryPoolAddressOrderedList::expandWithRange.
 func (l *FreeList) Add(r Range) {
 	if r.Empty() {
 		return
@@ -128,7 +135,8 @@ func (l *FreeList) Remove(r Range) []Range {
 			above = Range{r.End, e.End}
 		}
 	}
-	l.entries, l.bounds = slices.Delete(l.entries, first, end), l.bounds[:0]
+	l.entries = slices.Delete(l.entries, first, end)
+	l.bounds = l.bounds[:0]
 	l.Insert(below)
 	l.Insert(above)
 	return taken
@@ -136,10 +144,13 @@ func (l *FreeList) Remove(r Range) []Range {
 
 // Allocate takes size bytes from the start of the first entry that has them. A rest under the
 // minimum is dropped.
+//
+// Upstream: MM_MemoryPoolAddressOrderedList::internalAllocate.
 func (l *FreeList) Allocate(size uint64) (Address, bool) {
 	i := l.firstFit(size)
 	for i < 0 {
-		if l.Replenish == nil || !l.Replenish(size) {
+		added := l.replenish(size)
+		if !added {
 			return 0, false
 		}
 		i = l.firstFit(size)
@@ -149,13 +160,24 @@ func (l *FreeList) Allocate(size uint64) (Address, bool) {
 
 // AllocateUpTo takes at most size bytes from the first entry, as for a TLH, along with a rest that
 // would be under the minimum.
+//
+// Upstream: MM_MemoryPoolAddressOrderedList::internalAllocateTLH.
 func (l *FreeList) AllocateUpTo(size uint64) (Range, bool) {
 	for l.First().Empty() {
-		if l.Replenish == nil || !l.Replenish(max(l.Minimum, 1)) {
+		added := l.replenish(max(l.Minimum, 1))
+		if !added {
 			return Range{}, false
 		}
 	}
 	return l.take(l.head, min(size, l.First().Size())), true
+}
+
+// replenish calls Replenish, if it is set.
+func (l *FreeList) replenish(size uint64) (added bool) {
+	if l.Replenish == nil {
+		return false
+	}
+	return l.Replenish(size)
 }
 
 // take cuts size bytes off entry i. It returns them with any rest that is too small to keep.
@@ -172,7 +194,7 @@ func (l *FreeList) take(i int, size uint64) Range {
 
 // firstFit is the index of the first entry of at least size bytes, or -1.
 func (l *FreeList) firstFit(size uint64) int {
-	l.First()
+	l.First() // moves head past the entries that are used up
 	for i := l.head; i < len(l.entries); i++ {
 		if l.entries[i].Size() >= size {
 			return i
@@ -185,6 +207,7 @@ func (l *FreeList) firstFit(size uint64) int {
 	return -1
 }
 
+// buildBounds makes the tree, unless it is there. Node 1 is the root, and node n's children are 2n and 2n+1.
 func (l *FreeList) buildBounds() {
 	if len(l.bounds) > 0 {
 		return
@@ -205,7 +228,8 @@ func (l *FreeList) descend(node int, size uint64) int {
 		return -1
 	}
 	if i := node - len(l.bounds)/2; i >= 0 {
-		if l.bounds[node] = l.entries[i].Size(); l.bounds[node] < size {
+		l.bounds[node] = l.entries[i].Size()
+		if l.bounds[node] < size {
 			return -1
 		}
 		return i

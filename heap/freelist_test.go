@@ -27,7 +27,8 @@ func (f freeBytes) entries(minimum uint64) (all []heap.Range) {
 		for a < uint64(len(f)) && f[a] {
 			a++
 		}
-		if r.End = a; r.Size() >= minimum {
+		r.End = a
+		if r.Size() >= minimum {
 			all = append(all, r)
 		} else {
 			f.set(r, false)
@@ -39,7 +40,9 @@ func (f freeBytes) entries(minimum uint64) (all []heap.Range) {
 func TestFreeListAgreesWithAByteMap(t *testing.T) {
 	const space, minimum = 3000, 4
 	for seed := range uint64(20) {
-		random, list, twin := exact.NewRand(seed), heap.FreeList{Minimum: minimum}, make(freeBytes, space)
+		random := exact.NewRand(seed)
+		list := heap.FreeList{Minimum: minimum}
+		twin := make(freeBytes, space)
 		for range 1000 {
 			start, size := random.Below(space-40), 1+random.Below(30)
 			r, before := heap.Range{Start: start, End: start + size}, twin.entries(minimum)

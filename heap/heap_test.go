@@ -97,7 +97,10 @@ func TestTheIndexAgreesWithAMap(t *testing.T) {
 	for seed := range uint64(12) {
 		// The space straddles the point where an address no longer fits its word.
 		const middle = 32 << 30
-		m := &model{t, heap.New(roomy), exact.NewRand(seed), map[heap.Address]uint64{}, heap.Range{Start: middle - 200_000, End: middle + 300_000}}
+		m := &model{
+			T: t, h: heap.New(roomy), rand: exact.NewRand(seed), sizes: map[heap.Address]uint64{},
+			space: heap.Range{Start: middle - 200_000, End: middle + 300_000},
+		}
 		b := m.h.NewBuffer()
 		for range 40 {
 			switch m.rand.IntN(7) {
@@ -150,7 +153,8 @@ func TestRepackWinsBackHostMemoryAndKeepsTheGraph(t *testing.T) {
 	b.Reset(heap.Everything())
 	head := heap.Null
 	for i := range objects {
-		if o := b.New(16, 1, 16); i%every == 0 {
+		o := b.New(16, 1, 16)
+		if i%every == 0 {
 			h.Set(o, heap.Marked)
 			h.SetSlot(o, 0, head)
 			head = o
@@ -201,8 +205,10 @@ func TestCards(t *testing.T) {
 	cards.Clear(heap.Range{End: 512})
 
 	var dirty []heap.Address
-	for a, ok := cards.Next(heap.Everything()); ok; a, ok = cards.Next(heap.Range{Start: a + heap.CardSize, End: heap.MaxHeapSize}) {
+	rest := heap.Everything()
+	for a, ok := cards.Next(rest); ok; a, ok = cards.Next(rest) {
 		dirty = append(dirty, a)
+		rest.Start = a + heap.CardSize
 	}
 	assert.Equal(t, []heap.Address{1024, far}, dirty)
 	assert.Equal(t, heap.Dirty, cards.Get(1535))

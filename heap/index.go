@@ -26,6 +26,7 @@ type region struct {
 // pageRegions is how many descriptors are made at once, when the first of them is touched.
 const pageRegions = 256
 
+// index finds the records of the objects at given addresses.
 type index struct {
 	pages []*[pageRegions]region
 	spare []run // scratch for detach
@@ -45,8 +46,10 @@ func (h *Heap) add(first, end Ref, span Range) {
 	added := run{first, end, uint32(span.Start % RegionSize), uint32(span.Size() / Alignment)}
 	if n := len(home.runs); n > 0 {
 		last := &home.runs[n-1]
+		// Records that go on from the last run, within its block, only lengthen it.
 		if last.end == first && first%blockWords != 0 && last.endOffset() == uint64(added.offset) {
-			last.end, last.extent = end, last.extent+added.extent
+			last.end = end
+			last.extent += added.extent
 			return
 		}
 		home.unsorted = home.unsorted || last.offset > added.offset
@@ -68,7 +71,8 @@ func (h *Heap) addAcrossRegions(first, end Ref, span Range) {
 		}
 		split := h.Address(next)
 		h.add(first, next, Range{span.Start, split})
-		first, span.Start = next, split
+		first = next
+		span.Start = split
 	}
 }
 
@@ -87,7 +91,7 @@ func (h *Heap) regions(r Range) iter.Seq2[Address, *region] {
 		for n := r.Start / RegionSize; n*RegionSize < r.End && n/pageRegions < uint64(len(h.pages)); n++ {
 			page := h.pages[n/pageRegions]
 			if page == nil {
-				n += pageRegions - 1 - n%pageRegions
+				n += pageRegions - 1 - n%pageRegions // skip to the page's last region
 				continue
 			}
 			home := &page[n%pageRegions]
@@ -121,7 +125,8 @@ func (h *Heap) cut(base Address, g *region, a Address) int {
 	if next := h.seek(whole.first, whole.end, a); next != whole.end {
 		offset := uint32(h.Address(next) - base)
 		extent := (offset - whole.offset) / Alignment
-		g.runs[i-1].end, g.runs[i-1].extent = next, extent
+		g.runs[i-1].end = next
+		g.runs[i-1].extent = extent
 		g.runs = slices.Insert(g.runs, i, run{next, whole.end, offset, whole.extent - extent})
 	}
 	return i
@@ -152,11 +157,14 @@ func Everything() Range { return Range{0, MaxHeapSize} }
 // must not free or relocate any.
 func (h *Heap) Objects(r Range) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
-		var few [8]run
+		var few [8]run // room on the stack for the usual region
 		for base, g := range h.regions(r) {
-			runs := append(few[:0], g.runs[max(g.from(base, r.Start)-1, 0):g.from(base, r.End)]...)
+			// The run before r may reach into it. The runs are copied, since the loop may add to them.
+			first := max(g.from(base, r.Start)-1, 0)
+			runs := append(few[:0], g.runs[first:g.from(base, r.End)]...)
 			for _, each := range runs {
-				for o := h.seek(each.first, each.end, r.Start); o < each.end && h.Address(o) < r.End; o = h.after(o) {
+				start := h.seek(each.first, each.end, r.Start)
+				for o := start; o < each.end && h.Address(o) < r.End; o = h.after(o) {
 					if !yield(o) {
 						return
 					}

@@ -3,7 +3,7 @@ package heap
 import "math"
 
 // LargeObjectSize is the size in bytes from which an object may use the large object area, and so
-// also the smallest free entry that the area keeps.
+// also the smallest free entry that the area keeps. It is upstream's largeObjectMinimumSize.
 const LargeObjectSize = 64 << 10
 
 // Pool is the free memory of a space that has a small object area (SOA) at the bottom and may have
@@ -21,7 +21,10 @@ type Pool struct {
 // NewPool returns a wholly free pool whose top loaSize bytes are the LOA. The SOA keeps entries of
 // at least minimum bytes.
 func NewPool(extent Range, loaSize, minimum uint64) *Pool {
-	p := &Pool{Small: FreeList{Minimum: minimum}, Large: FreeList{Minimum: LargeObjectSize}, extent: extent, loaSize: loaSize}
+	p := &Pool{
+		Small: FreeList{Minimum: minimum}, Large: FreeList{Minimum: LargeObjectSize},
+		extent: extent, loaSize: loaSize,
+	}
 	p.Clear()
 	p.Small.Insert(p.SOA())
 	p.Large.Insert(p.LOA())
@@ -51,10 +54,13 @@ func (p *Pool) Clear() {
 }
 
 // Allocate finds size bytes in the SOA, or failing that in the LOA if the object is large or
-// anywhere is set.
+// anywhere is set. The SOA is not searched again for a size that it has refused.
+//
+// Upstream: MM_MemoryPoolLargeObjects::allocateObject and MM_MemoryPoolLargeObjects::collectorAllocate.
 func (p *Pool) Allocate(size uint64, anywhere bool) (Address, bool) {
 	if size < p.refused {
-		if a, ok := p.Small.Allocate(size); ok {
+		a, ok := p.Small.Allocate(size)
+		if ok {
 			return a, true
 		}
 		p.refused = size
@@ -67,6 +73,8 @@ func (p *Pool) Allocate(size uint64, anywhere bool) (Address, bool) {
 
 // AllocateUpTo finds a stretch of about size bytes or fewer in the SOA, or failing that in the LOA
 // if anywhere is set.
+//
+// Upstream: MM_MemoryPoolLargeObjects::collectorAllocateTLH.
 func (p *Pool) AllocateUpTo(size uint64, anywhere bool) (Range, bool) {
 	r, ok := p.Small.AllocateUpTo(size)
 	if !ok && anywhere {
@@ -76,7 +84,9 @@ func (p *Pool) AllocateUpTo(size uint64, anywhere bool) (Range, bool) {
 }
 
 // FreeTail is how many bytes the pool could lose from its top and still serve a request of reserve
-// bytes from what is left there.
+// bytes from what is left there. The SOA's top counts only if the whole LOA is free.
+//
+// Upstream: MM_MemoryPoolLargeObjects::getAvailableContractionSizeForRangeEndingAt.
 func (p *Pool) FreeTail(reserve uint64) uint64 {
 	tail := func(list *FreeList, area Range) uint64 {
 		size := list.At(area.End - 1).Size()
@@ -93,6 +103,8 @@ func (p *Pool) FreeTail(reserve uint64) uint64 {
 
 // Resize moves the pool's top to end, and makes the top loaSize bytes the LOA. Memory given up must
 // be free. Free memory changes lists with the boundary; a piece too small for its new list is lost.
+//
+// Upstream: MM_MemoryPoolLargeObjects::expandWithRange and MM_MemoryPoolLargeObjects::redistributeFreeMemory.
 func (p *Pool) Resize(end Address, loaSize uint64) {
 	boundary := p.SOA().End
 	if grown := (Range{p.extent.End, end}); !grown.Empty() {
@@ -105,11 +117,13 @@ func (p *Pool) Resize(end Address, loaSize uint64) {
 	}
 	p.Small.Remove(Range{end, p.extent.End})
 	p.Large.Remove(Range{end, p.extent.End})
-	p.extent.End, p.loaSize = end, loaSize
+	p.extent.End = end
+	p.loaSize = loaSize
 	transfer(&p.Large, &p.Small, Range{boundary, p.SOA().End})
 	transfer(&p.Small, &p.Large, Range{p.SOA().End, boundary})
 }
 
+// transfer moves what is free in r from one list to the other.
 func transfer(from, to *FreeList, r Range) {
 	for _, piece := range from.Remove(r) {
 		if piece.Size() >= to.Minimum {

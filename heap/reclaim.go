@@ -9,6 +9,7 @@ func (h *Heap) Free(r Range) {
 	}
 }
 
+// destroy ends the records [first, end), which are out of the index already.
 func (h *Heap) destroy(first, end Ref) {
 	if first == end {
 		return
@@ -61,7 +62,8 @@ func (h *Heap) Sweep(r Range, keep, reset Flags, kept func(Range)) Tally {
 func (h *Heap) Relocate(r Range, place func(Ref) Address) {
 	for _, taken := range slices.Collect(h.detach(r)) {
 		for o := taken.first; o < taken.end; o = h.after(o) {
-			from, to := h.Address(o), place(o)
+			from := h.Address(o)
+			to := place(o)
 			h.setAddress(o, to)
 			h.add(o, h.after(o), Range{to, to + h.Footprint(o)})
 			if h.watch != nil && from != to {
@@ -87,6 +89,7 @@ func (h *Heap) Repack(outside func(renamed func(Ref) Ref)) {
 			gain += blockWords - int(words)
 		}
 	}
+	// Repacking passes over the whole heap, so it must win back a third of the blocks in use.
 	if gain < max(leastRepackGain, h.occupied*blockWords/3) {
 		return
 	}

@@ -53,7 +53,9 @@ func (h *Heap) Reach(roots iter.Seq[Ref], follow func(holder Ref, slot int, to R
 		if to == Null {
 			return
 		}
-		if to = follow(holder, slot, to); to != Null && seen.Add(to) {
+		to = follow(holder, slot, to)
+		if to != Null && !seen.Has(to) {
+			seen.Add(to)
 			waiting = append(waiting, to)
 		}
 	}

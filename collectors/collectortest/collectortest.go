@@ -42,7 +42,8 @@ func Check(t *testing.T, config heapsim.Config) {
 // a [*vm.LostObjectError] if verification is what caught the fault.
 func Try(ctx context.Context, config heapsim.Config, p Program) (heapsim.Result, error) {
 	var reachable heap.Tally
-	config.Verify, config.Workload = true, fmt.Sprint("random-", p.Seed)
+	config.Verify = true
+	config.Workload = fmt.Sprint("random-", p.Seed)
 	config.Program = func(t *vm.Thread) (err error) {
 		reachable, err = p.run(t)
 		return err

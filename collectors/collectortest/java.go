@@ -9,7 +9,8 @@ import (
 
 // javaStep uses one feature of the language layer.
 func (m *mutator) javaStep() {
-	switch draw := m.rand.IntN(100); {
+	draw := m.rand.IntN(100)
+	switch {
 	case draw < 30:
 		m.makeReference()
 	case draw < 60:
@@ -19,7 +20,8 @@ func (m *mutator) javaStep() {
 	case draw < 80:
 		m.loadClasses()
 	case draw < 90:
-		if found := m.pick(); found.twin.kind == class {
+		found := m.pick()
+		if found.twin.kind == class {
 			m.attach(m.adopt(m.t.NewInstance(found.ref, m.shape()), plain))
 		}
 	case draw < 98:
@@ -49,13 +51,17 @@ func (m *mutator) makeReference() {
 
 // followReference makes a referent strongly reachable again, if it is still there.
 func (m *mutator) followReference() {
-	for range 8 {
-		if found := m.pick(); found.twin.kind.isReference() {
-			if referent := m.t.Referent(found.ref); !referent.IsNull() {
-				m.attach(pair{referent, found.twin.referent})
-			}
-			return
+	const tries = 8
+	for range tries {
+		found := m.pick()
+		if !found.twin.kind.isReference() {
+			continue
 		}
+		referent := m.t.Referent(found.ref)
+		if !referent.IsNull() {
+			m.attach(pair{referent, found.twin.referent})
+		}
+		return
 	}
 }
 
@@ -72,15 +78,19 @@ func (m *mutator) pollReferences() {
 func (m *mutator) makeFinalizable() {
 	child := m.allocate(vm.Object(0, m.rand.Below(100)))
 	object := m.adopt(m.t.New(vm.Object(1, 32), child.ref), finalizable)
-	twin, w, rand := object.twin, m.world, m.rand.Split()
+	twin := object.twin
+	w := m.world
+	rand := m.rand.Split()
 	twin.slots[0] = child.twin
 	m.t.SetFinalizer(object.ref, func(t *vm.Thread, ref vm.Ref) {
 		if kept := t.Load(ref, 0); twin.finalized || kept.IsNull() || t.Size(kept) != child.twin.size {
 			w.fault = fmt.Errorf("object %d was finalized twice, or without its child", twin.id)
 		}
 		twin.finalized = true
-		if twin.revived = rand.Chance(0.2); twin.revived {
-			(&mutator{world: w, t: t, rand: rand}).attach(pair{ref, twin})
+		twin.revived = rand.Chance(0.2)
+		if twin.revived {
+			finalizer := &mutator{world: w, t: t, rand: rand}
+			finalizer.attach(pair{ref, twin})
 		}
 	})
 	if m.rand.Chance(0.5) {
@@ -96,7 +106,8 @@ func (m *mutator) loadClasses() {
 		if m.rand.Chance(0.3) {
 			define = m.t.DefineAnonymousClass
 		}
-		if defined := m.adopt(define(m.t.Get(loader), 0), class); m.rand.Chance(0.5) {
+		defined := m.adopt(define(m.t.Get(loader), 0), class)
+		if m.rand.Chance(0.5) {
 			m.attach(defined)
 		}
 	}

@@ -25,10 +25,9 @@ type Program struct {
 	NoSystemGC bool
 }
 
-// The program's long-lived data hangs from pages of this many slots.
 const (
-	pageSlots = 32
-	maxStack  = 6
+	pageSlots = 32 // the program's long-lived data hangs from pages of this many slots
+	maxStack  = 6  // the most objects on a thread's stack
 )
 
 // world is what a program's threads share.
@@ -38,7 +37,7 @@ type world struct {
 	directory  *vm.Directory
 	lastID     uint64
 	allocated  uint64
-	compareDue uint64 // in bytes allocated
+	compareDue uint64 // the value of allocated at which to compare the heap and the twin again
 	fault      error  // found by a finalizer
 }
 
@@ -121,7 +120,8 @@ func (m *mutator) loop() error {
 }
 
 func (m *mutator) step() {
-	switch draw := m.rand.IntN(1000); {
+	draw := m.rand.IntN(1000)
+	switch {
 	case draw < 480:
 		m.allocate(m.shape())
 	case draw < 640:
@@ -144,10 +144,12 @@ func (m *mutator) step() {
 }
 
 func (m *mutator) rareStep() {
-	switch draw := m.rand.IntN(200); {
+	draw := m.rand.IntN(200)
+	switch {
 	case draw < 8:
 		size := m.rand.Below(m.Largest)
-		array := m.allocate(vm.Array(m.rand.IntN(2)*int(size/heap.SlotSize/4), size))
+		slots := m.rand.IntN(2) * int(size/heap.SlotSize/4) // none, or a quarter of the array
+		array := m.allocate(vm.Array(slots, size))
 		if m.rand.Chance(0.5) {
 			m.attach(array)
 		}
@@ -187,7 +189,8 @@ func (m *mutator) adopt(ref vm.Ref, k kind) pair {
 
 // construct makes an object whose fields only the allocation itself keeps alive.
 func (m *mutator) construct() {
-	first, second := m.take(), m.pick()
+	first := m.take()
+	second := m.pick()
 	made := m.adopt(m.t.New(vm.Object(2, m.rand.Below(64)), first.ref, second.ref), plain)
 	made.twin.slots[0], made.twin.slots[1] = first.twin, second.twin
 	m.attach(made)
@@ -206,7 +209,7 @@ func (m *mutator) pick() pair {
 		if !ok || at.twin.slots[slot] == nil {
 			break
 		}
-		at = pair{m.t.Load(at.ref, slot), at.twin.slots[slot]}
+		at = m.load(at, slot)
 	}
 	return at
 }
@@ -225,10 +228,15 @@ func (m *mutator) slotOf(p pair) (slot int, ok bool) {
 func (m *mutator) pickSlot() (pair, int) {
 	for {
 		holder := m.pick()
-		if slot, ok := m.slotOf(holder); ok {
+		slot, ok := m.slotOf(holder)
+		if ok {
 			return holder, slot
 		}
 	}
+}
+
+func (m *mutator) load(holder pair, slot int) pair {
+	return pair{m.t.Load(holder.ref, slot), holder.twin.slots[slot]}
 }
 
 func (m *mutator) store(holder pair, slot int, value pair) {
@@ -236,6 +244,7 @@ func (m *mutator) store(holder pair, slot int, value pair) {
 	holder.twin.slots[slot] = value.twin
 }
 
+// attach stores value in a random slot.
 func (m *mutator) attach(value pair) {
 	holder, slot := m.pickSlot()
 	m.store(holder, slot, value)
@@ -244,7 +253,7 @@ func (m *mutator) attach(value pair) {
 // take empties a random slot, and returns what it held.
 func (m *mutator) take() pair {
 	holder, slot := m.pickSlot()
-	value := pair{m.t.Load(holder.ref, slot), holder.twin.slots[slot]}
+	value := m.load(holder, slot)
 	m.store(holder, slot, pair{})
 	return value
 }
@@ -253,24 +262,31 @@ func (m *mutator) take() pair {
 func (m *mutator) move() {
 	a, i := m.pickSlot()
 	b, j := m.pickSlot()
-	first, second := pair{m.t.Load(a.ref, i), a.twin.slots[i]}, pair{m.t.Load(b.ref, j), b.twin.slots[j]}
+	first := m.load(a, i)
+	second := m.load(b, j)
 	m.store(a, i, second)
 	m.store(b, j, first)
 }
 
 // shiftStack moves an object from the heap to the stack, or back.
 func (m *mutator) shiftStack() {
-	if top := len(m.stack) - 1; top >= m.rand.IntN(maxStack) {
+	top := len(m.stack) - 1
+	limit := m.rand.IntN(maxStack)
+	if top >= limit {
 		value := pair{m.t.Pop(), m.stack[top]}
 		m.stack = m.stack[:top]
 		m.attach(value)
-	} else if value := m.take(); value.twin != nil {
+		return
+	}
+	value := m.take()
+	if value.twin != nil {
 		m.t.Push(value.ref)
 		m.stack = append(m.stack, value.twin)
 	}
 }
 
-// prune empties slots of the pages in proportion as the live data is near its limit.
+// prune keeps the live data under its limit. Once that is three quarters full, it empties a share of
+// the pages' slots: twice the share of the live data that is over that mark.
 func (m *mutator) prune(live uint64) {
 	excess := exact.Excess(live, m.Live*3/4)
 	for range uint64(len(m.pages)*pageSlots) * excess * 2 / max(live, 1) {

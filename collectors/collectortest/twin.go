@@ -87,12 +87,14 @@ func (c *comparison) match(p pair) error {
 		return nil
 	}
 	if size, slots := c.t.Size(p.ref), c.t.Slots(p.ref); size != p.twin.size || slots != len(p.twin.slots) {
-		return fmt.Errorf("should be object %d, of %d bytes and %d slots, but has %d and %d", p.twin.id, p.twin.size, len(p.twin.slots), size, slots)
+		return fmt.Errorf("should be object %d, of %d bytes and %d slots, but has %d and %d",
+			p.twin.id, p.twin.size, len(p.twin.slots), size, slots)
 	}
 	if p.twin.finalized && !p.twin.revived {
 		return fmt.Errorf("reaches object %d, which was finalized", p.twin.id)
 	}
-	c.refs[p.twin], c.twins[p.ref] = p.ref, p.twin
+	c.refs[p.twin] = p.ref
+	c.twins[p.ref] = p.twin
 	c.reached = append(c.reached, p)
 	c.live.Add(p.twin.size)
 	return nil
@@ -122,7 +124,8 @@ func (c *comparison) checkWeakPaths(directory *vm.Directory) error {
 		}
 		want, strong := c.refs[p.twin.referent]
 		if strong && !p.twin.referent.revived && c.t.Referent(p.ref) != want {
-			return fmt.Errorf("reference %d has lost object %d, which is strongly reachable", p.twin.id, p.twin.referent.id)
+			return fmt.Errorf("reference %d has lost object %d, which is strongly reachable",
+				p.twin.id, p.twin.referent.id)
 		}
 	}
 	return nil

@@ -25,18 +25,22 @@ const headerCount = heap.MaxAge
 const wanted = heap.SpareA
 
 type collector struct {
-	vm        *vm.VM
-	heap      *heap.Heap
-	whole     heap.Range
-	free      heap.FreeList
-	overflow  map[heap.Address]int
-	waiting   []heap.Ref // objects whose targets' counts are yet to follow theirs
-	changes   uint64     // to counts, in this collection
-	condemned uint64     // bytes, likewise
+	vm       *vm.VM
+	heap     *heap.Heap
+	whole    heap.Range
+	free     heap.FreeList
+	overflow map[heap.Address]int // the part of a count that is above headerCount
+
+	// During a collection:
+	waiting   []heap.Ref // objects just condemned or revived, whose targets' counts are yet to change
+	changes   uint64     // counts changed, which is the work done
+	condemned uint64     // bytes
 }
 
 func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
-	c.vm, c.heap, c.whole = v, v.Heap, heap.Range{End: v.MaxHeap()}
+	c.vm = v
+	c.heap = v.Heap
+	c.whole = heap.Range{End: v.MaxHeap()}
 	c.overflow = map[heap.Address]int{}
 	c.free.Minimum = v.TLHSettings().Minimum
 	c.free.Insert(c.whole)
@@ -68,7 +72,10 @@ func (c *collector) release(o heap.Ref) {
 	count, address := c.heap.Age(o), c.heap.Address(o)
 	if count < headerCount || c.overflow[address] == 0 {
 		c.heap.SetAge(o, count-1)
-	} else if c.overflow[address]--; c.overflow[address] == 0 {
+		return
+	}
+	c.overflow[address]--
+	if c.overflow[address] == 0 {
 		delete(c.overflow, address)
 	}
 }
@@ -76,10 +83,16 @@ func (c *collector) release(o heap.Ref) {
 func (c *collector) Allocate(r *vm.Request) bool {
 	if r.TLH {
 		memory, ok := c.free.AllocateUpTo(r.TLHSize())
-		return ok && r.Grant(memory, wanted)
+		if !ok {
+			return false
+		}
+		return r.Grant(memory, wanted)
 	}
 	start, ok := c.free.Allocate(r.Size)
-	return ok && r.Grant(heap.Range{Start: start, End: start + r.Size}, wanted)
+	if !ok {
+		return false
+	}
+	return r.Grant(heap.Range{Start: start, End: start + r.Size}, wanted)
 }
 
 func (c *collector) AllocationFailed(r *vm.Request) bool {
@@ -92,7 +105,8 @@ func (c *collector) AllocationFailed(r *vm.Request) bool {
 func (c *collector) Collect(code hooks.GCCode) {
 	v := c.vm
 	v.GlobalCycle(code, func() hooks.MarkStats {
-		c.changes, c.condemned = 0, 0
+		c.changes = 0
+		c.condemned = 0
 		trace := v.NewTrace(vm.Trace{Code: code})
 		var roots []heap.Ref
 		rootCost := trace.Roots(func(o heap.Ref) heap.Ref {
@@ -109,7 +123,8 @@ func (c *collector) Collect(code hooks.GCCode) {
 		}
 		kept := c.sweep()
 		v.Work(rootCost + v.Costs.MarkObject.Times(c.changes) + v.Costs.SweepHeapMiB.PerMiB(c.whole.Size()))
-		v.Explain(vm.Decide("reference counts", "free", "Freeing the objects whose count was zero won {won}; {kept} is still counted, dead cycles included.",
+		v.Explain(vm.Decide("reference counts", "free",
+			"Freeing the objects whose count was zero won {won}; {kept} is still counted, dead cycles included.",
 			vm.Bytes("won", c.condemned), vm.Bytes("kept", kept.Bytes)))
 		v.Repack(nil)
 		return hooks.MarkStats{References: references}
@@ -127,6 +142,7 @@ func (c *collector) condemn(o heap.Ref) {
 	}
 }
 
+// consider condemns one object if its count is zero, and leaves its targets for later.
 func (c *collector) consider(o heap.Ref) {
 	if c.heap.Age(o) == 0 && c.heap.Is(o, wanted) {
 		c.heap.Clear(o, wanted)
@@ -159,10 +175,12 @@ func (c *collector) revive(o heap.Ref) heap.Ref {
 	return o
 }
 
+// reviveTargets revives and counts again all that the revived objects reach. It cannot fail.
 func (c *collector) reviveTargets() bool {
 	for len(c.waiting) > 0 {
 		for _, target := range c.nextWaiting() {
-			c.retain(c.revive(target))
+			c.revive(target)
+			c.retain(target)
 		}
 	}
 	return true
@@ -184,4 +202,4 @@ func (c *collector) Usage() hooks.CommonData {
 	return hooks.CommonData{TenureFreeBytes: c.free.Free(), TenureTotalBytes: c.whole.Size()}
 }
 
-func (c *collector) Areas() []vm.Area { return []vm.Area{{Range: c.whole, Space: "tenure"}} }
+func (c *collector) Areas() []vm.Area { return []vm.Area{{Range: c.whole, Space: vm.SpaceTenure}} }

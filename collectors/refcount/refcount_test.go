@@ -45,7 +45,7 @@ func TestOnlyCyclesLeak(t *testing.T) {
 }
 
 func TestACountMayOutgrowTheHeader(t *testing.T) {
-	_, err := heapsim.Run(t.Context(), heapsim.Config{Collector: "refcount", Verify: true, Program: func(main *vm.Thread) error {
+	program := func(main *vm.Thread) error {
 		const holders = 100
 		directory := main.NewDirectory()
 		main.Push(main.New(vm.Object(holders, 0)))
@@ -60,6 +60,7 @@ func TestACountMayOutgrowTheHeader(t *testing.T) {
 			require.Equal(t, slot == holders-1, directory.Get(main, 1).IsNull())
 		}
 		return nil
-	}})
+	}
+	_, err := heapsim.Run(t.Context(), heapsim.Config{Collector: "refcount", Verify: true, Program: program})
 	require.NoError(t, err)
 }
