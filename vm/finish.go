@@ -191,7 +191,7 @@ func (v *VM) announceJob(o heap.Ref) {
 func (tr *Trace) forgetClasses(c Tracer) {
 	classes := &tr.vm.language.classes
 	if tr.Unload {
-		tr.unloaded, tr.loadersJudged = classes.countDead(tr.Young, c.Survivor)
+		tr.loadersJudged += classes.countDead(tr.Young, c.Survivor, &tr.unloaded)
 	}
 	classes.loaded.filter(tr.vm.Heap, tr.Young, c.Survivor)
 }

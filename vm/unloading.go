@@ -81,8 +81,9 @@ func (r *classRegistry) interruptCompilation(now, longest time.Duration) time.Du
 	return wait
 }
 
-// countDead counts the classes and loaders that a trace did not reach, and all the loaders it judged.
-func (r *classRegistry) countDead(young bool, survivor func(heap.Ref) heap.Ref) (dead Unloaded, loaders uint64) {
+// countDead adds to dead the classes and loaders that a trace did not reach. It returns how many
+// loaders it judged.
+func (r *classRegistry) countDead(young bool, survivor func(heap.Ref) heap.Ref, dead *Unloaded) (loaders uint64) {
 	for i := r.loaded.start(young); i < len(r.loaded.objects); i++ {
 		kind := r.loaded.values[i]
 		if kind == loaderKind {
@@ -92,7 +93,7 @@ func (r *classRegistry) countDead(young bool, survivor func(heap.Ref) heap.Ref) 
 			dead.add(kind)
 		}
 	}
-	return dead, loaders
+	return loaders
 }
 
 // endUnloading starts the counts for the next unloading.
