@@ -77,6 +77,13 @@ func TestEveryComparisonRuns(t *testing.T) {
 	assert.NotContains(t, out.String(), "the summaries differ")
 }
 
+func TestAPeakIsJudgedInGiB(t *testing.T) {
+	b, out, _ := standIns(t, "large", "other")
+	b.table = newTable()
+	require.NoError(t, b.judgePeak(t.Context(), "half", b.simulation(), 0.25))
+	assert.Regexp(t, `half +(0\.5\d .* MISSED +0 global collections|skipped)`, out.String())
+}
+
 // inCopyOfThePage moves the test to a module that holds only the page, as if measured on that machine.
 func inCopyOfThePage(t *testing.T, machine string) {
 	path, err := figures.Path(page)
