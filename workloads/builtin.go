@@ -93,7 +93,6 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 	if err != nil {
 		return nil, &InputError{Err: fmt.Errorf("%w; a workload file ends in .yaml", err)}
 	}
-	name = found.name
 	k := settings{maxHeap: maxHeap}
 	for pair := range strings.SplitSeq(list, ",") {
 		key, value, isPair := strings.Cut(pair, "=")
@@ -127,14 +126,15 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 // returns the [Workload.Pinned] spec of the result. The name of a workload file takes no keys,
 // and comes back as it is. Every error is an [InputError].
 func WithKeys(spec string, keys ...string) (string, error) {
-	base, err := ParseBuiltin(spec, 0)
-	switch {
-	case err != nil && !isFileName(spec):
-		return "", err
-	case err != nil && len(keys) > 0:
-		return "", &InputError{Err: fmt.Errorf("only a built-in workload has keys to vary, and %s is not one", spec)}
-	case err != nil:
+	if isFileName(spec) {
+		if len(keys) > 0 {
+			return "", &InputError{Err: fmt.Errorf("only a built-in workload has keys to vary, and %s is not one", spec)}
+		}
 		return spec, nil
+	}
+	base, err := ParseBuiltin(spec, 0)
+	if err != nil {
+		return "", err
 	}
 	name, list, _ := strings.Cut(base.Name, ":")
 	kept := slices.DeleteFunc(strings.Split(list, ","), func(old string) bool {

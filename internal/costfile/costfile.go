@@ -191,6 +191,8 @@ func readText(file io.Reader) ([]byte, error) {
 // parseMapping returns the keys and values of the file, in turn.
 func parseMapping(text []byte) ([]*yaml.Node, error) {
 	var document, second yaml.Node
+	// Text that is pasted from a page has no-break spaces, which YAML does not take for spaces.
+	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err

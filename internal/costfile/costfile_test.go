@@ -23,7 +23,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 
 func TestAFileAsPeopleSaveIt(t *testing.T) {
 	costs := vm.DefaultCosts()
-	const saved = "\ufeffVersion: 1\r\n\r\nMARKOBJECT: 1.001 NS\r\nmarkFixed: 2µs\r\n"
+	const saved = "\ufeffVersion: 1\r\n\r\nMARKOBJECT: 1.001 NS\r\nmarkFixed:\u00a02µs\r\n"
 	require.NoError(t, Read(&costs, "f", strings.NewReader(saved)))
 	assert.Equal(t, []string{"markFixed=2us", "markObject=1001ps"}, Changes(costs))
 }
