@@ -14,10 +14,6 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-const mib = 1 << 20
-
-var defaults = DefaultSettings(8*mib, 1024*mib)
-
 // forAll checks a property on seeded random figures, and that each decision reads as a sentence.
 func forAll(t *testing.T, property func(r *exact.Rand) vm.Decision) {
 	t.Helper()
@@ -73,7 +69,7 @@ func TestNoMarkPhaseIsPlannedWhileNoRegionsAreLost(t *testing.T) {
 func TestLateIncrementsStretchToFinishInTime(t *testing.T) {
 	forAll(t, func(r *exact.Rand) vm.Decision {
 		f := markForecast{
-			spareRegions: 20 * r.Float(), consumedRegions: 2, markTime: time.Duration(r.Below(1e9)), pause: time.Millisecond,
+			spareRegions: 20 * r.Float(), consumedRegions: 2, markTime: time.Duration(r.Below(1e9)), pause: ms,
 		}
 		length, decision := f.incrementLength()
 		assert.GreaterOrEqual(t, length, f.markTime/time.Duration(max(f.partialsLeft(), 1)))
