@@ -11,7 +11,8 @@ import (
 // minFreeEntryBytes is the smallest gap that a region's free list keeps. Smaller ones are dark
 // matter, which only moving the region's objects wins back.
 //
-// Upstream: MINIMUM_TLH_SIZE, through MM_GCExtensionsBase::getMinimumFreeEntrySize.
+// Upstream: MM_GCExtensionsBase::getMinimumFreeEntrySize. This is its value on a 32-bit VM. On a
+// 64-bit one it is 768.
 const minFreeEntryBytes = 512
 
 // regionUse is what a region is for.

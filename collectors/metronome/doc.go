@@ -36,3 +36,5 @@
 // that begins "Upstream:" names the source of a rule or a constant. docs/collectors/metronome.md
 // lists where the model departs from that.
 package metronome
+
+//go:generate go test -run KeepToTheBeat -update

@@ -11,6 +11,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/figures"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -67,29 +68,40 @@ func (r *run) scheduled() (pauses []stats.Pause, longest time.Duration) {
 	return pauses, longest
 }
 
-func TestQuantaKeepToTheBeatAndTheTarget(t *testing.T) {
-	for name, workload := range map[string]string{
-		"tables and threads": "mixed:live=4m,total=16m,rate=20m,soft=0.01,weak=0.01,finalizable=0.01,loaders=0.001",
-		"global roots":       "lifetimes:model=exponential,mean=4m,size=48,total=20m,rate=20m",
-	} {
-		for _, target := range []int{60, 70, 85} {
-			t.Run(fmt.Sprint(name, target), func(t *testing.T) {
-				r := simulate(t, heapsim.Config{Workload: workload, GCSpeed: 0.01, Options: []string{
-					"-Xmx64m", "-XXgc:trigger=8m", fmt.Sprint("-Xgc:targetUtilization=", target),
-				}})
-				for _, e := range r.synchronous {
-					require.Equal(t, hooks.MetronomeShutdown, e.Reason)
-				}
-				pauses, longest := r.scheduled()
-				require.Greater(t, len(pauses), 10*int(r.Globals), "a cycle must outlast the window")
-				assert.InEpsilon(t, 3*ms, longest, 0.1)
-				least := 100 * stats.NewTimeline(pauses, time.Duration(r.ElapsedNs)).MMU(60*ms).Utilisation()
-				t.Logf("longest quantum %v, least utilisation %.1f%%", longest, least)
-				assert.GreaterOrEqual(t, least, float64(target-2))
-				assert.LessOrEqual(t, least, float64(target+6))
-			})
-		}
+// paced runs a workload whose cycles outlast the window, and checks that it keeps to the beat and the
+// target. It returns the least percent of a window that the application had, and the longest quantum.
+func paced(t *testing.T, workload string, target int) (least float64, longest time.Duration) {
+	t.Helper()
+	r := simulate(t, heapsim.Config{Workload: workload, GCSpeed: 0.01, Options: []string{
+		"-Xmx64m", "-XXgc:trigger=8m", fmt.Sprint("-Xgc:targetUtilization=", target),
+	}})
+	for _, e := range r.synchronous {
+		require.Equal(t, hooks.MetronomeShutdown, e.Reason)
 	}
+	pauses, longest := r.scheduled()
+	require.Greater(t, len(pauses), 10*int(r.Globals), "a cycle must outlast the window")
+	assert.InEpsilon(t, 3*ms, longest, 0.1, workload)
+	least = 100 * stats.NewTimeline(pauses, time.Duration(r.ElapsedNs)).MMU(60*ms).Utilisation()
+	assert.GreaterOrEqual(t, least, float64(target-2), workload)
+	assert.LessOrEqual(t, least, float64(target+6), workload)
+	return least, longest
+}
+
+func TestQuantaKeepToTheBeatAndTheTarget(t *testing.T) {
+	const (
+		tablesAndThreads = "mixed:live=4m,total=16m,rate=20m,soft=0.01,weak=0.01,finalizable=0.01,loaders=0.001"
+		globalRoots      = "lifetimes:model=exponential,mean=4m,size=48,total=20m,rate=20m"
+	)
+	table := figures.NewTable(0,
+		"Target", "Least utilisation, `mixed`", "Least utilisation, `lifetimes`", "Longest quantum")
+	for _, target := range []int{60, 70, 85} {
+		mixed, longestMixed := paced(t, tablesAndThreads, target)
+		lifetimes, longestLifetimes := paced(t, globalRoots, target)
+		longest := float64(max(longestMixed, longestLifetimes)) / float64(ms)
+		table.Add(fmt.Sprintf("%d%%", target), fmt.Sprintf("%.1f%%", mixed), fmt.Sprintf("%.1f%%", lifetimes),
+			fmt.Sprintf("%.2f ms", longest))
+	}
+	figures.Block("docs/collectors/metronome.md", "utilisation").Check(t, table.String())
 }
 
 func TestStarvedOfRoomItGoesSynchronousAndThenRunsOutOfMemory(t *testing.T) {

@@ -50,7 +50,8 @@ func (t *trigger) setNext() {
 func (t *trigger) next(inUse uint64) (uint64, vm.Decision) {
 	level := max(t.initial, inUse+t.headroom)
 	numbers := []vm.Number{
-		vm.Bytes("used", inUse), vm.Bytes("trigger", level), vm.Bytes("initial", t.initial), vm.Bytes("headroom", t.headroom),
+		vm.Bytes("used", inUse), vm.Bytes("trigger", level),
+		vm.Bytes("initial", t.initial), vm.Bytes("headroom", t.headroom),
 	}
 	if level > t.initial {
 		return level, vm.Decide("trigger", "raise",
