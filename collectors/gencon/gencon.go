@@ -31,13 +31,17 @@ type collector struct {
 	tenure   *global.Collector
 }
 
-func (c *collector) Start(v *vm.VM) (traits vm.Traits, err error) {
-	if c.nursery, err = scavenge.New(v, c.settings.Nursery, c.settings.Tenure); err != nil {
-		return traits, err
+func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
+	nursery, err := scavenge.New(v, c.settings.Nursery, c.settings.Tenure)
+	if err != nil {
+		return vm.Traits{}, err
 	}
-	c.vm, c.tenure = v, c.nursery.Global()
-	traits = c.nursery.Traits()
-	traits.Policy, traits.MemorySpace = name, "Generational"
+	c.vm = v
+	c.nursery = nursery
+	c.tenure = nursery.Global()
+	traits := nursery.Traits()
+	traits.Policy = name
+	traits.MemorySpace = "Generational"
 	traits.FullGrown = c.fullGrown
 	return traits, nil
 }
@@ -50,17 +54,31 @@ func (c *collector) fullGrown() bool {
 
 func (c *collector) Allocate(r *vm.Request) bool { return c.nursery.Allocate(r) }
 
-func (c *collector) AllocationFailed(r *vm.Request) (ok bool) {
-	// Upstream's retry of a TLH always comes back empty, and the vm then asks for the object alone.
-	retry := func() bool { return !r.TLH && c.allocateAnywhere(r) }
+// AllocationFailed scavenges. For an object that still does not fit, it then collects globally.
+//
+// Upstream: MM_MemorySubSpaceSemiSpace::allocationRequestFailed.
+// Upstream: MM_MemorySubSpaceGenerational::allocationRequestFailed.
+func (c *collector) AllocationFailed(r *vm.Request) bool {
+	granted := false
 	c.vm.StartAllocationCycle(r, hooks.SubSpaceNew)
-	c.nursery.Collect(func() { ok = retry() })
+	c.nursery.Collect(func() { granted = c.retry(r) })
 	c.vm.EndAllocationCycle(hooks.SubSpaceNew)
-	return ok || !r.TLH && c.tenure.AllocationFailure(r, retry)
+	if granted || r.TLH {
+		return granted
+	}
+	return c.tenure.AllocationFailure(r, func() bool { return c.retry(r) })
 }
 
-func (c *collector) allocateAnywhere(r *vm.Request) bool {
-	return c.nursery.Allocate(r) || !c.nursery.Jammed() && c.tenure.Allocate(r, heap.Old)
+// retry tries the nursery and then tenure, after a collection.
+func (c *collector) retry(r *vm.Request) bool {
+	if r.TLH {
+		return false // as upstream's retry of a TLH always does; the vm then asks for the object alone
+	}
+	granted := c.nursery.Allocate(r)
+	if granted || c.nursery.AwaitsGlobal() {
+		return granted
+	}
+	return c.tenure.Allocate(r, heap.Old)
 }
 
 func (c *collector) Collect(code hooks.GCCode) { c.tenure.Collect(code, 0, nil) }

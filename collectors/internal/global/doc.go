@@ -14,6 +14,7 @@
 // concurrent sweep has yet to pass.
 //
 // The rules are those of Eclipse OMR and OpenJ9. A line that starts "Upstream:" names the function
-// that the code follows. A name in brackets beside a constant is upstream's macro for it, or its
-// field in MM_GCExtensionsBase. docs/collectors/standard.md lists the differences.
+// that the code follows. A name in brackets beside a constant is upstream's macro for it, its field
+// (in MM_GCExtensionsBase unless said), or the function that has the figure.
+// docs/collectors/standard.md lists the differences.
 package global

@@ -10,19 +10,32 @@ const stayed = heap.SpareA
 
 // undo backs out of a stop-the-world scavenge. The originals were only read, so they are still
 // good: what remains is to lead the roots and the remembered objects back to them.
+//
+// Upstream: MM_Scavenger::completeBackOut.
 func (s *Scavenger) undo() {
-	v, h, set := s.vm, s.heap, &s.remembered
-	for len(s.queued) > 0 {
-		s.caches.put(pop(&s.queued))
-	}
+	v, h := s.vm, s.heap
+	s.copier.dropQueued()
 	var passed uint64
-	for o := range h.Objects(s.evacuate) {
+	for o := range h.Objects(s.copier.evacuate) {
 		passed++
 		if h.Is(o, heap.Forwarded) {
 			s.restore(o)
 		}
 	}
 	v.Work(v.Costs.WalkObject.Times(passed))
+	s.undoRemembered()
+	v.Rename(h.Resolve)
+	s.remembered.unsafeToWalk = true
+	// The copies' memory stays lost until the next sweep, but nothing must ever follow their slots.
+	for _, used := range s.copier.promoted.ranges {
+		h.Free(used)
+	}
+}
+
+// undoRemembered leads the remembered objects' slots back to the originals. It drops the entries of
+// the copies in tenure, which by now are forwarded to their originals.
+func (s *Scavenger) undoRemembered() {
+	set := &s.remembered
 	if set.overflowed {
 		set.discard()
 		s.global.Abort(hooks.AbortScavengeRememberedSetOverflow)
@@ -31,23 +44,20 @@ func (s *Scavenger) undo() {
 		}
 	}
 	set.retain(func(e *entry) bool {
-		if e.stale = false; h.Is(e.object, heap.Forwarded) {
+		e.stale = false
+		if s.heap.Is(e.object, heap.Forwarded) {
 			return false
 		}
 		s.resolveSlots(e.object)
 		return true
 	})
-	v.Rename(h.Resolve)
-	set.unsafeToWalk = true
-	// The copies' memory stays lost until the next sweep, but nothing must ever follow their slots.
-	for _, used := range s.promoted {
-		h.Free(used)
-	}
 }
 
 // restore makes a copied object whole again. Upstream takes its header back from the copy, so it
 // keeps the age that the copy had: one more, or for a tenured copy none. The age bits of a tenured
 // object also say that it is remembered, which then reads as an age of 1.
+//
+// Upstream: MM_Scavenger::backoutFixupAndReverseForwardPointersInSurvivor.
 func (s *Scavenger) restore(o heap.Ref) {
 	h := s.heap
 	abandoned := h.Unforward(o)
@@ -60,8 +70,8 @@ func (s *Scavenger) restore(o heap.Ref) {
 }
 
 // abandon backs out of a concurrent scavenge. The program has been writing to the copies, so they
-// have to stay, and the objects that were not copied stay too. All slots are led to the one or the
-// other, and a global collection then has to squeeze both halves of the nursery together.
+// have to stay, and the objects that were not copied stay too. Each slot is led to the copy of
+// its target, if there is one. A global collection then has to compact both halves of the nursery.
 func (s *Scavenger) abandon() {
 	v, h := s.vm, s.heap
 	var passed uint64

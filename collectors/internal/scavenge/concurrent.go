@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -16,35 +15,47 @@ import (
 // fails and runs the last pause.
 
 const (
-	// A thread scans this many copies, or remembered objects, between chances for another to run.
-	// That is about 10 µs; more would delay pauses, and fewer cost host time in switches.
+	// A thread scans this many copies, or remembered objects, between chances for another to run. That
+	// is about 10 µs, and the simulator's own choice: more would delay pauses, and fewer would cost host
+	// time in switches.
 	sliceCopies, sliceEntries = 256, 32
-	// maxTax is the longest that an allocating thread helps at once.
-	maxTax = 2 * time.Millisecond
-	// Copying should lead allocation by a share that goes from the first of these, while survivor
-	// space is empty, to the second when it is full.
+	// mostTax is the longest that an allocating thread helps at once (payAllocationTax).
+	mostTax = 2 * time.Millisecond
+	// Copying should lead allocation by a share that goes from the first of these, while survivor space
+	// is empty (concurrentScavengeTaxationHeadroomLow), to the second when it is full
+	// (concurrentScavengeTaxationHeadroomHigh).
 	leadWhenEmpty, leadWhenFull = -0.1, 0.2
+	// By default about one in this many GC threads works in the background
+	// (initializeConcurrentScavengerThreadCount).
+	backgroundOneIn = 4
 )
 
 // background is the state of a concurrent scavenge between its pauses.
 type background struct {
-	threads  []*vm.Thread
-	active   bool   // between the two pauses
-	scanning bool   // there may be work for the threads
-	inPhase  bool   // CONCURRENT_PHASE_START has fired, and its end has not
-	before   uint64 // bytes copied before this phase
+	threads  []*vm.Thread // the first fires the events
+	active   bool         // between the two pauses
+	scanning bool         // there may be work for the threads
+
+	// A phase lasts from when the threads start until they finish or a pause stops them.
+	inPhase           bool
+	copiedBeforePhase uint64 // bytes
 }
 
+// backgroundThreads is how many threads scan between the pauses.
+//
+// Upstream: MM_ConfigurationGenerational::initializeConcurrentScavengerThreadCount.
 func (s *Scavenger) backgroundThreads() int {
-	if n := s.settings.BackgroundThreads; n > 0 {
-		return min(n, s.vm.GCThreads())
+	if asked := s.settings.BackgroundThreads; asked > 0 {
+		return min(asked, s.vm.GCThreads())
 	}
-	return max(1, (s.vm.GCThreads()+1)/4)
+	return max(1, (s.vm.GCThreads()+1)/backgroundOneIn)
 }
 
+// startBackground ends the first pause's work. It makes the threads the first time.
 func (s *Scavenger) startBackground() {
 	b := &s.background
-	b.active, b.scanning = true, true
+	b.active = true
+	b.scanning = true
 	s.setBarriers()
 	for _, t := range b.threads {
 		s.vm.Wake(t)
@@ -58,35 +69,64 @@ func (s *Scavenger) startBackground() {
 	}
 }
 
+// runBackground is the life of a background thread.
+//
+// Upstream: MM_Scavenger::mainThreadConcurrentCollect.
 func (s *Scavenger) runBackground(t *vm.Thread) {
-	for b := &s.background; ; {
-		if !b.active || !b.scanning {
+	b := &s.background
+	for {
+		for !b.active || !b.scanning {
 			s.vm.Block()
-			continue
 		}
 		if !b.inPhase {
-			b.inPhase, b.before = true, s.done.copied.Bytes
-			s.vm.As(b.threads[0], func() {
-				s.vm.Hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{ConcurrentStats: hooks.ConcurrentStats{CycleType: hooks.CycleScavenge}})
-			})
+			s.startPhase()
 		}
-		finished := s.scanRememberedEntries(sliceEntries) && s.drain(sliceCopies)
+		finished := s.scanRememberedEntries(sliceEntries)
+		if finished {
+			finished = s.copier.drain(sliceCopies)
+		}
 		s.chargeAlone()
 		if finished {
-			b.scanning, s.closed = false, true
+			b.scanning = false
+			s.nursery.closed = true
 			s.endPhase(hooks.TerminationNone)
 		}
 		t.Yield()
 	}
 }
 
+// chargeAlone has the running thread pay for all the copying since the last charge.
 func (s *Scavenger) chargeAlone() {
-	cost, _ := s.takeCost()
+	cost, _ := s.copier.takeCost()
 	s.vm.Work(cost)
 }
 
+func (s *Scavenger) startPhase() {
+	b := &s.background
+	b.inPhase = true
+	b.copiedBeforePhase = s.copier.done.copied.Bytes
+	s.vm.As(b.threads[0], func() {
+		s.vm.Hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{
+			ConcurrentStats: hooks.ConcurrentStats{CycleType: hooks.CycleScavenge},
+		})
+	})
+}
+
+func (s *Scavenger) endPhase(why hooks.Termination) {
+	b := &s.background
+	b.inPhase = false
+	s.vm.As(b.threads[0], func() {
+		s.copier.releaseCaches()
+		stats := s.takeStats(false)
+		s.vm.Hooks.ConcurrentPhaseEnd.Fire(hooks.ConcurrentPhaseEnd{ConcurrentStats: hooks.ConcurrentStats{
+			CycleType: hooks.CycleScavenge, Termination: why,
+			BytesScanned: s.copier.done.copied.Bytes - b.copiedBeforePhase, Scavenge: stats,
+		}})
+	})
+}
+
 // interrupting returns a function that stops the background threads, as before any pause, and then
-// calls next unless that is nil. They go on when they next get a CPU.
+// calls next unless that is nil. The threads go on when they next get a CPU.
 func (s *Scavenger) interrupting(why hooks.Termination, next func()) func() {
 	return func() {
 		if s.background.inPhase {
@@ -98,43 +138,24 @@ func (s *Scavenger) interrupting(why hooks.Termination, next func()) func() {
 	}
 }
 
-func (s *Scavenger) endPhase(why hooks.Termination) {
-	b := &s.background
-	b.inPhase = false
-	s.vm.As(b.threads[0], func() {
-		s.releaseCaches()
-		s.vm.Hooks.ConcurrentPhaseEnd.Fire(hooks.ConcurrentPhaseEnd{ConcurrentStats: hooks.ConcurrentStats{
-			CycleType: hooks.CycleScavenge, Termination: why,
-			BytesScanned: s.done.copied.Bytes - b.before, Scavenge: s.takeStats(false),
-		}})
-	})
-}
-
-// loaded is the read barrier.
-func (s *Scavenger) loaded(o heap.Ref) heap.Ref {
-	if !s.evacuate.Contains(s.heap.Address(o)) {
-		return o
-	}
-	o = s.forward(o)
-	cost, _ := s.takeCost()
-	s.vm.Work(s.vm.Costs.ReadBarrier + cost)
-	return o
-}
-
 // tax makes a thread that has just allocated help a concurrent scavenge that is falling behind.
+//
+// Upstream: MM_Scavenger::payAllocationTax.
 func (s *Scavenger) tax() {
 	if !s.background.inPhase {
 		return
 	}
-	space := s.open()
-	behind, decision := lagging(s.survivor.copied.Bytes, s.outlook.flipped, space.free.Free(), space.Size())
+	space := s.allocating()
+	behind, decision := lagging(s.copier.survivor.copied.Bytes, s.averages.surviving, space.free.Free(), space.Size())
 	if !behind {
 		return
 	}
 	s.vm.Explain(decision)
 	t := s.vm.Current()
-	for start, finished := t.Now(), false; !finished && t.Now()-start < maxTax; {
-		finished = s.drain(sliceCopies)
+	deadline := t.Now() + mostTax
+	finished := false
+	for !finished && t.Now() < deadline {
+		finished = s.copier.drain(sliceCopies)
 		s.chargeAlone()
 	}
 }
@@ -145,6 +166,7 @@ func lagging(flipped, expected, free, size uint64) (bool, vm.Decision) {
 	copied := float64(flipped) / float64(max(expected, 1))
 	lead := float64((leadWhenFull-leadWhenEmpty)*used) + leadWhenEmpty
 	return copied < used+lead, vm.Decide("scavenge tax", "help",
-		"An allocating thread helps to scavenge: survivor space is {used} full, and only {copied} of the expected survivors have been copied.",
+		"An allocating thread helps to scavenge: survivor space is {used} full, "+
+			"and only {copied} of the expected survivors have been copied.",
 		vm.Percent("used", 100*used), vm.Percent("copied", 100*copied))
 }

@@ -31,7 +31,9 @@ func TestTiltSettlesOnRoomForTheSurvivors(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			settings := DefaultSettings()
 			settings.Minimum = nursery
-			tilt, size, overflows := newTilt(settings), uint64(nursery/2), 0
+			tilt := newTilt(settings)
+			size := uint64(nursery / 2)
+			overflows := 0
 			for step := range 300 {
 				wanted := uint64(usual * load(step))
 				if step >= 150 {
@@ -56,15 +58,20 @@ func TestTiltSettlesOnRoomForTheSurvivors(t *testing.T) {
 func TestSizingBringsTheTimeShareIntoItsBand(t *testing.T) {
 	for name, load := range loads() {
 		for _, size := range []uint64{8 * mib, 1024 * mib} {
-			s, now, share := sizing{low: 0.01, high: 0.05}, time.Duration(0), 0.0
+			s := sizer{low: 0.01, high: 0.05}
+			var now time.Duration
+			var share float64
 			for step := range 6000 {
-				took, between := time.Duration(load(step)*float64(2*time.Millisecond)), time.Duration(size/kib)*time.Microsecond
+				took := time.Duration(load(step) * float64(2*time.Millisecond))
+				between := time.Duration(size/kib) * time.Microsecond
 				now += between + took
 				share = exact.Average(share, float64(took)/float64(between+took), 0.9)
-				if !s.observe(now-took, now, 1) {
+				sampled := s.observe(now-took, now, 1)
+				if !sampled {
 					continue
 				}
-				switch r, _ := s.choose(bounds{size: size, room: 4096 * mib, excess: size - mib, shrinkable: true}); r.kind {
+				r, _ := s.choose(bounds{size: size, room: 4096 * mib, excess: size - mib, shrinkable: true})
+				switch r.kind {
 				case hooks.ResizeExpand:
 					size += r.bytes
 				case hooks.ResizeContract:
@@ -78,7 +85,7 @@ func TestSizingBringsTheTimeShareIntoItsBand(t *testing.T) {
 }
 
 func TestSizingRespectsTheSoftLimit(t *testing.T) {
-	busy := sizing{low: 0.01, high: 0.05, share: 0.5}
+	busy := sizer{low: 0.01, high: 0.05, share: 0.5}
 	r, _ := busy.choose(bounds{size: 8 * mib, room: 64 * mib, softLimit: 9 * mib})
 	assert.Equal(t, resize{hooks.ResizeExpand, mib, hooks.ExpandScavengeRatioTooHigh}, r)
 
@@ -112,9 +119,10 @@ func TestStrategiesFindTheAgeAtWhichObjectsStopDying(t *testing.T) {
 		h := &tenuring.history
 		for range 3 * historyLength {
 			h.advance()
-			h[1].flipped[0] = 64 * mib
+			h.noteAllocated(64 * mib)
 			for age := range MaxAge {
-				if h[0].flipped[age+1] = h[1].flipped[age]; age < settledAge {
+				h[0].flipped[age+1] = h[1].flipped[age]
+				if age < settledAge {
 					h[0].flipped[age+1] /= 2
 				}
 			}
@@ -129,8 +137,9 @@ func TestStrategiesFindTheAgeAtWhichObjectsStopDying(t *testing.T) {
 // Each rule is added to the situation in turn, and must win over all that are there already.
 func TestPercolationRulesApplyInOrder(t *testing.T) {
 	s := situation{
-		outlook: outlook{tenured: mib, sincePercolate: 5, sinceGlobal: 5}, minFree: 30, maxFree: 60,
-		size: 16 * mib, free: 4 * mib, smallFree: 3 * mib, lastSize: 16 * mib, lastFree: 10 * mib,
+		pressure: tenurePressure{sincePercolate: 5, sinceGlobal: 5, lastSize: 16 * mib, lastFree: 10 * mib},
+		expected: mib, minFree: 30, maxFree: 60,
+		size: 16 * mib, free: 4 * mib, soaFree: 3 * mib,
 	}
 	for _, rule := range []struct {
 		add  func()
@@ -140,13 +149,13 @@ func TestPercolationRulesApplyInOrder(t *testing.T) {
 		{func() { s.pinned = true }, percolation{hooks.PercolateCriticalRegions, hooks.GCPercolateCriticalRegions, 0}},
 		{func() { s.classesDue = true }, percolation{hooks.PercolateUnloadingClasses, hooks.GCPercolateUnloadClasses, 0}},
 		{func() { s.size = 17 * mib }, percolation{hooks.PercolateProjectedTenureMaxFree, hooks.GCPercolate, 0}},
-		{func() { s.smallFree = mib / 2 }, percolation{hooks.PercolatePreventTenureExpand, hooks.GCPercolate, 0}},
+		{func() { s.soaFree = mib / 2 }, percolation{hooks.PercolatePreventTenureExpand, hooks.GCPercolate, 0}},
 		{func() { s.concurrentMark = true }, percolation{hooks.PercolateUnloadingClasses, hooks.GCPercolateUnloadClasses, 0}},
 		{func() { s.maxScavenges = 5 }, percolation{hooks.PercolateMaxScavenges, hooks.GCPercolate, 0}},
 		{func() { s.free = mib - 1 }, percolation{hooks.PercolateInsufficientTenure, hooks.GCPercolate, 0}},
-		{func() { s.expandFailed = true }, percolation{hooks.PercolateExpandFailed, hooks.GCPercolate, 0}},
-		{func() { s.failedTenure = 96 }, percolation{hooks.PercolateFailedTenure, hooks.GCPercolate, 96}},
-		{func() { s.sincePercolate = 1 }, percolation{hooks.PercolateFailedTenure, hooks.GCPercolateAggressive, 96}},
+		{func() { s.pressure.expandFailed = true }, percolation{hooks.PercolateExpandFailed, hooks.GCPercolate, 0}},
+		{func() { s.pressure.failedTenure = 96 }, percolation{hooks.PercolateFailedTenure, hooks.GCPercolate, 96}},
+		{func() { s.pressure.sincePercolate = 1 }, percolation{hooks.PercolateFailedTenure, hooks.GCPercolateAggressive, 96}},
 		{func() { s.abandoned = true }, percolation{hooks.PercolateAbortedScavenge, hooks.GCPercolateAbortedScavenge, 0}},
 		{func() { s.markExhausted = true }, percolation{hooks.PercolateConcurrentMarkExhausted, hooks.GCPercolate, 0}},
 	} {

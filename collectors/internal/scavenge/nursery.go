@@ -11,11 +11,20 @@ type semispace struct {
 	free heap.FreeList
 }
 
-// empty makes the semispace the addresses r, all of them free.
-func (s *semispace) empty(r heap.Range) {
+// reset makes the semispace the addresses r, all of them free.
+func (s *semispace) reset(r heap.Range) {
 	s.Range = r
 	s.free.Clear()
 	s.free.Insert(r)
+}
+
+// take allocates memory.
+func (s *semispace) take(size uint64, how fit) (heap.Range, bool) {
+	if how == upTo {
+		return s.free.AllocateUpTo(size)
+	}
+	start, ok := s.free.Allocate(size)
+	return heap.Range{Start: start, End: start + size}, ok
 }
 
 // stretch moves the semispace's ends. What it gains is free, and what it loses must be.
@@ -39,7 +48,7 @@ func (s *semispace) gain(r heap.Range) {
 	}
 }
 
-// freeTail is the whole regions that are free at the top.
+// freeTail is the bytes of the whole regions that are free at the top.
 func (s *semispace) freeTail() uint64 {
 	return exact.RoundDown(s.free.At(s.End-1).Size(), heap.RegionSize)
 }
@@ -50,14 +59,20 @@ type nursery struct {
 	allocate, survivor *semispace
 	// survivorPercent is the share that the last tilt gave to survivor space. A resize keeps it.
 	survivorPercent uint64
+
+	allocated uint64 // bytes handed to the program since the last scavenge
+	closed    bool   // to allocation, in order to bring on the next pause
+
+	merged       bool   // see merge
+	unmergedSize uint64 // for survivor space, when the halves are parted again
 }
 
 func newNursery(extent heap.Range, minimumEntry uint64) nursery {
 	half := func() *semispace { return &semispace{free: heap.FreeList{Minimum: minimumEntry}} }
 	n := nursery{allocate: half(), survivor: half(), survivorPercent: 50}
 	middle := extent.Start + extent.Size()/2
-	n.survivor.empty(heap.Range{Start: extent.Start, End: middle})
-	n.allocate.empty(heap.Range{Start: middle, End: extent.End})
+	n.survivor.reset(heap.Range{Start: extent.Start, End: middle})
+	n.allocate.reset(heap.Range{Start: middle, End: extent.End})
 	return n
 }
 
@@ -76,10 +91,10 @@ func (n *nursery) flip() { n.allocate, n.survivor = n.survivor, n.allocate }
 func (n *nursery) layOut(start heap.Address, survivorSize uint64) {
 	end := n.extent().End
 	if n.allocatesHigh() {
-		n.survivor.empty(heap.Range{Start: start, End: start + survivorSize})
+		n.survivor.reset(heap.Range{Start: start, End: start + survivorSize})
 		n.allocate.stretch(heap.Range{Start: n.survivor.End, End: end})
 	} else {
-		n.survivor.empty(heap.Range{Start: end - survivorSize, End: end})
+		n.survivor.reset(heap.Range{Start: end - survivorSize, End: end})
 		n.allocate.stretch(heap.Range{Start: start, End: n.survivor.Start})
 	}
 }
@@ -90,15 +105,32 @@ func (n *nursery) tilt(survivorSize uint64) {
 	n.survivorPercent = survivorSize / (n.size() / 100)
 }
 
-// merge makes the whole nursery allocate space with nothing free, for when both halves hold objects.
+// merge makes the whole nursery allocate space with nothing free, for when a concurrent scavenge has
+// backed out and both halves hold objects.
+//
+// Upstream: MM_MemorySubSpaceSemiSpace::flip, at its step "backout".
 func (n *nursery) merge() {
+	n.merged = true
+	n.closed = true
+	n.unmergedSize = min(n.allocate.Size(), n.survivor.Size())
 	extent := n.extent()
 	n.allocate.Range = extent
 	n.allocate.free.Clear()
-	n.survivor.empty(heap.Range{Start: extent.End, End: extent.End})
+	n.survivor.reset(heap.Range{Start: extent.End, End: extent.End})
 }
 
-// expand grows the nursery by up to bytes, and returns by how much.
+// unmerge makes a survivor space again, from what a global collection has freed at the top.
+//
+// Upstream: MM_MemorySubSpaceSemiSpace::flip, at its step "restore_tilt_after_percolate".
+func (n *nursery) unmerge() {
+	n.tilt(min(n.unmergedSize, n.allocate.freeTail()))
+	n.merged = false
+	n.closed = false
+}
+
+// expand grows the nursery by up to bytes, keeping the tilt, and returns by how much.
+//
+// Upstream: MM_PhysicalSubArenaVirtualMemorySemiSpace::calculateExpansionSplit.
 func (n *nursery) expand(bytes uint64) uint64 {
 	bytes = exact.RoundDown(bytes, Granule)
 	forSurvivors := exact.RoundUp(bytes/100*n.survivorPercent, heap.RegionSize)
@@ -123,6 +155,8 @@ type contraction struct {
 }
 
 // planContraction gives up at most bytes, keeping the tilt and room for the objects.
+//
+// Upstream: MM_PhysicalSubArenaVirtualMemorySemiSpace::contract.
 func (n *nursery) planContraction(bytes uint64) contraction {
 	a := n.allocate
 	tail := a.free.At(a.End - 1)
@@ -133,12 +167,12 @@ func (n *nursery) planContraction(bytes uint64) contraction {
 	occupied.End = max(occupied.Start, tail.Start)
 	allocatePercent := 100 - n.survivorPercent
 	filled := exact.RoundUp(occupied.Size(), heap.RegionSize)
-	least := exact.RoundUp(filled/allocatePercent*100, Granule)
-	bytes = exact.RoundDown(min(bytes, exact.Excess(n.size(), least)), Granule)
+	leastSize := exact.RoundUp(filled/allocatePercent*100, Granule)
+	bytes = exact.RoundDown(min(bytes, exact.Excess(n.size(), leastSize)), Granule)
 	if bytes == 0 {
 		return contraction{}
 	}
-	spare := n.size() - least - bytes
+	spare := n.size() - leastSize - bytes
 	allocateSize := filled + exact.RoundUp(spare/100*allocatePercent, heap.RegionSize)
 	return contraction{
 		bytes: bytes, survivorSize: n.size() - bytes - allocateSize,
@@ -155,8 +189,8 @@ func (n *nursery) contract(h *heap.Heap, c contraction) (moved heap.Tally) {
 			return h.Address(o) + c.shift
 		})
 	}
-	n.survivor.empty(heap.Range{Start: start, End: start + c.survivorSize})
-	n.allocate.empty(heap.Range{Start: n.survivor.End, End: n.allocate.End})
+	n.survivor.reset(heap.Range{Start: start, End: start + c.survivorSize})
+	n.allocate.reset(heap.Range{Start: n.survivor.End, End: n.allocate.End})
 	n.allocate.lose(heap.Range{Start: c.occupied.Start + c.shift, End: c.occupied.End + c.shift})
 	return moved
 }

@@ -19,7 +19,9 @@ func TestTheRememberedSetAgreesWithAMap(t *testing.T) {
 		object := heap.Null
 		for range 20 {
 			for range random.IntN(60) {
-				if object++; set.add(set.fragmentOf(random.Below(3)), object) {
+				object++
+				added := set.add(set.fragmentOf(random.Below(3)), object)
+				if added {
 					twin[object] = true
 				} else {
 					require.NotZero(t, limit, "an unbounded set overflowed")
@@ -61,9 +63,9 @@ func TestTheNurseryKeepsItsShape(t *testing.T) {
 		n, buffer := newNursery(heap.Range{Start: top - 4*mib, End: top}, 0), h.NewBuffer()
 		for range 30 {
 			h.Free(n.allocate.Range)
-			n.allocate.empty(n.allocate.Range)
+			n.allocate.reset(n.allocate.Range)
 			size := heap.MinObjectSize + exact.RoundDown(random.Below(n.survivor.Size()-heap.MinObjectSize), heap.Alignment)
-			at, _ := takeFrom(&n.survivor.free, size, true)
+			at, _ := n.survivor.take(size, exactly)
 			buffer.Reset(at)
 			survivor := buffer.New(size, 0, size)
 			n.flip()

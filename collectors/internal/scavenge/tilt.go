@@ -1,7 +1,6 @@
 package scavenge
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/heapsim/heapsim/heap"
@@ -10,95 +9,134 @@ import (
 )
 
 const (
-	// maxTiltStep is the most by which the survivors' share of the nursery falls at once.
-	maxTiltStep = 0.10
-	// The old average keeps these weights. A rise is believed quickly and a fall slowly, because
-	// too little survivor space tenures objects early and too much only wastes room.
-	risingWeight, fallingWeight = 0.2, 0.8
-	// cycleWeight is the same for what is allocated during a concurrent scavenge, which gets room
-	// for cycleBoost times its average and cycleDeviations times its deviation.
-	cycleWeight, cycleBoost, cycleDeviations = 0.7, 1.5, 5
+	// mostTiltStep is the most by which the survivors' share of the nursery falls at once
+	// (tiltedScavengeMaximumIncrease).
+	mostTiltStep = 0.10
+	// What the old average of the survivors keeps (checkSubSpaceMemoryPostCollectTilt). A rise is
+	// believed quickly and a fall slowly, because too little survivor space tenures objects early and
+	// too much only wastes room.
+	overflowWeight, risingWeight, fallingWeight = 0, 0.2, 0.8
+	// Survivor space gets this multiple of what is expected, and a percent more for each GC thread,
+	// which wastes the end of a copy cache (checkSubSpaceMemoryPostCollectTilt).
+	survivorMargin = 1.04
+
+	// During a concurrent scavenge the program allocates in survivor space too. The first guess is one
+	// part in this many of the nursery (MM_MemorySubSpaceSemiSpace::initialize).
+	firstAllocationOneIn = 10
+	// allocationWeight is what the old average of that keeps (MM_MemorySubSpaceSemiSpace::flip).
+	allocationWeight = 0.7
+	// It gets room for these multiples of its average (concurrentScavengerAllocAverageBoost) and of its
+	// deviation (concurrentScavengerAllocDeviationBoost).
+	allocationBoost, allocationDeviations = 1.5, 5
 )
 
-// average blends a sample into a byte count, in the single precision that upstream uses.
-func average(old, sample uint64, weight float32) uint64 {
-	return uint64(exact.Average32(float32(old), float32(sample), weight))
-}
-
 // tilt sizes survivor space. Few objects survive, so most of the nursery can go to allocation.
+//
+// Upstream: MM_MemorySubSpaceSemiSpace::checkSubSpaceMemoryPostCollectTilt.
 type tilt struct {
 	least, most float64 // bounds on the survivors' share
-	previous    uint64  // bytes that wanted survivor space in the last scavenge
-	mean, swing uint64  // their average, and the average change between scavenges
 
-	concurrent     bool
-	cycleMean      uint64 // bytes allocated during a concurrent scavenge
-	cycleDeviation float32
+	previous   uint64 // bytes that wanted survivor space in the last scavenge
+	mean       uint64 // their average
+	meanChange uint64 // and their average change between scavenges
+
+	concurrent          bool
+	allocationMean      uint64 // bytes allocated during a concurrent scavenge
+	allocationDeviation float32
 }
 
+// newTilt starts by expecting all of allocate space to survive.
+//
+// Upstream: MM_MemorySubSpaceSemiSpace::initialize.
 func newTilt(s Settings) tilt {
 	half := s.Minimum / 2
 	return tilt{
 		least: float64(100-s.TiltMax) / 100, most: float64(100-s.TiltMin) / 100,
-		previous: half, mean: half, swing: half,
-		concurrent: s.Concurrent, cycleMean: s.Minimum / 10,
+		previous: half, mean: half, meanChange: half,
+		concurrent: s.Concurrent, allocationMean: s.Minimum / firstAllocationOneIn,
 	}
 }
 
 // observe takes the bytes that wanted survivor space, and whether some of them found none.
 func (t *tilt) observe(wanted uint64, overflowed bool) {
-	var weight float32 = fallingWeight
-	if overflowed {
-		weight = 0
-	} else if wanted > t.mean {
+	var weight float32
+	switch {
+	case overflowed:
+		weight = overflowWeight
+	case wanted > t.mean:
 		weight = risingWeight
+	default:
+		weight = fallingWeight
 	}
-	t.swing = average(t.swing, max(wanted, t.previous)-min(wanted, t.previous), weight)
+	change := max(wanted, t.previous) - min(wanted, t.previous)
+	t.meanChange = average(t.meanChange, change, weight)
 	t.mean = average(t.mean, wanted, weight)
 	t.previous = wanted
 }
 
-// observeCycle takes the bytes that the program put in survivor space during a concurrent scavenge.
-func (t *tilt) observeCycle(allocated uint64) {
-	t.cycleMean = average(t.cycleMean, allocated, cycleWeight)
-	off := float32(allocated) - float32(t.cycleMean)
-	variance := exact.Average32(t.cycleDeviation*t.cycleDeviation, off*off, cycleWeight)
-	t.cycleDeviation = float32(math.Sqrt(float64(variance)))
+// observeAllocation takes the bytes that the program allocated during a concurrent scavenge.
+//
+// Upstream: MM_MemorySubSpaceSemiSpace::flip.
+func (t *tilt) observeAllocation(allocated uint64) {
+	t.allocationMean = average(t.allocationMean, allocated, allocationWeight)
+	difference := float32(allocated) - float32(t.allocationMean)
+	variance := exact.Average32(t.allocationDeviation*t.allocationDeviation, difference*difference, allocationWeight)
+	t.allocationDeviation = float32(math.Sqrt(float64(variance)))
 }
 
-// expected is the bytes to make room for. Each GC thread wastes the end of a copy cache.
+// expected is the bytes to make room for.
 func (t *tilt) expected(gcThreads int) float64 {
-	bytes := float64(float64(t.mean+t.swing) * (1.04 + float64(gcThreads)/100))
+	margin := survivorMargin + float64(gcThreads)/100
+	bytes := float64(float64(t.mean+t.meanChange) * margin)
 	if t.concurrent {
-		bytes += float64(cycleBoost*float64(t.cycleMean)) + float64(cycleDeviations*math.Floor(float64(t.cycleDeviation)))
+		forMean := float64(allocationBoost * float64(t.allocationMean))
+		forDeviation := float64(allocationDeviations * math.Floor(float64(t.allocationDeviation)))
+		bytes += forMean + forDeviation
 	}
 	return bytes
 }
 
-// choose returns the size of the next survivor space. The last one took used bytes of the nursery,
-// and now holds objects, so the next can have at most the rest.
-func (t *tilt) choose(nursery, used uint64, gcThreads int) (uint64, vm.Decision) {
+// choose returns the size of the next survivor space. The last one had lastSize bytes of the nursery
+// and now holds objects, so the next can have at most the rest. The last limit that applies is the
+// one that the decision names.
+func (t *tilt) choose(nursery, lastSize uint64, gcThreads int) (uint64, vm.Decision) {
 	expected := t.expected(gcThreads)
 	share := expected / float64(nursery)
-	rule := "Survivor space gets {survivor} of the {nursery} nursery, enough for the {expected} that may survive next time."
+	rule := "Survivor space gets {survivor} of the {nursery} nursery, " +
+		"enough for the {expected} that may survive next time."
 	if share < t.least {
-		share, rule = t.least, "Survivor space gets the least allowed, {survivor} of the {nursery} nursery; only {expected} may survive next time."
+		share = t.least
+		rule = "Survivor space gets the least allowed, {survivor} of the {nursery} nursery; " +
+			"only {expected} may survive next time."
 	}
 	if share > t.most {
-		share, rule = t.most, "Survivor space gets the most allowed, {survivor} of the {nursery} nursery, though {expected} may survive next time."
+		share = t.most
+		rule = "Survivor space gets the most allowed, {survivor} of the {nursery} nursery, " +
+			"though {expected} may survive next time."
 	}
-	if floor := float64(used)/float64(nursery) - maxTiltStep; share < floor {
-		share, rule = floor, "Survivor space shrinks to {survivor} of the {nursery} nursery: only {expected} may survive next time, but it gives up at most a tenth of the nursery at once."
+	if floor := float64(lastSize)/float64(nursery) - mostTiltStep; share < floor {
+		share = floor
+		rule = "Survivor space shrinks to {survivor} of the {nursery} nursery: only {expected} may survive next time, " +
+			"but it gives up at most a tenth of the nursery at once."
 	}
 	size := uint64(float64(nursery) * share)
 	if size < MinSemispace {
-		size, rule = MinSemispace, "Survivor space gets {survivor} of the {nursery} nursery, the smallest that it can be; {expected} may survive next time."
+		size = MinSemispace
+		rule = "Survivor space gets {survivor} of the {nursery} nursery, the smallest that it can be; " +
+			"{expected} may survive next time."
 	}
 	size = exact.RoundUp(min(size, nursery/2), heap.RegionSize)
-	if size > nursery-used {
-		size, rule = nursery-used, "Survivor space gets {survivor} of the {nursery} nursery, all that was just emptied; {expected} may survive next time."
+	if emptied := nursery - lastSize; size > emptied {
+		size = emptied
+		rule = "Survivor space gets {survivor} of the {nursery} nursery, all that was just emptied; " +
+			"{expected} may survive next time."
 	}
-	outcome := [...]string{"shrink survivor", "keep", "grow survivor"}[cmp.Compare(size, used)+1]
+	outcome := "keep"
+	if size < lastSize {
+		outcome = "shrink survivor"
+	} else if size > lastSize {
+		outcome = "grow survivor"
+	}
 	return size, vm.Decide("tilt", outcome, rule,
 		vm.Bytes("survivor", size), vm.Bytes("nursery", nursery), vm.Bytes("expected", uint64(expected)))
 }
