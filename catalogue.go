@@ -122,8 +122,8 @@ func newScenario(data scenarios.Scenario) Scenario {
 	return Scenario{
 		Name: data.Name, Summary: data.Summary, Hooks: data.Hooks, OutOfMemory: data.OutOfMemory,
 		Collector: data.Collector, Workload: data.Workload, Options: data.Options,
-		Seed: c.Seed, CPUs: c.CPUs, GCSpeed: c.GCSpeed, StartDate: c.StartDate, StopAfter: c.StopAfter, ClockFaults: c.ClockFaults,
-		flagged: c,
+		Seed: c.Seed, CPUs: c.CPUs, GCSpeed: c.GCSpeed, StartDate: c.StartDate, StopAfter: c.StopAfter,
+		ClockFaults: c.ClockFaults, flagged: c,
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -16,7 +18,9 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/setup"
 	"github.com/heapsim/heapsim/vm"
+	"github.com/heapsim/heapsim/workloads"
 )
 
 // small is a run of a few milliseconds that still collects.
@@ -157,5 +161,55 @@ func TestMistakesAreUsageErrorsThatNameTheSetting(t *testing.T) {
 		_, err := heapsim.Prepare(c)
 		assert.ErrorAs(t, err, new(*heapsim.UsageError), want)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+// A field that no flag sets would be missing from recordings' headers and from sweeps' commands.
+func TestEveryPlainFieldOfAConfigHasAFlag(t *testing.T) {
+	args := strings.Fields(`-scenario a -collector b -workload c -trace d -system-gc-before 3,9 -seed 1 -cpus 3 -memory 3g
+		-gc-speed 0.5 -cost markObject=1ns -start-date 2031-07-04T01:02:03Z -stop-after 1.5us -clock-fault 5ms@MARK_END:2
+		-break-barrier card -upstream-only -Xmx4m`)
+	c, err := heapsim.Config{}.With(append(args, "-verify", "-host-memory=1g")...)
+	require.NoError(t, err)
+	assert.Equal(t, args, c.Args())
+
+	onlyFromGo := []string{"Loaded", "Program", "Stdin", "KeepPauses", "Collectors", "Subscribe", "Observer"}
+	for field, value := range reflect.ValueOf(c).Fields() {
+		assert.Equal(t, slices.Contains(onlyFromGo, field.Name), value.IsZero(), field.Name)
+	}
+}
+
+func TestWithLeavesTheOriginalAlone(t *testing.T) {
+	base, err := heapsim.Config{}.With("-cost=markObject=1ns", "-Xgcpolicy:nogc", "-system-gc-before=1", "-clock-fault=1ms@1s")
+	require.NoError(t, err)
+	before := base.CommandLine()
+	changed, err := base.With("-cost=markByte=1ns", "-collector=balanced", "-system-gc-before=2", "-clock-fault=2ms@2s")
+	require.NoError(t, err)
+	assert.Equal(t, before, base.CommandLine())
+	assert.Equal(t, "sim -collector balanced -system-gc-before 1,2 -cost markObject=1ns,markByte=1ns "+
+		"-clock-fault 1ms@1s -clock-fault 2ms@2s", changed.CommandLine())
+
+	_, err = base.With("-cpus")
+	assert.ErrorAs(t, err, new(*heapsim.UsageError))
+}
+
+func TestALoadedWorkloadRunsAsItsNameDoes(t *testing.T) {
+	named := small()
+	loaded, err := workloads.Parse(named.Workload, 0)
+	require.NoError(t, err)
+	ready := heapsim.Config{Loaded: loaded, Options: named.Options, Seed: named.Seed}
+	assert.Equal(t, run(t, named).Summary, run(t, ready).Summary)
+}
+
+func TestACollectorShowsAllOfItsPolicy(t *testing.T) {
+	assert.Equal(t, heapsim.DefaultCollector, heapsim.Collectors()[0].Name)
+	for i, policy := range setup.Policies() {
+		collector := reflect.ValueOf(heapsim.Collectors()[i])
+		require.Equal(t, reflect.TypeOf(policy).NumField(), collector.NumField())
+		for field, value := range reflect.ValueOf(policy).Fields() {
+			if field.Name != "New" {
+				assert.Equal(t, value.Interface(), collector.FieldByName(field.Name).Interface(), "%s of %s", field.Name, policy.Name)
+			}
+		}
 	}
 }

@@ -97,7 +97,9 @@ func (t trial) run(ctx context.Context, options Options) (Row, error) {
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%s: %w", t.config.CommandLine(), err)
 	}
-	return Row{Metrics: metrics, Variant: t.variant, Heap: t.heap, Run: t.number, Command: t.config.CommandLine(), curves: curves}, err
+	return Row{
+		Metrics: metrics, Variant: t.variant, Heap: t.heap, Run: t.number, Command: t.config.CommandLine(), curves: curves,
+	}, err
 }
 
 func (e *Experiment) underEachCollector() (configs []heapsim.Config, err error) {
@@ -162,7 +164,8 @@ func (e *Experiment) setups() (setups []setup, err error) {
 			} else if err != nil {
 				return nil, err
 			}
-			setups, warnings = append(setups, s), append(warnings, more...)
+			setups = append(setups, s)
+			warnings = append(warnings, more...)
 		}
 	}
 	for _, warning := range slices.Compact(slices.Sorted(slices.Values(warnings))) {
@@ -231,13 +234,15 @@ func (e *Experiment) trials(setups []setup, minima map[string]uint64) (trials []
 		for i := range max(len(e.Heaps), 1) {
 			t := trial{config: s.config, variant: s.variant}
 			if len(e.Heaps) > 0 {
-				t.config, t.heap = withHeap(s.config, e.Heaps[i].size(minima[s.workload])), e.Heaps[i].String()
+				t.config = withHeap(s.config, e.Heaps[i].size(minima[s.workload]))
+				t.heap = e.Heaps[i].String()
 			}
 			if _, err := heapsim.Prepare(t.config); err != nil {
 				return nil, fmt.Errorf("-heaps %s, as in %s: %w", t.heap, t.config.CommandLine(), err)
 			}
 			for seed := range uint64(max(e.Seeds, 1)) {
-				t.config.Seed, t.config.ForceSeed, t.number = s.seed+seed, true, len(trials)+1
+				t.config.Seed, t.config.ForceSeed = s.seed+seed, true
+				t.number = len(trials) + 1
 				trials = append(trials, t)
 			}
 		}
@@ -253,7 +258,8 @@ func (e *Experiment) each(ctx context.Context, stage string, done, count int, wo
 	advance := func(by int) {
 		mu.Lock()
 		defer mu.Unlock()
-		if done += by; e.Progress != nil {
+		done += by
+		if e.Progress != nil {
 			e.Progress(stage, done, total)
 		}
 	}

@@ -64,9 +64,12 @@ func minHeapUpTo(ctx context.Context, config heapsim.Config, step, limit uint64)
 	if err != nil {
 		return Minimum{}, err
 	}
-	s := search{step: step, limit: exact.RoundDown(limit, step), try: func(size uint64) (bool, error) { return fits(ctx, config, size) }}
+	try := func(size uint64) (bool, error) { return fits(ctx, config, size) }
+	s := search{step: step, limit: exact.RoundDown(limit, step), try: try}
 	found, err := s.run(exact.RoundUp(sim.MaxHeap, step))
-	found.Collector, found.Workload, found.Seed = sim.Collector, sim.Workload, sim.Seed
+	found.Collector = sim.Collector
+	found.Workload = sim.Workload
+	found.Seed = sim.Seed
 	if errors.Is(err, ErrNoHeap) {
 		err = fmt.Errorf("%w under %s even in %s", err, sim.Collector, units.FormatSize(s.limit))
 	}
@@ -81,9 +84,10 @@ func leastOfAll(ctx context.Context, configs []heapsim.Config) (least uint64, er
 	}
 	limit := uint64(largestMinimum)
 	for _, config := range configs {
-		var found Minimum
-		if found, err = minHeapUpTo(ctx, config, DefaultStep, limit); err == nil {
-			least, limit = found.Bytes, max(found.Bytes-DefaultStep, DefaultStep)
+		found, err := minHeapUpTo(ctx, config, DefaultStep, limit)
+		if err == nil {
+			least = found.Bytes
+			limit = max(found.Bytes-DefaultStep, DefaultStep)
 		} else if !errors.Is(err, ErrNoHeap) {
 			return 0, err
 		}

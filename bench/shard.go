@@ -35,7 +35,8 @@ func ParseShard(text string, getenv func(string) string) (s Shard, err error) {
 		if err != nil {
 			return s, err
 		}
-		if s.Index = found.Index; !hasCount {
+		s.Index = found.Index
+		if !hasCount {
 			s.Count = found.Count
 		}
 		text = fmt.Sprintf("%s, which comes to %v,", text, s)
@@ -59,14 +60,16 @@ func scheduled(getenv func(string) string, countKnown bool) (s Shard, err error)
 		// The ids are then taken as they are, so that --array=2,5 runs those two shards again.
 		s.Index = number("SLURM_ARRAY_TASK_ID")
 	case getenv("SLURM_ARRAY_TASK_ID") != "":
-		id, first, last := number("SLURM_ARRAY_TASK_ID"), number("SLURM_ARRAY_TASK_MIN"), number("SLURM_ARRAY_TASK_MAX")
+		id := number("SLURM_ARRAY_TASK_ID")
+		first, last := number("SLURM_ARRAY_TASK_MIN"), number("SLURM_ARRAY_TASK_MAX")
 		s.Count = number("SLURM_ARRAY_TASK_COUNT")
 		if err == nil && last-first+1 != s.Count {
 			err = errors.New("the Slurm array has gaps: number its tasks from 1, and give the number of shards as auto/N")
 		}
 		s.Index = id - first + 1
 	case getenv("JOB_COMPLETION_INDEX") != "":
-		if s.Index = number("JOB_COMPLETION_INDEX") + 1; !countKnown {
+		s.Index = number("JOB_COMPLETION_INDEX") + 1
+		if !countKnown {
 			s.Count = number("JOB_COMPLETIONS")
 		}
 	default:

@@ -26,7 +26,10 @@ func (e *Experiment) Sweep(ctx context.Context, dir string, shard Shard) (*Resul
 	}
 	trials = slices.DeleteFunc(trials, func(t trial) bool { return !shard.holds(t.number) })
 	share := len(trials)
-	trials = slices.DeleteFunc(trials, func(t trial) bool { _, done := found[t.number]; return done })
+	trials = slices.DeleteFunc(trials, func(t trial) bool {
+		_, done := found[t.number]
+		return done
+	})
 	if err := e.each(ctx, "runs", share-len(trials), len(trials), func(ctx context.Context, i int) error {
 		row, err := trials[i].run(ctx, e.Options)
 		if err != nil {
@@ -50,7 +53,8 @@ func (e *Experiment) begin(ctx context.Context, dir string, shard Shard) (*folde
 		return nil, nil, err
 	}
 	m := &manifest{Format: formatName, Version: formatVersion}
-	if m.Design, err = e.design(setups[0].inputs); err != nil {
+	m.Design, err = e.design(setups[0].inputs)
+	if err != nil {
 		return nil, nil, err
 	}
 	f, err := openFor(dir, m.Design)
@@ -59,17 +63,22 @@ func (e *Experiment) begin(ctx context.Context, dir string, shard Shard) (*folde
 	}
 	if f.manifest != nil {
 		m.MinHeaps = f.manifest.MinHeaps
-	} else if m.MinHeaps, err = e.minima(ctx, setups); err != nil {
-		return nil, nil, err
+	} else {
+		m.MinHeaps, err = e.minima(ctx, setups)
+		if err != nil {
+			return nil, nil, err
+		}
 	}
 	trials, err := e.trials(setups, m.MinHeaps)
 	if err != nil {
 		return nil, nil, err
 	}
-	if f, err = openFor(dir, m.Design); err != nil { // again, as the search may have been long
+	f, err = openFor(dir, m.Design) // again, as the search may have been long
+	if err != nil {
 		return nil, nil, err
 	}
-	m.Runs, f.shard = len(trials), shard
+	m.Runs = len(trials)
+	f.shard = shard
 	return f, trials, f.claim(m)
 }
 

@@ -41,7 +41,8 @@ func ParseAxis(text string) (Axis, error) {
 	}
 	var axis Axis
 	for value := range strings.SplitSeq(text[at+1:], ",") {
-		switch value = strings.TrimSpace(value); value {
+		value = strings.TrimSpace(value)
+		switch value {
 		case "":
 			return nil, fmt.Errorf("%q has an empty value", text)
 		case unchanged:
@@ -62,11 +63,16 @@ type Heap struct {
 // ParseHeap reads a size such as 32m, or a multiple such as 1.5x.
 func ParseHeap(text string) (h Heap, err error) {
 	const largestMultiple = 1000
-	if number, multiple := strings.CutSuffix(strings.ToLower(strings.TrimSpace(text)), "x"); multiple {
-		if h.Multiple, err = strconv.ParseFloat(number, 64); err != nil || !(h.Multiple > 0 && h.Multiple <= largestMultiple) {
+	number, isMultiple := strings.CutSuffix(strings.ToLower(strings.TrimSpace(text)), "x")
+	if isMultiple {
+		h.Multiple, err = strconv.ParseFloat(number, 64)
+		if err != nil || !(h.Multiple > 0 && h.Multiple <= largestMultiple) {
 			return h, fmt.Errorf("%q is not a multiple above 0x and up to %dx", text, largestMultiple)
 		}
-	} else if h.Bytes, err = units.ParseSize(text); err != nil || h.Bytes == 0 {
+		return h, nil
+	}
+	h.Bytes, err = units.ParseSize(text)
+	if err != nil || h.Bytes == 0 {
 		return h, fmt.Errorf("%q is neither a size such as 32m nor a multiple such as 2x", text)
 	}
 	return h, nil

@@ -85,7 +85,8 @@ func (a *app) dispatch(args []string) error {
 	}
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		var err error
-		if command, err = findSubcommand(args[0]); err != nil {
+		command, err = findSubcommand(args[0])
+		if err != nil {
 			return err
 		}
 		args = args[1:]

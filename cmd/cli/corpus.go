@@ -91,7 +91,8 @@ func damageCommand() subcommand {
 				if err := f.files.open(args[1:]...); err != nil {
 					return err
 				}
-				if _, err = out.Write(result.Text); err == nil && expected.wanted() {
+				_, err = out.Write(result.Text)
+				if err == nil && expected.wanted() {
 					err = printJSON(expected, result)
 				}
 				return err
@@ -114,7 +115,11 @@ func (a *app) damage(args []string, at int) (damage.Result, error) {
 		return damage.Result{}, err
 	}
 	for i, path := range paths {
-		if err := a.withInput(path, func(in io.Reader) (err error) { logs[i], err = readLog(path, in); return err }); err != nil {
+		err := a.withInput(path, func(in io.Reader) (err error) {
+			logs[i], err = readLog(path, in)
+			return err
+		})
+		if err != nil {
 			return damage.Result{}, err
 		}
 	}

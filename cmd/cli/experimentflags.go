@@ -70,7 +70,8 @@ func (x *experimentFlags) experiment(args []string) (e *bench.Experiment, err er
 		return nil, err
 	}
 	e = &x.given
-	e.Warn, e.Progress = x.app.warn, x.app.status.bar()
+	e.Warn = x.app.warn
+	e.Progress = x.app.status.bar()
 	e.Config, err = x.run.config()
 	return e, err
 }
@@ -103,7 +104,9 @@ func (s *statusLine) bar() func(stage string, done, total int) {
 	var doneThen int
 	return func(stage string, done, total int) {
 		if stage != current {
-			current, began, doneThen = stage, time.Now(), done
+			current = stage
+			began = time.Now()
+			doneThen = done
 		}
 		filled := width * done / max(total, 1)
 		text := fmt.Sprintf("[%s%s] %d of %d %s", strings.Repeat("#", filled), strings.Repeat("-", width-filled), done, total, stage)
@@ -135,7 +138,8 @@ func (m *measurement) declare(a *app, f *flags) {
 func (m *measurement) wanted() bool { return m.options != bench.Options{} || m.file.wanted() }
 
 func (m *measurement) attach(sim *heapsim.Simulation) error {
-	if m.config = sim.Config; m.wanted() && m.config.Trace == standardStream {
+	m.config = sim.Config
+	if m.wanted() && m.config.Trace == standardStream {
 		return usagef("-oracle, -window and -metrics read the trace again, so they cannot take -trace -")
 	}
 	return nil

@@ -152,8 +152,10 @@ func (s *files) claim(o *output, claimed []*output) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", o.flag, err)
 	}
-	o.stream, o.created = newStream(file, s.app.cancel), missing
-	if o.info, err = file.Stat(); err != nil {
+	o.stream = newStream(file, s.app.cancel)
+	o.created = missing
+	o.info, err = file.Stat()
+	if err != nil {
 		return fmt.Errorf("%s: %w", o.flag, err)
 	}
 	return checkDistinct(o, o.info, claimed)

@@ -46,12 +46,15 @@ func findCommand() subcommand {
 				if len(args) == 0 {
 					return usagef("find needs a pattern, as in sim find 'CONCURRENT_HALTED then COMPACT_START'; see sim help find")
 				}
-				if q.Pattern, err = pattern.Parse(strings.Join(args, " ")); err != nil {
+				q.Pattern, err = pattern.Parse(strings.Join(args, " "))
+				if err != nil {
 					return usagef("the pattern: %w", err)
 				}
-				if q.Fixed, err = run.config(); err != nil {
+				q.Fixed, err = run.config()
+				if err != nil {
 					return err
-				} else if q.Fixed.Trace == standardStream {
+				}
+				if q.Fixed.Trace == standardStream {
 					return usagef("-trace must name a file here, since every run reads it")
 				}
 				return a.find(q)

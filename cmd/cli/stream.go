@@ -30,7 +30,8 @@ func (s *stream) Write(p []byte) (n int, err error) {
 	defer s.mu.Unlock()
 	if s.err == nil {
 		s.status.clear()
-		if n, s.err = s.file.Write(p); s.err != nil {
+		n, s.err = s.file.Write(p)
+		if s.err != nil {
 			s.stop(s.err)
 		}
 	}

@@ -68,8 +68,12 @@ func (a *app) validate(r *record.Reader, path string, options lifecycle.Options)
 	if slices.Contains(r.Header.Omitted(), hooks.IDInitialized) || r.Header.Hooks == nil {
 		options.Collector = cmp.Or(options.Collector, r.Header.Collector)
 	}
-	v, events := lifecycle.New(options), 0
-	err := a.eachEvent(r, func(e hooks.Event) error { events++; return v.Add(e) })
+	v := lifecycle.New(options)
+	events := 0
+	err := a.eachEvent(r, func(e hooks.Event) error {
+		events++
+		return v.Add(e)
+	})
 	// A run that failed or was interrupted may have stopped anywhere.
 	if outcome := r.Trailer.Outcome; err == nil && outcome != "interrupted" && outcome != "failed" {
 		err = v.Finish()

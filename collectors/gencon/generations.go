@@ -23,11 +23,13 @@ type generation struct {
 
 func (g *generation) limited(size uint64) uint64 { return min(size, cmp.Or(g.maximum, size)) }
 
+type sizeOption = *option.Option[uint64]
+
 // generationOptions are an option such as -Xmn, and its two halves.
 type generationOptions struct {
 	name                   string
 	granule                uint64
-	both, initial, maximum *option.Option[uint64]
+	both, initial, maximum sizeOption
 }
 
 func (g generationOptions) read(setup *collectors.Setup) (generation, error) {
@@ -36,7 +38,8 @@ func (g generationOptions) read(setup *collectors.Setup) (generation, error) {
 	return generation{initial, maximum, cmp.Or(initialTyped, maximumTyped), maximumTyped}, cmp.Or(maximumErr, initialErr)
 }
 
-func (g generationOptions) readBound(setup *collectors.Setup, bound *option.Option[uint64]) (size uint64, typed string, err error) {
+// readBound returns one half's size, and the option that gave it as it was typed.
+func (g generationOptions) readBound(setup *collectors.Setup, bound sizeOption) (size uint64, typed string, err error) {
 	o := setup.Options
 	if g.both.Given(o) {
 		bound = g.both

@@ -35,7 +35,9 @@ func New(s Settings) vm.Collector {
 func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.vm = v
 	traits, err := c.Flat.Start(v)
-	traits.GCThreads, traits.NoExplicitGC, traits.NoExcessiveCheck = 1, true, true
+	traits.GCThreads = 1
+	traits.NoExplicitGC = true
+	traits.NoExcessiveCheck = true
 	return traits, err
 }
 
@@ -43,7 +45,8 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 func (c *collector) AllocationFailed(r *vm.Request) (ok bool) {
 	c.vm.StartAllocationCycle(r, hooks.SubSpaceOld)
 	c.Global.FailureStarted()
-	if c.Global.GrowInstead(r.Size, func() { ok = c.Allocate(r) }); ok {
+	c.Global.GrowInstead(r.Size, func() { ok = c.Allocate(r) })
+	if ok {
 		c.Global.FailureEnded()
 		c.vm.EndAllocationCycle(hooks.SubSpaceOld)
 	}

@@ -30,9 +30,12 @@ type collector struct {
 }
 
 func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
-	half := v.MaxHeap() / 2 &^ (heap.Alignment - 1)
-	c.vm, c.copies = v, v.Heap.NewBuffer()
-	c.from, c.to = heap.Range{Start: 0, End: half}, heap.Range{Start: half, End: 2 * half}
+	half := v.MaxHeap() / 2
+	half -= half % heap.Alignment
+	c.vm = v
+	c.copies = v.Heap.NewBuffer()
+	c.from = heap.Range{Start: 0, End: half}
+	c.to = heap.Range{Start: half, End: 2 * half}
 	return vm.Traits{Policy: "semispace", GCThreads: 1}, nil
 }
 
@@ -65,7 +68,10 @@ func (c *collector) Collect(code hooks.GCCode) {
 		c.copies.Reset(c.to)
 		c.copied = heap.Tally{}
 		trace := v.NewTrace(vm.Trace{Code: code, Global: true})
-		drain := func() bool { c.scan(trace); return true }
+		drain := func() bool {
+			c.scan(trace)
+			return true
+		}
 
 		rootCost := trace.Roots(c.evacuate)
 		drain()
@@ -73,11 +79,13 @@ func (c *collector) Collect(code hooks.GCCode) {
 		v.Work(rootCost + v.Costs.ScavengeObject.Times(c.copied.Objects) + v.Costs.ScavengeByte.Times(c.copied.Bytes))
 
 		h.Free(c.from)
-		c.from, c.to, c.top = c.to, c.from, c.copies.Top()
+		c.from, c.to = c.to, c.from
+		c.top = c.copies.Top()
 		v.Explain(vm.Decide("flip", "swap the halves", "{live} was alive and was copied to the other half, which has {free} left.",
 			vm.Bytes("live", c.copied.Bytes), vm.Bytes("free", c.from.End-c.top)))
 		return hooks.MarkStats{
-			ObjectsMarked: c.copied.Objects, ObjectsScanned: c.copied.Objects, BytesScanned: c.copied.Bytes, References: references,
+			ObjectsMarked: c.copied.Objects, ObjectsScanned: c.copied.Objects, BytesScanned: c.copied.Bytes,
+			References: references,
 		}
 	})
 }
@@ -85,7 +93,8 @@ func (c *collector) Collect(code hooks.GCCode) {
 // survivor is where an object is now, or Null if it has not been copied.
 func (c *collector) survivor(o heap.Ref) heap.Ref {
 	h := c.vm.Heap
-	if o = h.Resolve(o); c.to.Contains(h.Address(o)) {
+	o = h.Resolve(o)
+	if c.to.Contains(h.Address(o)) {
 		return o
 	}
 	return heap.Null

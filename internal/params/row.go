@@ -30,7 +30,10 @@ type Row[C, T any] struct {
 
 func (r Row[C, T]) about() About {
 	_, isSwitch := any(r.Kind).(Kind[bool])
-	return About{Name: r.Flag, Group: r.Group, Help: r.Help, Switch: isSwitch, Input: r.Input, ChoosesProgram: r.ChoosesProgram}
+	return About{
+		Name: r.Flag, Group: r.Group, Help: r.Help,
+		Switch: isSwitch, Input: r.Input, ChoosesProgram: r.ChoosesProgram,
+	}
 }
 
 func (r Row[C, T]) overrides(option string) bool { return r.Overrides != nil && r.Overrides(option) }

@@ -20,5 +20,6 @@ type Scenario struct {
 
 // All lists the scenarios, by collector.
 func All() []Scenario {
-	return slices.Concat(genconScenarios, standardScenarios, balancedScenarios, metronomeScenarios, textbookScenarios, commonScenarios)
+	return slices.Concat(
+		genconScenarios, standardScenarios, balancedScenarios, metronomeScenarios, textbookScenarios, commonScenarios)
 }

@@ -19,9 +19,9 @@ const (
 	largestDefaultHeap = 25 * units.GiB
 )
 
-// heapOption returns the size that an option gives, in bytes or as a share of the machine's memory.
-// Typed is "" if neither was given.
-func heapOption(o *option.Set, bytes *option.Option[uint64], percent *option.Option[float64], memory uint64) (size uint64, typed string) {
+// heapOption returns the size that an option gives, in bytes or as a share of the machine's memory,
+// and that option as it was typed. That is "" if neither was given.
+func heapOption(o *option.Set, bytes *option.Option[uint64], percent *option.Option[float64], memory uint64) (uint64, string) {
 	switch {
 	case bytes.Given(o):
 		return bytes.Get(o), bytes.Typed(o)

@@ -53,7 +53,8 @@ func ReadLogging(o *option.Set, start time.Time) (Logging, error) {
 	if !targetOption.Given(o) {
 		return l, nil
 	}
-	target, err := verbose.ParseTarget(targetOption.Get(o), verbose.Tokens{Start: start, PID: simulatedPID, User: simulatedUser})
+	tokens := verbose.Tokens{Start: start, PID: simulatedPID, User: simulatedUser}
+	target, err := verbose.ParseTarget(targetOption.Get(o), tokens)
 	if err != nil {
 		return l, fmt.Errorf("%s: %w", targetOption.Typed(o), err)
 	}

@@ -89,7 +89,8 @@ func Search(ctx context.Context, q Query) (Answer, error) {
 		return answer, err
 	}
 	answer.Found, answer.FirstBytes = true, best.allocated
-	if best, err = s.shrink(ctx, best); err != nil {
+	best, err = s.shrink(ctx, best)
+	if err != nil {
 		return answer, err
 	}
 	answer.Config, best = s.stopAtHit(ctx, best)
@@ -140,7 +141,8 @@ func (s *search) explore(ctx context.Context) (trial, error) {
 		for range min(batchSize, s.Runs-s.runs) {
 			switch r := s.space.Rand; {
 			case len(starts) > 0:
-				batch, starts = append(batch, starts[0]), starts[1:]
+				batch = append(batch, starts[0])
+				starts = starts[1:]
 			case len(closest) == 0 || r.Chance(0.35):
 				batch = append(batch, s.space.Random())
 			default:
@@ -154,14 +156,16 @@ func (s *search) explore(ctx context.Context) (trial, error) {
 		for _, t := range trials {
 			for i, count := range t.counts {
 				if count > 0 && !fired[i] {
-					fired[i], donors = true, append(donors, t.candidate)
+					fired[i] = true
+					donors = append(donors, t.candidate)
 				}
 			}
 		}
 		// Of equals the newer stays, so that the search drifts across a plateau.
 		closest = append(trials, closest...)
 		slices.SortStableFunc(closest, func(a, b trial) int { return cmp.Compare(b.score, a.score) })
-		if closest = closest[:min(len(closest), parents)]; closest[0].found {
+		closest = closest[:min(len(closest), parents)]
+		if closest[0].found {
 			break
 		}
 	}
@@ -192,7 +196,8 @@ func (s *search) tryAll(ctx context.Context, batch []heapsim.Config, bytes uint6
 		})
 	}
 	running.Wait()
-	if s.runs += len(batch); s.Progress != nil {
+	s.runs += len(batch)
+	if s.Progress != nil {
 		s.Progress(s.runs)
 	}
 	return trials, cmp.Or(errs...)
@@ -223,14 +228,17 @@ func (s *search) try(ctx context.Context, config heapsim.Config, bytes uint64) (
 	}, s.Pattern.Hooks()...)
 	pauses := 0
 	sim.Hooks.SubscribeIDs(func(e hooks.Event) {
-		if pauses++; pauses > s.Pauses || e.At().Allocated > bytes {
+		pauses++
+		if pauses > s.Pauses || e.At().Allocated > bytes {
 			stop()
 		}
 	}, hooks.IDExclusiveAccess, hooks.IDMetronomeIncrementStart)
 
-	if _, err := sim.Run(running); ctx.Err() != nil {
+	_, err = sim.Run(running)
+	if ctx.Err() != nil {
 		return trial{}, ctx.Err()
-	} else if err != nil && !errors.Is(err, context.Canceled) {
+	}
+	if err != nil && !errors.Is(err, context.Canceled) {
 		return trial{}, fmt.Errorf("%s: %w", config.CommandLine(), err)
 	}
 	return judge(matcher, counts), nil

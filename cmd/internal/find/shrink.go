@@ -96,7 +96,8 @@ func smaller(c heapsim.Config) []heapsim.Config {
 	all := slices.Clone(settings)
 	var variants []heapsim.Config
 	for i, setting := range settings {
-		if all[i] = halved(setting); all[i] != setting {
+		all[i] = halved(setting)
+		if all[i] != setting {
 			one := slices.Clone(settings)
 			one[i] = all[i]
 			variants = append(variants, made(one))
