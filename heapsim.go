@@ -113,6 +113,7 @@ func (s *Simulation) setUp(r *resolved) error {
 	s.Logging = Logging(logging)
 	s.Warnings = slices.Concat(setup.Warnings(r.options, choice.Name), r.workload.Notes)
 	s.settings = common.Settings
+	s.settings.Policy = choice.Name
 	s.settings.Arguments = slices.Concat(
 		[]string{jvmopt.PolicyPrefix + choice.Name}, setup.SuggestedOptions(common, r.workload.Heap), s.Options)
 	return nil

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/collectors/semispace"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/setup"
 	"github.com/heapsim/heapsim/vm"
@@ -162,6 +163,25 @@ func TestMistakesAreUsageErrorsThatNameTheSetting(t *testing.T) {
 		assert.ErrorAs(t, err, new(*heapsim.UsageError), want)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestACollectorNeedNotRepeatItsName(t *testing.T) {
+	var logged string
+	run(t, heapsim.Config{
+		Collector: "mine", Program: func(*vm.Thread) error { return nil },
+		Collectors: []heapsim.Collector{{Name: "mine", New: func(*heapsim.Setup) (vm.Collector, error) {
+			return nameless{semispace.New()}, nil
+		}}},
+		Subscribe: func(h *hooks.Hooks) { h.Initialized.Subscribe(func(e *hooks.Initialized) { logged = e.GCPolicy }) },
+	})
+	assert.Equal(t, "-Xgcpolicy:mine", logged)
+}
+
+type nameless struct{ vm.Collector }
+
+func (c nameless) Start(v *vm.VM) (vm.Traits, error) {
+	_, err := c.Collector.Start(v)
+	return vm.Traits{}, err
 }
 
 // A field that no flag sets would be missing from recordings' headers and from sweeps' commands.

@@ -23,9 +23,9 @@ type Collector interface {
 	Areas() []Area
 }
 
-// Traits are the properties that set a collector apart. Only Policy is required.
+// Traits are the properties that set a collector apart. All are optional.
 type Traits struct {
-	// Policy is the name after -Xgcpolicy:.
+	// Policy is the name after -Xgcpolicy:. It is Settings.Policy unless set.
 	Policy string
 	// MemorySpace is the heap's name in OUT_OF_MEMORY. It is "Flat" unless set.
 	MemorySpace string

@@ -39,7 +39,8 @@ type Settings struct {
 	// events and retires TLHs, as upstream's does.
 	CheckGC bool
 
-	// StartDate, in its own time zone, and Arguments appear in INITIALIZED.
+	// Policy, StartDate in its own time zone, and Arguments appear in INITIALIZED.
+	Policy    string
 	StartDate time.Time
 	Arguments []string
 

@@ -63,6 +63,9 @@ func New(settings Settings, collector Collector, h *hooks.Hooks) (*VM, error) {
 
 // adopt takes up the collector's traits, and fills in those that it left out.
 func (v *VM) adopt(traits Traits) {
+	if traits.Policy == "" {
+		traits.Policy = v.settings.Policy
+	}
 	if traits.MemorySpace == "" {
 		traits.MemorySpace = "Flat"
 	}

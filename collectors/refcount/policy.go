@@ -5,10 +5,13 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
+// name is what follows -Xgcpolicy:.
+const name = "refcount"
+
 // Policy describes the collector, so that it can be chosen by name.
 func Policy() collectors.Policy {
 	return collectors.Policy{
-		Name:     "refcount",
+		Name: name,
 		Summary:  "textbook: counts references, and so never frees a cycle",
 		New:      func(*collectors.Setup) (vm.Collector, error) { return New(), nil },
 		Baseline: true,

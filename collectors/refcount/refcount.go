@@ -49,7 +49,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 		c.retain(value)
 		c.release(old)
 	}})
-	return vm.Traits{Policy: "refcount", GCThreads: 1}, nil
+	return vm.Traits{Policy: name, GCThreads: 1}, nil
 }
 
 func (c *collector) retain(o heap.Ref) {
