@@ -1,6 +1,7 @@
 package heapsim
 
 import (
+	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim/hooks"
@@ -33,7 +34,8 @@ type Summary struct {
 	ElapsedNs  int64 `json:"elapsedNs"`
 	PausedNs   int64 `json:"pausedNs"`
 	MaxPauseNs int64 `json:"maxPauseNs"`
-	// Pauses counts spans of exclusive access, and metronome's quanta.
+	// Pauses counts spans of exclusive access, and metronome's quanta. Like the times above, it
+	// includes a collection that metronome finishes after the workload has stopped.
 	Pauses uint64 `json:"pauses"`
 
 	AllocatedObjects uint64 `json:"allocatedObjects"`
@@ -67,6 +69,7 @@ type Result struct {
 	// CPU is the simulated processor time, by who used it.
 	CPU vm.CPUTime
 	// Stats has the pause percentiles, and with Config.KeepPauses every pause.
+	// Stats.Workload(WorkloadEnd) gives throughput, MMU and BMU.
 	Stats *stats.Stats
 	// Reported is what the workload itself measured.
 	Reported workloads.Results
@@ -74,39 +77,78 @@ type Result struct {
 	Warnings []string
 }
 
+// Summarise listens to the events of a run, live or replayed, and returns a function that gives
+// their Summary so far. The run is taken to end with its latest event.
+//
+// Events do not tell Workload, Seed, AllocatedObjects, LiveObjects or LiveBytes, which stay zero.
+// The Outcome is Completed unless an event says that memory ran out.
+func Summarise(h *hooks.Hooks) func() Summary {
+	seen := newTally(h, false)
+	outcome := Completed
+	h.OutOfMemory.Subscribe(func(*hooks.OutOfMemory) { outcome = OutOfMemory })
+	var latest hooks.Stamp
+	for _, info := range hooks.Catalogue() {
+		if !info.Chatty {
+			h.SubscribeIDs(func(e hooks.Event) { latest = *e.At() }, info.ID)
+		}
+	}
+	return func() Summary { return seen.summary(outcome, time.Duration(latest.Time), latest.Allocated) }
+}
+
 // tally is what a run learns from its own events.
 type tally struct {
 	*stats.Stats
-	initialHeap uint64
-	last        stats.Pause
+	policy       string
+	maxHeapBytes uint64
+	lastPause    stats.Pause
 }
 
 func newTally(h *hooks.Hooks, keepPauses bool) *tally {
 	t := &tally{}
-	t.Stats = stats.New(h, stats.Options{Bounded: !keepPauses, OnPause: func(p stats.Pause) { t.last = p }})
-	h.Initialized.Subscribe(func(e *hooks.Initialized) { t.initialHeap = e.InitialHeapSize })
+	t.Stats = stats.New(h, stats.Options{Bounded: !keepPauses, OnPause: func(p stats.Pause) { t.lastPause = p }})
+	h.Initialized.Subscribe(func(e *hooks.Initialized) {
+		t.policy = strings.TrimPrefix(e.GCPolicy, "-Xgcpolicy:")
+		t.maxHeapBytes = e.MaxHeapSize
+	})
 	return t
 }
 
+// summary has what the events tell of a run that ended as the arguments say.
+func (t *tally) summary(outcome Outcome, elapsed time.Duration, allocatedBytes uint64) Summary {
+	return Summary{
+		Version: summaryVersion, Collector: t.policy, Outcome: outcome, MaxHeapBytes: t.maxHeapBytes,
+		ElapsedNs: int64(elapsed), AllocatedBytes: allocatedBytes,
+		Pauses: t.PauseCount, PausedNs: int64(t.Paused), MaxPauseNs: int64(t.MaxPause),
+		Scavenges: t.Scavenges, Partials: t.Partials, Globals: t.Globals,
+		Compactions: t.Compactions, Percolates: t.Percolates,
+		CopiedBytes: t.CopiedBytes, TenuredBytes: t.TenuredBytes, MarkedBytes: t.MarkedBytes,
+	}
+}
+
+// peakUsed also counts the run's end, when the heap holds what the last pause left and all allocated since.
+func (t *tally) peakUsed(allocatedBytes uint64) uint64 {
+	sinceLastPause := allocatedBytes - min(t.lastPause.Allocated, allocatedBytes)
+	usedAtEnd := min(t.lastPause.After.Used+sinceLastPause, t.PeakSize)
+	return max(t.PeakUsed, usedAtEnd)
+}
+
+// result adds what only the VM knows. That includes the ending, since a run that fails in a pause fires no last event.
 func (s *Simulation) result(ran vm.Result, seen *tally) Result {
 	outcome := Completed
 	if ran.OutOfMemory {
 		outcome = OutOfMemory
 	}
-	committed := max(seen.PeakSize, seen.initialHeap)
-	usedAtEnd := min(seen.last.After.Used+ran.Allocated.Bytes-min(seen.last.Allocated, ran.Allocated.Bytes), committed)
+	summary := seen.summary(outcome, ran.Elapsed, ran.Allocated.Bytes)
+	summary.Collector = s.Collector
+	summary.Workload = s.Workload
+	summary.Seed = s.Seed
+	summary.MaxHeapBytes = s.MaxHeap
+	summary.AllocatedObjects = ran.Allocated.Objects
+	summary.LiveObjects = ran.Live.Objects
+	summary.LiveBytes = ran.Live.Bytes
 	return Result{
-		PeakUsedBytes: max(seen.PeakUsed, usedAtEnd), PeakHeapBytes: committed,
-		Summary: Summary{
-			Version: summaryVersion, Collector: s.Collector, Workload: s.Workload, Seed: s.Seed,
-			Outcome: outcome, MaxHeapBytes: s.MaxHeap,
-			ElapsedNs: int64(ran.Elapsed), PausedNs: int64(seen.Paused), MaxPauseNs: int64(seen.MaxPause), Pauses: seen.PauseCount,
-			AllocatedObjects: ran.Allocated.Objects, AllocatedBytes: ran.Allocated.Bytes,
-			LiveObjects: ran.Live.Objects, LiveBytes: ran.Live.Bytes,
-			Scavenges: seen.Scavenges, Partials: seen.Partials, Globals: seen.Globals,
-			Compactions: seen.Compactions, Percolates: seen.Percolates,
-			CopiedBytes: seen.CopiedBytes, TenuredBytes: seen.TenuredBytes, MarkedBytes: seen.MarkedBytes,
-		},
-		Stopped: ran.Stopped, WorkloadEnd: ran.WorkloadEnd, CPU: ran.CPU, Stats: seen.Stats, Reported: s.reported, Warnings: s.Warnings,
+		Summary: summary, Stopped: ran.Stopped, WorkloadEnd: ran.WorkloadEnd, CPU: ran.CPU,
+		PeakUsedBytes: seen.peakUsed(ran.Allocated.Bytes), PeakHeapBytes: seen.PeakSize,
+		Stats: seen.Stats, Reported: s.reported, Warnings: s.Warnings,
 	}
 }

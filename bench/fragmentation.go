@@ -17,7 +17,8 @@ type fragmentation struct {
 }
 
 func (f *fragmentation) watch(v *vm.VM) {
-	v.Hooks.SubscribeIDs(func(hooks.Event) { f.lazy = true }, hooks.IDConcurrentlyCompletedSweepPhase, hooks.IDCompletedConcurrentSweep)
+	v.Hooks.SubscribeIDs(func(hooks.Event) { f.lazy = true },
+		hooks.IDConcurrentlyCompletedSweepPhase, hooks.IDCompletedConcurrentSweep)
 	v.Hooks.GCCycleEnd.Subscribe(func(e *hooks.GCCycleEnd) {
 		if f.lazy || e.CycleType == hooks.CycleScavenge || e.CycleType == hooks.CycleGlobalMarkPhase {
 			return
@@ -44,11 +45,13 @@ func (f *fragmentation) mean() *float64 {
 // whole, and arraylet leaves are full although no object starts in them.
 func reusable(areas []vm.Area) (spans []heap.Range) {
 	for _, a := range areas {
-		switch last := len(spans) - 1; {
-		case a.Space == "allocate" || a.Space == "survivor" || a.Space == "arraylet":
-		case last >= 0 && spans[last].End == a.Start:
+		if a.Space == vm.SpaceAllocate || a.Space == vm.SpaceSurvivor || a.Space == vm.SpaceArraylet {
+			continue
+		}
+		last := len(spans) - 1
+		if last >= 0 && spans[last].End == a.Start {
 			spans[last].End = a.End
-		default:
+		} else {
 			spans = append(spans, a.Range)
 		}
 	}
@@ -59,15 +62,17 @@ func reusable(areas []vm.Area) (spans []heap.Range) {
 func freeBlocks(spans, occupied []heap.Range) (largest, free uint64) {
 	gap := func(from, to heap.Address) {
 		if to > from {
-			largest, free = max(largest, to-from), free+to-from
+			largest = max(largest, to-from)
+			free += to - from
 		}
 	}
 	var reached heap.Address
 	for _, span := range spans {
 		reached = max(reached, span.Start)
-		for ; len(occupied) > 0 && occupied[0].Start < span.End; occupied = occupied[1:] {
+		for len(occupied) > 0 && occupied[0].Start < span.End {
 			gap(reached, occupied[0].Start)
 			reached = max(reached, occupied[0].End)
+			occupied = occupied[1:]
 		}
 		gap(reached, span.End)
 	}

@@ -31,8 +31,8 @@ type Options struct {
 
 // Metrics are the figures of one run. A nil field does not apply to it.
 //
-// Metronome finishes an open cycle after the workload has ended. The Summary counts that, and the
-// other times here do not, so that collectors compare fairly.
+// Metronome finishes an open cycle after the workload has ended. That shutdown counts in the Summary and
+// the pause percentiles. Throughput, MMU, BMU and the CPU times cover only the time that the workload ran.
 type Metrics struct {
 	heapsim.Summary
 	CPUs uint64 `json:"cpus"`
@@ -40,12 +40,17 @@ type Metrics struct {
 	WorkloadNs  int64 `json:"workloadNs"`
 	DistilledNs int64 `json:"distilledNs"`
 	// Throughput is the share of the workload's time that lies outside pauses.
-	Throughput    float64 `json:"throughput"`
-	PauseP50Ns    int64   `json:"pauseP50Ns"`
-	PauseP90Ns    int64   `json:"pauseP90Ns"`
-	PauseP99Ns    int64   `json:"pauseP99Ns"`
-	PauseP100Ns   int64   `json:"pauseP100Ns"`
-	PeakUsedBytes uint64  `json:"peakUsedBytes"`
+	Throughput  float64 `json:"throughput"`
+	PauseP50Ns  int64   `json:"pauseP50Ns"`
+	PauseP90Ns  int64   `json:"pauseP90Ns"`
+	PauseP99Ns  int64   `json:"pauseP99Ns"`
+	PauseP100Ns int64   `json:"pauseP100Ns"`
+	// MaxWorkloadPauseNs is the longest pause while the workload ran, and ShutdownNs the time in pauses
+	// after it ended. They are nil only in a run that a sweep saved before they existed.
+	MaxWorkloadPauseNs *int64 `json:"maxWorkloadPauseNs,omitempty"`
+	ShutdownNs         *int64 `json:"shutdownNs,omitempty"`
+
+	PeakUsedBytes uint64 `json:"peakUsedBytes"`
 
 	// MMU is the utilisation of the worst window of WindowNs, and BMU of the worst that is at least so long.
 	WindowNs    int64   `json:"windowNs"`
@@ -67,6 +72,18 @@ type Metrics struct {
 
 	*Latency
 	*Truth
+}
+
+// withShutdown works out the shutdown's figures for a run that was saved without them. Such a run
+// left the shutdown out of its percentiles, of which only the longest can be put right.
+func (m Metrics) withShutdown() Metrics {
+	if m.ShutdownNs == nil || m.MaxWorkloadPauseNs == nil {
+		pausedWhileRunning := m.WorkloadNs - m.DistilledNs
+		m.ShutdownNs = new(m.PausedNs - pausedWhileRunning)
+		m.MaxWorkloadPauseNs = new(m.PauseP100Ns)
+		m.PauseP100Ns = m.MaxPauseNs
+	}
+	return m
 }
 
 // Latency describes the requests of a workload that serves some, from arrival to end.
@@ -110,9 +127,9 @@ func measure(ctx context.Context, config heapsim.Config, options Options) (m Met
 	}
 	sim.Hooks.Initialized.Subscribe(func(e *hooks.Initialized) { m.CPUs = e.NumCPUs })
 	var holes fragmentation
-	var end shutdown
+	var cpu workloadCPU
 	sim.Observe(vm.Observer{Start: holes.watch})
-	sim.Observe(vm.Observer{Start: end.watch})
+	sim.Observe(vm.Observer{Start: cpu.watch})
 	var seen oracle.Oracle
 	if options.Oracle {
 		sim.Observe(vm.Observer{Start: seen.Watch})
@@ -121,60 +138,73 @@ func measure(ctx context.Context, config heapsim.Config, options Options) (m Met
 	if err != nil {
 		return m, c, err
 	}
-	pauses, timeline := end.leaveOut(&result)
+	workload := result.Stats.Workload(result.WorkloadEnd)
+	timeline := workload.Timeline()
 	latencies := &stats.Distribution{Bounded: true}
 	for _, ns := range result.Reported.Latencies {
 		latencies.Add(time.Duration(ns))
 	}
-	m.readResult(result, pauses)
+	m.readResult(result)
+	m.readWorkload(workload)
 	m.readTimeline(timeline, cmp.Or(options.Window, DefaultWindow))
-	m.Fragmentation, m.Latency = holes.mean(), latencyOf(latencies)
+	m.readCPU(cpu.of(result))
+	m.Fragmentation = holes.mean()
+	m.Latency = latencyOf(latencies)
 	if options.Oracle {
 		seen.Finish()
 		m.Truth = truthOf(&seen, result)
 		err = m.compareWithFree(ctx, sim)
 	}
-	return m, curvesOf(timeline, pauses, latencies), err
+	return m, curvesOf(timeline, result.Stats.Lengths(), latencies), err
 }
 
-// shutdown is the work that a collector does after the workload has ended.
-type shutdown struct{ cpuBefore *vm.CPUTime }
+// workloadCPU reads the CPU time before the shutdown adds to it.
+type workloadCPU struct{ atShutdown *vm.CPUTime }
 
-func (s *shutdown) watch(v *vm.VM) {
+func (w *workloadCPU) watch(v *vm.VM) {
 	v.Hooks.MetronomeSynchronousGCStart.Subscribe(func(e *hooks.MetronomeSynchronousGCStart) {
-		if e.Reason == hooks.MetronomeShutdown && s.cpuBefore == nil {
-			s.cpuBefore = new(v.CPUTime())
+		if e.Reason == hooks.MetronomeShutdown && w.atShutdown == nil {
+			w.atShutdown = new(v.CPUTime())
 		}
 	})
 }
 
-// leaveOut takes it out of the result's CPU time, and returns the pauses that the workload met.
-func (s *shutdown) leaveOut(r *heapsim.Result) (*stats.Distribution, *stats.Timeline) {
-	if s.cpuBefore != nil {
-		r.CPU = *s.cpuBefore
-	}
-	met := slices.DeleteFunc(r.Stats.Pauses, func(p stats.Pause) bool { return p.End() > r.WorkloadEnd })
-	lengths := new(stats.Distribution)
-	for _, p := range met {
-		lengths.Add(p.Length)
-	}
-	return lengths, stats.NewTimeline(met, r.WorkloadEnd)
+func (w *workloadCPU) of(r heapsim.Result) vm.CPUTime { return *cmp.Or(w.atShutdown, &r.CPU) }
+
+func (m *Metrics) readResult(r heapsim.Result) {
+	m.Summary = r.Summary
+	m.PeakUsedBytes = r.PeakUsedBytes
+	m.MarkCons = ratio(r.MarkedBytes+r.CopiedBytes+r.TenuredBytes, r.AllocatedBytes)
+	pauses := r.Stats.Lengths()
+	m.PauseP50Ns = int64(pauses.Percentile(50))
+	m.PauseP90Ns = int64(pauses.Percentile(90))
+	m.PauseP99Ns = int64(pauses.Percentile(99))
+	m.PauseP100Ns = int64(pauses.Max())
 }
 
-func (m *Metrics) readResult(r heapsim.Result, pauses *stats.Distribution) {
-	m.Summary, m.PeakUsedBytes = r.Summary, r.PeakUsedBytes
-	m.WorkloadNs, m.DistilledNs = int64(r.WorkloadEnd), int64(r.WorkloadEnd-pauses.Total())
-	m.Throughput, m.PauseP100Ns = 1-ratio(int64(pauses.Total()), m.WorkloadNs), int64(pauses.Max())
-	m.PauseP50Ns, m.PauseP90Ns, m.PauseP99Ns = int64(pauses.Percentile(50)), int64(pauses.Percentile(90)), int64(pauses.Percentile(99))
-	m.MarkCons = ratio(r.MarkedBytes+r.CopiedBytes+r.TenuredBytes, r.AllocatedBytes)
-	m.CPUNs, m.GCCPUNs = int64(r.CPU.Total()), int64(r.CPU.Total()-r.CPU.Application)
-	m.DistilledCPUNs = int64(r.CPU.Application + r.CPU.Assist)
+func (m *Metrics) readWorkload(w stats.Workload) {
+	m.WorkloadNs = int64(w.Elapsed)
+	m.DistilledNs = int64(w.Elapsed - w.Paused)
+	m.Throughput = w.Throughput()
+	m.MaxWorkloadPauseNs = new(int64(w.MaxPause))
+	m.ShutdownNs = new(int64(w.Shutdown))
 }
 
 func (m *Metrics) readTimeline(timeline *stats.Timeline, window time.Duration) {
-	worst, bounded := timeline.MMU(window), timeline.BMU(window)
-	m.WindowNs, m.MMU, m.MMUStartNs = int64(window), worst.Utilisation(), int64(worst.Start)
-	m.BMU, m.BMUStartNs, m.BMULengthNs = bounded.Utilisation(), int64(bounded.Start), int64(bounded.Length)
+	m.WindowNs = int64(window)
+	worst := timeline.MMU(window)
+	m.MMU = worst.Utilisation()
+	m.MMUStartNs = int64(worst.Start)
+	bounded := timeline.BMU(window)
+	m.BMU = bounded.Utilisation()
+	m.BMUStartNs = int64(bounded.Start)
+	m.BMULengthNs = int64(bounded.Length)
+}
+
+func (m *Metrics) readCPU(cpu vm.CPUTime) {
+	m.CPUNs = int64(cpu.Total())
+	m.GCCPUNs = int64(cpu.Total() - cpu.Application)
+	m.DistilledCPUNs = int64(cpu.Application + cpu.Assist)
 }
 
 func latencyOf(d *stats.Distribution) *Latency {
@@ -198,7 +228,7 @@ func truthOf(o *oracle.Oracle, r heapsim.Result) *Truth {
 // compareWithFree runs the program again under a collector that has no barrier and takes no time.
 // Runs that do not get equally far cannot be compared.
 func (m *Metrics) compareWithFree(ctx context.Context, sim *heapsim.Simulation) error {
-	const instant = 1e9
+	const instant = 1e9 // a GC speed at which every cost comes to nothing
 	if m.Outcome != heapsim.Completed || sim.Config.StopAfter != 0 {
 		return nil
 	}
@@ -209,8 +239,14 @@ func (m *Metrics) compareWithFree(ctx context.Context, sim *heapsim.Simulation) 
 	costs.AllocateSlow = 0
 	config := sim.Config
 	config.Options = append(slices.Clone(config.Options), policyOption+"optthruput", "-Xdisableexcessivegc")
-	config.Costs, config.GCSpeed, config.Verify, config.KeepPauses = &costs, instant, false, false
-	config.Collectors, config.Subscribe, config.Observer = nil, nil, vm.Observer{}
+	config.Costs = &costs
+	config.GCSpeed = instant
+	// Nothing that watched the first run may see this one.
+	config.Verify = false
+	config.KeepPauses = false
+	config.Collectors = nil
+	config.Subscribe = nil
+	config.Observer = vm.Observer{}
 	free, err := heapsim.Prepare(config)
 	if err != nil {
 		return nil //nolint:nilerr // the options suit only the collector that they were given for

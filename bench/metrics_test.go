@@ -2,6 +2,8 @@ package bench_test
 
 import (
 	"bytes"
+	"io"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,11 +36,17 @@ func (s scripted) hold(size uint64) vm.Root { return s.Hold(s.New(vm.Object(1, s
 func measureScript(t *testing.T, collector string, program func(scripted)) bench.Metrics {
 	var scavenges int
 	m, err := bench.Measure(t.Context(), heapsim.Config{
-		Collector: collector, Options: []string{"-Xms4m", "-Xmx4m", "-Xmn1m", "-Xgc:scvTenureAge=1", "-Xgc:scvNoAdaptiveTenure", "-Xnoloa", "-Xnocompactgc"},
+		Collector: collector,
+		Options: []string{
+			"-Xms4m", "-Xmx4m", "-Xmn1m", "-Xgc:scvTenureAge=1", "-Xgc:scvNoAdaptiveTenure", "-Xnoloa", "-Xnocompactgc",
+		},
 		// A run that is stopped has no twin under the free collector, where no scavenge would come.
 		StopAfter: time.Hour,
 		Subscribe: func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { scavenges++ }) },
-		Program:   func(t *vm.Thread) error { program(scripted{t, &scavenges}); return nil },
+		Program: func(t *vm.Thread) error {
+			program(scripted{t, &scavenges})
+			return nil
+		},
 	}, bench.Options{Oracle: true})
 	require.NoError(t, err)
 	return m
@@ -60,8 +68,10 @@ func TestDeadParentsKeepTheirChildren(t *testing.T) {
 		})
 		want := bench.Truth{PeakLiveBytes: 14 * kib, MeanLiveBytes: 26 * kib / 4, PromotedBytes: 4 * kib}
 		if parentDies {
-			want.PeakLiveBytes, want.MeanLiveBytes = 4*kib, 3*kib
-			want.NepotismBytes, want.PeakFloatingBytes, want.MeanFloatingBytes = 10*kib, 14*kib, 14*kib/4
+			want = bench.Truth{
+				PeakLiveBytes: 4 * kib, MeanLiveBytes: 3 * kib, PromotedBytes: 4 * kib,
+				NepotismBytes: 10 * kib, PeakFloatingBytes: 14 * kib, MeanFloatingBytes: 14 * kib / 4,
+			}
 		}
 		assert.Equal(t, want, *m.Truth)
 	}
@@ -69,7 +79,9 @@ func TestDeadParentsKeepTheirChildren(t *testing.T) {
 
 func TestPromotionIsPrematureIfTheObjectDiesBeforeTheNextScavenge(t *testing.T) {
 	m := measureScript(t, "gencon", func(s scripted) {
-		early, compacted, late := s.hold(2*kib), s.hold(3*kib), s.hold(8*kib)
+		early := s.hold(2 * kib)
+		compacted := s.hold(3 * kib)
+		late := s.hold(8 * kib)
 		s.scavenge()
 		s.scavenge()
 		s.Drop(compacted)
@@ -102,14 +114,18 @@ func TestFragmentationOfEveryOtherBlock(t *testing.T) {
 }
 
 func churn(collector string) heapsim.Config {
-	return heapsim.Config{Collector: collector, Workload: "lifetimes:model=exponential,mean=1m,size=256,total=24m", Options: []string{"-Xms8m", "-Xmx8m"}}
+	return heapsim.Config{
+		Collector: collector, Workload: "lifetimes:model=exponential,mean=1m,size=256,total=24m",
+		Options: []string{"-Xms8m", "-Xmx8m"},
+	}
 }
 
 func TestMeasuringChangesNothing(t *testing.T) {
 	for _, collector := range []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome", "semispace"} {
 		recorded := func(run func(heapsim.Config)) string {
 			var events bytes.Buffer
-			w, config := record.NewWriter(&events, record.Header{}), churn(collector)
+			w := record.NewWriter(&events, record.Header{})
+			config := churn(collector)
 			config.Subscribe = w.Subscribe
 			run(config)
 			require.NoError(t, w.Close(record.Trailer{}))
@@ -119,7 +135,9 @@ func TestMeasuringChangesNothing(t *testing.T) {
 		var m bench.Metrics
 		var runErr, measureErr error
 		plain := recorded(func(c heapsim.Config) { result, runErr = heapsim.Run(t.Context(), c) })
-		watched := recorded(func(c heapsim.Config) { m, measureErr = bench.Measure(t.Context(), c, bench.Options{Oracle: true}) })
+		watched := recorded(func(c heapsim.Config) {
+			m, measureErr = bench.Measure(t.Context(), c, bench.Options{Oracle: true})
+		})
 		require.NoError(t, runErr)
 		require.NoError(t, measureErr)
 		assert.Equal(t, result.Summary, m.Summary, collector)
@@ -127,7 +145,8 @@ func TestMeasuringChangesNothing(t *testing.T) {
 		assert.Zero(t, bytes.Compare([]byte(plain), []byte(watched)), "the events of %s differ", collector)
 		assert.InEpsilon(t, 1<<20, m.MeanLiveBytes, 0.15, collector)
 		assert.LessOrEqual(t, m.BMU, m.MMU, collector)
-		assert.GreaterOrEqual(t, *m.TrueCPUOverhead, float64(m.CPUNs)/float64(m.DistilledCPUNs), "%s: LBO is a lower bound", collector)
+		lbo := float64(m.CPUNs) / float64(m.DistilledCPUNs)
+		assert.GreaterOrEqual(t, *m.TrueCPUOverhead, lbo, "%s: LBO is a lower bound", collector)
 		if collector == "optavgpause" {
 			assert.Less(t, m.MeanFloatingBytes, uint64(2<<20), "what the lazy sweep goes on to free does not float")
 			assert.Nil(t, m.Fragmentation)
@@ -148,19 +167,65 @@ func TestTrueOverheadIsAgainstTheProgramAlone(t *testing.T) {
 	assert.InEpsilon(t, float64(m.ElapsedNs)/float64(5*time.Millisecond), *m.TrueOverhead, 0.001)
 }
 
-func TestShutdownIsNoPartOfTheWorkload(t *testing.T) {
-	config, inCycle := heapsim.Config{Collector: "metronome", Options: []string{"-Xmx16m"}, GCSpeed: 0.01}, false
-	config.Subscribe = func(h *hooks.Hooks) { h.GCCycleStart.Subscribe(func(*hooks.GCCycleStart) { inCycle = true }) }
-	config.Program = func(t *vm.Thread) error {
-		for !inCycle {
-			t.Hold(t.New(vm.Object(0, kib)))
-			t.Compute(10 * time.Microsecond)
-		}
-		return nil
+// endsInACycle is a run that ends as metronome's first cycle begins, so that the shutdown has nearly all of it to do.
+func endsInACycle() heapsim.Config {
+	inCycle := false
+	return heapsim.Config{
+		Collector: "metronome", Options: []string{"-Xmx16m"}, GCSpeed: 0.01,
+		Subscribe: func(h *hooks.Hooks) { h.GCCycleStart.Subscribe(func(*hooks.GCCycleStart) { inCycle = true }) },
+		Program: func(t *vm.Thread) error {
+			for !inCycle {
+				t.Hold(t.New(vm.Object(0, kib)))
+				t.Compute(10 * time.Microsecond)
+			}
+			return nil
+		},
 	}
-	m, err := bench.Measure(t.Context(), config, bench.Options{})
+}
+
+func TestTheShutdownIsAPauseThatTheWorkloadDoesNotMeet(t *testing.T) {
+	m, err := bench.Measure(t.Context(), endsInACycle(), bench.Options{Window: 8 * time.Millisecond})
 	require.NoError(t, err)
+	assert.Equal(t, m.MaxPauseNs, m.PauseP100Ns)
+	assert.Equal(t, m.MaxPauseNs, m.PauseP99Ns)
+	assert.Equal(t, m.MaxPauseNs, *m.ShutdownNs)
+	assert.Greater(t, *m.ShutdownNs, m.WindowNs)
+	assert.Less(t, *m.MaxWorkloadPauseNs, m.WindowNs/2)
+
 	assert.Less(t, m.WorkloadNs, m.ElapsedNs)
-	assert.Less(t, m.PauseP100Ns, m.MaxPauseNs)
+	assert.Equal(t, m.PausedNs-*m.ShutdownNs, m.WorkloadNs-m.DistilledNs)
+	assert.InEpsilon(t, float64(m.DistilledNs)/float64(m.WorkloadNs), m.Throughput, 1e-12)
+	assert.Greater(t, m.BMU, 0.5)
 	assert.Less(t, m.GCCPUNs, m.PausedNs)
+}
+
+func written(t *testing.T, write func(io.Writer) error) string {
+	var out strings.Builder
+	require.NoError(t, write(&out))
+	return out.String()
+}
+
+func TestTablesSayWhenTheLongestPauseIsTheShutdown(t *testing.T) {
+	resultsOf := func(config heapsim.Config) *bench.Results {
+		m, err := bench.Measure(t.Context(), config, bench.Options{})
+		require.NoError(t, err)
+		return &bench.Results{Rows: []bench.Row{{Metrics: m}}}
+	}
+	assert.NotContains(t, written(t, resultsOf(churn("gencon")).WriteTable), "shutdown")
+
+	results := resultsOf(endsInACycle())
+	for _, text := range []string{written(t, results.WriteTable), written(t, results.WriteHTML)} {
+		assert.Contains(t, text, "In runs of metronome, the max pause is the shutdown")
+		assert.NotContains(t, text, "An earlier sim")
+	}
+	assert.Regexp(t, `max pause .*\nmax before shutdown +\d.*\nshutdown +\d`, written(t, results.WriteTable))
+
+	// A run that was saved without the two figures has its longest pause before the shutdown as P100.
+	csv := written(t, results.WriteCSV)
+	saved := &results.Rows[0]
+	saved.PauseP100Ns = *saved.MaxWorkloadPauseNs
+	saved.MaxWorkloadPauseNs = nil
+	saved.ShutdownNs = nil
+	assert.Equal(t, csv, written(t, results.WriteCSV))
+	assert.Contains(t, written(t, results.WriteTable), "An earlier sim")
 }

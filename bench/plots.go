@@ -25,7 +25,7 @@ func plotsOf(groups []*group) []plot {
 	d := newDrawing(groups)
 	plots := []plot{
 		d.overhead(lbo, "Elapsed time"), d.overhead(cpuLBO, "CPU time"), d.mmu(),
-		d.tail("Pauses", "pause", func(c curves) []float64 { return c.Pauses }),
+		d.pauses(),
 		d.tail("Request latency", "latency", func(c curves) []float64 { return c.Latencies }),
 		d.frontier(),
 	}
@@ -49,19 +49,25 @@ func newDrawing(groups []*group) *drawing {
 	d := &drawing{}
 	completed := map[string]int{}
 	for _, g := range groups {
-		d.names, d.collectors = including(d.names, g.name()), including(d.collectors, g.first.Collector)
-		d.variants, d.heaps = including(d.variants, cmp.Or(g.first.Variant, unchanged)), including(d.heaps, g.first.Heap)
+		d.names = including(d.names, g.name())
+		d.collectors = including(d.collectors, g.first.Collector)
+		d.variants = including(d.variants, g.variant())
+		d.heaps = including(d.heaps, g.first.Heap)
 		if len(g.completed) == g.runs {
 			d.groups = append(d.groups, g)
 			completed[g.first.Heap]++
 		}
 	}
-	slices.SortStableFunc(d.groups, func(a, b *group) int { return cmp.Compare(a.first.MaxHeapBytes, b.first.MaxHeapBytes) })
+	slices.SortStableFunc(d.groups, func(a, b *group) int {
+		return cmp.Compare(a.first.MaxHeapBytes, b.first.MaxHeapBytes)
+	})
 	best := slices.MaxFunc(d.heaps, func(a, b string) int { return completed[a] - completed[b] })
 	fullest := slices.DeleteFunc(slices.Clone(d.heaps), func(h string) bool { return completed[h] < completed[best] })
 	d.heap = fullest[len(fullest)/2]
 	return d
 }
+
+func (g *group) variant() string { return cmp.Or(g.first.Variant, unchanged) }
 
 func including(list []string, item string) []string {
 	if slices.Contains(list, item) {
@@ -73,42 +79,80 @@ func including(list []string, item string) []string {
 func seriesFor(names []string, like chart.Series) []chart.Series {
 	series := make([]chart.Series, len(names))
 	for i, name := range names {
-		series[i], series[i].Name = like, name
+		series[i] = like
+		series[i].Name = name
 	}
 	return series
 }
 
 // overhead is drawn against the heap's size, or if there is only one against the variants or else the collectors.
 func (d *drawing) overhead(f *figure, what string) plot {
-	c := chart.Chart{Title: what + ": lower-bound overhead", Y: chart.Axis{Label: "times the least", Include: []float64{1}, Roomy: true}}
+	c := chart.Chart{
+		Title: what + ": lower-bound overhead",
+		Y:     chart.Axis{Label: "times the least", Include: []float64{1}, Roomy: true},
+	}
 	var place func(*group) (series int, x float64)
 	switch {
 	case len(d.heaps) > 1:
-		c.X, c.Series = chart.Axis{Label: "heap, MiB", Roomy: true}, seriesFor(d.names, chart.Series{Marked: true})
+		c.X = chart.Axis{Label: "heap, MiB", Roomy: true}
+		c.Series = seriesFor(d.names, chart.Series{Marked: true})
 		place = func(g *group) (int, float64) {
 			return slices.Index(d.names, g.name()), float64(g.first.MaxHeapBytes) / units.MiB
 		}
 	case len(d.variants) > 1:
-		c.X, c.Series = chart.Axis{Names: d.variants}, seriesFor(d.collectors, chart.Series{Marked: true, Loose: true})
+		c.X = chart.Axis{Names: d.variants}
+		c.Series = seriesFor(d.collectors, chart.Series{Marked: true, Loose: true})
 		place = func(g *group) (int, float64) {
-			return slices.Index(d.collectors, g.first.Collector), float64(slices.Index(d.variants, cmp.Or(g.first.Variant, unchanged)))
+			return slices.Index(d.collectors, g.first.Collector), float64(slices.Index(d.variants, g.variant()))
 		}
 	default:
-		c.X, c.Series = chart.Axis{Names: d.collectors}, seriesFor(d.names, chart.Series{Marked: true, Loose: true})
-		place = func(g *group) (int, float64) { i := slices.Index(d.names, g.name()); return i, float64(i) }
+		c.X = chart.Axis{Names: d.collectors}
+		c.Series = seriesFor(d.names, chart.Series{Marked: true, Loose: true})
+		place = func(g *group) (int, float64) {
+			i := slices.Index(d.names, g.name())
+			return i, float64(i)
+		}
 	}
 	for _, g := range d.groups {
 		i, x := place(g)
-		s, e := &c.Series[i], g.estimate(f)
-		if s.Points = append(s.Points, chart.Point{X: x, Y: e.mean}); e.n > 1 {
-			s.Margins = append(s.Margins, e.margin)
+		line := &c.Series[i]
+		e := g.estimate(f)
+		line.Points = append(line.Points, chart.Point{X: x, Y: e.mean})
+		if e.n > 1 {
+			line.Margins = append(line.Margins, e.margin)
 		}
 	}
-	return plot{Chart: c, caption: "Lower is better. Bars are 95% intervals over seeds. A missing point ran out of memory."}
+	const caption = "Lower is better. Bars are 95% intervals over seeds. A missing point ran out of memory."
+	return plot{Chart: c, caption: caption}
 }
 
-// curves has a line for each group in the chosen heap, which is the mean of its seeds' curves.
-func (d *drawing) curves(title string, of func(curves) []float64, point func(i int, mean float64) chart.Point) chart.Chart {
+// curveOf picks one of a run's curves.
+type curveOf func(curves) []float64
+
+// meanCurve averages a curve over the seeds that have one.
+func (g *group) meanCurve(of curveOf) []float64 {
+	var sums []float64
+	seeds := 0.0
+	for _, s := range g.completed {
+		curve := of(s.curves)
+		if len(curve) > 0 {
+			seeds++
+		}
+		for i, value := range curve {
+			if i == len(sums) {
+				sums = append(sums, 0)
+			}
+			sums[i] += value
+		}
+	}
+	for i := range sums {
+		sums[i] /= seeds
+	}
+	return sums
+}
+
+// curves has a line for each group in the chosen heap.
+func (d *drawing) curves(title string, of curveOf, point func(i int, mean float64) chart.Point) chart.Chart {
 	if len(d.heaps) > 1 {
 		title += ", heap " + d.heap
 	}
@@ -117,19 +161,9 @@ func (d *drawing) curves(title string, of func(curves) []float64, point func(i i
 		if g.first.Heap != d.heap {
 			continue
 		}
-		var sums []float64
-		seeds := 0.0
-		for _, s := range g.completed {
-			if curve := of(s.curves); len(curve) > 0 {
-				sums, seeds = append(sums, make([]float64, max(len(curve)-len(sums), 0))...), seeds+1
-				for i, value := range curve {
-					sums[i] += value
-				}
-			}
-		}
 		line := &series[slices.Index(d.names, g.name())]
-		for i, sum := range sums {
-			line.Points = append(line.Points, point(i, sum/seeds))
+		for i, mean := range g.meanCurve(of) {
+			line.Points = append(line.Points, point(i, mean))
 		}
 	}
 	return chart.Chart{Title: title, Series: series}
@@ -138,23 +172,38 @@ func (d *drawing) curves(title string, of func(curves) []float64, point func(i i
 func (d *drawing) mmu() plot {
 	c := d.curves("Minimum mutator utilisation", func(c curves) []float64 { return c.MMU },
 		func(i int, mean float64) chart.Point { return chart.Point{X: windowAt(i), Y: 100 * mean} })
-	c.X, c.Y = chart.TimeAxis("window"), chart.PercentAxis("utilisation")
+	c.X = chart.TimeAxis("window")
+	c.Y = chart.PercentAxis("utilisation")
 	// Every curve is 0 below the least of the longest pauses, and flat beyond the longest run.
 	var from, to int64
 	for _, g := range d.groups {
-		if r := g.first; r.Heap == d.heap {
-			from, to = min(cmp.Or(from, r.PauseP100Ns), cmp.Or(r.PauseP100Ns, from)), max(to, r.WorkloadNs)
+		if g.first.Heap != d.heap {
+			continue
 		}
+		pause := *g.first.MaxWorkloadPauseNs
+		if pause > 0 && (from == 0 || pause < from) {
+			from = pause
+		}
+		to = max(to, g.first.WorkloadNs)
 	}
 	for i := range c.Series {
 		c.Series[i].Points = slices.DeleteFunc(c.Series[i].Points, func(p chart.Point) bool {
 			return p.X < float64(from)/3 || p.X > 1.5*float64(to)
 		})
 	}
-	return plot{Chart: c, caption: "The share of the worst window of each length that the program gets. Higher, and further left, is better."}
+	return plot{Chart: c, caption: "The share of the worst window of each length that the program gets. " +
+		"Higher, and further left, is better."}
 }
 
-func (d *drawing) tail(title, what string, of func(curves) []float64) plot {
+func (d *drawing) pauses() plot {
+	p := d.tail("Pauses", "pause", func(c curves) []float64 { return c.Pauses })
+	if anySample(d.groups, func(s sample) bool { return s.Heap == d.heap && shutdownIsLongest(s) }) {
+		p.X.Label += " (metronome's tail may be its shutdown)"
+	}
+	return p
+}
+
+func (d *drawing) tail(title, what string, of curveOf) plot {
 	c := d.curves(title, of, func(i int, mean float64) chart.Point { return chart.Point{X: decades(i), Y: max(mean, 1)} })
 	c.X = chart.Axis{Label: "percentile", Log: true, Format: func(oneIn float64) string {
 		return strconv.FormatFloat(percentileOf(oneIn), 'g', 4, 64) + "%"
@@ -164,23 +213,32 @@ func (d *drawing) tail(title, what string, of func(curves) []float64) plot {
 	return plot{Chart: c, caption: "The " + what + " at each percentile, with the tail stretched. Lower is better."}
 }
 
+// frontier weighs the two things that a running program feels, so neither axis counts the shutdown.
 func (d *drawing) frontier() plot {
 	c := chart.Chart{
-		Title: "Throughput against the longest pause", X: chart.TimeAxis("longest pause"), Y: chart.PercentAxis("throughput"),
+		Title:  "Throughput against the longest pause",
+		X:      chart.TimeAxis("longest pause while the workload ran"),
+		Y:      chart.PercentAxis("throughput"),
 		Series: seriesFor(d.names, chart.Series{Marked: true, Loose: true}),
 	}
-	c.X.Roomy, c.Y.Roomy, c.Y.Include = true, true, []float64{100}
+	c.X.Roomy = true
+	c.Y.Roomy = true
+	c.Y.Include = []float64{100}
 	var all []chart.Point
 	for _, g := range d.groups {
-		if pause := g.estimate(maxPause).mean; pause > 0 {
-			s, point := &c.Series[slices.Index(d.names, g.name())], chart.Point{X: pause, Y: 100 * g.estimate(throughput).mean}
-			s.Points, all = append(s.Points, point), append(all, point)
+		point := chart.Point{X: g.estimate(maxWorkloadPause).mean, Y: 100 * g.estimate(throughput).mean}
+		if point.X > 0 {
+			line := &c.Series[slices.Index(d.names, g.name())]
+			line.Points = append(line.Points, point)
+			all = append(all, point)
 		}
 	}
-	if best := unbeaten(all); len(best) > 1 {
+	best := unbeaten(all)
+	if len(best) > 1 {
 		c.Series = append(c.Series, chart.Series{Name: "frontier", Points: best, Guide: true})
 	}
-	return plot{Chart: c, caption: "A point for each heap. The frontier joins those that nothing beats on both counts. Concurrent work does not lower throughput."}
+	return plot{Chart: c, caption: "A point for each heap. The frontier joins those that nothing beats on both counts. " +
+		"Concurrent work does not lower throughput."}
 }
 
 // unbeaten returns, from left to right, the points that have no other both left of and above them.

@@ -51,10 +51,12 @@ func (r *Results) files() []file {
 	if len(r.Rows) < r.Planned {
 		return files
 	}
-	files = append(files, file{summaryName, r.writeSummaryCSV}, file{tableName, r.WriteTable}, file{PageName, r.WriteHTML})
+	files = append(files,
+		file{summaryName, r.writeSummaryCSV}, file{tableName, r.WriteTable}, file{PageName, r.WriteHTML})
 	for _, p := range plotsOf(groupsOf(r.Rows)) {
 		for _, format := range plotFormats {
-			files = append(files, file{p.name + "." + format, func(w io.Writer) error { return p.Write(w, format, plotWidth, plotHeight) }})
+			write := func(w io.Writer) error { return p.Write(w, format, plotWidth, plotHeight) }
+			files = append(files, file{p.name + "." + format, write})
 		}
 	}
 	return files
@@ -65,12 +67,15 @@ func (r *Results) WriteCSV(w io.Writer) error {
 	var fields []reflect.StructField
 	var header []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Row]()) {
-		if name := field.Tag.Get("json"); name != "" {
-			fields, header = append(fields, field), append(header, name)
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name != "" {
+			fields = append(fields, field)
+			header = append(header, name)
 		}
 	}
 	lines := [][]string{append(header, "formatVersion")}
 	for _, row := range r.Rows {
+		row.Metrics = row.withShutdown()
 		var line []string
 		for _, field := range fields {
 			value, _ := reflect.ValueOf(row).FieldByIndexErr(field.Index) // a part that is nil gives no value

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -27,33 +28,42 @@ const labels = 2
 
 func tablesOf(groups []*group) (tables []table) {
 	for i, s := range sections {
-		figures := slices.DeleteFunc(slices.Clone(s.figures), func(f *figure) bool {
-			return !slices.ContainsFunc(groups, func(g *group) bool { return g.estimate(f).n > 0 })
-		})
-		if len(figures) == 0 && i > 0 {
-			continue
+		figures := slices.DeleteFunc(slices.Clone(s.figures), func(f *figure) bool { return !worthShowing(f, groups) })
+		withOutcome := i == 0
+		if len(figures) > 0 || withOutcome {
+			tables = append(tables, table{s.title, linesOf(groups, figures, withOutcome)})
 		}
-		heading := []string{"collector", "heap"}
-		if i == 0 {
-			heading = append(heading, "outcome")
-		}
-		for _, f := range figures {
-			heading = append(heading, f.heading)
-		}
-		t := table{s.title, [][]string{heading}}
-		for _, g := range groups {
-			line := []string{g.name(), g.heap()}
-			if i == 0 {
-				line = append(line, g.outcome())
-			}
-			for _, f := range figures {
-				line = append(line, g.estimate(f).text(f))
-			}
-			t.Lines = append(t.Lines, line)
-		}
-		tables = append(tables, t)
 	}
 	return tables
+}
+
+func worthShowing(f *figure, groups []*group) bool {
+	if f == shutdown || f == maxWorkloadPause {
+		return anySample(groups, hasShutdown)
+	}
+	return anySample(groups, func(s sample) bool { return !math.IsNaN(f.of(s)) })
+}
+
+func linesOf(groups []*group, figures []*figure, withOutcome bool) [][]string {
+	heading := []string{"collector", "heap"}
+	if withOutcome {
+		heading = append(heading, "outcome")
+	}
+	for _, f := range figures {
+		heading = append(heading, f.heading)
+	}
+	lines := [][]string{heading}
+	for _, g := range groups {
+		line := []string{g.name(), g.heap()}
+		if withOutcome {
+			line = append(line, g.outcome())
+		}
+		for _, f := range figures {
+			line = append(line, g.estimate(f).text(f))
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 func (g *group) heap() string {
@@ -94,14 +104,39 @@ func (r *Results) title() string {
 
 // notes say how to read the figures, and how far to trust them.
 func (r *Results) notes(groups []*group) []string {
-	notes := []string{"One seed: -seeds gives confidence intervals, which cover the seeds, not the cost model's error."}
-	if seeds := groups[0].runs; seeds > 1 {
-		notes[0] = fmt.Sprintf("Means of %d seeds, ± the 95%% confidence interval. The intervals cover the seeds, not the cost model's error.", seeds)
+	seeds := "One seed: -seeds gives confidence intervals, which cover the seeds, not the cost model's error."
+	if groups[0].runs > 1 {
+		seeds = fmt.Sprintf("Means of %d seeds, ± the 95%% confidence interval. "+
+			"The intervals cover the seeds, not the cost model's error.", groups[0].runs)
 	}
-	notes = append(notes, "LBO is time over the least time, less collecting, of any run here. MMU and BMU are for windows of "+
-		units.FormatDuration(r.Rows[0].WindowNs)+".")
+	notes := []string{seeds, "LBO is time over the least time, less collecting, of any run here. " +
+		"MMU and BMU are for windows of " + units.FormatDuration(r.Rows[0].WindowNs) + "."}
+	notes = append(notes, r.shutdownNotes(groups)...)
 	for _, name := range slices.Sorted(maps.Keys(r.MinHeaps)) {
-		notes = append(notes, fmt.Sprintf("1x is %s, the least heap in which any of the collectors completes %s.", units.FormatSize(r.MinHeaps[name]), name))
+		notes = append(notes, fmt.Sprintf("1x is %s, the least heap in which any of the collectors completes %s.",
+			units.FormatSize(r.MinHeaps[name]), name))
+	}
+	return notes
+}
+
+// shutdownNotes keep a reader from taking the shutdown for a pause that the program met.
+func (r *Results) shutdownNotes(groups []*group) (notes []string) {
+	if anySample(groups, hasShutdown) {
+		notes = append(notes, "The shutdown is a collection that ends after the workload has. "+
+			"It counts among the pauses, but not in the costs, MMU or BMU.")
+	}
+	var names []string
+	for _, g := range groups {
+		if slices.ContainsFunc(g.completed, shutdownIsLongest) {
+			names = including(names, g.name())
+		}
+	}
+	if len(names) > 0 {
+		notes = append(notes, fmt.Sprintf("In runs of %s, the max pause is the shutdown. The longest that the program met is %q.",
+			strings.Join(names, ", "), maxWorkloadPause.heading))
+	}
+	if slices.ContainsFunc(r.Rows, func(row Row) bool { return row.ShutdownNs == nil && *row.withShutdown().ShutdownNs > 0 }) {
+		notes = append(notes, "An earlier sim saved some of these runs, and left the shutdown out of their median and p99 pauses.")
 	}
 	return notes
 }
@@ -148,11 +183,16 @@ func across(tables []table) (joined table) {
 // WriteText writes, for people, the figures that a run's own summary lacks.
 func (m Metrics) WriteText(w io.Writer) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "  MMU\t%s in the %s from %s\n", asPercent(m.MMU), units.FormatDuration(min(m.WindowNs, m.WorkloadNs)), units.FormatDuration(m.MMUStartNs))
-	fmt.Fprintf(out, "  BMU\t%s in the %s from %s\n", asPercent(m.BMU), units.FormatDuration(m.BMULengthNs), units.FormatDuration(m.BMUStartNs))
+	window := func(name string, utilisation float64, length, start int64) {
+		fmt.Fprintf(out, "  %s\t%s in the %s from %s\n",
+			name, asPercent(utilisation), units.FormatDuration(length), units.FormatDuration(start))
+	}
+	window("MMU", m.MMU, min(m.WindowNs, m.WorkloadNs), m.MMUStartNs)
+	window("BMU", m.BMU, m.BMULengthNs, m.BMUStartNs)
 	g := group{completed: []sample{{Row: Row{Metrics: m}}}}
-	for _, f := range slices.Concat([]*figure{markCons, fragmented}, sections[len(sections)-1].figures) {
-		if e := g.estimate(f); e.n > 0 {
+	for _, f := range slices.Concat([]*figure{markCons, fragmented}, oracleFigures) {
+		e := g.estimate(f)
+		if e.n > 0 {
 			fmt.Fprintf(out, "  %s\t%s\n", f.heading, e.text(f))
 		}
 	}
@@ -189,6 +229,7 @@ func (r *Results) WriteHTML(w io.Writer) error {
 		return err
 	}
 	return page.Execute(w, map[string]any{
-		"Title": r.title(), "Notes": r.notes(groups), "Tables": tablesOf(groups), "Pictures": pictures, "Commands": commands,
+		"Title": r.title(), "Notes": r.notes(groups), "Tables": tablesOf(groups),
+		"Pictures": pictures, "Commands": commands,
 	})
 }

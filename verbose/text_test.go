@@ -27,7 +27,7 @@ func TestTextNamesAPauseByItsHeaviestWork(t *testing.T) {
 	assert.Regexp(t, `\n +1 .* global +safepoint `, got)
 }
 
-func TestTextHasALineForAHeapWalkUnderMetronome(t *testing.T) {
+func TestTextHasALineForExclusiveAccessUnderAnyPolicy(t *testing.T) {
 	got := write(t, verbose.Options{}, initialized("metronome"),
 		&hooks.ExclusiveAccessAcquire{}, &hooks.WalkHeapStart{}, &hooks.ExclusiveAccessRelease{})
 	assert.Regexp(t, `\n +1 .* other +heap walk `, got)

@@ -10,6 +10,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads"
 )
 
@@ -24,36 +25,57 @@ func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
 	case r.Stopped:
 		ending = "was stopped after"
 	}
-	fmt.Fprintf(w, "%s under %s %s %s of virtual time (seed %d)\n", r.Workload, r.Collector, ending, units.FormatDuration(r.ElapsedNs), r.Seed)
+	fmt.Fprintf(w, "%s under %s %s %s of virtual time (seed %d)\n",
+		r.Workload, r.Collector, ending, units.FormatDuration(r.ElapsedNs), r.Seed)
 
 	row := func(name, format string, args ...any) {
-		fmt.Fprintf(w, "  %-12s "+format+"\n", append([]any{name}, args...)...)
+		fmt.Fprintf(w, "  %-12s %s\n", name, fmt.Sprintf(format, args...))
 	}
+	size := units.FormatSize
+	workload := r.Stats.Workload(r.WorkloadEnd)
 	row("throughput", "%s of the time outside pauses; %s of the CPU time went to collecting",
-		share(r.ElapsedNs-r.PausedNs, r.ElapsedNs, "100%"), share(int64(r.CPU.Total()-r.CPU.Application), int64(r.CPU.Total()), "0%"))
-	row("allocated", "%s in %s, %s", units.FormatSize(r.AllocatedBytes), counted(r.AllocatedObjects, "object"), rate(r.AllocatedBytes, r.ElapsedNs))
-	if r.Scavenges > 0 {
-		row("promoted", "%s, %s; %s copied within the nursery", units.FormatSize(r.TenuredBytes), rate(r.TenuredBytes, r.ElapsedNs), units.FormatSize(r.CopiedBytes))
-	} else if r.CopiedBytes > 0 {
-		row("copied", "%s, %s", units.FormatSize(r.CopiedBytes), rate(r.CopiedBytes, r.ElapsedNs))
+		percent(workload.Throughput()), percent(collectingShare(r.CPU)))
+	if workload.Shutdown > 0 {
+		row("shutdown", "%s", describeShutdown(workload, r.Stats.MaxPause))
 	}
-	row("peak heap", "%s used, %s committed, of at most %s", units.FormatSize(r.PeakUsedBytes), units.FormatSize(r.PeakHeapBytes), units.FormatSize(r.MaxHeapBytes))
-	row("live at end", "%s in %s", units.FormatSize(r.LiveBytes), counted(r.LiveObjects, "object"))
+	row("allocated", "%s in %s, %s",
+		size(r.AllocatedBytes), counted(r.AllocatedObjects, "object"), rate(r.AllocatedBytes, r.ElapsedNs))
+	if r.Scavenges > 0 {
+		row("promoted", "%s, %s; %s copied within the nursery",
+			size(r.TenuredBytes), rate(r.TenuredBytes, r.ElapsedNs), size(r.CopiedBytes))
+	} else if r.CopiedBytes > 0 {
+		row("copied", "%s, %s", size(r.CopiedBytes), rate(r.CopiedBytes, r.ElapsedNs))
+	}
+	row("peak heap", "%s used, %s committed, of at most %s",
+		size(r.PeakUsedBytes), size(r.PeakHeapBytes), size(r.MaxHeapBytes))
+	row("live at end", "%s in %s", size(r.LiveBytes), counted(r.LiveObjects, "object"))
 	row("collections", "%s", collections(r.Summary))
 	printTimes(w, r)
 	printValues(w, r.Reported.Values)
 }
 
-func share(part, whole int64, ofNothing string) string {
-	if whole <= 0 {
-		return ofNothing
+// describeShutdown keeps a reader from taking the shutdown for a pause that the program met.
+func describeShutdown(workload stats.Workload, maxPause time.Duration) string {
+	text := units.FormatDuration(workload.Shutdown) + " after the workload ended, which throughput leaves out"
+	switch {
+	case workload.Paused == 0:
+		return text + "; it is the only pause"
+	case maxPause > workload.MaxPause:
+		return text + "; it is the longest pause, and the longest before it was " + units.FormatDuration(workload.MaxPause)
 	}
-	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
+	return text
 }
 
+func collectingShare(cpu vm.CPUTime) float64 {
+	return float64(cpu.Total()-cpu.Application) / float64(max(cpu.Total(), 1))
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
 func rate(bytes uint64, ns int64) string {
-	const fastest = 1 << 62
-	return units.FormatSize(uint64(min(float64(bytes)/float64(max(ns, 1))*float64(time.Second), fastest))) + "/s"
+	const fastest = 1 << 62 // bytes a second; it keeps the conversion in range
+	perSecond := float64(bytes) / float64(max(ns, 1)) * float64(time.Second)
+	return units.FormatSize(uint64(min(perSecond, fastest))) + "/s"
 }
 
 func counted(n uint64, noun string) string {
@@ -68,7 +90,10 @@ func collections(s heapsim.Summary) string {
 	for _, kind := range []struct {
 		name  string
 		count uint64
-	}{{"scavenge", s.Scavenges}, {"partial", s.Partials}, {"global", s.Globals}, {"percolate", s.Percolates}, {"compaction", s.Compactions}} {
+	}{
+		{"scavenge", s.Scavenges}, {"partial", s.Partials}, {"global", s.Globals},
+		{"percolate", s.Percolates}, {"compaction", s.Compactions},
+	} {
 		if kind.count > 0 {
 			parts = append(parts, counted(kind.count, kind.name))
 		}

@@ -14,13 +14,17 @@ import (
 	"github.com/heapsim/heapsim/cmd/internal/report"
 )
 
+const reportHelp = "Write a self-contained, interactive page about the run to this `FILE`"
+
 // teachingCommands lists the subcommands that show a collector at work.
 func teachingCommands() []subcommand {
 	return []subcommand{{
-		name: "serve", usage: "[-port N]", summary: "Serve the playground: change a run with sliders, and see the result",
+		name: "serve", usage: "[-port N]",
+		summary: "Serve the playground: change a run with sliders, and see the result",
 		declare: func(a *app, f *flags) func([]string) error {
 			port := 8080
-			f.count(&port, "port", "Listen on port `N` of the loopback address (default 8080); 0 takes any free one", 0, 65535)
+			f.count(&port, "port", "Listen on port `N` of the loopback address (default 8080); 0 takes any free one",
+				0, 65535)
 			return func(args []string) error {
 				if err := noArguments(args); err != nil {
 					return err
@@ -49,23 +53,26 @@ func (a *app) serve(port int) error {
 // teachingOutputs lists the outputs that show and explain a single run.
 func teachingOutputs() []runOutput { return []runOutput{&teaching{}} }
 
+// teaching is -report, -chrome-trace and -explain.
 type teaching struct {
 	app         *app
 	page, trace *output
 	explain     bool
+	config      heapsim.Config
 	capture     *report.Capture
 	timeline    *report.ChromeTrace
 }
 
 func (t *teaching) declare(a *app, f *flags) {
 	t.app = a
-	t.page = f.output("report", "Write a self-contained, interactive page about the run to this `FILE`")
+	t.page = f.output("report", reportHelp)
 	t.trace = f.output("chrome-trace", "Write the timeline to this `FILE` as Chrome trace JSON, for Perfetto")
 	f.BoolVar(&t.explain, "explain", false, "Print each of the collector's decisions, with the numbers behind it")
 }
 
 func (t *teaching) attach(sim *heapsim.Simulation) error {
 	if t.page.wanted() {
+		t.config = sim.Config
 		t.capture = report.Attach(sim, report.Thorough)
 	}
 	if t.trace.wanted() {
@@ -86,9 +93,5 @@ func (t *teaching) finish(result heapsim.Result) error {
 	if t.capture == nil {
 		return nil
 	}
-	data, err := t.capture.Data(result)
-	if err != nil {
-		return err
-	}
-	return data.WriteHTML(t.page)
+	return t.capture.Data(report.Simulated(t.config, result)).WriteHTML(t.page)
 }

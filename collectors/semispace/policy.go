@@ -11,7 +11,7 @@ const name = "semispace"
 // Policy describes the collector, so that it can be chosen by name.
 func Policy() collectors.Policy {
 	return collectors.Policy{
-		Name: name,
+		Name:     name,
 		Summary:  "textbook: copies what is alive from one half of the heap to the other",
 		New:      func(*collectors.Setup) (vm.Collector, error) { return New(), nil },
 		Baseline: true,

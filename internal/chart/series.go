@@ -11,8 +11,11 @@ import (
 
 // Symbols and dashes tell series apart without colour, and when the colours have run out.
 var (
-	symbols = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
-	dashes  = [][]vg.Length{nil, {6, 3}, {2, 2}, {8, 2, 2, 2}}
+	symbols = []draw.GlyphDrawer{
+		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{},
+		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{},
+	}
+	dashes = [][]vg.Length{nil, {6, 3}, {2, 2}, {8, 2, 2, 2}}
 )
 
 // draw adds the nth series to the plot, and returns what stands for it in the legend.

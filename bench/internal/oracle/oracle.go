@@ -18,7 +18,9 @@ type Gauge struct {
 }
 
 func (g *Gauge) add(bytes uint64) {
-	g.Peak, g.sum, g.count = max(g.Peak, bytes), g.sum+bytes, g.count+1
+	g.Peak = max(g.Peak, bytes)
+	g.sum += bytes
+	g.count++
 }
 
 // Mean is the average sample, or 0 if there is none.
@@ -37,12 +39,13 @@ type Oracle struct {
 	// During a young collection, areas is the heap as it began, and origins says where each moved object came from.
 	areas   []vm.Area
 	origins map[heap.Address]heap.Address
-	// probation has the size of each object that the last young collection promoted.
-	probation map[heap.Address]uint64
+	// justPromoted has the size of each object that the last young collection promoted.
+	justPromoted map[heap.Address]uint64
 	// kept is the last cycle's floating garbage, in address order. It is not counted until the next
-	// tracing begins, since a lazy sweep may yet free it. Lazy says that one has been seen to.
-	kept       []garbage
-	open, lazy bool
+	// tracing begins, since a lazy sweep may yet free it.
+	kept          []garbage
+	keptUncounted bool
+	sweepIsLazy   bool // a sweep has been seen to free some of it
 }
 
 type garbage struct {
@@ -57,7 +60,8 @@ func (o *Oracle) Watch(v *vm.VM) {
 	v.Hooks.GCCycleStart.Subscribe(func(e *hooks.GCCycleStart) {
 		if isYoung(e.CycleType) {
 			o.countFloating()
-			o.areas, o.origins = v.Areas(), map[heap.Address]heap.Address{}
+			o.areas = v.Areas()
+			o.origins = map[heap.Address]heap.Address{}
 		}
 	})
 	v.Hooks.GCCycleEnd.Subscribe(func(e *hooks.GCCycleEnd) {
@@ -73,13 +77,13 @@ func isYoung(cycle hooks.CycleType) bool {
 
 // Finish counts the last cycle, unless the run may have ended before its sweep did.
 func (o *Oracle) Finish() {
-	if !o.lazy || o.Floating.count == 0 {
+	if !o.sweepIsLazy || o.Floating.count == 0 {
 		o.countFloating()
 	}
 }
 
 func (o *Oracle) countFloating() {
-	if !o.open {
+	if !o.keptUncounted {
 		return
 	}
 	var bytes uint64
@@ -87,26 +91,36 @@ func (o *Oracle) countFloating() {
 		bytes += g.size
 	}
 	o.Floating.add(bytes)
-	o.kept, o.open = o.kept[:0], false
+	o.kept = o.kept[:0]
+	o.keptUncounted = false
 }
 
 func (o *Oracle) step(s heap.Step) {
-	if s.Kind != heap.StepFreed {
+	if s.Kind == heap.StepFreed {
+		o.forgetFloating(s.Address)
+	} else {
 		o.countFloating()
-	} else if i := sort.Search(len(o.kept), func(i int) bool { return o.kept[i].address >= s.Address }); i < len(o.kept) && o.kept[i].address == s.Address {
-		o.kept[i].size, o.lazy = 0, true
 	}
 	if s.Kind == heap.StepMoved || s.Kind == heap.StepFreed {
 		o.follow(s)
 	}
 }
 
+// forgetFloating takes an object that a lazy sweep has freed out of the last cycle's garbage.
+func (o *Oracle) forgetFloating(a heap.Address) {
+	i := sort.Search(len(o.kept), func(i int) bool { return o.kept[i].address >= a })
+	if i < len(o.kept) && o.kept[i].address == a {
+		o.kept[i].size = 0
+		o.sweepIsLazy = true
+	}
+}
+
 // follow keeps track of objects as they move and go.
 func (o *Oracle) follow(s heap.Step) {
-	if size, ok := o.probation[s.Address]; ok {
-		delete(o.probation, s.Address)
+	if size, ok := o.justPromoted[s.Address]; ok {
+		delete(o.justPromoted, s.Address)
 		if s.Kind == heap.StepMoved {
-			o.probation[s.To] = size
+			o.justPromoted[s.To] = size
 		} else {
 			o.Premature += size
 		}
@@ -135,21 +149,22 @@ func (o *Oracle) cycleEnded(young bool) {
 			o.kept = append(o.kept, garbage{h.Address(r), h.Size(r)})
 		}
 	}
-	o.open = true
+	o.keptUncounted = true
 	if young {
-		o.judge(dead)
+		o.countDead(dead)
 		o.notePromotions()
-		o.areas, o.origins = nil, nil
+		o.areas = nil
+		o.origins = nil
 	}
 }
 
-// judge finds, among the dead, those promoted too soon and those copied by nepotism.
-func (o *Oracle) judge(dead []heap.Ref) {
+// countDead finds, among the dead, those promoted too soon and those copied by nepotism.
+func (o *Oracle) countDead(dead []heap.Ref) {
 	h := o.vm.Heap
 	var copied heap.RefSet
 	var leftAlone []heap.Ref
 	for _, r := range dead {
-		o.Premature += o.probation[h.Address(r)]
+		o.Premature += o.justPromoted[h.Address(r)]
 		if _, moved := o.origins[h.Address(r)]; moved {
 			copied.Add(r)
 		} else {
@@ -170,14 +185,15 @@ func (o *Oracle) judge(dead []heap.Ref) {
 
 func (o *Oracle) notePromotions() {
 	h := o.vm.Heap
-	o.probation = map[heap.Address]uint64{}
+	o.justPromoted = map[heap.Address]uint64{}
 	for _, area := range o.vm.Areas() {
-		if !isOld(area) {
+		if !area.Old() {
 			continue
 		}
 		for r := range h.Objects(area.Range) {
-			if origin, moved := o.origins[h.Address(r)]; moved && !h.Is(r, heap.Forwarded) && !o.wasOld(origin) {
-				o.probation[h.Address(r)] = h.Size(r)
+			origin, moved := o.origins[h.Address(r)]
+			if moved && !h.Is(r, heap.Forwarded) && !o.wasOld(origin) {
+				o.justPromoted[h.Address(r)] = h.Size(r)
 				o.Promoted += h.Size(r)
 			}
 		}
@@ -186,7 +202,5 @@ func (o *Oracle) notePromotions() {
 
 func (o *Oracle) wasOld(a heap.Address) bool {
 	i := sort.Search(len(o.areas), func(i int) bool { return o.areas[i].End > a })
-	return i < len(o.areas) && isOld(o.areas[i])
+	return i < len(o.areas) && o.areas[i].Old()
 }
-
-func isOld(a vm.Area) bool { return a.Space == "tenure" || a.Space == "loa" || a.Space == "old" }

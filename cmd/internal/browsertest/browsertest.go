@@ -105,7 +105,7 @@ func (p *Page) Visit(url string) {
 	p.t.Helper()
 	run(p, chromedp.Navigate("about:blank"))
 	run(p, chromedp.Navigate(url))
-	p.Await(`document.querySelector(".frame-caption")?.textContent`)
+	p.Await(`document.querySelector(".pause-title")?.textContent`)
 }
 
 // Await waits until a JavaScript expression is true.
@@ -113,7 +113,8 @@ func (p *Page) Await(expression string) {
 	p.t.Helper()
 	// Just after a navigation the question can reach the page that is going, hence no check of err.
 	for {
-		if done, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); done {
+		done, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+		if done {
 			return
 		}
 		require.NoError(p.t, p.ctx.Err(), "waiting for %s", expression)

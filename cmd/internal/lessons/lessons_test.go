@@ -104,7 +104,9 @@ func heapSize(p *page) {
 func fragmentation(p *page) {
 	p.exits(outOfMemory, done)
 	stuck, compacting := p.runs[0], p.runs[1]
-	wanted, live, heap := stuck.quote(`no room for (#)`), stuck.quote(liveAtEnd), stuck.quote(`of at most (#)`)
+	wanted := stuck.quote(`no room for (#)`)
+	live := stuck.quote(liveAtEnd)
+	heap := stuck.quote(`of at most (#)`)
 	assert.Less(p, live, heap/4)
 	assert.LessOrEqual(p, wanted, heap/16)
 	pause := compacting.find(`^ +(\d+) .*compact to meet allocation`)
@@ -171,11 +173,14 @@ func floatingGarbage(p *page) {
 	stopped := p.runs[0]
 	var lastFound, lastCount float64
 	for i, r := range p.runs {
-		found, count := r.quote(foundLive), r.quote(globals)
+		found := r.quote(foundLive)
+		count := r.quote(globals)
 		assert.Greater(p, found, lastFound)
 		assert.Greater(p, count, lastCount)
-		lastFound, lastCount = found, count
-		if pause := r.quote(`^  (?:global|concurrent final) +# +# +(#)`); i > 0 {
+		lastFound = found
+		lastCount = count
+		pause := r.quote(`^  (?:global|concurrent final) +# +# +(#)`)
+		if i > 0 {
 			assert.Less(p, pause, stopped.value(medianPause))
 			assert.Greater(p, r.value(`(#) of the CPU`), stopped.value(`(#) of the CPU`))
 		}
@@ -206,11 +211,12 @@ func utilisation(p *page) {
 		r.quote(throughput)
 		r.quote(elapsed)
 	}
-	p.plot(chart.Chart{X: chart.TimeAxis("window"), Y: chart.PercentAxis("minimum mutator utilisation"), Series: []chart.Series{
+	curves := []chart.Series{
 		stop.steadyMMU("optthruput", "-Xgcpolicy:optthruput"),
 		quanta.steadyMMU("metronome", "-Xgcpolicy:metronome"),
 		greedy.steadyMMU("metronome, promising more", "-Xgcpolicy:metronome", "-Xgc:targetUtilization=90"),
-	}})
+	}
+	p.plot(chart.Chart{X: chart.TimeAxis("window"), Y: chart.PercentAxis("minimum mutator utilisation"), Series: curves})
 	assert.Less(p, quanta.value(longestPause), stop.value(longestPause)/2)
 	assert.Less(p, quanta.value(throughput), stop.value(throughput))
 	assert.Greater(p, quanta.quote(globals), stop.quote(globals))

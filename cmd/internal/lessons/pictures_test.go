@@ -14,8 +14,8 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/browsertest"
-	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/chart"
+	"github.com/heapsim/heapsim/internal/chart/curve"
 )
 
 var remake = flag.Bool("pictures", false, "make the lessons' pictures again")
@@ -62,9 +62,9 @@ func (r run) steadyMMU(name string, options ...string) chart.Series {
 	config := heapsim.Config{Workload: filepath.Join(folder, "steady.yaml"), Options: options, KeepPauses: true}
 	result, err := heapsim.Run(r.page.Context(), config)
 	require.NoError(r.page, err)
-	length := time.Duration(result.ElapsedNs)
-	require.InEpsilon(r.page, r.value(elapsed), length.Seconds(), 0.01, "not the page's run")
-	return chart.Series{Name: name, Points: chart.MMU(stats.NewTimeline(result.Stats.Pauses, length), time.Millisecond, length)}
+	require.InEpsilon(r.page, r.value(elapsed), time.Duration(result.ElapsedNs).Seconds(), 0.01, "not the page's run")
+	workload := result.Stats.Workload(result.WorkloadEnd)
+	return chart.Series{Name: name, Points: curve.MMU(workload.Timeline(), time.Millisecond, workload.Elapsed)}
 }
 
 // checkPictures finds each of the page's pictures, or makes it again.

@@ -2,6 +2,7 @@ package playground
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -34,13 +35,40 @@ func ask(ctx context.Context, t *testing.T, h http.Handler, query string) (a ans
 }
 
 func TestARunEqualsItsCommandLine(t *testing.T) {
-	got := ask(t.Context(), t, New(nil), "workload=mixed&collector=gencon&heap=8m&nursery=1536k&live=1m&rate=256m&time=10ms")
+	const query = "workload=mixed&collector=gencon&heap=8m&nursery=1536k&live=1m&rate=256m&time=10ms"
+	got := ask(t.Context(), t, New(nil), query)
 	config := heapsim.Config{
-		Collector: "gencon", Workload: "mixed:live=1m,rate=256m", Options: []string{"-Xms8m", "-Xmx8m", "-Xmn1536k"}, StopAfter: 10 * time.Millisecond,
+		Collector: "gencon", Workload: "mixed:live=1m,rate=256m",
+		Options: []string{"-Xms8m", "-Xmx8m", "-Xmn1536k"}, StopAfter: 10 * time.Millisecond,
 	}
 	want, err := heapsim.Run(t.Context(), config)
 	require.NoError(t, err)
 	assert.Equal(t, answer{Command: config.CommandLine(), Summary: want.Summary}, got)
+}
+
+func TestSimulateNeedsNoServerAndRepeatsItself(t *testing.T) {
+	query := url.Values{"workload": {"mixed"}, "heap": {"4m"}, "live": {"1m"}, "time": {"10ms"}}
+	first := Simulate(t.Context(), query, nil)
+	require.Empty(t, first.Refused)
+	assert.NotEmpty(t, first.Pauses)
+	want, err := json.Marshal(first)
+	require.NoError(t, err)
+	again, err := json.Marshal(Simulate(t.Context(), query, nil))
+	require.NoError(t, err)
+	assert.Equal(t, sha256.Sum256(want), sha256.Sum256(again))
+}
+
+func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {
+	own := heapsim.Collectors()[0]
+	own.Name = "mine"
+	require.True(t, own.Generational)
+	site := httptest.NewServer(New([]heapsim.Collector{own}))
+	t.Cleanup(site.Close)
+	page := browsertest.Open(t, site.URL)
+	for collector, disabled := range map[string]string{"mine": "false", "balanced": "false", "optthruput": "true"} {
+		page.Visit(site.URL + "/?workload=mixed&live=1m&time=10ms&collector=" + collector)
+		assert.Equal(t, disabled, page.Eval(`document.querySelector(".nursery").disabled`), collector)
+	}
 }
 
 func TestARequestCanNameNoFileOrOption(t *testing.T) {
@@ -72,7 +100,8 @@ func TestOnlyItsOwnPageMayAsk(t *testing.T) {
 		{"127.0.0.1:8080", "Origin", "http://other.example", http.StatusForbidden},
 		{"127.0.0.1:8080", "Sec-Fetch-Site", "cross-site", http.StatusForbidden},
 	} {
-		r, w := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/run?time=1ms", nil), httptest.NewRecorder()
+		r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/run?time=1ms", nil)
+		w := httptest.NewRecorder()
 		r.Host = c.host
 		r.Header.Set(c.header, c.value)
 		New(nil).ServeHTTP(w, r)

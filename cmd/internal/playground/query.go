@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,53 +20,66 @@ const (
 	maxDuration = time.Minute
 )
 
+const defaultTime = "100ms"
+
 // configure makes a run from a query. Nothing in a query reaches the run as text: names are looked
 // up and numbers are parsed, so no request can name a file or an option.
-func configure(query url.Values) (config heapsim.Config, err error) {
-	size := func(key string, most uint64) string {
-		if query.Get(key) == "" {
-			return ""
-		}
-		bytes, problem := units.ParseSize(query.Get(key))
-		if problem != nil || bytes > most {
-			err = cmp.Or(err, fmt.Errorf("%s must be a size of up to %s", key, units.FormatSize(most)))
-		}
-		return units.OptionSize(bytes)
+func configure(query url.Values) (heapsim.Config, error) {
+	workload, err := findWorkload(query.Get("workload"))
+	if err != nil {
+		return heapsim.Config{}, err
 	}
-	workload, unknown := findWorkload(query.Get("workload"))
-	if unknown != nil {
-		return config, unknown
+	live, liveErr := readSize(query, "live", maxSize)
+	rate, rateErr := readSize(query, "rate", maxRate)
+	heap, heapErr := readSize(query, "heap", maxSize)
+	nursery, nurseryErr := readSize(query, "nursery", maxSize)
+	duration, timeErr := readTime(query)
+	if err := cmp.Or(liveErr, rateErr, heapErr, nurseryErr, timeErr); err != nil {
+		return heapsim.Config{}, err
 	}
+
+	config := heapsim.Config{Workload: workload.Name, Collector: query.Get("collector"), StopAfter: duration}
 	var keys []string
-	if live := size("live", maxSize); live != "" && workload.LiveKey != "" {
+	if live != "" && workload.LiveKey != "" {
 		keys = append(keys, workload.LiveKey+"="+live)
 	}
-	if rate := size("rate", maxRate); rate != "" && workload.RateKey != "" {
+	if rate != "" && workload.RateKey != "" {
 		keys = append(keys, workload.RateKey+"="+rate)
 	}
-	config.Workload = strings.TrimSuffix(workload.Name+":"+strings.Join(keys, ","), ":")
-	config.Collector = query.Get("collector")
-	if heap := size("heap", maxSize); heap != "" {
+	if len(keys) > 0 {
+		config.Workload += ":" + strings.Join(keys, ",")
+	}
+	if heap != "" {
 		config.Options = append(config.Options, "-Xms"+heap, "-Xmx"+heap)
 	}
-	if nursery := size("nursery", maxSize); nursery != "" {
+	if nursery != "" {
 		config.Options = append(config.Options, "-Xmn"+nursery)
 	}
-	duration, problem := units.ParseDuration(cmp.Or(query.Get("time"), "100ms"))
-	if config.StopAfter = time.Duration(duration); problem != nil || duration <= 0 || config.StopAfter > maxDuration {
-		err = cmp.Or(err, fmt.Errorf("time must be a duration of up to %v", maxDuration))
-	}
-	return config, err
+	return config, nil
 }
 
+// readSize returns a size as an option spells it, or "" if the query leaves the default.
+func readSize(query url.Values, key string, most uint64) (string, error) {
+	if query.Get(key) == "" {
+		return "", nil
+	}
+	bytes, err := units.ParseSize(query.Get(key))
+	if err != nil || bytes > most {
+		return "", fmt.Errorf("%s must be a size of up to %s", key, units.FormatSize(most))
+	}
+	return units.OptionSize(bytes), nil
+}
+
+func readTime(query url.Values) (time.Duration, error) {
+	ns, err := units.ParseDuration(cmp.Or(query.Get("time"), defaultTime))
+	if err != nil || ns <= 0 || time.Duration(ns) > maxDuration {
+		return 0, fmt.Errorf("time must be a duration of up to %v", maxDuration)
+	}
+	return time.Duration(ns), nil
+}
+
+// findWorkload gives the first workload if none is named.
 func findWorkload(name string) (workloads.Definition, error) {
 	all := workloads.All()
-	if i := slices.IndexFunc(all, func(d workloads.Definition) bool { return d.Name == cmp.Or(name, all[0].Name) }); i >= 0 {
-		return all[i], nil
-	}
-	var names []string
-	for _, d := range all {
-		names = append(names, d.Name)
-	}
-	return workloads.Definition{}, suggest.Unknown("workload", name, names)
+	return suggest.Find("workload", cmp.Or(name, all[0].Name), all, func(d workloads.Definition) string { return d.Name })
 }

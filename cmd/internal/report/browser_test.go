@@ -13,6 +13,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/browsertest"
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -92,6 +93,40 @@ func TestNamesStayText(t *testing.T) {
 	assert.Contains(t, page.Text("h1"), name)
 	assert.Contains(t, page.Text(".hooks"), name)
 	assert.Equal(t, "0", page.Eval("document.images.length"))
+}
+
+// chartsDrawn is true once both charts have a line in them.
+const chartsDrawn = `[...document.querySelectorAll(".line-chart")].filter((canvas) =>
+	canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.includes(0xc4)).length == 2`
+
+func TestAReplayedReportNeedsNoHeapMap(t *testing.T) {
+	url, _ := save(t, replayedReport(t, recordingOf(t, small("gencon"))))
+	page := browsertest.Open(t, "file://")
+	page.Visit(url)
+	page.Await(chartsDrawn)
+	assert.Equal(t, "true", page.Eval(`document.querySelector(".heap-map").hidden`))
+	page.Press(".timeline", kb.Home)
+	page.Click(".next-pause")
+	assert.Equal(t, "Pause 2: scavenge", page.Text(".pause-title"))
+	assert.Regexp(t, `(?s)SCAVENGE_END.*<memory-copied`, page.Text(".hooks"))
+	assert.NotContains(t, page.Text(".figures"), "unknown")
+}
+
+func TestAPageSaysWhatItsRecordingCannotTell(t *testing.T) {
+	url, _ := save(t, replayedReport(t, recordingOf(t, small("gencon"), hooks.IDMarkEnd)))
+	page := browsertest.Open(t, "file://")
+	page.Visit(url)
+	assert.Contains(t, page.Text(".figures"), "throughputunknownlongest pauseunknownpausesunknown")
+	assert.Contains(t, page.Text(".alert"), "made without INITIALIZED")
+}
+
+func TestAPageSaysWhenTheLongestPauseIsTheShutdown(t *testing.T) {
+	page := browsertest.Open(t, "file://")
+	visit(t, page, heapsim.Config{Scenario: "metronome-shutdown"})
+	page.Await(chartsDrawn)
+	assert.Contains(t, page.Text(".figures"), "longest pause (shutdown)")
+	assert.Regexp(t, `It is the longest pause; the longest while the workload ran was \d`, page.Text(".shutdown"))
+	assert.Contains(t, page.Text(".pause-facts"), "Cause: shutdown")
 }
 
 func TestAHundredThousandPauses(t *testing.T) {

@@ -1,22 +1,15 @@
 package report
 
 import (
-	"math/bits"
-	"time"
-
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
 
 const (
 	maxFrames = 600
-	// maxCells is about how many squares the heap map has at most.
-	maxCells = 512
 	// runningFrames is the most frames between two pauses.
 	runningFrames = 4
-	// A frame visits every live object. The camera may make freeVisits, one more for each object
-	// allocated, and Effort.visits more for each of the first effortObjects. It skips pauses to keep to that.
+	// A frame visits every live object, which takes real time. See camera.visitBudget.
 	freeVisits    = 1 << 20
 	effortObjects = 3 << 20
 )
@@ -52,48 +45,35 @@ var moments = []struct {
 	{hooks.IDHeapDelete, "The run ends"},
 }
 
-// cell is one square of the heap map. Its amounts are bytes.
-type cell struct {
-	address            heap.Address
-	space              string
-	used, live, marked uint64
-	aged               uint64 // the sum of each used byte's age
-	dirty, collecting  bool
-}
-
-// photo is the heap at one moment.
-type photo struct {
-	frame
-	cellSize uint64
-	cells    []cell // of the committed heap, in address order
-}
-
 // camera photographs the heap at phase boundaries, and now and then while the program runs.
 type camera struct {
-	vm     *vm.VM
-	ended  func() int // pauses so far
-	photos sample[*photo]
-	last   *photo
+	vm          *vm.VM
+	pausesEnded func() int
+	photos      sample[*photo]
+	last        *photo
 
 	effort  Effort
 	visited uint64 // objects, by all photos
 	skipped bool   // some pause, to save time
 
-	// A pause and the time before it are photographed together or not at all.
-	stretch     int // pauses that had ended when it began
-	shooting    bool
-	running     int    // frames taken while the program ran
-	nextRunning uint64 // bytes allocated
+	// A stretch is a pause and the time before it, which are photographed together or not at all.
+	stretch       int // pauses that had ended when it began
+	shooting      bool
+	runningTaken  int    // frames of the stretch that were taken while the program ran
+	nextRunningAt uint64 // bytes allocated
 }
 
-func watchHeap(v *vm.VM, effort Effort, ended func() int) *camera {
-	c := &camera{vm: v, ended: ended, effort: effort, shooting: true, photos: newSample[*photo](maxFrames)}
+func watchHeap(v *vm.VM, effort Effort, pausesEnded func() int) *camera {
+	c := &camera{vm: v, pausesEnded: pausesEnded, effort: effort, shooting: true, photos: newSample[*photo](maxFrames)}
 	for _, m := range moments {
 		subscribeFirst(v.Hooks, func(e hooks.Event) {
 			if e.ID() == hooks.IDHeapDelete {
 				c.last = c.photograph(m.caption)
-			} else {
-				c.take(m.caption)
+				return
+			}
+			c.followStretch()
+			if c.shooting {
+				c.photos.add(c.stretch, c.photograph(m.caption))
 			}
 		}, m.hook)
 	}
@@ -101,166 +81,43 @@ func watchHeap(v *vm.VM, effort Effort, ended func() int) *camera {
 	return c
 }
 
-// wanted reports whether the present stretch is being photographed.
-func (c *camera) wanted() bool {
-	if c.stretch != c.ended() {
-		objects := c.vm.Allocated().Objects
-		affordable := c.visited <= freeVisits+objects+c.effort.visits*min(objects, effortObjects)
-		c.stretch, c.running = c.ended(), 0
-		c.shooting, c.skipped = affordable && c.photos.wants(c.stretch), c.skipped || !affordable
+// visitBudget is how many objects the photos may have visited by now. It grows with the objects
+// allocated, so that the camera slows a run by a bounded factor.
+func (c *camera) visitBudget() uint64 {
+	objects := c.vm.Allocated().Objects
+	return freeVisits + objects + c.effort.visits*min(objects, effortObjects)
+}
+
+// followStretch decides, as each stretch begins, whether to photograph it.
+func (c *camera) followStretch() {
+	if c.stretch == c.pausesEnded() {
+		return
 	}
-	return c.shooting
+	c.stretch = c.pausesEnded()
+	c.runningTaken = 0
+	affordable := c.visited <= c.visitBudget()
+	c.shooting = affordable && c.photos.wants(c.stretch)
+	c.skipped = c.skipped || !affordable
 }
 
 func (c *camera) whileRunning(e hooks.Event) {
-	if c.wanted() && e.At().Allocated >= c.nextRunning && c.running < runningFrames && !c.vm.Stopped() {
-		c.running++
-		c.take("The program runs")
-	}
-}
-
-func (c *camera) take(caption string) {
-	if c.wanted() {
-		c.photos.add(c.stretch, c.photograph(caption))
+	c.followStretch()
+	due := e.At().Allocated >= c.nextRunningAt && c.runningTaken < runningFrames
+	if c.shooting && due && !c.vm.Stopped() {
+		c.runningTaken++
+		c.photos.add(c.stretch, c.photograph("The program runs"))
 	}
 }
 
 func (c *camera) photograph(caption string) *photo {
-	v := c.vm
-	p := &photo{frame: frame{Time: v.Now(), Caption: caption}}
-	if v.Stopped() {
-		p.Pause = c.ended() + 1
+	p := takePhoto(c.vm)
+	p.Caption = caption
+	if c.vm.Stopped() {
+		p.Pause = c.pausesEnded() + 1
 	}
-	areas := v.Areas()
-	var committed, young uint64
-	for _, area := range areas {
-		if committed += area.Size(); area.Space == "allocate" {
-			young += area.Size()
-		}
-	}
-	p.cellSize = max(heap.CardSize, uint64(1)<<bits.Len64((max(committed, 1)-1)/maxCells))
-	p.lay(areas, v.Cards())
-	for stretch := range v.Heap.Occupied() {
-		p.Used += stretch.Size()
-		p.spread(stretch, func(c *cell, bytes uint64) { c.used += bytes })
-	}
-	c.count(p, areas)
-	if young == 0 {
-		young = committed - min(committed, p.Used)
-	}
-	c.nextRunning = v.Allocated().Bytes + max(young/4, committed/32)
+	c.visited += p.visited
+	// The next frame is due when a share of the room to allocate in has gone, but not for a tiny change.
+	const leastChange = 32 // as one part in so many of the heap
+	c.nextRunningAt = c.vm.Allocated().Bytes + max(p.allocationRoom/runningFrames, p.committed/leastChange)
 	return p
-}
-
-// lay makes the cells for the committed areas.
-func (p *photo) lay(areas []vm.Area, cards *heap.CardTable) {
-	for _, area := range areas {
-		for a := area.Start &^ (p.cellSize - 1); a < area.End; a += p.cellSize {
-			if last := len(p.cells) - 1; last >= 0 && p.cells[last].address == a {
-				continue
-			}
-			c := cell{address: a, space: area.Space, collecting: area.Collecting}
-			if cards != nil {
-				_, c.dirty = cards.Next(heap.Range{Start: a, End: a + p.cellSize})
-			}
-			p.cells = append(p.cells, c)
-		}
-	}
-	// The leaves of an arraylet hold no object of their own.
-	for i := range p.cells {
-		if c := &p.cells[i]; c.space == "arraylet" {
-			c.used, c.live = p.cellSize, p.cellSize
-			p.Used += p.cellSize
-		}
-	}
-}
-
-// spread calls add for each cell that r overlaps, with the bytes that they share.
-func (p *photo) spread(r heap.Range, add func(*cell, uint64)) {
-	for i := p.cellAt(r.Start); i < len(p.cells) && p.cells[i].address < r.End; i++ {
-		c := &p.cells[i]
-		add(c, min(r.End, c.address+p.cellSize)-max(r.Start, c.address))
-	}
-}
-
-// cellAt is the index of the first cell that ends after a.
-func (p *photo) cellAt(a heap.Address) int {
-	low, high := 0, len(p.cells)
-	if guess := a >> bits.TrailingZeros64(p.cellSize); guess < uint64(high) && p.cells[guess].address == guess*p.cellSize {
-		return int(guess)
-	}
-	for low < high {
-		if middle := (low + high) / 2; p.cells[middle].address+p.cellSize <= a {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	return low
-}
-
-// count finds what is alive, the ages and the marks.
-func (c *camera) count(p *photo, areas []vm.Area) {
-	h := c.vm.Heap
-	anyMarked := false
-	live := c.vm.Live(func(o heap.Ref) {
-		anyMarked = anyMarked || h.Is(o, markBits)
-		p.spread(extent(h, o), func(c *cell, bytes uint64) { c.live += bytes })
-	})
-	p.Live, p.Ages = live.Bytes, make([]uint64, oldAge+1)
-	c.visited += live.Objects
-	for _, area := range areas {
-		nursery, age := area.Space == "allocate" || area.Space == "survivor", ageOf(area)
-		if !nursery {
-			p.spread(area.Range, func(c *cell, share uint64) {
-				bytes := c.used * share / p.cellSize
-				c.aged += bytes * uint64(age)
-				p.Ages[age] += bytes
-			})
-		}
-		if !nursery && !anyMarked {
-			continue
-		}
-		for o := range h.Objects(area.Range) {
-			c.visited++
-			if h.Is(o, markBits) && !h.Is(o, heap.Forwarded) {
-				p.spread(extent(h, o), func(c *cell, bytes uint64) { c.marked += bytes })
-			}
-			if age := min(max(h.Age(o), age), oldAge-1); nursery && !h.Is(o, heap.Forwarded) {
-				p.Ages[age] += h.Size(o)
-				p.spread(extent(h, o), func(c *cell, bytes uint64) { c.aged += bytes * uint64(age) })
-			}
-		}
-	}
-}
-
-const markBits = heap.Marked | heap.MarkedNext
-
-func extent(h *heap.Heap, o heap.Ref) heap.Range {
-	return heap.Range{Start: h.Address(o), End: h.Address(o) + h.Footprint(o)}
-}
-
-// oldAge stands for tenured, and is past any region's age.
-const oldAge = 25
-
-// ageOf is the age of an area's objects, but for those in a nursery, which have their own.
-func ageOf(area vm.Area) int {
-	if area.Space == "tenure" || area.Space == "loa" {
-		return oldAge
-	}
-	return min(area.Age, oldAge-1)
-}
-
-// frame is a photo as the page gets it.
-type frame struct {
-	Time    time.Duration `json:"time"`
-	Pause   int           `json:"pause"` // its number, or 0 between pauses
-	Caption string        `json:"caption"`
-	// Used is the bytes in objects, and Live those reachable.
-	Used uint64 `json:"used"`
-	Live uint64 `json:"live"`
-	// Ages is the bytes of each age.
-	Ages []uint64 `json:"ages"`
-	// Cells has cellBytes for each cell of the map.
-	Cells []byte `json:"cells"`
 }

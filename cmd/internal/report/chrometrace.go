@@ -19,6 +19,14 @@ const (
 	threadProcess    = 2
 )
 
+// The types of record that are used, which the format calls phases.
+const (
+	metadata = "M"
+	complete = "X" // a span, with its duration
+	instant  = "i"
+	counter  = "C"
+)
+
 // traceEvent is a record of Chrome's trace event format. Its times are microseconds.
 type traceEvent struct {
 	Name     string         `json:"name"`
@@ -30,18 +38,32 @@ type traceEvent struct {
 	Args     map[string]any `json:"args,omitempty"`
 }
 
-type track struct {
+// trackKey identifies a row of the trace: by its name, or by its thread, since threads may share a name.
+type trackKey struct {
 	process int
-	key     any
+	owner   any
+}
+
+// operations are the parts of a pause that get a span of their own.
+var operations = []struct {
+	name       string
+	start, end hooks.ID
+}{
+	{"mark", hooks.IDMarkStart, hooks.IDMarkEnd},
+	{"sweep", hooks.IDSweepStart, hooks.IDSweepEnd},
+	{"compact", hooks.IDCompactStart, hooks.IDCompactEnd},
+	{"scavenge", hooks.IDScavengeStart, hooks.IDScavengeEnd},
+	{"copy forward", hooks.IDCopyForwardStart, hooks.IDCopyForwardEnd},
+	{"unload classes", hooks.IDClassUnloadingStart, hooks.IDClassUnloadingEnd},
 }
 
 // ChromeTrace writes a run's timeline as it goes, in the JSON that Perfetto opens. Nothing is thinned.
 type ChromeTrace struct {
 	out       *bufio.Writer
 	err       error
-	separator string
-	tracks    map[track]int
-	endPhases func(time.Duration)
+	separator string // what goes before the next record
+	tracks    map[trackKey]int
+	stats     *stats.Stats
 	// The latest slice waits here, to be joined with the next if the same thread goes straight on.
 	thread     *vm.Thread
 	start, end time.Duration
@@ -49,35 +71,25 @@ type ChromeTrace struct {
 
 // AttachChromeTrace begins a trace of a simulation that has not run yet.
 func AttachChromeTrace(sim *heapsim.Simulation, w io.Writer) *ChromeTrace {
-	t := &ChromeTrace{out: bufio.NewWriter(w), separator: `{"displayTimeUnit":"ms","traceEvents":[` + "\n", tracks: map[track]int{}}
-	stats.New(sim.Hooks, stats.Options{Bounded: true, OnPause: t.addPause})
-	t.endPhases = watchPhases(sim.Hooks, func(name string, start, end time.Duration) { t.span(name, name, start, end, nil) })
+	const opening = `{"displayTimeUnit":"ms","traceEvents":[` + "\n"
+	t := &ChromeTrace{out: bufio.NewWriter(w), separator: opening, tracks: map[trackKey]int{}}
+	t.stats = stats.New(sim.Hooks, stats.Options{Bounded: true, OnPause: t.addPause, OnPhase: t.addPhase})
 	var machine *vm.VM
 	sim.Observe(vm.Observer{
 		Start: func(v *vm.VM) {
 			machine = v
-			t.write(traceEvent{Name: "process_name", Phase: "M", Process: collectorProcess, Args: map[string]any{"name": sim.Collector}})
-			t.write(traceEvent{Name: "process_name", Phase: "M", Process: threadProcess, Args: map[string]any{"name": sim.Workload}})
+			t.nameProcess(collectorProcess, sim.Collector)
+			t.nameProcess(threadProcess, sim.Workload)
 		},
-		Slice: t.addSlice,
-		Decision: func(d vm.Decision) {
-			t.write(traceEvent{
-				Name: d.Topic + ": " + d.Outcome, Phase: "i", Time: micros(machine.Now()), Process: collectorProcess,
-				Track: t.track(collectorProcess, "decisions", "decisions"), Args: map[string]any{"why": d.String()},
-			})
-		},
+		Slice:    t.addSlice,
+		Decision: func(d vm.Decision) { t.addDecision(d, machine.Now()) },
 	})
-	for _, operation := range []struct {
-		name       string
-		start, end hooks.ID
-	}{
-		{"mark", hooks.IDMarkStart, hooks.IDMarkEnd}, {"sweep", hooks.IDSweepStart, hooks.IDSweepEnd},
-		{"compact", hooks.IDCompactStart, hooks.IDCompactEnd}, {"scavenge", hooks.IDScavengeStart, hooks.IDScavengeEnd},
-		{"copy forward", hooks.IDCopyForwardStart, hooks.IDCopyForwardEnd}, {"unload classes", hooks.IDClassUnloadingStart, hooks.IDClassUnloadingEnd},
-	} {
+	for _, operation := range operations {
 		var start time.Duration
 		sim.Hooks.SubscribeIDs(func(e hooks.Event) { start = time.Duration(e.At().Time) }, operation.start)
-		sim.Hooks.SubscribeIDs(func(e hooks.Event) { t.span("operations", operation.name, start, time.Duration(e.At().Time), nil) }, operation.end)
+		sim.Hooks.SubscribeIDs(func(e hooks.Event) {
+			t.span("operations", operation.name, start, time.Duration(e.At().Time), nil)
+		}, operation.end)
 	}
 	return t
 }
@@ -92,45 +104,74 @@ func (t *ChromeTrace) write(e traceEvent) {
 	t.separator = ",\n"
 }
 
-// track is the number of a row, which is named when it is first used.
-func (t *ChromeTrace) track(process int, key any, name string) int {
-	number, known := t.tracks[track{process, key}]
+func (t *ChromeTrace) nameProcess(process int, name string) {
+	t.write(traceEvent{Name: "process_name", Phase: metadata, Process: process, Args: map[string]any{"name": name}})
+}
+
+// track returns the number of a row, and names the row when it is first used.
+func (t *ChromeTrace) track(process int, owner any, name string) int {
+	key := trackKey{process, owner}
+	number, known := t.tracks[key]
 	if !known {
 		number = len(t.tracks) + 1
-		t.tracks[track{process, key}] = number
-		t.write(traceEvent{Name: "thread_name", Phase: "M", Process: process, Track: number, Args: map[string]any{"name": name}})
+		t.tracks[key] = number
+		t.write(traceEvent{
+			Name: "thread_name", Phase: metadata, Process: process, Track: number, Args: map[string]any{"name": name},
+		})
 	}
 	return number
 }
 
 func (t *ChromeTrace) span(row, name string, start, end time.Duration, args map[string]any) {
-	t.write(traceEvent{name, "X", micros(start), micros(end - start), collectorProcess, t.track(collectorProcess, row, row), args})
+	track := t.track(collectorProcess, row, row)
+	t.write(traceEvent{name, complete, micros(start), micros(end - start), collectorProcess, track, args})
 }
 
 func (t *ChromeTrace) addPause(p stats.Pause) {
 	t.span("pauses", string(p.Kind), p.Start, p.End(), map[string]any{"cause": p.Cause, "reason": p.Reason})
-	t.write(traceEvent{Name: "heap", Phase: "C", Time: micros(p.Start), Process: collectorProcess, Args: map[string]any{"used": p.Before.Used}})
-	t.write(traceEvent{Name: "heap", Phase: "C", Time: micros(p.End()), Process: collectorProcess, Args: map[string]any{"used": p.After.Used}})
+	t.addHeapUsed(p.Start, p.Before.Used)
+	t.addHeapUsed(p.End(), p.After.Used)
+}
+
+func (t *ChromeTrace) addHeapUsed(now time.Duration, used uint64) {
+	t.write(traceEvent{
+		Name: "heap", Phase: counter, Time: micros(now), Process: collectorProcess, Args: map[string]any{"used": used},
+	})
+}
+
+func (t *ChromeTrace) addPhase(p stats.Phase) {
+	t.span(string(p.Kind), string(p.Kind), p.Start, p.End, nil)
+}
+
+func (t *ChromeTrace) addDecision(d vm.Decision, now time.Duration) {
+	track := t.track(collectorProcess, "decisions", "decisions")
+	t.write(traceEvent{
+		Name: d.Topic + ": " + d.Outcome, Phase: instant, Time: micros(now), Process: collectorProcess, Track: track,
+		Args: map[string]any{"why": d.String()},
+	})
 }
 
 func (t *ChromeTrace) addSlice(thread *vm.Thread, start, end time.Duration) {
 	if thread != t.thread || start != t.end {
 		t.flushSlice()
-		t.thread, t.start = thread, start
+		t.thread = thread
+		t.start = start
 	}
 	t.end = end
 }
 
 func (t *ChromeTrace) flushSlice() {
 	if t.thread != nil {
-		t.write(traceEvent{"running", "X", micros(t.start), micros(t.end - t.start), threadProcess, t.track(threadProcess, t.thread, t.thread.Name()), nil})
+		track := t.track(threadProcess, t.thread, t.thread.Name())
+		t.write(traceEvent{"running", complete, micros(t.start), micros(t.end - t.start), threadProcess, track, nil})
 	}
 }
 
 // Close ends the trace. It does not close the writer.
 func (t *ChromeTrace) Close(result heapsim.Result) error {
 	t.flushSlice()
-	t.endPhases(time.Duration(result.ElapsedNs))
+	t.stats.EndPhases(time.Duration(result.ElapsedNs))
 	_, _ = t.out.WriteString("\n]}\n")
-	return cmp.Or(t.err, t.out.Flush())
+	flushErr := t.out.Flush()
+	return cmp.Or(t.err, flushErr)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// closeupsPerKind of pause are kept, until they hold closeupBudget objects and references.
+	// So many pauses of each kind are kept, until together they hold closeupBudget objects and references.
 	closeupsPerKind = 2
 	closeupBudget   = 400_000
 	// closeupTries bounds the pauses that are followed only to turn out of a kind already seen.
@@ -28,8 +28,8 @@ type closeup struct {
 	// Steps are triples: a heap.StepKind, the object, and the address that it moved to or 0.
 	Steps []uint64 `json:"steps"`
 
-	weight int
-	at     map[heap.Address]int
+	weight   int                  // objects and references
+	objectAt map[heap.Address]int // follows the moves
 }
 
 // closeups follows each object through the first few pauses of each kind, in a small heap.
@@ -43,9 +43,10 @@ type closeups struct {
 	tooLarge     bool
 }
 
-func watchObjects(v *vm.VM, effort Effort, ended func() int) *closeups {
+func watchObjects(v *vm.VM, effort Effort, pausesEnded func() int) *closeups {
 	c := &closeups{vm: v, smallHeap: effort.smallHeap, kept: []*closeup{}, ofKind: map[stats.Kind]int{}}
-	subscribeFirst(v.Hooks, func(hooks.Event) { c.begin(ended() + 1) }, hooks.IDGCIncrementStart, hooks.IDMetronomeIncrementStart)
+	subscribeFirst(v.Hooks, func(hooks.Event) { c.begin(pausesEnded() + 1) },
+		hooks.IDGCIncrementStart, hooks.IDMetronomeIncrementStart)
 	return c
 }
 
@@ -56,7 +57,8 @@ func (c *closeups) begin(pause int) {
 	c.tries++
 	var used uint64
 	for stretch := range c.vm.Heap.Occupied() {
-		if used += stretch.Size(); used > c.smallHeap {
+		used += stretch.Size()
+		if used > c.smallHeap {
 			c.tooLarge = true
 			return
 		}
@@ -67,7 +69,8 @@ func (c *closeups) begin(pause int) {
 
 func describe(v *vm.VM, pause int) *closeup {
 	h := v.Heap
-	u := &closeup{Pause: pause, Roots: []int{}, Marked: []int{}, Steps: []uint64{}, at: map[heap.Address]int{}}
+	view := &closeup{Pause: pause, Roots: []int{}, Marked: []int{}, Steps: []uint64{}}
+	view.objectAt = map[heap.Address]int{}
 	var objects []heap.Ref
 	numbers := map[heap.Ref]int{}
 	for o := range h.Objects(heap.Everything()) {
@@ -75,18 +78,20 @@ func describe(v *vm.VM, pause int) *closeup {
 			continue
 		}
 		if h.Is(o, markBits) {
-			u.Marked = append(u.Marked, len(objects))
+			view.Marked = append(view.Marked, len(objects))
 		}
-		numbers[o], u.at[h.Address(o)] = len(objects), len(objects)
+		numbers[o] = len(objects)
+		view.objectAt[h.Address(o)] = len(objects)
 		objects = append(objects, o)
-		u.Addresses, u.Sizes = append(u.Addresses, h.Address(o)), append(u.Sizes, h.Footprint(o))
+		view.Addresses = append(view.Addresses, h.Address(o))
+		view.Sizes = append(view.Sizes, h.Footprint(o))
 	}
 	// A dead object may point at memory that was freed, so each target is looked up first.
 	unfreed, _ := h.Census()
-	collect := func(list []int, o heap.Ref) []int {
+	appendNumber := func(list []int, o heap.Ref) []int {
 		if unfreed != nil && unfreed.Has(o) {
 			if n, known := numbers[h.Resolve(o)]; known {
-				u.weight++
+				view.weight++
 				return append(list, n)
 			}
 		}
@@ -95,49 +100,51 @@ func describe(v *vm.VM, pause int) *closeup {
 	for _, o := range objects {
 		targets := []int{}
 		for _, target := range h.Slots(o) {
-			targets = collect(targets, target)
+			targets = appendNumber(targets, target)
 		}
-		u.Targets = append(u.Targets, targets)
+		view.Targets = append(view.Targets, targets)
 	}
 	v.NewTrace(vm.Trace{}).Roots(func(o heap.Ref) heap.Ref {
-		u.Roots = collect(u.Roots, o)
+		view.Roots = appendNumber(view.Roots, o)
 		return o
 	})
-	u.weight += len(objects)
-	return u
+	view.weight += len(objects)
+	return view
 }
 
-func (u *closeup) add(step heap.Step) {
-	object, known := u.at[step.Address]
+func (view *closeup) add(step heap.Step) {
+	object, known := view.objectAt[step.Address]
 	if !known {
 		return
 	}
 	if step.Kind == heap.StepMoved || step.Kind == heap.StepFreed {
-		delete(u.at, step.Address)
+		delete(view.objectAt, step.Address)
 	}
 	if step.Kind == heap.StepMoved {
-		u.at[step.To] = object
+		view.objectAt[step.To] = object
 	}
-	u.Steps = append(u.Steps, uint64(step.Kind), uint64(object), step.To)
+	view.Steps = append(view.Steps, uint64(step.Kind), uint64(object), step.To)
 }
 
 func (c *closeups) endPause(kind stats.Kind) {
-	u := c.open
-	if u == nil {
+	view := c.open
+	if view == nil {
 		return
 	}
 	c.vm.Heap.Watch(nil)
-	c.open, u.at = nil, nil
-	if len(u.Steps) > 0 && c.ofKind[kind] < closeupsPerKind {
+	c.open = nil
+	view.objectAt = nil
+	if len(view.Steps) > 0 && c.ofKind[kind] < closeupsPerKind {
 		c.ofKind[kind]++
-		c.spent += u.weight
-		c.kept = append(c.kept, u)
+		c.spent += view.weight
+		c.kept = append(c.kept, view)
 	}
 }
 
-func (c *closeups) finish(note func(string, ...any)) []*closeup {
+func (c *closeups) finish(note noter) []*closeup {
 	if c.tooLarge && len(c.kept) == 0 {
-		note("Single objects are shown only while they take up to %d MiB in all. To see them, try a small heap such as -Xmx2m.", c.smallHeap>>20)
+		note("Single objects are shown only while they take up to %d MiB in all. To see them, try a small heap such as -Xmx2m.",
+			c.smallHeap>>20)
 	}
 	return c.kept
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -32,7 +32,7 @@ type detail struct {
 
 	number int
 	length time.Duration
-	log    int
+	logged int // bytes
 }
 
 type event struct {
@@ -54,70 +54,81 @@ type reason struct {
 // MarshalJSON makes the sentence only for the reasons that are kept.
 func (r reason) MarshalJSON() ([]byte, error) {
 	return json.Marshal(map[string]any{
-		"topic": r.decision.Topic, "outcome": r.decision.Outcome, "sentence": r.decision.String(), "earlier": r.earlier,
+		"topic": r.decision.Topic, "outcome": r.decision.Outcome, "sentence": r.decision.String(),
+		"earlier": r.earlier,
 	})
 }
 
+// pauseOpeners begin a pause. The details hear of them before the statistics do.
+var pauseOpeners = []hooks.ID{hooks.IDExclusiveAccess, hooks.IDExclusiveAccessAcquire, hooks.IDMetronomeIncrementStart}
+
 // details keeps the story of an even sample of the pauses, and of the longest.
 type details struct {
-	vm      *vm.VM
 	open    *detail
 	even    sample[*detail]
 	longest []*detail
 }
 
-func watchDetails(sim *heapsim.Simulation) *details {
+func watchDetails(h *hooks.Hooks, log verbose.Options, pauses *stats.Stats) *details {
 	d := &details{open: &detail{}, even: newSample[*detail](evenlyKept)}
 	// The log gets hooks of its own, on which it tells its text event by event and the run's
 	// listeners hear nothing of it.
 	mirror := hooks.New()
-	options := sim.Logging.Options
-	options.Format = verbose.XML
-	verbose.AttachHook(mirror, options)
+	log.Format = verbose.XML
+	verbose.AttachHook(mirror, log)
 	var text bytes.Buffer
 	mirror.VerboseGCOutput.Subscribe(func(e *hooks.VerboseGCOutput) { text.WriteString(e.Text) })
 
-	told := slices.DeleteFunc(record.DefaultHooks(), func(id hooks.ID) bool { return id == hooks.IDVerboseGCOutput })
-	subscribeFirst(sim.Hooks, func(e hooks.Event) {
+	shown := slices.DeleteFunc(record.DefaultHooks(), func(id hooks.ID) bool { return id == hooks.IDVerboseGCOutput })
+	subscribeFirst(h, func(e hooks.Event) {
 		text.Reset()
 		mirror.Dispatch(e)
-		if id := e.ID(); id != hooks.IDHeapNew && id != hooks.IDInitialized {
-			d.addEvent(e, text.String())
+		if e.ID() != hooks.IDHeapNew && e.ID() != hooks.IDInitialized {
+			d.addEvent(e, text.String(), pauses.InPause() || slices.Contains(pauseOpeners, e.ID()))
 		}
-	}, told...)
-	sim.Observe(vm.Observer{Start: func(v *vm.VM) { d.vm = v }, Decision: d.addReason})
+	}, shown...)
 	return d
 }
 
-// hasRoom reports whether one more of something fits, and counts it as omitted if not.
-func (d *details) hasRoom(have, limit int) bool {
-	if !d.vm.Stopped() {
-		limit /= 2
+// room is the part of a limit that may be used so far. Half is kept for the pause itself.
+func room(limit int, inPause bool) int {
+	if inPause {
+		return limit
 	}
-	if have >= limit {
+	return limit / 2
+}
+
+func (d *details) addEvent(e hooks.Event, log string, inPause bool) {
+	open := d.open
+	if len(open.Events) >= room(maxEvents, inPause) || open.logged >= room(maxLog, inPause) {
+		open.Omitted++
+		return
+	}
+	open.logged += len(log)
+	open.Events = append(open.Events, event{
+		Hook: e.ID().Info().Short, Time: e.At().Time, Thread: e.At().Thread, Data: hooks.Clone(e), Log: log,
+	})
+}
+
+func (d *details) addReason(decision vm.Decision, inPause bool) {
+	if len(d.open.Reasons) >= room(maxReasons, inPause) {
 		d.open.Omitted++
+		return
 	}
-	return have < limit
+	d.open.Reasons = append(d.open.Reasons, reason{decision, !inPause})
 }
 
-func (d *details) addEvent(e hooks.Event, log string) {
-	if d.hasRoom(len(d.open.Events), maxEvents) && d.hasRoom(d.open.log, maxLog) {
-		d.open.log += len(log)
-		d.open.Events = append(d.open.Events, event{e.ID().Info().Short, e.At().Time, e.At().Thread, hooks.Clone(e), log, !d.vm.Stopped()})
-	}
-}
-
-func (d *details) addReason(decision vm.Decision) {
-	if d.hasRoom(len(d.open.Reasons), maxReasons) {
-		d.open.Reasons = append(d.open.Reasons, reason{decision, !d.vm.Stopped()})
-	}
-}
-
-func (d *details) endPause(number int, length time.Duration) {
+func (d *details) endPause(number int, p *stats.Pause) {
 	ended := d.open
-	ended.number, ended.length, d.open = number, length, &detail{}
+	d.open = &detail{}
+	ended.number = number
+	ended.length = p.Length
+	for i, e := range ended.Events {
+		ended.Events[i].Earlier = time.Duration(e.Time) < p.Start
+	}
 	d.even.add(number-1, ended)
-	if d.longest = append(d.longest, ended); len(d.longest) == 2*longestKept {
+	d.longest = append(d.longest, ended)
+	if len(d.longest) == 2*longestKept {
 		d.keepLongest()
 	}
 }

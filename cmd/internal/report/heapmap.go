@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/units"
@@ -14,6 +16,20 @@ type heapMap struct {
 	// Spaces names the spaces. The first is memory that is not committed.
 	Spaces []string `json:"spaces"`
 	Frames []frame  `json:"frames"`
+}
+
+// frame is a photo as the page gets it.
+type frame struct {
+	Time    time.Duration `json:"time"`
+	Pause   int           `json:"pause"` // its number, or 0 between pauses
+	Caption string        `json:"caption"`
+	// Used is the bytes in objects, and Live those reachable.
+	Used uint64 `json:"used"`
+	Live uint64 `json:"live"`
+	// Ages is the bytes of each age.
+	Ages []uint64 `json:"ages"`
+	// Cells has cellBytes for each cell of the map.
+	Cells []byte `json:"cells"`
 }
 
 // A frame's bytes for one cell. Used, live and marked run from 0 to 255 for the whole cell.
@@ -33,7 +49,7 @@ const (
 	collectingFlag
 )
 
-func (c *camera) finish(note func(string, ...any)) heapMap {
+func (c *camera) finish(note noter) *heapMap {
 	photos := c.photos.items()
 	if c.last != nil {
 		photos = append(photos, c.last)
@@ -44,7 +60,7 @@ func (c *camera) finish(note func(string, ...any)) heapMap {
 	if c.skipped {
 		note("To save time, the heap map skips some pauses, and shows the nearest frame before them.")
 	}
-	m := heapMap{Spaces: []string{"uncommitted"}}
+	m := &heapMap{Spaces: []string{"uncommitted"}}
 	for _, p := range photos {
 		m.CellSize = max(m.CellSize, p.cellSize)
 	}
@@ -56,30 +72,27 @@ func (c *camera) finish(note func(string, ...any)) heapMap {
 	slices.Sort(m.Addresses)
 	m.Addresses = slices.Clip(slices.Compact(m.Addresses))
 	for _, p := range photos {
-		p.Cells = m.develop(p)
+		p.Cells = m.encode(p)
 		m.Frames = append(m.Frames, p.frame)
 	}
 	return m
 }
 
-// develop sums a photo's cells into the map's, which may be larger.
-func (m *heapMap) develop(p *photo) []byte {
+// encode sums a photo's cells into the map's, which may be larger, and gives them as bytes.
+func (m *heapMap) encode(p *photo) []byte {
 	sums := make([]cell, len(m.Addresses))
 	for _, each := range p.cells {
 		i, _ := slices.BinarySearch(m.Addresses, each.address&^(m.CellSize-1))
-		sum := &sums[i]
-		if sum.space == "" {
-			sum.space = each.space
-		}
-		sum.used, sum.live, sum.marked, sum.aged = sum.used+each.used, sum.live+each.live, sum.marked+each.marked, sum.aged+each.aged
-		sum.dirty, sum.collecting = sum.dirty || each.dirty, sum.collecting || each.collecting
+		sums[i].merge(each)
 	}
 	share := func(bytes uint64) byte { return byte(min((255*bytes+m.CellSize-1)/m.CellSize, 255)) }
 	encoded := make([]byte, cellBytes*len(sums))
 	for i, sum := range sums {
 		out := encoded[cellBytes*i:]
 		out[spaceByte] = m.spaceNumber(sum.space)
-		out[usedByte], out[liveByte], out[markedByte] = share(sum.used), share(sum.live), share(sum.marked)
+		out[usedByte] = share(sum.used)
+		out[liveByte] = share(sum.live)
+		out[markedByte] = share(sum.marked)
 		out[ageByte] = byte((sum.aged + sum.used/2) / max(sum.used, 1))
 		if sum.dirty {
 			out[flagsByte] |= dirtyFlag
@@ -89,6 +102,17 @@ func (m *heapMap) develop(p *photo) []byte {
 		}
 	}
 	return encoded
+}
+
+// merge adds a neighbouring cell. The first one names the space.
+func (c *cell) merge(other cell) {
+	c.space = cmp.Or(c.space, other.space)
+	c.used += other.used
+	c.live += other.live
+	c.marked += other.marked
+	c.aged += other.aged
+	c.dirty = c.dirty || other.dirty
+	c.collecting = c.collecting || other.collecting
 }
 
 func (m *heapMap) spaceNumber(space string) byte {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"embed"
 	"encoding/base64"
@@ -10,13 +11,16 @@ import (
 	"io"
 	"io/fs"
 	"regexp"
+	"slices"
 )
 
 //go:embed web/*.html web/*.css web/*.js
 var web embed.FS
 
 // views are the scripts that every page has, each after those that it imports.
-var views = []string{"format.js", "canvas.js", "timeline.js", "heapmap.js", "objects.js", "details.js", "view.js"}
+var views = []string{
+	"format.js", "canvas.js", "timeline.js", "heapmap.js", "objects.js", "details.js", "figures.js", "view.js",
+}
 
 // importLine matches what ties the scripts together for the type checker. A page has them all in
 // one module, since a file that is opened from disk cannot import another.
@@ -25,7 +29,7 @@ var importLine = regexp.MustCompile(`(?m)^import .*\n|^export `)
 // writePage writes the page NAME.html, with NAME.js after the views.
 func writePage(w io.Writer, name string, content any) error {
 	var script []byte
-	for _, file := range append(views[:len(views):len(views)], name+".js") {
+	for _, file := range slices.Concat(views, []string{name + ".js"}) {
 		source, err := fs.ReadFile(web, "web/"+file)
 		if err != nil {
 			return err
@@ -40,7 +44,9 @@ func writePage(w io.Writer, name string, content any) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, map[string]any{"Script": template.JS(script), "Style": template.CSS(style), "Content": content})
+	return page.Execute(w, map[string]any{
+		"Script": template.JS(script), "Style": template.CSS(style), "Content": content,
+	})
 }
 
 // WriteHTML writes the report as one page that needs nothing else.
@@ -54,7 +60,7 @@ func (d *Data) WriteHTML(w io.Writer) error {
 		return err
 	}
 	return writePage(w, "report", map[string]any{
-		"Title": d.Summary.Workload + " under " + d.Summary.Collector,
+		"Title": cmp.Or(d.Summary.Workload, "A run") + " under " + cmp.Or(d.Summary.Collector, "an unknown collector"),
 		// The URL alphabet has nothing that HTML would escape.
 		"Packed": base64.RawURLEncoding.EncodeToString(packed.Bytes()),
 	})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -20,7 +21,9 @@ import (
 
 // small is a run whose objects are few enough to be shown one by one.
 func small(collector string) heapsim.Config {
-	config := heapsim.Config{Collector: collector, Workload: "mixed:live=400k,total=6m,threads=2,weak=0.01", Options: []string{"-Xmx2m"}}
+	config := heapsim.Config{
+		Collector: collector, Workload: "mixed:live=400k,total=6m,threads=2,weak=0.01", Options: []string{"-Xmx2m"},
+	}
 	if collector == "balanced" || collector == "nogc" || collector == "metronome" {
 		config.Options = []string{"-Xmx8m"}
 	}
@@ -42,9 +45,7 @@ func reportOf(t *testing.T, config heapsim.Config) *Data {
 	t.Helper()
 	var capture *Capture
 	result := run(t, config, func(sim *heapsim.Simulation) { capture = Attach(sim, Thorough) })
-	data, err := capture.Data(result)
-	require.NoError(t, err)
-	return data
+	return capture.Data(Simulated(config, result))
 }
 
 func TestWatchingChangesNothing(t *testing.T) {
@@ -126,7 +127,7 @@ func TestACloseupKeepsExactlyWhatItsRootsReach(t *testing.T) {
 
 // manyPauses has 100,000 pauses, of which number 77,778 is by far the longest.
 func manyPauses() heapsim.Config {
-	return heapsim.Config{Collector: "optthruput", Options: []string{"-Xmx1m"}, Workload: "many", Program: func(t *vm.Thread) error {
+	program := func(t *vm.Thread) error {
 		for i := range 100_000 {
 			list := t.Hold(vm.Ref{})
 			for range i%7 + map[int]int{77_777: 20_000}[i] {
@@ -136,7 +137,16 @@ func manyPauses() heapsim.Config {
 			t.Drop(list)
 		}
 		return nil
-	}}
+	}
+	return heapsim.Config{Collector: "optthruput", Options: []string{"-Xmx1m"}, Workload: "many", Program: program}
+}
+
+// A page's download must not carry fonts and PDF writers.
+func TestThePagesNeedNoPlottingLibrary(t *testing.T) {
+	deps, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".", "../playground").Output()
+	require.NoError(t, err)
+	assert.Contains(t, string(deps), "hooks/stats")
+	assert.NotContains(t, string(deps), "gonum")
 }
 
 func TestASampleStaysEvenAndBounded(t *testing.T) {
@@ -157,7 +167,8 @@ func TestTheChromeTraceHasEveryPause(t *testing.T) {
 		TraceEvents []traceEvent `json:"traceEvents"`
 	}
 	require.NoError(t, json.Unmarshal(out.Bytes(), &file))
-	tracks, busy := map[int]any{}, map[any]float64{}
+	tracks := map[int]any{}
+	busy := map[any]float64{}
 	for _, e := range file.TraceEvents {
 		if e.Name == "thread_name" {
 			tracks[e.Track] = e.Args["name"]

@@ -3,27 +3,39 @@
 interface ReportData {
   summary: Summary;
   command: string;
+  elapsed: number;
+  /** The time until the workload stopped, and the time in pauses after that. */
+  workload: { throughput: number; maxPause: number; shutdown: number };
+  warnings: string[];
   notes: string[];
   pauses: Pause[];
   threads: Lane[];
   phases: Lane[];
-  map: HeapMap;
+  /** A report that is made from events alone has no map. */
+  map: HeapMap | null;
   closeups: Closeup[];
-  charts: { title: string; caption: string; svg: string }[];
+  charts: LineChart[];
   percentiles: { kind: string; count: number; median: number; p99: number; longest: number }[];
 }
 
+/** A figure is null if the run's recording cannot tell it. */
 interface Summary {
-  collector: string;
-  workload: string;
-  outcome: string;
-  maxHeapBytes: number;
-  elapsedNs: number;
-  pausedNs: number;
-  maxPauseNs: number;
-  pauses: number;
-  allocatedBytes: number;
-  liveBytes: number;
+  outcome: string | null;
+  maxHeapBytes: number | null;
+  elapsedNs: number | null;
+  maxPauseNs: number | null;
+  pauses: number | null;
+  allocatedBytes: number | null;
+  liveBytes: number | null;
+}
+
+/** Percentages (y) against times (x), which rise. */
+interface LineChart {
+  title: string;
+  caption: string;
+  xLabel: string;
+  yLabel: string;
+  points: { x: number; y: number }[];
 }
 
 interface Pause {
@@ -89,7 +101,7 @@ interface Closeup {
 
 /** What the playground offers. */
 interface Choices {
-  collectors: { name: string; summary: string }[];
+  collectors: { name: string; summary: string; generational: boolean }[];
   workloads: {
     name: string;
     summary: string;

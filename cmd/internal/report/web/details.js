@@ -25,20 +25,39 @@ function reasonRow(reason) {
   return element("li", "", element("b", "", `${reason.topic}: `), reason.sentence, ...when);
 }
 
+/** @param {Pause} pause */
+function describePause({ start, length, cause, reason, before, after, total }) {
+  const why = reason ? `${cause} (${reason})` : cause;
+  return `At ${formatTime(start)}, for ${formatTime(length)}. Cause: ${why}. `
+    + `In use: ${formatSize(before)} before, ${formatSize(after)} after, of ${formatSize(total)}.`;
+}
+
+/**
+ * @param {Pause} pause
+ * @param {boolean} watched whether a VM was there to give its reasons
+ */
+function reasonRows({ detail }, watched) {
+  if (!detail) return [element("li", "", "The details of this pause were thinned out.")];
+  const rows = (detail.reasons ?? []).map(reasonRow);
+  if (watched && !rows.length) rows.push(element("li", "", "No heuristic had a choice to make."));
+  if (detail.omitted) rows.push(element("li", "", `${formatCount(detail.omitted)} more hooks and reasons were left out.`));
+  return rows;
+}
+
 /**
  * @param {HTMLElement} root
+ * @param {ReportData} data
  * @param {Pause | undefined} pause
  */
-export function showPause(root, pause) {
-  const detail = pause?.detail;
-  part(root, "pause-title", HTMLElement).textContent = pause ? `Pause ${formatCount(pause.number)}: ${pause.kind}` : "No pause";
-  part(root, "pause-facts", HTMLElement).textContent = pause
-    ? `At ${formatTime(pause.start)}, for ${formatTime(pause.length)}. Cause: ${pause.cause}${pause.reason ? ` (${pause.reason})` : ""}. `
-      + `In use: ${formatSize(pause.before)} before, ${formatSize(pause.after)} after, of ${formatSize(pause.total)}.`
-    : "The collector never stopped the program.";
-  const reasons = (detail?.reasons ?? []).map(reasonRow);
-  if (pause && !reasons.length) reasons.push(element("li", "", detail ? "No heuristic had a choice to make." : "The details of this pause were thinned out."));
-  if (detail?.omitted) reasons.push(element("li", "", `${formatCount(detail.omitted)} more hooks and reasons were left out.`));
-  part(root, "reasons", HTMLElement).replaceChildren(...reasons);
-  part(root, "hooks", HTMLElement).replaceChildren(...(detail?.events ?? []).map(hookRow));
+export function showPause(root, data, pause) {
+  const title = part(root, "pause-title", HTMLElement), facts = part(root, "pause-facts", HTMLElement);
+  if (!pause) {
+    title.textContent = "No pause";
+    facts.textContent = data.warnings.length ? "The recording has none." : "The collector never stopped the program.";
+    return;
+  }
+  title.textContent = `Pause ${formatCount(pause.number)}: ${pause.kind}`;
+  facts.textContent = describePause(pause);
+  part(root, "reasons", HTMLElement).replaceChildren(...reasonRows(pause, data.map !== null));
+  part(root, "hooks", HTMLElement).replaceChildren(...(pause.detail?.events ?? []).map(hookRow));
 }

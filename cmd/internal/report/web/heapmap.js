@@ -9,11 +9,15 @@ const spaceColours = {
 };
 
 /** @type {Record<string, string>} */
-const spaceNames = { allocate: "allocate space", survivor: "survivor space", loa: "large object area", small: "size classes", large: "large objects" };
+const spaceNames = {
+  allocate: "allocate space", survivor: "survivor space", loa: "large object area",
+  small: "size classes", large: "large objects",
+};
 
 // Stops of the cividis scale, which runs evenly from dark to light for any colour vision.
 const ramp = [[254, 232, 56], [188, 175, 111], [124, 123, 120], [65, 77, 107], [16, 52, 110]];
 
+// These follow heapmap.go and photo.go.
 const oldAge = 25, cellBytes = 6, dirtyFlag = 1, collectingFlag = 2;
 
 /** @param {number} share from 0 to 1 */
@@ -30,6 +34,16 @@ function ageColour(age) {
 /** @param {number} age */
 function ageName(age) {
   return age === oldAge ? "tenure" : String(age);
+}
+
+const threeShades = `linear-gradient(${hues.grey}22 33%, ${hues.grey}77 33% 66%, ${hues.grey} 66%)`;
+
+/**
+ * @param {string} space
+ * @returns {[string, string]}
+ */
+function spaceKey(space) {
+  return [spaceColours[space] ?? hues.sky, spaceNames[space] ?? space];
 }
 
 export class HeapMapView {
@@ -54,7 +68,9 @@ export class HeapMapView {
     part(root, "age-chart", HTMLElement).hidden = this.ages.length < 2;
     part(root, "map-scale", HTMLElement).textContent = `Each square is ${formatSize(map.cellSize)} of the heap, in address order.`;
     this.mode.addEventListener("change", () => this.draw());
-    this.canvas.addEventListener("mousemove", (event) => (this.canvas.title = this.describe(this.cellAt(event))));
+    this.canvas.addEventListener("mousemove", (event) => {
+      this.canvas.title = this.describe(this.cellAt(event));
+    });
     this.canvas.addEventListener("click", (event) => {
       const address = map.addresses[this.cellAt(event)];
       if (address !== undefined) zoom(address);
@@ -64,7 +80,8 @@ export class HeapMapView {
 
   /** @param {Frame} frame */
   show(frame) {
-    [this.frame, this.bytes] = [frame, atob(frame.cells)];
+    this.frame = frame;
+    this.bytes = atob(frame.cells);
     this.draw();
   }
 
@@ -75,15 +92,18 @@ export class HeapMapView {
 
   /** @param {number} index */
   cell(index) {
-    const [space, used, live, marked, age, flags] = Array.from({ length: cellBytes }, (_, i) => this.bytes.charCodeAt(index * cellBytes + i));
-    return { space: space ? this.map.spaces[space] : "", used: used / 255, live: live / 255, marked: marked / 255, age, flags };
+    const bytes = Array.from({ length: cellBytes }, (_, i) => this.bytes.charCodeAt(index * cellBytes + i));
+    const [spaceNumber, used, live, marked, age, flags] = bytes;
+    const space = spaceNumber ? this.map.spaces[spaceNumber] : "";
+    return { space, used: used / 255, live: live / 255, marked: marked / 255, age, flags };
   }
 
   /** @param {number} index */
   describe(index) {
     if (index >= this.map.addresses.length) return "";
     const c = this.cell(index), where = formatAddress(this.map.addresses[index]);
-    return c.space ? `${where}, ${c.space}: ${Math.round(100 * c.used)}% used, ${Math.round(100 * c.live)}% live` : `${where}, not committed`;
+    if (!c.space) return `${where}, not committed`;
+    return `${where}, ${c.space}: ${Math.round(100 * c.used)}% used, ${Math.round(100 * c.live)}% live`;
   }
 
   draw() {
@@ -102,7 +122,9 @@ export class HeapMapView {
       }
       spaces.add(c.space);
       flags |= c.flags;
-      for (const [colour, opacity, share] of this.layers(c)) paint(pen, colour, opacity, x, y + size * (1 - share), size, size * share);
+      for (const [colour, opacity, share] of this.layers(c)) {
+        paint(pen, colour, opacity, x, y + size * (1 - share), size, size * share);
+      }
       if (c.flags & collectingFlag) outline(pen, ink, 1, x + 0.5, y + 0.5, size - 1, size - 1);
       if (c.flags & dirtyFlag) paint(pen, ink, 1, x + size * 0.35, y + size * 0.35, size * 0.3, size * 0.3);
     }
@@ -143,8 +165,8 @@ export class HeapMapView {
         return [[hues.blue, "marked"], [hues.orange, "live, not marked"], [`${hues.grey}88`, "dead, not marked"]];
       default:
         return [
-          ...spaces.sort().map((space) => /** @type {[string, string]} */ ([spaceColours[space] ?? hues.sky, spaceNames[space] ?? space])),
-          [`linear-gradient(${hues.grey}22 33%, ${hues.grey}77 33% 66%, ${hues.grey} 66%)`, "solid is live, pale is dead, palest is free"],
+          ...spaces.sort().map(spaceKey),
+          [threeShades, "solid is live, pale is dead, palest is free"],
         ];
     }
   }
@@ -159,7 +181,8 @@ export class HeapMapView {
       const bar = (bytes[age] / most) * (base - 18), middle = (i + 0.5) * step;
       paint(pen, ageColour(age), 1, i * step + 1, base - bar, step - 2, bar);
       outline(pen, faint, 0.5, i * step + 1, base - bar, step - 2, bar);
-      if (step > 18 || i % 3 === 0) label(pen, step < 36 && age === oldAge ? "T" : ageName(age), faint, "center", middle, base + 11);
+      const name = step < 36 && age === oldAge ? "T" : ageName(age);
+      if (step > 18 || i % 3 === 0) label(pen, name, faint, "center", middle, base + 11);
       if (bytes[age] === most || (step > 50 && bytes[age])) {
         label(pen, formatSize(bytes[age]), ink, "center", Math.max(26, Math.min(middle, width - 26)), base - bar - 9);
       }
@@ -175,6 +198,7 @@ function marksKey(flags) {
   /** @type {[string, string][]} */
   const key = [];
   if (flags & dirtyFlag) key.push(["radial-gradient(var(--ink) 30%, var(--rule) 35%)", "has a dirty card"]);
-  if (flags & collectingFlag) key.push(["linear-gradient(var(--paper) 0 0) center / 70% 70% no-repeat, var(--ink)", "being collected"]);
+  const outlined = "linear-gradient(var(--paper) 0 0) center / 70% 70% no-repeat, var(--ink)";
+  if (flags & collectingFlag) key.push([outlined, "being collected"]);
   return key;
 }

@@ -6,7 +6,15 @@ import { freshPen, hues, keepDrawn, label, outline, paint, Player } from "./canv
 const marked = 0, scanned = 1, moved = 2;
 const white = 0, grey = 1, black = 2, gone = 3;
 
-const rows = 8, rowPitch = 38, boxHeight = 20, addressWidth = 88;
+/** What each kind of step does to its object, by heap.StepKind. */
+const stepStories = [
+  "is reached and marked, and waits to be scanned", "is scanned: all that it points at has been reached",
+  "is moved here", "was not reached, and is freed",
+];
+
+const whiteFill = "#fff", blackFill = "#111";
+
+const rows = 8, rowPitch = 38, boxHeight = 20, addressWidth = 88, mostArrows = 400;
 
 export class ObjectsView {
   /**
@@ -47,8 +55,9 @@ export class ObjectsView {
       }
     });
     fillLegend(part(root, "object-legend", HTMLElement), [
-      ["#fff", "white: not reached"], [hues.grey, "grey: reached, not scanned"], ["#111", "black: scanned"],
-      [hues.green, "bar above: a root holds it"], [`${hues.orange}55`, "its place before it moved"], [hues.vermilion, "this step, and its references"],
+      [whiteFill, "white: not reached"], [hues.grey, "grey: reached, not scanned"], [blackFill, "black: scanned"],
+      [hues.green, "bar above: a root holds it"], [`${hues.orange}55`, "its place before it moved"],
+      [hues.vermilion, "this step, and its references"],
     ]);
     keepDrawn(this.canvas, () => this.draw(), removed);
     this.open(0);
@@ -56,7 +65,8 @@ export class ObjectsView {
 
   /** @param {number} index */
   open(index) {
-    this.closeup = this.closeups[(this.chooser.selectedIndex = index)];
+    this.chooser.selectedIndex = index;
+    this.closeup = this.closeups[index];
     const sizes = [...this.closeup.sizes].sort((a, b) => a - b);
     const perRow = Math.max((this.canvas.clientWidth - addressWidth) / 44, 4);
     this.rowBytes = 2 ** Math.floor(Math.log2(sizes[sizes.length >> 1] * perRow));
@@ -80,35 +90,48 @@ export class ObjectsView {
   /** Works out every object's place and colour after the steps so far. */
   replay() {
     const { steps, addresses, sizes, pause } = this.closeup, done = this.player.position;
-    [this.addresses, this.colours, this.origins] = [[...addresses], new Uint8Array(addresses.length), new Map()];
+    this.addresses = [...addresses];
+    this.colours = new Uint8Array(addresses.length);
+    this.origins = new Map();
     for (const object of this.closeup.marked) this.colours[object] = black;
-    let told = "";
-    for (let i = 0; i < 3 * done; i += 3) {
-      const kind = steps[i], object = steps[i + 1];
-      if (kind === moved) {
-        this.origins.set(object, this.addresses[object]);
-        this.addresses[object] = steps[i + 2];
-        this.colours[object] ||= grey;
-        told = "is moved here";
-      } else if (kind === marked) [this.colours[object], told] = [grey, "is reached and marked, and waits to be scanned"];
-      else if (kind === scanned) [this.colours[object], told] = [black, "is scanned: all that it points at has been reached"];
-      else [this.colours[object], told] = [gone, "was not reached, and is freed"];
+    for (let i = 0; i < 3 * done; i += 3) this.apply(steps[i], steps[i + 1], steps[i + 2]);
+
+    const latest = 3 * Math.max(done - 1, 0), kind = steps[latest];
+    this.current = steps[latest + 1];
+    const address = this.addresses[this.current];
+    if (done) {
+      const from = kind === moved ? ` from ${formatAddress(this.origins.get(this.current) ?? 0)}` : "";
+      this.story.textContent = `Step ${formatCount(done)} of ${formatCount(steps.length / 3)}: `
+        + `the object at ${formatAddress(address)} (${formatSize(sizes[this.current])}) ${stepStories[kind]}${from}.`;
+    } else {
+      this.story.textContent = `Pause ${pause} begins with ${formatCount(addresses.length)} objects `
+        + `and ${formatCount(this.closeup.roots.length)} roots.`;
     }
-    this.current = steps[3 * Math.max(done - 1, 0) + 1];
-    const address = this.addresses[this.current], origin = this.origins.get(this.current);
-    this.story.textContent = done
-      ? `Step ${formatCount(done)} of ${formatCount(steps.length / 3)}: the object at ${formatAddress(address)} (${formatSize(sizes[this.current])}) ${told}`
-        + (steps[3 * done - 3] === moved && origin !== undefined ? ` from ${formatAddress(origin)}.` : ".")
-      : `Pause ${pause} begins with ${formatCount(addresses.length)} objects and ${formatCount(this.closeup.roots.length)} roots.`;
     if (address < this.start || address >= this.start + rows * this.rowBytes) this.look(address);
     else this.draw();
+  }
+
+  /**
+   * @param {number} kind
+   * @param {number} object
+   * @param {number} to the address that it moved to
+   */
+  apply(kind, object, to) {
+    if (kind === moved) {
+      this.origins.set(object, this.addresses[object]);
+      this.addresses[object] = to;
+      this.colours[object] ||= grey;
+    } else {
+      this.colours[object] = kind === marked ? grey : kind === scanned ? black : gone;
+    }
   }
 
   /** @param {number} object */
   inspect(object) {
     const targets = this.closeup.targets[object].map((target) => formatAddress(this.addresses[target]));
     const listed = targets.slice(0, 4).join(", ") + (targets.length > 4 ? ` and ${targets.length - 4} more` : "");
-    this.story.textContent = `The object at ${formatAddress(this.addresses[object])} (${formatSize(this.closeup.sizes[object])}) points at ${listed || "nothing"}.`;
+    this.story.textContent = `The object at ${formatAddress(this.addresses[object])} `
+      + `(${formatSize(this.closeup.sizes[object])}) points at ${listed || "nothing"}.`;
     this.current = object;
     this.draw();
   }
@@ -129,7 +152,8 @@ export class ObjectsView {
     const end = Math.min(address + size - this.start, rows * this.rowBytes);
     for (let at = Math.max(address - this.start, 0); at < end;) {
       const row = Math.floor(at / this.rowBytes), upTo = Math.min(end, (row + 1) * this.rowBytes);
-      boxes.push(new DOMRect(addressWidth + (at % this.rowBytes) * scale, 14 + row * rowPitch, Math.max((upTo - at) * scale - 2, 0.5), boxHeight));
+      const x = addressWidth + (at % this.rowBytes) * scale;
+      boxes.push(new DOMRect(x, 14 + row * rowPitch, Math.max((upTo - at) * scale - 2, 0.5), boxHeight));
       at = upTo;
     }
     return boxes;
@@ -137,8 +161,10 @@ export class ObjectsView {
 
   draw() {
     const { pen, faint } = freshPen(this.canvas, rows * rowPitch + 6);
-    const { sizes, targets, roots } = this.closeup, held = new Set(roots);
-    for (let row = 0; row < rows; row++) label(pen, formatAddress(this.start + row * this.rowBytes), faint, "left", 0, 14 + row * rowPitch + boxHeight / 2);
+    const { sizes, roots } = this.closeup, held = new Set(roots);
+    for (let row = 0; row < rows; row++) {
+      label(pen, formatAddress(this.start + row * this.rowBytes), faint, "left", 0, 14 + row * rowPitch + boxHeight / 2);
+    }
     for (const [object, origin] of this.origins) {
       for (const box of this.place(origin, sizes[object])) paint(pen, hues.orange, 0.33, box.x, box.y, box.width, box.height);
     }
@@ -148,17 +174,28 @@ export class ObjectsView {
       if (colour === gone && object !== this.current) return;
       for (const box of this.place(address, sizes[object])) {
         if (!this.boxes.has(object)) this.boxes.set(object, box);
-        if (colour !== gone) paint(pen, colour === white ? "#fff" : colour === grey ? hues.grey : "#111", 1, box.x, box.y, box.width, box.height);
-        outline(pen, object === this.current ? hues.vermilion : faint, object === this.current ? 3 : 1, box.x, box.y, box.width, box.height);
+        const fill = colour === white ? whiteFill : colour === grey ? hues.grey : blackFill;
+        if (colour !== gone) paint(pen, fill, 1, box.x, box.y, box.width, box.height);
+        const current = object === this.current;
+        outline(pen, current ? hues.vermilion : faint, current ? 3 : 1, box.x, box.y, box.width, box.height);
         if (held.has(object)) paint(pen, hues.green, 1, box.x, box.y - 6, box.width, 4);
       }
     });
-    const mostArrows = 400;
-    for (const object of [...(this.boxes.size <= mostArrows ? this.boxes.keys() : []), -1]) {
-      const from = object < 0 ? this.current : object;
-      [pen.strokeStyle, pen.fillStyle, pen.lineWidth] = object < 0 ? [hues.vermilion, hues.vermilion, 2] : [hues.sky, hues.sky, 1];
-      for (const target of targets[from].slice(0, mostArrows)) this.arrow(pen, from, target, object < 0);
-    }
+    if (this.boxes.size <= mostArrows) for (const object of this.boxes.keys()) this.arrows(pen, object, false);
+    this.arrows(pen, this.current, true);
+  }
+
+  /**
+   * Draws an object's references.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} object
+   * @param {boolean} highlighted
+   */
+  arrows(pen, object, highlighted) {
+    pen.strokeStyle = highlighted ? hues.vermilion : hues.sky;
+    pen.fillStyle = pen.strokeStyle;
+    pen.lineWidth = highlighted ? 2 : 1;
+    for (const target of this.closeup.targets[object].slice(0, mostArrows)) this.arrow(pen, object, target, highlighted);
   }
 
   /**

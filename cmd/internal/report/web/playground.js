@@ -11,20 +11,26 @@ const compare = part(document, "compare", HTMLInputElement);
  * Sizes in steps of a half and a third, spelled as on the command line.
  * @param {number} fromKiB
  * @param {number} toKiB
+ * @param {string} suffix of each label
  * @returns {[string, string][]}
  */
-function sizeStops(fromKiB, toKiB) {
+function sizeStops(fromKiB, toKiB, suffix = "") {
   const stops = [];
   for (let k = fromKiB; k <= toKiB; k *= 2) stops.push(k, 1.5 * k);
-  return stops.slice(0, -1).map((k) => [k % 1024 ? `${k}k` : `${k / 1024}m`, formatSize(1024 * k)]);
+  return stops.slice(0, -1).map((k) => [k % 1024 ? `${k}k` : `${k / 1024}m`, formatSize(1024 * k) + suffix]);
 }
 
-/** Each slider's stops, as a value and its label. The empty value leaves the default. @type {Record<string, [string, string][]>} */
+const restTime = 60; // milliseconds for which a slider must rest before its run starts
+
+/**
+ * Each slider's stops, as a value and its label. The empty value leaves the default.
+ * @type {Record<string, [string, string][]>}
+ */
 const sliders = {
   heap: [["", "as suggested"], ...sizeStops(1 << 10, 1 << 20)],
   nursery: [["", "default"], ...sizeStops(512, 1 << 19)],
   live: [["", "default"], ...sizeStops(128, 1 << 18)],
-  rate: [["", "default"], ...sizeStops(1 << 14, 1 << 22).map(([value, name]) => /** @type {[string, string]} */ ([value, `${name}/s`]))],
+  rate: [["", "default"], ...sizeStops(1 << 14, 1 << 22, "/s")],
   time: [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000].map((ms) => [`${ms}ms`, formatTime(1e6 * ms)]),
 };
 
@@ -76,20 +82,24 @@ class Side {
       this.select(name).value ||= defaults[name];
     }
     for (const [name, stops] of Object.entries(sliders)) {
-      this.slider(name).valueAsNumber = Math.max(stops.findIndex(([value]) => value === (read(name) ?? defaults[name])), 0);
+      const wanted = read(name) ?? defaults[name];
+      this.slider(name).valueAsNumber = Math.max(stops.findIndex(([value]) => value === wanted), 0);
     }
     this.rerun();
   }
 
   labelControls() {
-    const workload = choices.workloads[this.select("workload").selectedIndex], collector = choices.collectors[this.select("collector").selectedIndex];
-    part(this.root, "about", HTMLElement).textContent = `${workload.name}: ${workload.summary}. ${collector.name}: ${collector.summary}.`;
+    const workload = choices.workloads[this.select("workload").selectedIndex];
+    const collector = choices.collectors[this.select("collector").selectedIndex];
+    const about = [workload, collector].map(({ name, summary }) => `${name}: ${summary}.`);
+    part(this.root, "about", HTMLElement).textContent = about.join(" ");
     /** @type {Record<string, boolean>} */
-    const idle = { live: !workload.liveKey, rate: !workload.rateKey, nursery: !["gencon", "balanced"].includes(collector.name) };
+    const idle = { live: !workload.liveKey, rate: !workload.rateKey, nursery: !collector.generational };
     for (const [name, stops] of Object.entries(sliders)) {
       const slider = this.slider(name), text = idle[name] ? "n/a" : stops[slider.valueAsNumber][1];
       slider.disabled = idle[name] ?? false;
-      slider.ariaValueText = part(this.root, `${name}-value`, HTMLElement).textContent = text;
+      slider.ariaValueText = text;
+      part(this.root, `${name}-value`, HTMLElement).textContent = text;
     }
   }
 
@@ -98,7 +108,8 @@ class Side {
     this.labelControls();
     this.cancel();
     this.root.ariaBusy = "true";
-    this.timer = setTimeout(() => this.fetchRun((this.request = new AbortController()).signal), 60);
+    this.request = new AbortController();
+    this.timer = setTimeout(() => this.fetchRun(this.request.signal), restTime);
   }
 
   cancel() {
@@ -115,8 +126,9 @@ class Side {
     const run = part(this.root, "run", HTMLElement), colour = run.querySelector("select.map-mode");
     this.view.abort();
     this.view = new AbortController();
+    const kept = new URLSearchParams(colour instanceof HTMLSelectElement ? { colour: colour.value } : {});
     if ("refused" in answer) run.replaceChildren(element("p", "alert", answer.refused));
-    else showRun(run, answer, this.view.signal, new URLSearchParams(colour instanceof HTMLSelectElement ? { colour: colour.value } : {}));
+    else showRun(run, answer, this.view.signal, kept);
     this.root.ariaBusy = "false";
   }
 }

@@ -4,7 +4,8 @@ import { freshPen, hues, keepDrawn, label, paint } from "./canvas.js";
 
 /** @type {Record<string, string>} */
 const pauseColours = {
-  scavenge: hues.orange, partial: hues.orange, quantum: hues.sky, global: hues.vermilion, synchronous: hues.vermilion,
+  scavenge: hues.orange, partial: hues.orange, quantum: hues.sky,
+  global: hues.vermilion, synchronous: hues.vermilion,
   "mark increment": hues.green, "concurrent start": hues.green, "concurrent final": hues.purple,
 };
 
@@ -24,6 +25,46 @@ function roundValues(low, high, about) {
   return values;
 }
 
+/** @typedef {[time: number, bytes: number][]} Line */
+
+/**
+ * The bytes in use at each pause's start and end, and at the run's end if the heap was seen then.
+ * @param {ReportData} data
+ */
+function usedLine({ pauses, map, elapsed }) {
+  /** @type {Line} */
+  const line = [[0, 0]];
+  for (const p of pauses) line.push([p.start, p.before], [p.start + p.length, p.after]);
+  if (map) line.push([elapsed, map.frames.at(-1)?.used ?? 0]);
+  return line;
+}
+
+/**
+ * The heap's size, which steps at pauses.
+ * @param {ReportData} data
+ */
+function sizeLine({ pauses, map, elapsed, summary }) {
+  let size = pauses[0]?.total ?? (map ? map.cellSize * map.addresses.length : summary.maxHeapBytes ?? 0);
+  /** @type {Line} */
+  const line = [[0, size]];
+  for (const p of pauses) {
+    if (p.total !== size) line.push([p.start, size], [p.start, p.total]);
+    size = p.total;
+  }
+  line.push([elapsed, size]);
+  return line;
+}
+
+/** @param {ReportData} data */
+function timelineKey({ map, percentiles }) {
+  /** @type {[string, string][]} */
+  const key = [[`${hues.blue}55`, "in use"]];
+  if (map) key.push([hues.blue, "truly live"]);
+  key.push(["linear-gradient(transparent 40%, var(--ink) 40% 60%, transparent 60%)", "heap size"]);
+  for (const { kind } of percentiles) key.push([pauseColours[kind] ?? hues.grey, kind]);
+  return key;
+}
+
 export class Timeline {
   /**
    * @param {HTMLElement} root
@@ -34,34 +75,20 @@ export class Timeline {
   constructor(root, data, choosePause, gone) {
     this.data = data;
     this.canvas = part(root, "timeline", HTMLCanvasElement);
-    this.elapsed = Math.max(data.summary.elapsedNs, 1);
+    this.elapsed = Math.max(data.elapsed, 1);
+    this.maxPause = Math.max(0, ...data.percentiles.map((p) => p.longest));
     this.from = 0;
     this.to = this.elapsed;
     this.now = 0;
     /** @type {Pause | undefined} */
     this.pause = undefined;
     this.left = 0;
-    const { frames, cellSize, addresses } = data.map;
-    /** @type {[number, number][]} */
-    this.used = data.pauses.flatMap((p) => /** @type {[number, number][]} */ ([[p.start, p.before], [p.start + p.length, p.after]]));
-    this.used.unshift([0, 0]);
-    this.used.push([this.elapsed, frames.at(-1)?.used ?? 0]);
-    /** @type {[number, number][]} */
-    this.live = frames.map((f) => [f.time, f.live]);
-    const size = data.pauses[0]?.total ?? cellSize * addresses.length;
-    /** @type {[number, number][]} */
-    this.size = [[0, size]];
-    for (const p of data.pauses) {
-      const before = this.size[this.size.length - 1][1];
-      if (p.total !== before) this.size.push([p.start, before], [p.start, p.total]);
-    }
-    this.size.push([this.elapsed, this.size[this.size.length - 1][1]]);
+    this.used = usedLine(data);
+    this.size = sizeLine(data);
+    /** @type {Line} */
+    this.live = (data.map?.frames ?? []).map((f) => [f.time, f.live]);
 
-    fillLegend(part(root, "timeline-legend", HTMLElement), [
-      [`${hues.blue}55`, "in use"], [hues.blue, "truly live"],
-      ["linear-gradient(transparent 40%, var(--ink) 40% 60%, transparent 60%)", "heap size"],
-      ...data.percentiles.map((p) => /** @type {[string, string]} */ ([pauseColours[p.kind] ?? hues.grey, p.kind])),
-    ]);
+    fillLegend(part(root, "timeline-legend", HTMLElement), timelineKey(data));
     this.canvas.addEventListener("click", (event) => {
       if (data.pauses.length) choosePause(this.pauseNear(event.offsetX));
     });
@@ -77,7 +104,8 @@ export class Timeline {
    * @param {Pause | undefined} pause
    */
   show(now, pause) {
-    [this.now, this.pause] = [now, pause];
+    this.now = now;
+    this.pause = pause;
     if (now < this.from || now > this.to) this.frame(this.to - this.from);
     else this.draw();
   }
@@ -121,7 +149,9 @@ export class Timeline {
       paint(pen, rule, 1, this.x(time), 0, 1, bottom);
       label(pen, formatTime(time), faint, this.x(time) > width - 30 ? "right" : "center", this.x(time), bottom + 11);
     }
-    for (const bytes of [0, most / 2, most]) label(pen, formatSize(bytes), faint, "right", this.left - 8, y(bytes) - (bytes ? 0 : 5));
+    for (const bytes of [0, most / 2, most]) {
+      label(pen, formatSize(bytes), faint, "right", this.left - 8, y(bytes) - (bytes ? 0 : 5));
+    }
     label(pen, "pauses", ink, "right", this.left - 8, plotHeight + 8 + pausesHeight / 2);
     rows.forEach((row, i) => {
       let name = [...row.name];
@@ -133,7 +163,8 @@ export class Timeline {
     pen.rect(this.left - 1, 0, this.plotWidth + 4, bottom);
     pen.clip();
     for (const [line, colour] of /** @type {const} */ ([[this.used, `${hues.blue}55`], [this.live, hues.blue]])) {
-      if (!this.trace(pen, line, y)) continue;
+      if (!line.length) continue;
+      this.trace(pen, line, y);
       pen.lineTo(this.x(Math.min(line[line.length - 1][0], this.to)), y(0));
       pen.lineTo(this.x(Math.max(line[0][0], this.from)), y(0));
       pen.fillStyle = colour;
@@ -158,16 +189,15 @@ export class Timeline {
   }
 
   /**
-   * Makes a path of the visible part of a line, and says whether there is any.
+   * Makes a path of the visible part of a line.
    * @param {CanvasRenderingContext2D} pen
-   * @param {[number, number][]} line
+   * @param {Line} line
    * @param {(bytes: number) => number} y
    */
   trace(pen, line, y) {
     const [first, last] = [this.from, this.to].map((time) => lastAtMost(line, (point) => point[0], time));
     pen.beginPath();
     for (const [time, bytes] of line.slice(this.from ? first : 0, last + 2)) pen.lineTo(this.x(time), y(bytes));
-    return line.length > 0;
   }
 
   /**
@@ -177,7 +207,7 @@ export class Timeline {
    */
   drawPauses(pen, base) {
     for (const p of this.data.pauses) {
-      const height = 4 + (p.length / Math.max(this.data.summary.maxPauseNs, 1)) * (pausesHeight - 4);
+      const height = 4 + (p.length / Math.max(this.maxPause, 1)) * (pausesHeight - 4);
       this.bar(pen, pauseColours[p.kind] ?? hues.grey, 1, p.start, p.start + p.length, base - height, height);
     }
   }
@@ -192,6 +222,7 @@ export class Timeline {
    * @param {number} height
    */
   bar(pen, colour, opacity, start, end, top, height) {
-    if (end >= this.from && start <= this.to) paint(pen, colour, opacity, this.x(start), top, Math.max(this.x(end) - this.x(start), 1.5), height);
+    if (end < this.from || start > this.to) return;
+    paint(pen, colour, opacity, this.x(start), top, Math.max(this.x(end) - this.x(start), 1.5), height);
   }
 }

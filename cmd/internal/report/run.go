@@ -1,0 +1,55 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/heapsim/heapsim"
+)
+
+// Run describes the run that a report is about. Each source of events has a function that makes one.
+type Run struct {
+	Summary Summary
+	// Command is the command line that makes the run, or "" if that is not known.
+	Command string
+	// WorkloadEnd is when the workload stopped, or the end of the run if that is not known.
+	WorkloadEnd time.Duration
+	// Warnings say why the figures may not be those of the whole run.
+	Warnings []string
+}
+
+// Simulated describes a live run.
+func Simulated(config heapsim.Config, result heapsim.Result) Run {
+	return Run{Summary: Summary{Summary: result.Summary}, Command: config.CommandLine(), WorkloadEnd: result.WorkloadEnd}
+}
+
+// Summary is a summary whose source may not tell every figure.
+type Summary struct {
+	heapsim.Summary
+	// Unknown names those figures, as JSON does.
+	Unknown []string
+}
+
+// MarshalJSON writes what a live run prints, with null for each unknown figure.
+func (s Summary) MarshalJSON() ([]byte, error) {
+	var out bytes.Buffer
+	values := json.NewEncoder(&out)
+	values.SetEscapeHTML(false)
+	separator := "{"
+	for field, value := range reflect.ValueOf(s.Summary).Fields() {
+		name := field.Tag.Get("json")
+		fmt.Fprintf(&out, "%s%q:", separator, name)
+		separator = ","
+		if slices.Contains(s.Unknown, name) {
+			out.WriteString("null")
+		} else if err := values.Encode(value.Interface()); err != nil {
+			return nil, err
+		}
+	}
+	out.WriteString("}")
+	return out.Bytes(), nil
+}
