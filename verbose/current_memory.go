@@ -27,12 +27,13 @@ func (c *current) space(kind string, free, total uint64) {
 
 // Upstream: MM_VerboseHandlerOutputStandard::outputMemoryInfoInnerStanza.
 func (c *current) generationInfo(stats *hooks.HeapStats) {
-	if c.gencon {
+	hasNursery := c.gencon || stats.CommonData.NurseryTotalBytes > 0
+	if hasNursery {
 		c.nurseryInfo(stats)
 	}
 	c.tenureInfo(stats)
 	c.pendingFinalizers(stats.PendingFinalizers)
-	if c.gencon {
+	if hasNursery {
 		c.line(`<remembered-set count="$" />`, stats.CommonData.RememberedSetCount)
 	}
 }

@@ -152,7 +152,7 @@ func (o *old) space(tag string, free, total uint64) {
 }
 
 func (o *old) nursery(heap *hooks.CommonData) {
-	if o.gencon {
+	if o.gencon || heap.NurseryTotalBytes > 0 {
 		o.space("nursery", heap.NurseryFreeBytes, heap.NurseryTotalBytes)
 	}
 }

@@ -13,18 +13,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/heapsim/heapsim/internal/reference"
 	"github.com/heapsim/heapsim/verbose"
 )
 
-const referenceDir = "../../shared/reference"
-
 // realLogs reads the logs of real VMs that match a glob.
 func realLogs(t *testing.T, glob string) string {
-	paths, err := filepath.Glob(filepath.Join(referenceDir, glob))
+	paths, err := filepath.Glob(filepath.Join(reference.Path(t, "reference"), glob))
 	require.NoError(t, err)
-	if len(paths) == 0 {
-		t.Skip("the real logs are not in ../shared/reference")
-	}
+	require.NotEmpty(t, paths)
 	var all strings.Builder
 	for _, path := range paths {
 		text, err := os.ReadFile(path)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/reference"
 	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -102,12 +103,9 @@ var schemaGaps = []struct{ pattern, standIn string }{
 }
 
 func TestLogsAreValidButForTheSchemasKnownGaps(t *testing.T) {
-	schema := filepath.Join(referenceDir, "schema.xsd")
-	if _, err := os.Stat(schema); err != nil {
-		t.Skip("upstream's schema is not in ../shared/reference")
-	}
+	schema := reference.Path(t, "reference/schema.xsd")
 	if _, err := exec.LookPath("xmllint"); err != nil {
-		t.Skip("xmllint is not installed")
+		reference.Missing(t, "xmllint")
 	}
 	logs := map[string]string{}
 	for name, run := range everyScenario(t) {

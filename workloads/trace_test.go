@@ -13,6 +13,7 @@ import (
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/reference"
 	"github.com/heapsim/heapsim/workloads"
 )
 
@@ -28,10 +29,7 @@ func replay(t *testing.T, text string, systemGCBefore ...uint64) (outcome, error
 }
 
 func TestPublishedTracesGiveTheirLiveCounts(t *testing.T) {
-	const folder = "../../shared/reference/traces"
-	if _, err := os.Stat(folder); err != nil {
-		t.Skipf("the reference traces are not in %s", folder)
-	}
+	folder := reference.Path(t, "reference/traces")
 	for name, want := range map[string][3]uint64{
 		"cycle": {2, 0, 0}, "indirect": {3, 2, 256}, "thousand": {54, 24, 1816}, "tenthousand": {319, 124, 10064},
 	} {

@@ -94,7 +94,7 @@ func (f *flags) parse(args []string) (rest []string, err error) {
 		case hasValue:
 		case isSwitch(one):
 			value = "true"
-		case len(args) == 0 || f.isFlag(args[0]):
+		case len(args) == 0 || f.isFlag(args[0]) && !takesFlags(name, args[0]):
 			kind, _ := flag.UnquoteUsage(one)
 			return nil, usagef("-%s needs a value: -%s %s", name, name, kind)
 		default:
@@ -118,6 +118,11 @@ func splitFlag(arg string) (name, value string, hasValue bool) {
 func (f *flags) isFlag(arg string) bool {
 	name, _, _ := splitFlag(arg)
 	return f.Lookup(name) != nil
+}
+
+// takesFlags reports whether the value of this flag may be another flag, as in -vary -cpus=1,2.
+func takesFlags(name, value string) bool {
+	return (name == "vary" || name == "variant") && strings.Contains(value, "=")
 }
 
 func isSwitch(one *flag.Flag) bool {

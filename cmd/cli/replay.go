@@ -177,7 +177,12 @@ func replayLogging(header *record.Header, given []string) (heapsim.Logging, erro
 	if err != nil {
 		return place, err
 	}
-	form, err := heapsim.ParseLogging(slices.Concat(header.Options, given), start)
+	// A recording may have the options of a collector that this program lacks.
+	recorded := slices.DeleteFunc(slices.Clone(header.Options), func(option string) bool {
+		_, err := heapsim.ParseLogging([]string{option}, start)
+		return err != nil
+	})
+	form, err := heapsim.ParseLogging(slices.Concat(recorded, given), start)
 	if err != nil {
 		return form, usagef("the recording's options: %w", err)
 	}

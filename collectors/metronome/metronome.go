@@ -56,7 +56,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.heap.SetSpineSize(func(size uint64) uint64 { return arraylet.Layout(size, regionSize).Spine })
 	c.scheduler.startThreads()
 	return vm.Traits{
-		Policy: "metronome", MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: unloadThreshold,
+		Policy: name, MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: unloadThreshold,
 		OwnPauses: true, NoCheckpoint: true, NoSampling: true, NoExcessiveCheck: true,
 		Describe: c.describe, Check: c.cycle.checkReachable, Stop: c.scheduler.shutDown,
 		Allocated: func(*vm.Request) { c.scheduler.offerQuantum() },

@@ -77,10 +77,10 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 
 // fillTime is Fill for a time that is given as a count of some unit.
 func fillTime(o *option.Set, count *option.Option[int], setting *time.Duration, unit, longest time.Duration) error {
-	units := time.Duration(count.Or(o, int(*setting/unit)))
-	if units > longest/unit {
+	units := count.Or(o, int(*setting/unit))
+	if units > int(longest/unit) {
 		return fmt.Errorf("%s: metronome takes at most %d", count.Typed(o), longest/unit)
 	}
-	*setting = units * unit
+	*setting = time.Duration(units) * unit
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim/hooks/hdf"
+	"github.com/heapsim/heapsim/internal/reference"
 )
 
 const (
@@ -34,10 +35,8 @@ func javaHooks() string {
 
 func TestTheCatalogueAgreesWithUpstream(t *testing.T) {
 	for name, events := range map[string]int{"j9mm": 3, "omrmm": 16, "omrmmprivate": 85} {
-		file, err := os.Open("../../../shared/hdf/" + name + ".hdf")
-		if err != nil {
-			t.Skip("upstream's definition files are not in ../shared/hdf")
-		}
+		file, err := os.Open(reference.Path(t, "hdf/"+name+".hdf"))
+		require.NoError(t, err)
 		report, err := hdf.Check(name, file)
 		require.NoError(t, err)
 		assert.Equal(t, hdf.Report{Interface: name, Events: events}, report)

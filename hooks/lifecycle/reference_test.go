@@ -3,7 +3,6 @@ package lifecycle_test
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,15 +13,12 @@ import (
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/lifecycle"
+	"github.com/heapsim/heapsim/internal/reference"
 )
 
-const referenceDir = "../../../shared/reference/omr"
-
 func TestAcceptsRecordingsOfTheRealCollector(t *testing.T) {
-	index, err := os.ReadFile(filepath.Join(referenceDir, "scenarios.json"))
-	if err != nil {
-		t.Skipf("the recordings of the real collector are not in %s", referenceDir)
-	}
+	index, err := os.ReadFile(reference.Path(t, "reference/omr/scenarios.json"))
+	require.NoError(t, err)
 	var runs []struct {
 		Name    string
 		Options []string
@@ -44,7 +40,7 @@ func TestAcceptsRecordingsOfTheRealCollector(t *testing.T) {
 // readReference reads lines of the form "HOOK key=value…", keeping what order depends on.
 func readReference(t *testing.T, name string) []hooks.Event {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(referenceDir, name+".hooks"))
+	text, err := os.ReadFile(reference.Path(t, "reference/omr/"+name+".hooks"))
 	require.NoError(t, err)
 	var events []hooks.Event
 	for line := range strings.Lines(string(text)) {

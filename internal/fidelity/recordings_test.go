@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,14 +15,12 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/figures"
+	"github.com/heapsim/heapsim/internal/reference"
 	"github.com/heapsim/heapsim/internal/tracegen"
 	"github.com/heapsim/heapsim/verbose"
 )
 
-var (
-	differences = flag.Int("differences", 5, "how many differences of each kind a failure lists")
-	shared      = flag.String("shared", "../../../shared", "the folder that holds reference/omr and tools/gentrace.py")
-)
+var differences = flag.Int("differences", 5, "how many differences of each kind a failure lists")
 
 // recording describes one run of the real collector.
 type recording struct {
@@ -46,9 +43,6 @@ type recording struct {
 // loadRecordings skips the test where the reference material is absent.
 func loadRecordings(t *testing.T) (recordings []recording) {
 	t.Helper()
-	if _, err := os.Stat(filepath.Join(*shared, "reference", "omr")); err != nil {
-		t.Skipf("no recordings of the real collector: %v", err)
-	}
 	require.NoError(t, json.Unmarshal([]byte(read(t, "scenarios.json")), &recordings))
 	require.NotEmpty(t, recordings)
 	return recordings
@@ -56,7 +50,7 @@ func loadRecordings(t *testing.T) (recordings []recording) {
 
 func read(t *testing.T, name string) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(*shared, "reference", "omr", name))
+	text, err := os.ReadFile(reference.Path(t, "reference/omr/"+name))
 	require.NoError(t, err)
 	return string(text)
 }
@@ -64,9 +58,9 @@ func read(t *testing.T, name string) string {
 // config replays the recording's trace with its options.
 func (r recording) config(t *testing.T) heapsim.Config {
 	t.Helper()
-	trace, err := tracegen.File(t.Context(), *shared, r.Trace...)
+	trace, err := tracegen.File(t.Context(), reference.Path(t, "."), r.Trace...)
 	if errors.Is(err, tracegen.ErrUnavailable) {
-		t.Skip(err)
+		reference.Missing(t, err.Error())
 	}
 	require.NoError(t, err)
 	return heapsim.Config{Trace: trace, Options: r.Options, SystemGCBefore: r.Extra.SystemGCBefore}

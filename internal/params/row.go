@@ -28,7 +28,8 @@ type Row[C, T any] struct {
 	ChoosesProgram bool
 }
 
-func (r Row[C, T]) about() About {
+// Describe gives what a help text needs.
+func (r Row[C, T]) Describe() About {
 	_, isSwitch := any(r.Kind).(Kind[bool])
 	return About{
 		Name: r.Flag, Group: r.Group, Help: r.Help,
@@ -36,7 +37,8 @@ func (r Row[C, T]) about() About {
 	}
 }
 
-func (r Row[C, T]) overrides(option string) bool { return r.Overrides != nil && r.Overrides(option) }
+// Replaces reports whether the flag replaces this JVM option.
+func (r Row[C, T]) Replaces(option string) bool { return r.Overrides != nil && r.Overrides(option) }
 
 func (r Row[C, T]) isSet(config *C) bool {
 	if r.Given != nil && *r.Given(config) {
@@ -48,7 +50,8 @@ func (r Row[C, T]) isSet(config *C) bool {
 	return !reflect.ValueOf(r.Field(config)).Elem().IsZero()
 }
 
-func (r Row[C, T]) set(config *C, texts []string) error {
+// Set reads each text into the field.
+func (r Row[C, T]) Set(config *C, texts []string) error {
 	if r.Kind.onlyLast && len(texts) > 1 {
 		texts = texts[len(texts)-1:]
 	}
@@ -65,11 +68,12 @@ func (r Row[C, T]) set(config *C, texts []string) error {
 	return nil
 }
 
-func (r Row[C, T]) args(config *C) (args []string) {
+// Args gives the flag as a command line has it, or nothing if it is unset.
+func (r Row[C, T]) Args(config *C) (args []string) {
 	switch {
 	case r.Unprinted || !r.isSet(config):
 		return nil
-	case r.about().Switch:
+	case r.Describe().Switch:
 		return []string{"-" + r.Flag}
 	}
 	for _, text := range r.Kind.format(*r.Field(config)) {
@@ -78,7 +82,8 @@ func (r Row[C, T]) args(config *C) (args []string) {
 	return args
 }
 
-func (r Row[C, T]) inherit(config, base *C) {
+// Inherit takes the value from base, unless it is set.
+func (r Row[C, T]) Inherit(config, base *C) {
 	switch {
 	case r.Kind.join != nil:
 		*r.Field(config) = r.Kind.join(*r.Field(base), *r.Field(config))
@@ -90,14 +95,16 @@ func (r Row[C, T]) inherit(config, base *C) {
 	}
 }
 
-func (r Row[C, T]) check(config *C) error {
+// Check refuses a value that the flag would have refused.
+func (r Row[C, T]) Check(config *C) error {
 	if r.Kind.check == nil || !r.isSet(config) {
 		return nil
 	}
 	return r.Kind.check("-"+r.Flag, *r.Field(config))
 }
 
-func (r Row[C, T]) apply(config *C, machine *vm.Settings) {
+// Apply gives the value its effect on the machine.
+func (r Row[C, T]) Apply(config *C, machine *vm.Settings) {
 	if r.Machine != nil && r.isSet(config) {
 		r.Machine(machine, *r.Field(config))
 	}

@@ -21,13 +21,13 @@ type About struct {
 
 // Parameter is a [Row] of any type, for a configuration of type C.
 type Parameter[C any] interface {
-	about() About
-	overrides(option string) bool
-	set(config *C, texts []string) error
-	args(config *C) []string
-	inherit(config, base *C)
-	check(config *C) error
-	apply(config *C, machine *vm.Settings)
+	Describe() About
+	Replaces(option string) bool
+	Set(config *C, texts []string) error
+	Args(config *C) []string
+	Inherit(config, base *C)
+	Check(config *C) error
+	Apply(config *C, machine *vm.Settings)
 }
 
 // Table lists parameters in the order in which they are set and printed.
@@ -36,7 +36,7 @@ type Table[C any] []Parameter[C]
 // About describes each parameter.
 func (t Table[C]) About() (all []About) {
 	for _, p := range t {
-		all = append(all, p.about())
+		all = append(all, p.Describe())
 	}
 	return all
 }
@@ -50,13 +50,13 @@ func (t Table[C]) Set(config *C, options, args []string) ([]string, error) {
 		arg := args[0]
 		args = args[1:]
 		flag, text, hasText := strings.Cut(arg, "=")
-		at := slices.IndexFunc(t, func(p Parameter[C]) bool { return "-"+p.about().Name == flag })
+		at := slices.IndexFunc(t, func(p Parameter[C]) bool { return "-"+p.Describe().Name == flag })
 		switch {
 		case at < 0:
 			options = append(options, arg)
 			continue
 		case hasText:
-		case t[at].about().Switch:
+		case t[at].Describe().Switch:
 			text = "true"
 		case len(args) == 0:
 			return nil, fmt.Errorf("%s needs a value", flag)
@@ -65,11 +65,11 @@ func (t Table[C]) Set(config *C, options, args []string) ([]string, error) {
 			args = args[1:]
 		}
 		texts[at] = append(texts[at], text)
-		options = slices.DeleteFunc(options, t[at].overrides)
+		options = slices.DeleteFunc(options, t[at].Replaces)
 	}
 	for at, p := range t {
-		if err := p.set(config, texts[at]); err != nil {
-			return nil, fmt.Errorf("-%s: %w", p.about().Name, err)
+		if err := p.Set(config, texts[at]); err != nil {
+			return nil, fmt.Errorf("-%s: %w", p.Describe().Name, err)
 		}
 	}
 	return options, nil
@@ -78,7 +78,7 @@ func (t Table[C]) Set(config *C, options, args []string) ([]string, error) {
 // Args returns the flags that give a configuration back.
 func (t Table[C]) Args(config *C) (args []string) {
 	for _, p := range t {
-		args = append(args, p.args(config)...)
+		args = append(args, p.Args(config)...)
 	}
 	return args
 }
@@ -86,14 +86,14 @@ func (t Table[C]) Args(config *C) (args []string) {
 // Inherit takes from base what the configuration leaves unset.
 func (t Table[C]) Inherit(config, base *C) {
 	for _, p := range t {
-		p.inherit(config, base)
+		p.Inherit(config, base)
 	}
 }
 
 // Check refuses a value that is out of range.
 func (t Table[C]) Check(config *C) error {
 	for _, p := range t {
-		if err := p.check(config); err != nil {
+		if err := p.Check(config); err != nil {
 			return err
 		}
 	}
@@ -104,7 +104,7 @@ func (t Table[C]) Check(config *C) error {
 func (t Table[C]) Machine(config *C) vm.Settings {
 	machine := vm.DefaultSettings()
 	for _, p := range t {
-		p.apply(config, &machine)
+		p.Apply(config, &machine)
 	}
 	return machine
 }

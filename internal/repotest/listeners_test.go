@@ -29,7 +29,7 @@ func TestNoCollectorSubscribes(t *testing.T) {
 		}
 		files++
 		source, err := os.ReadFile(path)
-		assert.False(t, strings.Contains(string(source), ".Subscribe"), "%s subscribes to a hook: give vm.Traits a function instead", path)
+		assert.NotContains(t, string(source), ".Subscribe", "%s subscribes to a hook: give vm.Traits a function instead", path)
 		return err
 	})
 	require.NoError(t, err)
