@@ -197,8 +197,9 @@ func (t *Thread) rebudget() {
 	t.budget = t.left + t.cellLeft
 }
 
-// settle charges for what the fast path has allocated. It may be called at any time.
+// settle charges for what the fast paths have done. It may be called at any time.
 func (t *Thread) settle() {
+	t.settleChecks()
 	if t.fresh == 0 {
 		return
 	}

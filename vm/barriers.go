@@ -19,6 +19,28 @@ type Barriers struct {
 // SetBarriers replaces the barriers. Call it from Start, in a pause, or from a collector thread.
 func (v *VM) SetBarriers(b Barriers) { v.barriers = b }
 
+// barrierChecks counts a thread's loads and stores of references.
+type barrierChecks struct{ loads, stores uint64 }
+
+// settleChecks charges for the barriers' fast paths. It scales the unit and not the sum, so that the
+// total does not depend on how often it is called.
+func (t *Thread) settleChecks() {
+	if t.checks == (barrierChecks{}) {
+		return
+	}
+	v := t.vm
+	var cost Cost
+	if v.traits.ChecksStores {
+		cost += v.scaled(v.Costs.StoreCheck).Times(t.checks.stores)
+	}
+	if v.traits.ChecksLoads {
+		cost += v.scaled(v.Costs.LoadCheck).Times(t.checks.loads)
+	}
+	t.checks = barrierChecks{}
+	t.task.clock.add(cost)
+	v.cpu.assist.add(cost)
+}
+
 // loadWeak passes an object that the program got by a weak path through the barriers.
 func (v *VM) loadWeak(o heap.Ref) heap.Ref {
 	if v.barriers.Read != nil && o != heap.Null {

@@ -41,6 +41,9 @@ type Traits struct {
 	// PartialsAgeSoftReferences has every collection, and not only a global one, set the age at
 	// which soft references are cleared.
 	PartialsAgeSoftReferences bool
+	// ChecksStores and ChecksLoads say that compiled code tests each store or load of a reference for
+	// a barrier, which costs a little even when the barrier has nothing to do.
+	ChecksStores, ChecksLoads bool
 	// GCThreads, if set, overrides Settings.GCThreads.
 	GCThreads int
 	// UnloadThreshold, if set, replaces the default for Settings.Classes.Threshold.

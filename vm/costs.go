@@ -25,6 +25,9 @@ type Costs struct {
 	WriteBarrier   Cost `per:"store that leaves the barrier's fast path" basis:"estimated"`
 	ReadBarrier    Cost `per:"load that leaves the barrier's fast path" basis:"estimated"`
 
+	StoreCheck Cost `per:"store, under a collector with a write barrier" basis:"estimated"`
+	LoadCheck  Cost `per:"load, under a collector with a read barrier" basis:"estimated"`
+
 	PauseFixed       Cost `per:"pause" basis:"measured"`
 	CollectionFixed  Cost `per:"collection or increment" basis:"measured"`
 	ExclusiveRequest Cost `per:"request to collect, before other threads see it" basis:"estimated"`
@@ -37,6 +40,15 @@ type Costs struct {
 	ScavengeObject     Cost `per:"object copied" basis:"measured"`
 	ScavengeByte       Cost `per:"byte copied" basis:"measured"`
 	ScavengeRemembered Cost `per:"remembered object scanned" basis:"measured"`
+
+	CopyForwardFixed  Cost `per:"copy-forward" basis:"measured"`
+	CopyForwardObject Cost `per:"object copied forward" basis:"measured"`
+	CopyForwardByte   Cost `per:"byte copied forward" basis:"measured"`
+
+	QuantumFixed        Cost `per:"metronome quantum" basis:"measured"`
+	MetronomeCycleFixed Cost `per:"metronome cycle" basis:"measured"`
+	MetronomeMarkObject Cost `per:"object that metronome marks" basis:"measured"`
+	MetronomeSweepMiB   Cost `per:"MiB of size-class regions swept" basis:"measured"`
 
 	MarkFixed   Cost `per:"mark" basis:"measured"`
 	MarkHeapMiB Cost `per:"MiB of heap whose mark map is cleared" basis:"measured"`
@@ -80,12 +92,16 @@ func DefaultCosts() Costs {
 	const ps, ns, us = Picosecond, Nanosecond, Microsecond
 	return Costs{
 		AllocateObject: 25 * ns, AllocateByte: 32 * ps, AllocateSlow: 42 * ns,
-		WriteBarrier: 3 * ns, ReadBarrier: 10 * ns,
+		WriteBarrier: 3 * ns, ReadBarrier: 10 * ns, StoreCheck: 500 * ps, LoadCheck: 400 * ps,
 
 		PauseFixed: 1500 * ns, CollectionFixed: 24 * us, ExclusiveRequest: 1 * us,
 		SafepointReply: 2 * us, ParallelThread: 5 * us, RootSlot: 5 * ns, RootThread: 500 * ns,
 
 		ScavengeFixed: 1800 * ns, ScavengeObject: 33 * ns, ScavengeByte: 130 * ps, ScavengeRemembered: 335 * ns,
+
+		CopyForwardFixed: 1800 * ns, CopyForwardObject: 33 * ns, CopyForwardByte: 130 * ps,
+
+		QuantumFixed: 1500 * ns, MetronomeCycleFixed: 24470 * ns, MetronomeMarkObject: 20 * ns, MetronomeSweepMiB: 2430 * ns,
 
 		MarkFixed: 470 * ns, MarkHeapMiB: 630 * ns, MarkObject: 20 * ns, MarkByte: 4 * ps,
 

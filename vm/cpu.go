@@ -53,19 +53,13 @@ func (v *VM) CPUTime() CPUTime {
 	return v.cpu.read()
 }
 
-// GCThreads is how many threads share a pause's work.
-func (v *VM) GCThreads() int { return v.settings.GCThreads }
-
-// parallelism is how many GC threads can run at once.
-func (v *VM) parallelism() int { return min(v.settings.GCThreads, v.settings.CPUs) }
-
 // Work charges collector work that the running thread does alone.
 func (v *VM) Work(c Cost) { v.spend(c, c) }
 
 // ParallelWork charges a phase that the GC threads share. Chain is the part that must be done one
 // step after another, such as following the longest path of references.
 func (v *VM) ParallelWork(work, chain Cost) {
-	wake := v.Costs.ParallelThread.Times(uint64(v.GCThreads() - 1))
+	wake := v.Costs.ParallelThread.Times(uint64(v.ActiveGCThreads() - 1))
 	v.spend(v.shared(work, chain)+wake, work+wake)
 }
 

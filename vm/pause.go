@@ -20,12 +20,13 @@ type Response struct {
 
 // pause is the state of the present pause, or of the latest one.
 type pause struct {
-	stopped     bool
-	requestedAt time.Duration
-	response    Response
-	depth       int  // nested acquisitions of exclusive access
-	beaten      bool // the requester had to wait for another thread's collection
-	verified    bool // the heap has been verified in this pause
+	stopped       bool
+	requestedAt   time.Duration
+	response      Response
+	depth         int  // nested acquisitions of exclusive access
+	beaten        bool // the requester had to wait for another thread's collection
+	verified      bool // the heap has been verified in this pause
+	activeThreads int  // the GC threads in use, or 0 for all
 
 	// The time, and the reading of the paused CPU meter, at the latest StartIncrement.
 	incrementStart, incrementStartCPU time.Duration
@@ -105,6 +106,7 @@ func (v *VM) AcquireExclusive() {
 		v.traits.PauseRequested()
 	}
 	r := v.StopWorld()
+	v.chooseGCThreads()
 	v.Hooks.ExclusiveAccess.Fire(hooks.ExclusiveAccess{})
 	v.Hooks.ExclusiveAccessAcquire.Fire(hooks.ExclusiveAccessAcquire{
 		ExclusiveAccessTime: int64(r.Time), MeanIdleTime: int64(r.MeanIdle), HaltedThreads: r.Halted,
@@ -147,6 +149,7 @@ func (v *VM) EndData() hooks.EndData { return hooks.EndData{CommonData: v.collec
 // StartIncrement fires GC_INCREMENT_START, and charges an increment's fixed cost. The vm fills in
 // the common data and the pending finalizers of stats.
 func (v *VM) StartIncrement(cycle hooks.CycleType, stats hooks.HeapStats) {
+	v.chooseGCThreads()
 	v.pause.startIncrement(v.Now(), v.cpu.paused.total)
 	v.Hooks.GCIncrementStart.Fire(hooks.GCIncrementStart{
 		Stats: v.completeStats(stats), CycleType: cycle,
@@ -160,7 +163,7 @@ func (v *VM) StartIncrement(cycle hooks.CycleType, stats hooks.HeapStats) {
 func (v *VM) EndIncrement(cycle hooks.CycleType, stats hooks.HeapStats, systemTime time.Duration) {
 	busy, stalled := v.pause.incrementTimes(v.Now(), v.cpu.paused.total, v.parallelism())
 	v.Hooks.GCIncrementEnd.Fire(hooks.GCIncrementEnd{
-		Stats: v.completeStats(stats), CycleType: cycle, ActiveThreads: uint64(v.GCThreads()),
+		Stats: v.completeStats(stats), CycleType: cycle, ActiveThreads: uint64(v.ActiveGCThreads()),
 		UserTime: int64(max(busy-systemTime, 0)), SystemTime: int64(systemTime), StallTime: int64(stalled),
 	})
 }

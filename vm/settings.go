@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -20,9 +21,10 @@ type Settings struct {
 	// CPUs and PhysicalMemory describe the simulated machine.
 	CPUs           int
 	PhysicalMemory uint64
-	// GCThreads share each pause's work. Zero means one for each CPU, up to 64.
-	GCThreads int
-	Costs     Costs
+	// GCThreads share each pause's work. Zero means one for each CPU, up to 64, of which a small heap
+	// or a short scavenge uses fewer. MaxGCThreads, if not 0, is a ceiling in either case.
+	GCThreads, MaxGCThreads int
+	Costs                   Costs
 	// GCSpeed divides every collector cost.
 	GCSpeed float64
 
@@ -55,6 +57,8 @@ type Settings struct {
 	// HostMemory limits the real memory that the simulated objects may take, in bytes.
 	HostMemory uint64
 	Observer   Observer
+
+	forcedGCThreads bool // the user gave GCThreads, so all are always used
 }
 
 // TLHSettings size the thread-local heaps, in bytes. Larger ones mean fewer slow allocations, and
@@ -106,7 +110,7 @@ func (s *Settings) check() error {
 		return errors.New("the maximum heap must be above 0 and at most 1 TiB")
 	case s.CPUs < 1 || s.CPUs > MaxCPUs:
 		return fmt.Errorf("the CPUs must number 1 to %d", MaxCPUs)
-	case s.GCThreads < 0:
+	case s.GCThreads < 0 || s.MaxGCThreads < 0:
 		return errors.New("the number of GC threads is negative")
 	case !(s.GCSpeed > 0):
 		return errors.New("the GC speed must be above 0")
@@ -127,8 +131,12 @@ const mostGCThreads = 64
 //
 // Upstream: gcInitializeVerification, for the rounding of the TLH sizes.
 func (s *Settings) resolve() {
+	s.forcedGCThreads = s.GCThreads != 0
 	if s.GCThreads == 0 {
-		s.GCThreads = min(s.CPUs, mostGCThreads)
+		s.GCThreads = min(s.CPUs, cmp.Or(s.MaxGCThreads, mostGCThreads))
+	}
+	if s.MaxGCThreads != 0 {
+		s.GCThreads = min(s.GCThreads, s.MaxGCThreads)
 	}
 	if s.StopAt <= 0 {
 		s.StopAt = never

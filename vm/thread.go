@@ -27,13 +27,14 @@ type Thread struct {
 	// The fast paths read only this first group.
 	heap      *heap.Heap
 	tlh       *heap.Buffer
-	left      uint64     // bytes that may be allocated before the next safepoint
-	fresh     uint64     // objects allocated and not yet charged for
-	epoch     uint32     // a Ref with any other is stale
-	loadEpoch uint32     // epoch, or noEpoch while loads need the barrier
-	watched   heap.Flags // stores into objects with these flags leave the fast path
-	strict    bool       // every allocation makes Refs stale
-	stack     []heap.Ref // its roots
+	left      uint64        // bytes that may be allocated before the next safepoint
+	fresh     uint64        // objects allocated and not yet charged for
+	checks    barrierChecks // made and not yet charged for
+	epoch     uint32        // a Ref with any other is stale
+	loadEpoch uint32        // epoch, or noEpoch while loads need the barrier
+	watched   heap.Flags    // stores into objects with these flags leave the fast path
+	strict    bool          // every allocation makes Refs stale
+	stack     []heap.Ref    // its roots
 
 	vm   *VM
 	task *task
@@ -101,6 +102,7 @@ func (t *Thread) ref(o heap.Ref) Ref {
 // Load reads a reference slot.
 func (t *Thread) Load(object Ref, slot int) Ref {
 	h := t.heap
+	t.checks.loads++
 	if object.epoch != t.loadEpoch || uint(slot) >= uint(h.NumSlots(object.at)) || h.Is(object.at, hidden) {
 		return t.ref(t.load(t.slotOf("Load", object, slot), slot))
 	}
@@ -119,6 +121,7 @@ func (t *Thread) load(o heap.Ref, slot int) heap.Ref {
 // Store writes a reference slot.
 func (t *Thread) Store(object Ref, slot int, value Ref) {
 	h := t.heap
+	t.checks.stores++
 	if object.epoch != t.epoch || t.stale(value) ||
 		uint(slot) >= uint(h.NumSlots(object.at)) || h.Is(object.at, t.watched) {
 		t.store(t.slotOf("Store", object, slot), slot, t.valueOf("Store", value))

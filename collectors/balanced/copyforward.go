@@ -51,7 +51,7 @@ func newCopyForward(c *collector, set []*region, stats *hooks.CopyForwardStats) 
 func (f *copyForward) run() {
 	c := f.gc
 	f.stack = c.spareStack[:0]
-	c.vm.ParallelWork(c.vm.Costs.ScavengeFixed, 0)
+	f.chargeStart()
 
 	// The cards are read before anything is copied, since copies may land among their objects.
 	onCards, cardCost := c.cards.clean(forPartial, func(r *region) bool { return !r.inCollectionSet() })
@@ -238,24 +238,6 @@ func (f *copyForward) survivor(o heap.Ref) heap.Ref {
 // collects reports whether this trace decides the object's life.
 func (f *copyForward) collects(o heap.Ref) bool {
 	return f.regionOf(o).inCollectionSet() || f.copiedReferences.Has(o)
-}
-
-// charge lets virtual time pass for the work done since its last call.
-func (f *copyForward) charge() {
-	v := f.gc.vm
-	if f.marker != nil {
-		work, chain := f.marker.Cost()
-		v.SharedWork(f.rootCost-f.chargedCost+work, chain)
-		f.chargedCost = f.rootCost
-		return
-	}
-	copied, marked := totalCopied(f.stats), totalMarked(f.stats)
-	total := f.rootCost +
-		v.Costs.ScavengeObject.Times(copied.Objects) + v.Costs.ScavengeByte.Times(copied.Bytes) +
-		v.Costs.MarkObject.Times(marked.Objects) + v.Costs.MarkByte.Times(marked.Bytes)
-	v.SharedWork(total-f.chargedCost, v.Costs.ScavengeObject.Times(uint64(f.greatestDepth)))
-	f.chargedCost = total
-	f.greatestDepth = 0
 }
 
 // totalCopied is the survivors that were copied, from eden and from other regions.

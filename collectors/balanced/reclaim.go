@@ -45,9 +45,7 @@ func (rc reclaimer) sweep(regions []*region, markBit heap.Flags) {
 	}
 	c.arrays.freeDead()
 
-	costs := &c.vm.Costs
-	swept := c.regions.bytes(len(regions))
-	c.vm.ParallelWork(costs.SweepFixed+costs.SweepHeapMiB.PerMiB(swept)+costs.SweepLiveMiB.PerMiB(live), 0)
+	c.vm.ParallelWork(sweepCost(&c.vm.Costs, c.regions.bytes(len(regions)), live), 0)
 	c.hooks.SweepEnd.Fire(hooks.SweepEnd{})
 	c.hooks.ReclaimSweepEnd.Fire(hooks.ReclaimSweepEnd{SweepStats: hooks.SweepStats{
 		RegionsSwept: uint64(len(regions)), BytesFreed: exact.Excess(c.regions.freeBytes(), freeBefore),

@@ -28,7 +28,7 @@ func (cy *cycle) mark() {
 	c.barrier.enable()
 
 	c.vm.Work(cy.trace.FinalizerRoots(c.marker.Mark))
-	setup := c.vm.Costs.CollectionFixed + c.vm.Costs.MarkFixed
+	setup := cycleCost(&c.vm.Costs)
 	c.quantum.pay(setup, setup)
 	cy.scanThreads()
 	cy.scanGlobalRoots()

@@ -7,6 +7,7 @@ import (
 	"github.com/heapsim/heapsim/collectors/internal/mark"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -57,7 +58,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.scheduler.startThreads()
 	return vm.Traits{
 		Policy: name, MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: unloadThreshold,
-		OwnPauses: true, NoCheckpoint: true, NoSampling: true, NoExcessiveCheck: true,
+		OwnPauses: true, NoCheckpoint: true, NoSampling: true, NoExcessiveCheck: true, ChecksStores: true,
 		Describe: c.describe, Check: c.cycle.checkReachable, Stop: c.scheduler.shutDown,
 		Allocated: func(*vm.Request) { c.scheduler.offerQuantum() },
 	}, nil
@@ -80,7 +81,7 @@ func (c *collector) assemble(v *vm.VM) {
 	}
 	c.quantum = quantum{gc: c}
 	c.cycle = cycle{gc: c}
-	c.marker = mark.New(v, mark.Config{Bit: heap.Marked, OverflowBit: heap.SpareA, Packets: s.WorkPackets})
+	c.marker = mark.New(v, mark.Config{Bit: heap.Marked, OverflowBit: heap.SpareA, Packets: s.WorkPackets, Price: price.MetronomeMark})
 	c.barrier = newBarrier(v, c.marker)
 }
 

@@ -109,7 +109,7 @@ func (q *quantum) start() {
 		ExclusiveAccessTime: v.Response().Time.Microseconds(), HeapFree: c.space.free(),
 	})
 	q.startBeat()
-	v.ParallelWork(v.Costs.PauseFixed, v.Costs.PauseFixed)
+	v.ParallelWork(v.Costs.QuantumFixed, v.Costs.QuantumFixed)
 	if c.marker.Overflows > 0 && !c.cycle.markEnded {
 		v.FlushCaches() // overflowed objects are found again by walking their regions
 	}

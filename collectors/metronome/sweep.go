@@ -33,14 +33,14 @@ func (cy *cycle) sweep() {
 	unswept := cy.startSweep()
 
 	// Leaves come first, while their spines still have their marks.
-	regionCost := c.vm.Costs.SweepHeapMiB.PerMiB(regionSize)
+	perRegion := regionCost(&c.vm.Costs, regionSize)
 	for _, id := range unswept.leaves {
 		c.space.sweepLeaf(c.heap, id)
-		c.quantum.pay(regionCost, 0)
+		c.quantum.pay(perRegion, 0)
 	}
 	for _, id := range unswept.large {
 		c.space.sweepLarge(c.heap, id)
-		c.quantum.pay(regionCost, 0)
+		c.quantum.pay(perRegion, 0)
 	}
 	cy.sweepClasses(&unswept.small)
 	c.quantum.yieldUnlessLeft(coalesceSlack)
@@ -91,11 +91,9 @@ func (cy *cycle) sweepClasses(unswept *[classCount][]regionID) {
 }
 
 func (cy *cycle) sweepSmallAndPay(class int, id regionID) {
-	c, costs := cy.gc, &cy.gc.vm.Costs
+	c := cy.gc
 	c.space.sweepSmall(c.heap, id, c.holes.minBytes)
-	cellCost := costs.SweepCell.Times(c.space.classes[class].cellsPerRegion())
-	markBitsCost := (costs.SweepHeapMiB + costs.MarkHeapMiB).PerMiB(regionSize) // to read and to clear
-	c.quantum.pay(cellCost+markBitsCost, 0)
+	c.quantum.pay(smallRegionCost(&c.vm.Costs, regionSize, c.space.classes[class].cellsPerRegion()), 0)
 	c.quantum.yieldUnlessLeft(sweepSlack)
 }
 

@@ -18,7 +18,7 @@ var idleNames = strings.Fields(`
 	-Xpartialcompactgc -Xnopartialcompactgc -Xenablestringconstantgc -Xdisablestringconstantgc` +
 	each(" -XX:+", idleSwitches) + each(" -XX:-", idleSwitches) + each(" -Xgc:", idleGC) + each(" -XXgc:", idleXXGC))
 
-const idleSwitches = `AdaptiveGCThreading AlwaysPreTouch CompactStrings ExitOnOutOfMemoryError HeapDumpOnOutOfMemoryError
+const idleSwitches = `AlwaysPreTouch CompactStrings ExitOnOutOfMemoryError HeapDumpOnOutOfMemoryError
 	HeapManagementMXBeanCompatibility IdleTuningCompactOnIdle IgnoreUnrecognizedVMOptions TieredCompilation
 	TransparentHugePage UseCompressedOops UseContainerSupport UseGCStartupHints UseStringDeduplication
 	dynamicHeapAdjustmentForRestore`

@@ -1,8 +1,6 @@
 package setup
 
 import (
-	"cmp"
-
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
@@ -39,8 +37,9 @@ var (
 
 func readAllocation(o *option.Set, s *vm.Settings) {
 	option.Xgcthreads.Fill(o, &s.GCThreads)
-	if maxThreadsOption.Given(o) && cmp.Or(s.GCThreads, s.CPUs) > maxThreadsOption.Get(o) {
-		s.GCThreads = maxThreadsOption.Get(o)
+	maxThreadsOption.Fill(o, &s.MaxGCThreads)
+	if s.MaxGCThreads != 0 {
+		s.GCThreads = min(s.GCThreads, s.MaxGCThreads)
 	}
 	tlhInitialOption.Fill(o, &s.TLH.Initial)
 	tlhMinimumOption.Fill(o, &s.TLH.Minimum)

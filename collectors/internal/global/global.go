@@ -77,6 +77,7 @@ func (c *Collector) Traits() vm.Traits {
 	if m == nil {
 		return t
 	}
+	t.ChecksStores = true
 	t.Cards = &m.cards.CardTable
 	t.PauseRequested = m.helpers.stop
 	t.Stop = m.helpers.stop

@@ -60,9 +60,14 @@ func (m *Marker) Cost() (total, chain vm.Cost) {
 	costs, done := &m.vm.Costs, m.uncharged
 	m.uncharged = noWork()
 	chain = costs.WalkObject.Times(done.walked)
-	total = chain + costs.MarkObject.Times(done.scans.Objects) + costs.MarkByte.Times(done.scans.Bytes)
+	paid := m.config.Price(costs, m.charged)
+	m.charged.Objects += done.scans.Objects
+	m.charged.Bytes += done.scans.Bytes
+	scanning := m.config.Price(costs, m.charged) - paid
+	total = chain + scanning
 	if done.scans.Objects > 0 {
-		chain += costs.MarkObject.Times(uint64(done.deepest-done.shallowest) + 1)
+		perScan := scanning / vm.Cost(done.scans.Objects)
+		chain += perScan.Times(uint64(done.deepest-done.shallowest) + 1)
 	}
 	return total, chain
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	Rescan func()
 	// AfterScan, unless nil, gets each object whose slots have been scanned.
 	AfterScan func(heap.Ref)
+	// Price is the cost of the scanning. It is price.Mark unless set.
+	Price price.Trace
 }
 
 // Marker runs one trace at a time. It stands for all of the GC threads.
@@ -45,7 +48,8 @@ type Marker struct {
 	// The marker holds up to three packets of its own. The pool has the rest.
 	input, output, deferred packet
 	pool                    packetPool
-	depth                   uint32 // of the object being scanned
+	depth                   uint32     // of the object being scanned
+	charged                 heap.Tally // the scans of this trace that have been paid for
 
 	overflowed bool       // since the latest search for overflowed objects began
 	unwalked   heap.Range // what that search has yet to cover
@@ -55,6 +59,9 @@ type Marker struct {
 
 // New returns a marker with no work.
 func New(v *vm.VM, config Config) *Marker {
+	if config.Price == nil {
+		config.Price = price.Mark
+	}
 	return &Marker{
 		config: config, vm: v, heap: v.Heap,
 		pool:      newPacketPool(config.Packets, v.MaxHeap(), v.GCThreads()),
@@ -71,6 +78,7 @@ func (m *Marker) Begin(trace *vm.Trace) {
 	}
 	m.trace = trace
 	m.Counts = Counts{}
+	m.charged = heap.Tally{}
 	m.overflowed = false
 	m.unwalked = heap.Range{}
 }

@@ -2,6 +2,7 @@ package scavenge
 
 import (
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -38,8 +39,7 @@ func (cp *copier) takeCost() (total, chain vm.Cost) {
 	costs := &cp.vm.Costs
 	now, before := cp.done, cp.charged
 	cp.charged = now
-	copying := costs.ScavengeObject.Times(now.copied.Objects-before.copied.Objects) +
-		costs.ScavengeByte.Times(now.copied.Bytes-before.copied.Bytes)
+	copying := price.Scavenge(costs, now.copied) - price.Scavenge(costs, before.copied)
 	if scanned := now.scanned - before.scanned; scanned > 0 {
 		perScan := copying / vm.Cost(scanned)
 		chain = perScan.Times(now.chained - before.chained)

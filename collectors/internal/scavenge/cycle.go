@@ -48,6 +48,7 @@ func (s *Scavenger) pause() {
 	h.LocalGCStart.Fire(hooks.LocalGCStart{GlobalGCCount: s.global.Count(), LocalGCCount: s.pauses})
 	v.StartIncrement(hooks.CycleScavenge, s.heapStats())
 	h.ScavengeStart.Fire(hooks.ScavengeStart{})
+	s.applyThreadAdvice()
 
 	start := int64(v.Clock())
 	last := s.copyInPause(first)
@@ -165,6 +166,7 @@ func (s *Scavenger) end() {
 	s.setBarriers()
 	switch {
 	case !s.copier.backedOut:
+		s.updateThreadAdvice()
 		s.remembered.compact()
 		s.reportFates()
 		s.free(n.allocate)

@@ -97,6 +97,8 @@ var (
 				Default(defaultValues.Concurrent).UndoneBy("-Xgc:noConcurrentScavenge")
 	backgroundOption = Options.Count("-Xgc:concurrentScavengeBackground=", "Background threads of a concurrent scavenge").
 				DefaultText("a quarter of the collector threads").Within(1, option.MostThreads)
+	adaptiveThreadsOption = Options.Switch("-XX:+AdaptiveGCThreading", "Scavenge with fewer threads when they mostly wait for work").
+				Default(defaultValues.AdaptiveThreads).UndoneBy("-XX:-AdaptiveGCThreading")
 	maxScavengesOption = Options.Count("-Xgc:maxScavengeBeforeGlobal=", "Percolate to a global collection after this many scavenges").
 				DefaultText("0, never")
 	rememberedStepOption  = Options.Size("-Xmr", "Growth step of the remembered set").Default(defaultValues.RememberedStep).AtLeast(1)
@@ -109,6 +111,7 @@ func readCopying(o *option.Set, s *Settings) {
 	if s.Concurrent {
 		backgroundOption.Fill(o, &s.BackgroundThreads)
 	}
+	adaptiveThreadsOption.Fill(o, &s.AdaptiveThreads)
 	s.MaxScavenges = uint64(maxScavengesOption.Get(o))
 	rememberedStepOption.Fill(o, &s.RememberedStep)
 	rememberedLimitOption.Fill(o, &s.RememberedLimit)

@@ -30,6 +30,7 @@ type Scavenger struct {
 	sizer    sizer
 	averages averages
 	pressure tenurePressure
+	advice   threadAdvice
 
 	cycle          cycle  // the present scavenge, or the latest
 	cycles, pauses uint64 // so far; a concurrent scavenge has two pauses
@@ -86,6 +87,8 @@ func (s *Scavenger) Global() *global.Collector { return s.global }
 func (s *Scavenger) Traits() vm.Traits {
 	t := s.global.Traits()
 	t.NewSpace = hooks.SubSpaceNew
+	t.ChecksStores = true
+	t.ChecksLoads = s.settings.Concurrent
 	t.CachesFlushing = s.remembered.flush
 	t.PauseRequested = s.interrupting(hooks.TerminationByGC, t.PauseRequested)
 	t.Stop = s.interrupting(hooks.TerminationExternal, t.Stop)

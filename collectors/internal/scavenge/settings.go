@@ -31,6 +31,8 @@ type Settings struct {
 	// quarter of the GC threads.
 	Concurrent        bool
 	BackgroundThreads int
+	// AdaptiveThreads lets a scavenge use fewer GC threads if those of the last one mostly waited.
+	AdaptiveThreads bool
 	// ForceBackOut backs out of every third scavenge. ForceResize grows and shrinks the nursery in turn.
 	ForceBackOut, ForceResize bool
 }
@@ -43,7 +45,7 @@ func DefaultSettings() Settings {
 	return Settings{
 		Resizable: true, TimeLow: 1, TimeHigh: 5,
 		Tilted: true, TiltMin: leastTilt, TiltMax: mostTilt,
-		Strategies: Adaptive | Lookback | History, RememberedStep: 4096,
+		Strategies: Adaptive | Lookback | History, RememberedStep: 4096, AdaptiveThreads: true,
 	}
 }
 
