@@ -232,7 +232,7 @@ var catalogue = [Count]Info{
 			{Name: "architecture", GoName: "Architecture", Type: "string", Doc: "the processor family"},
 			{Name: "os", GoName: "OS", Type: "string", Doc: "the operating system"},
 			{Name: "osVersion", GoName: "OSVersion", Type: "string", Doc: "its version"},
-			{Name: "compressedPointersShift", GoName: "CompressedPointersShift", Type: "uint64", Doc: "bits by which a compressed reference is shifted; this VM has none", Zero: true},
+			{Name: "compressedPointersShift", GoName: "CompressedPointersShift", Type: "uint64", Doc: "bits by which a compressed reference is shifted"},
 			{Name: "beat", GoName: "Beat", Type: "int64", Unit: "µs", Doc: "metronome's longest normal quantum"},
 			{Name: "timeWindow", GoName: "TimeWindow", Type: "int64", Unit: "µs", Doc: "the span over which metronome measures utilisation"},
 			{Name: "targetUtilization", GoName: "TargetUtilization", Type: "uint64", Unit: "percent", Doc: "the application's share of that span"},
@@ -250,11 +250,12 @@ var catalogue = [Count]Info{
 			{Name: "zoneOffset", GoName: "ZoneOffset", Type: "int64", Unit: "s", Doc: "how far east of UTC the log's dates are", Extension: true},
 			{Name: "vmArgs", GoName: "VMArgs", Type: "[]string", Doc: "the JVM options", Extension: true},
 			{Name: "softMx", GoName: "SoftMx", Type: "uint64", Unit: "bytes", Doc: "the soft limit on the heap's size, or 0", Extension: true},
-			{Name: "compressedRefs", GoName: "CompressedRefs", Type: "bool", Doc: "references take four bytes; here they take eight", Extension: true, Zero: true},
+			{Name: "compressedRefs", GoName: "CompressedRefs", Type: "bool", Doc: "references take four bytes, not eight", Extension: true},
 			{Name: "concurrentScavenger", GoName: "ConcurrentScavenger", Type: "bool", Doc: "scavenges run beside the application", Extension: true},
 			{Name: "concurrentScavengerThreads", GoName: "ConcurrentScavengerThreads", Type: "uint64", Doc: "background threads for that", Extension: true},
 			{Name: "concurrentMark", GoName: "ConcurrentMark", Type: "bool", Doc: "global marking runs beside the application", Extension: true},
 			{Name: "concurrentMarkThreads", GoName: "ConcurrentMarkThreads", Type: "uint64", Doc: "background threads for that", Extension: true},
+			{Name: "virtualLargeObjectHeapSize", GoName: "VirtualLargeObjectHeapSize", Type: "uint64", Unit: "bytes", Doc: "balanced: the addresses kept for off-heap arrays, or 0 with arraylets", Extension: true},
 		},
 	},
 	{
@@ -1497,13 +1498,15 @@ var fieldsOfHeapStats = []Field{
 	{Name: "microFragmentation", GoName: "MicroFragmentation", Type: "bool", Doc: "microFragmentedBytes was measured"},
 	{Name: "microFragmentedBytes", GoName: "MicroFragmentedBytes", Type: "uint64", Unit: "bytes", Doc: "tenure space lost in gaps too small to use"},
 	{Name: "macroFragmentation", GoName: "MacroFragmentation", Type: "bool", Doc: "macroFragmentedBytes was measured"},
-	{Name: "macroFragmentedBytes", GoName: "MacroFragmentedBytes", Type: "uint64", Unit: "bytes", Doc: "free tenure space that the usual object sizes would not fit; not modelled", Zero: true},
+	{Name: "macroFragmentedBytes", GoName: "MacroFragmentedBytes", Type: "uint64", Unit: "bytes", Doc: "free tenure space that the usual object sizes would not fit"},
 	{Name: "edenFreeBytes", GoName: "EdenFreeBytes", Type: "uint64", Unit: "bytes", Doc: "balanced: free eden space"},
 	{Name: "edenTotalBytes", GoName: "EdenTotalBytes", Type: "uint64", Unit: "bytes", Doc: "balanced: the size of eden"},
 	{Name: "referenceArraylets", GoName: "ReferenceArraylets", Type: "ArrayletStats", Doc: "balanced: split arrays of references", Fields: fieldsOfArrayletStats},
 	{Name: "primitiveArraylets", GoName: "PrimitiveArraylets", Type: "ArrayletStats", Doc: "balanced: split arrays of primitives", Fields: fieldsOfArrayletStats},
 	{Name: "cardLists", GoName: "CardLists", Type: "CardListStats", Doc: "balanced: the remembered set", Fields: fieldsOfCardListStats},
 	{Name: "pendingFinalizers", GoName: "PendingFinalizers", Type: "PendingFinalizers", Doc: "jobs that wait for the finalizer thread", Fields: fieldsOfPendingFinalizers},
+	{Name: "unknownArraylets", GoName: "UnknownArraylets", Type: "ArrayletStats", Doc: "balanced: split arrays that are dead and not yet freed; largest is 0", Fields: fieldsOfArrayletStats},
+	{Name: "offHeap", GoName: "OffHeap", Type: "Volume", Doc: "balanced: arrays whose data is off the heap, and the size of that data", Fields: fieldsOfVolume},
 }
 
 var fieldsOfArrayletStats = []Field{
@@ -1531,7 +1534,7 @@ var fieldsOfPendingFinalizers = []Field{
 var fieldsOfAllocationStats = []Field{
 	{Name: "tlhBytes", GoName: "TLHBytes", Type: "uint64", Unit: "bytes", Doc: "bytes used in TLHs"},
 	{Name: "nonTlhBytes", GoName: "NonTLHBytes", Type: "uint64", Unit: "bytes", Doc: "bytes allocated outside them"},
-	{Name: "arrayletLeafBytes", GoName: "ArrayletLeafBytes", Type: "uint64", Unit: "bytes", Doc: "bytes in arraylet leaves"},
+	{Name: "arrayletLeafBytes", GoName: "ArrayletLeafBytes", Type: "uint64", Unit: "bytes", Doc: "bytes in arraylet leaves, or off the heap"},
 	{Name: "discardedBytes", GoName: "DiscardedBytes", Type: "uint64", Unit: "bytes", Doc: "TLH remainders thrown away"},
 	{Name: "largestConsumer", GoName: "LargestConsumer", Type: "ThreadID", Doc: "the thread that allocated most"},
 	{Name: "largestConsumerName", GoName: "LargestConsumerName", Type: "string", Doc: "its name"},
@@ -1550,6 +1553,11 @@ var fieldsOfReferenceCounts = []Field{
 	{Name: "enqueued", GoName: "Enqueued", Type: "uint64", Doc: "those put on a queue"},
 }
 
+var fieldsOfTableCounts = []Field{
+	{Name: "candidates", GoName: "Candidates", Type: "uint64", Doc: "entries examined"},
+	{Name: "cleared", GoName: "Cleared", Type: "uint64", Doc: "those whose object was dead"},
+}
+
 var fieldsOfReferenceStats = []Field{
 	{Name: "finalizableCandidates", GoName: "FinalizableCandidates", Type: "uint64", Doc: "unfinalized objects examined"},
 	{Name: "finalizableEnqueued", GoName: "FinalizableEnqueued", Type: "uint64", Doc: "those found dead and queued"},
@@ -1558,6 +1566,9 @@ var fieldsOfReferenceStats = []Field{
 	{Name: "phantom", GoName: "Phantom", Type: "ReferenceCounts", Doc: "phantom references", Fields: fieldsOfReferenceCounts},
 	{Name: "dynamicSoftThreshold", GoName: "DynamicSoftThreshold", Type: "uint64", Doc: "the age at which a soft reference now acts as weak"},
 	{Name: "maxSoftThreshold", GoName: "MaxSoftThreshold", Type: "uint64", Doc: "the most that this age can be"},
+	{Name: "strings", GoName: "Strings", Type: "TableCounts", Doc: "interned strings; a scavenge reports none", Fields: fieldsOfTableCounts},
+	{Name: "monitors", GoName: "Monitors", Type: "TableCounts", Doc: "object monitors", Fields: fieldsOfTableCounts},
+	{Name: "offHeap", GoName: "OffHeap", Type: "TableCounts", Doc: "balanced: arrays whose data is off the heap", Fields: fieldsOfTableCounts},
 }
 
 var fieldsOfMarkStats = []Field{
@@ -1629,7 +1640,7 @@ var fieldsOfCopyForwardStats = []Field{
 	{Name: "otherRegions", GoName: "OtherRegions", Type: "uint64", Doc: "older regions in it"},
 	{Name: "markedRegions", GoName: "MarkedRegions", Type: "uint64", Doc: "those of both kinds that were kept in place"},
 	{Name: "references", GoName: "References", Type: "ReferenceStats", Doc: "references and finalizable objects", Fields: fieldsOfReferenceStats},
-	{Name: "expansion", GoName: "Expansion", Type: "ExpansionStats", Doc: "heap growth during the trace", Fields: fieldsOfExpansionStats},
+	{Name: "expansion", GoName: "Expansion", Type: "ExpansionStats", Doc: "attempts to grow the heap during the trace, even vain ones", Fields: fieldsOfExpansionStats},
 	{Name: "scanCacheOverflow", GoName: "ScanCacheOverflow", Type: "bool", Doc: "the scan caches ran out; not modelled", Zero: true},
 	{Name: "aborted", GoName: "Aborted", Type: "bool", Doc: "survivor space ran out"},
 }

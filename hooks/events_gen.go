@@ -366,7 +366,7 @@ type Initialized struct {
 	Architecture               string   `json:"architecture"`               // the processor family
 	OS                         string   `json:"os"`                         // the operating system
 	OSVersion                  string   `json:"osVersion"`                  // its version
-	CompressedPointersShift    uint64   `json:"compressedPointersShift"`    // bits by which a compressed reference is shifted; this VM has none; always zero
+	CompressedPointersShift    uint64   `json:"compressedPointersShift"`    // bits by which a compressed reference is shifted
 	Beat                       int64    `json:"beat"`                       // metronome's longest normal quantum (µs)
 	TimeWindow                 int64    `json:"timeWindow"`                 // the span over which metronome measures utilisation (µs)
 	TargetUtilization          uint64   `json:"targetUtilization"`          // the application's share of that span (percent)
@@ -384,11 +384,12 @@ type Initialized struct {
 	ZoneOffset                 int64    `json:"zoneOffset"`                 // how far east of UTC the log's dates are (s); an extension
 	VMArgs                     []string `json:"vmArgs"`                     // the JVM options; an extension
 	SoftMx                     uint64   `json:"softMx"`                     // the soft limit on the heap's size, or 0 (bytes); an extension
-	CompressedRefs             bool     `json:"compressedRefs"`             // references take four bytes; here they take eight; an extension; always zero
+	CompressedRefs             bool     `json:"compressedRefs"`             // references take four bytes, not eight; an extension
 	ConcurrentScavenger        bool     `json:"concurrentScavenger"`        // scavenges run beside the application; an extension
 	ConcurrentScavengerThreads uint64   `json:"concurrentScavengerThreads"` // background threads for that; an extension
 	ConcurrentMark             bool     `json:"concurrentMark"`             // global marking runs beside the application; an extension
 	ConcurrentMarkThreads      uint64   `json:"concurrentMarkThreads"`      // background threads for that; an extension
+	VirtualLargeObjectHeapSize uint64   `json:"virtualLargeObjectHeapSize"` // balanced: the addresses kept for off-heap arrays, or 0 with arraylets (bytes); an extension
 }
 
 // ID identifies the hook.

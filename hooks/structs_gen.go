@@ -46,13 +46,15 @@ type HeapStats struct {
 	MicroFragmentation   bool              `json:"microFragmentation"`   // microFragmentedBytes was measured
 	MicroFragmentedBytes uint64            `json:"microFragmentedBytes"` // tenure space lost in gaps too small to use (bytes)
 	MacroFragmentation   bool              `json:"macroFragmentation"`   // macroFragmentedBytes was measured
-	MacroFragmentedBytes uint64            `json:"macroFragmentedBytes"` // free tenure space that the usual object sizes would not fit; not modelled (bytes); always zero
+	MacroFragmentedBytes uint64            `json:"macroFragmentedBytes"` // free tenure space that the usual object sizes would not fit (bytes)
 	EdenFreeBytes        uint64            `json:"edenFreeBytes"`        // balanced: free eden space (bytes)
 	EdenTotalBytes       uint64            `json:"edenTotalBytes"`       // balanced: the size of eden (bytes)
 	ReferenceArraylets   ArrayletStats     `json:"referenceArraylets"`   // balanced: split arrays of references
 	PrimitiveArraylets   ArrayletStats     `json:"primitiveArraylets"`   // balanced: split arrays of primitives
 	CardLists            CardListStats     `json:"cardLists"`            // balanced: the remembered set
 	PendingFinalizers    PendingFinalizers `json:"pendingFinalizers"`    // jobs that wait for the finalizer thread
+	UnknownArraylets     ArrayletStats     `json:"unknownArraylets"`     // balanced: split arrays that are dead and not yet freed; largest is 0
+	OffHeap              Volume            `json:"offHeap"`              // balanced: arrays whose data is off the heap, and the size of that data
 }
 
 // ArrayletStats counts arrays that are split into leaves.
@@ -85,7 +87,7 @@ type PendingFinalizers struct {
 type AllocationStats struct {
 	TLHBytes             uint64   `json:"tlhBytes"`             // bytes used in TLHs (bytes)
 	NonTLHBytes          uint64   `json:"nonTlhBytes"`          // bytes allocated outside them (bytes)
-	ArrayletLeafBytes    uint64   `json:"arrayletLeafBytes"`    // bytes in arraylet leaves (bytes)
+	ArrayletLeafBytes    uint64   `json:"arrayletLeafBytes"`    // bytes in arraylet leaves, or off the heap (bytes)
 	DiscardedBytes       uint64   `json:"discardedBytes"`       // TLH remainders thrown away (bytes)
 	LargestConsumer      ThreadID `json:"largestConsumer"`      // the thread that allocated most
 	LargestConsumerName  string   `json:"largestConsumerName"`  // its name
@@ -106,7 +108,15 @@ type ReferenceCounts struct {
 	Enqueued   uint64 `json:"enqueued"`   // those put on a queue
 }
 
-// ReferenceStats is what one trace did with references and finalizable objects.
+// TableCounts counts the entries of a table that does not keep its objects
+// alive.
+type TableCounts struct {
+	Candidates uint64 `json:"candidates"` // entries examined
+	Cleared    uint64 `json:"cleared"`    // those whose object was dead
+}
+
+// ReferenceStats is what one trace did with references, finalizable objects and
+// weak tables.
 type ReferenceStats struct {
 	FinalizableCandidates uint64          `json:"finalizableCandidates"` // unfinalized objects examined
 	FinalizableEnqueued   uint64          `json:"finalizableEnqueued"`   // those found dead and queued
@@ -115,6 +125,9 @@ type ReferenceStats struct {
 	Phantom               ReferenceCounts `json:"phantom"`               // phantom references
 	DynamicSoftThreshold  uint64          `json:"dynamicSoftThreshold"`  // the age at which a soft reference now acts as weak
 	MaxSoftThreshold      uint64          `json:"maxSoftThreshold"`      // the most that this age can be
+	Strings               TableCounts     `json:"strings"`               // interned strings; a scavenge reports none
+	Monitors              TableCounts     `json:"monitors"`              // object monitors
+	OffHeap               TableCounts     `json:"offHeap"`               // balanced: arrays whose data is off the heap
 }
 
 // MarkStats is the work of a mark phase, or of one increment of it.
@@ -195,7 +208,7 @@ type CopyForwardStats struct {
 	OtherRegions      uint64         `json:"otherRegions"`      // older regions in it
 	MarkedRegions     uint64         `json:"markedRegions"`     // those of both kinds that were kept in place
 	References        ReferenceStats `json:"references"`        // references and finalizable objects
-	Expansion         ExpansionStats `json:"expansion"`         // heap growth during the trace
+	Expansion         ExpansionStats `json:"expansion"`         // attempts to grow the heap during the trace, even vain ones
 	ScanCacheOverflow bool           `json:"scanCacheOverflow"` // the scan caches ran out; not modelled; always zero
 	Aborted           bool           `json:"aborted"`           // survivor space ran out
 }

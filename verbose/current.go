@@ -131,11 +131,7 @@ func (c *current) initialized(restored bool) {
 		c.attribute("Restored Snapshot", true)
 	}
 	if c.family != standard {
-		c.line(`<region>`)
-		c.attribute("regionSize", vm.RegionSize)
-		c.attribute("regionCount", vm.RegionCount)
-		c.attribute("arrayletLeafSize", vm.ArrayletLeafSize)
-		c.line(`</region>`)
+		c.regionAttributes()
 	}
 	c.metronomeAttributes()
 	c.line(`<system>`)
@@ -150,6 +146,22 @@ func (c *current) initialized(restored bool) {
 	c.line(`</initialized>`)
 	c.blank()
 }
+
+// Upstream: MM_VerboseHandlerOutput::outputInitializedRegion.
+func (c *current) regionAttributes() {
+	c.line(`<region>`)
+	c.attribute("regionSize", c.vm.RegionSize)
+	c.attribute("regionCount", c.vm.RegionCount)
+	if c.hasOffHeap() {
+		c.line(`<attribute name="virtualLargeObjectHeapSize" value="0x$"/>`, hex(c.vm.VirtualLargeObjectHeapSize))
+	} else {
+		c.attribute("arrayletLeafSize", c.vm.ArrayletLeafSize)
+	}
+	c.line(`</region>`)
+}
+
+// hasOffHeap tells whether large arrays keep their data off the heap, in place of arraylet leaves.
+func (c *current) hasOffHeap() bool { return c.vm.VirtualLargeObjectHeapSize != 0 }
 
 // reinitialized repeats the stanza after a restore from a checkpoint.
 // Upstream: MM_VerboseHandlerOutput::handleReinitialized.

@@ -48,7 +48,7 @@ func (c *current) partialMark(e *hooks.PGCMarkEnd) {
 	c.operation("mark", hooks.CyclePartial, c.since(hooks.IDPGCMarkStart, e.Time), func() {
 		c.traceInfo(&e.MarkStats)
 		c.cardsCleared(e.IRRSStats)
-		c.references(&e.MarkStats.References)
+		c.cleared(&e.MarkStats.References)
 		if e.Reason != hooks.MarkCompactRoutine {
 			c.warning(e.Reason.String())
 		}
@@ -75,7 +75,7 @@ func (c *current) copyForward(e *hooks.CopyForwardEnd) {
 		}
 		c.finish(` />`)
 		c.cardsCleared(e.IRRSStats)
-		c.references(&stats.References)
+		c.cleared(&stats.References)
 		c.collectorExpansion(stats.Expansion)
 		if stats.ScanCacheOverflow {
 			c.warning("scan cache overflow (storage acquired from heap)")

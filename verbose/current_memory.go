@@ -78,8 +78,14 @@ func (c *current) regionInfo(stats *hooks.HeapStats) {
 	if stats.EdenTotalBytes != 0 {
 		c.space("eden", stats.EdenFreeBytes, stats.EdenTotalBytes)
 	}
+	if c.hasOffHeap() {
+		c.line(`<offheap-objects objects="$" bytes="$" />`, stats.OffHeap.Objects, stats.OffHeap.Bytes)
+	}
 	c.arraylets("reference", stats.ReferenceArraylets)
 	c.arraylets("primitive", stats.PrimitiveArraylets)
+	if unknown := stats.UnknownArraylets; unknown.Objects != 0 {
+		c.line(`<arraylet-unknown objects="$" leaves="$" />`, unknown.Objects, unknown.Leaves)
+	}
 	c.pendingFinalizers(stats.PendingFinalizers)
 	lists := &stats.CardLists
 	c.line(`<remembered-set count="$" freebytes="$" totalbytes="$" percent="$" regionsoverflowed="$"`+
@@ -106,9 +112,12 @@ func (c *current) pendingFinalizers(p hooks.PendingFinalizers) {
 func (c *current) allocationStats(a *hooks.AllocationStats) {
 	c.line(`<allocation-stats totalBytes="$" discardedBytes="$" >`,
 		a.TLHBytes+a.NonTLHBytes+a.ArrayletLeafBytes, a.DiscardedBytes)
-	if c.family == balanced {
+	switch {
+	case c.hasOffHeap():
+		c.line(`<allocated-bytes non-tlh="$" tlh="$" offheap="$"/>`, a.NonTLHBytes, a.TLHBytes, a.ArrayletLeafBytes)
+	case c.family == balanced:
 		c.line(`<allocated-bytes non-tlh="$" tlh="$" arrayletleaf="$"/>`, a.NonTLHBytes, a.TLHBytes, a.ArrayletLeafBytes)
-	} else {
+	default:
 		c.line(`<allocated-bytes non-tlh="$" tlh="$" />`, a.NonTLHBytes, a.TLHBytes)
 	}
 	if a.LargestConsumerBytes != 0 {

@@ -54,7 +54,7 @@ func (c *current) operation(kind string, cycle hooks.CycleType, took span, body 
 func (c *current) markOperation(kind string, took span, stats *hooks.MarkStats, packets hooks.WorkPacketStats) {
 	c.operation(kind, c.cycle, took, func() {
 		c.traceInfo(stats)
-		c.references(&stats.References)
+		c.cleared(&stats.References)
 		c.packetOverflow(packets)
 	})
 }
@@ -64,6 +64,24 @@ func (c *current) traceInfo(stats *hooks.MarkStats) {
 		stats.ObjectsMarked, stats.ObjectsScanned, stats.BytesScanned)
 	if c.family == balanced && stats.ObjectsCardCleaned != 0 {
 		c.line(`<cardclean-info objects="$" bytes="$" />`, stats.ObjectsCardCleaned, stats.BytesCardCleaned)
+	}
+}
+
+// cleared prints all that a mark or a copy-forward let go of once it had traced.
+// Upstream: MM_VerboseHandlerOutputVLHGC::outputOffHeapInfo.
+func (c *current) cleared(r *hooks.ReferenceStats) {
+	if r.OffHeap.Candidates != 0 {
+		c.line(`<offheap candidates="$" cleared="$" />`, r.OffHeap.Candidates, r.OffHeap.Cleared)
+	}
+	c.references(r)
+	c.weakTable("stringconstants", r.Strings)
+	c.weakTable("object-monitors", r.Monitors)
+}
+
+// Upstream: MM_VerboseHandlerOutput::outputStringConstantInfo, MM_VerboseHandlerOutput::outputMonitorReferenceInfo.
+func (c *current) weakTable(element string, counts hooks.TableCounts) {
+	if counts.Candidates != 0 {
+		c.line(`<$ candidates="$" cleared="$"  />`, element, counts.Candidates, counts.Cleared)
 	}
 }
 
@@ -148,6 +166,7 @@ func (c *current) scavenge(took span, stats *hooks.ScavengeStats, cycleEnd bool)
 		c.copyFailed("tenure", stats.FailedTenure)
 		if cycleEnd {
 			c.references(&stats.References)
+			c.weakTable("object-monitors", stats.References.Monitors)
 		}
 		c.collectorExpansion(stats.Expansion)
 		c.rememberedSetWarnings(stats.RememberedSetOverflow, stats.CausedRememberedSetOverflow)

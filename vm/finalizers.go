@@ -97,6 +97,9 @@ func (t *Thread) PendingFinalizers() int {
 	return int(pending.System + pending.Default)
 }
 
+// PendingFinalizers counts the finalizer thread's backlog, for an event's heap statistics.
+func (v *VM) PendingFinalizers() hooks.PendingFinalizers { return v.language.finalization.pending() }
+
 // HasFinalizerRoots reports whether any object waits for the finalizer thread or on its queue.
 func (v *VM) HasFinalizerRoots() bool { return v.language.finalization.hasRoots() }
 

@@ -13,7 +13,11 @@ var workStructs = []Struct{
 		count("cleared", "those whose referent was dead"),
 		count("enqueued", "those put on a queue"),
 	)},
-	{Name: "ReferenceStats", Doc: "is what one trace did with references and finalizable objects.", Fields: fields(
+	{Name: "TableCounts", Doc: "counts the entries of a table that does not keep its objects alive.", Fields: fields(
+		count("candidates", "entries examined"),
+		count("cleared", "those whose object was dead"),
+	)},
+	{Name: "ReferenceStats", Doc: "is what one trace did with references, finalizable objects and weak tables.", Fields: fields(
 		count("finalizableCandidates", "unfinalized objects examined"),
 		count("finalizableEnqueued", "those found dead and queued"),
 		of("ReferenceCounts", "soft", "soft references"),
@@ -21,6 +25,9 @@ var workStructs = []Struct{
 		of("ReferenceCounts", "phantom", "phantom references"),
 		count("dynamicSoftThreshold", "the age at which a soft reference now acts as weak"),
 		count("maxSoftThreshold", "the most that this age can be"),
+		of("TableCounts", "strings", "interned strings; a scavenge reports none"),
+		of("TableCounts", "monitors", "object monitors"),
+		of("TableCounts", "offHeap", "balanced: arrays whose data is off the heap"),
 	)},
 	{Name: "MarkStats", Doc: "is the work of a mark phase, or of one increment of it.", Fields: fields(
 		count("objectsMarked", "objects marked"),
@@ -83,7 +90,7 @@ var workStructs = []Struct{
 		count("otherRegions", "older regions in it"),
 		count("markedRegions", "those of both kinds that were kept in place"),
 		references,
-		of("ExpansionStats", "expansion", "heap growth during the trace"),
+		of("ExpansionStats", "expansion", "attempts to grow the heap during the trace, even vain ones"),
 		zero(boolean("scanCacheOverflow", "the scan caches ran out; not modelled")),
 		boolean("aborted", "survivor space ran out"),
 	)},
