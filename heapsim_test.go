@@ -86,7 +86,7 @@ func TestACancelledRunReturnsWhatRan(t *testing.T) {
 	c.Subscribe = func(h *hooks.Hooks) { h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { cancel() }) }
 	result, err := heapsim.Run(ctx, c)
 	require.ErrorIs(t, err, context.Canceled)
-	assert.EqualValues(t, 1, result.Scavenges)
+	assert.EqualValues(t, 1, result.Pauses)
 }
 
 func TestEveryObserverIsServed(t *testing.T) {

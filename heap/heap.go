@@ -11,7 +11,8 @@ package heap
 // Address is a byte offset into the simulated heap.
 type Address = uint64
 
-// Limits of the record layout, and the sizes that all policies share. Sizes are in bytes.
+// Limits of the record layout, and the sizes that all policies share. Sizes are in bytes. HeaderSize and
+// SlotSize are those of a trace's objects, and of vm.Object; a Java object's are in the run's vm.Layout.
 const (
 	MaxHeapSize   = 1 << 40
 	MaxObjectSize = 16 << 30

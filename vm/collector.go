@@ -48,6 +48,8 @@ type Traits struct {
 	GCThreads int
 	// UnloadThreshold, if set, replaces the default for Settings.Classes.Threshold.
 	UnloadThreshold uint64
+	// ArrayDataAddress says that an array's header holds the address of its elements; see [Layout].
+	ArrayDataAddress bool
 	// Cards is the card table, for observers.
 	Cards *heap.CardTable
 

@@ -29,8 +29,8 @@ const (
 	referenceSlots
 )
 
-// referenceSize is the size of a reference object, in bytes.
-const referenceSize = 40
+// referenceShape is that of a reference object: its slots, the collector's link, a state and an age.
+func (l Layout) referenceShape() Shape { return l.Object(referenceSlots, l.SlotSize+8) }
 
 // referenceRegistry lists the reference objects, and decides how long soft referents are kept.
 type referenceRegistry struct {
@@ -76,7 +76,7 @@ func (t *Thread) NewReference(strength Strength, referent Ref, queued bool) Ref 
 	if strength < Soft || strength > Phantom {
 		t.misuse("NewReference", "%d is not a strength", strength)
 	}
-	r := t.newSlow("NewReference", Object(referenceSlots, referenceSize), []Ref{referent})
+	r := t.newSlow("NewReference", t.vm.layout.referenceShape(), []Ref{referent})
 	t.heap.Set(r.at, heap.Reference)
 	t.heap.SetTag(r.at, uint8(strength)<<strengthShift)
 	t.vm.language.references.uncleared.add(r.at, queued)

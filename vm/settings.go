@@ -18,6 +18,8 @@ const MaxCPUs = 1024
 type Settings struct {
 	// MaxHeap and SoftMx are -Xmx and -Xsoftmx in bytes. A SoftMx of 0 is no limit.
 	MaxHeap, SoftMx uint64
+	// CompressedRefs has references take 4 bytes in the [Layout]. A heap of 64 GiB or more cannot have them.
+	CompressedRefs bool
 	// CPUs and PhysicalMemory describe the simulated machine.
 	CPUs           int
 	PhysicalMemory uint64
@@ -90,7 +92,7 @@ type ClassSettings struct {
 // DefaultSettings are OpenJ9's defaults on a machine with 4 CPUs and 2 GiB.
 func DefaultSettings() Settings {
 	return Settings{
-		MaxHeap: 512 << 20, CPUs: 4, PhysicalMemory: 2 << 30,
+		MaxHeap: 512 << 20, CompressedRefs: true, CPUs: 4, PhysicalMemory: 2 << 30,
 		Costs: DefaultCosts(), GCSpeed: 1,
 		TLH:        TLHSettings{Minimum: 768, Initial: 2048, Increment: 4096, Maximum: 1 << 20},
 		Excessive:  ExcessiveSettings{Ratio: 95, Weight: 95},
@@ -141,6 +143,7 @@ func (s *Settings) resolve() {
 	if s.StopAt <= 0 {
 		s.StopAt = never
 	}
+	s.CompressedRefs = s.CompressedRefs && s.MaxHeap < compressedReach
 	s.Verify = s.Verify || s.Broken != ""
 	s.TLH.Minimum = exact.RoundUp(s.TLH.Minimum, heap.Alignment)
 	s.TLH.Increment = exact.RoundUp(s.TLH.Increment, heap.Alignment)

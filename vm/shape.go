@@ -14,6 +14,7 @@ type Shape struct {
 
 // Object is the shape with that many reference slots and that size in bytes. The size is rounded
 // up to a multiple of 8, and to what the 8-byte header, the slots and the 16-byte minimum need.
+// A slot counts as 8 bytes in every run. For the sizes that a Java object has, see [Layout].
 func Object(slots int, size uint64) Shape {
 	if slots < 0 || slots > heap.MaxSlots || size > heap.MaxObjectSize {
 		return Shape{} // which New refuses

@@ -18,6 +18,7 @@ type VM struct {
 	settings  Settings
 	collector Collector
 	traits    Traits
+	layout    Layout
 	barriers  Barriers
 	current   *Thread // the running thread
 
@@ -46,7 +47,7 @@ func New(settings Settings, collector Collector, h *hooks.Hooks) (*VM, error) {
 	settings.resolve()
 	v := &VM{
 		Heap: heap.New(settings.HostMemory), Hooks: h, Costs: settings.Costs,
-		settings: settings, collector: collector,
+		settings: settings, collector: collector, layout: newLayout(&settings, false),
 		scheduler: newScheduler(settings.CPUs),
 		clock:     newFaultyClock(settings.ClockFaults),
 		roots:     newRootList(),
@@ -79,6 +80,7 @@ func (v *VM) adopt(traits Traits) {
 		v.language.classes.defaultThreshold = traits.UnloadThreshold
 	}
 	v.allocation.setSizeClasses(traits.SizeClasses)
+	v.layout = newLayout(&v.settings, traits.ArrayDataAddress)
 	v.traits = traits
 }
 
@@ -106,6 +108,7 @@ func (v *VM) description() hooks.Initialized {
 		HeapPageSize: pageSize, HeapPageType: pageType,
 		HeapRequestedPageSize: pageSize, HeapRequestedPageType: pageType,
 		RegionSize: heap.RegionSize, RegionCount: s.MaxHeap / heap.RegionSize,
+		CompressedRefs: s.CompressedRefs, CompressedPointersShift: s.compressedShift(),
 		StartDate: s.StartDate.UnixMilli(), ZoneOffset: int64(zone), VMArgs: slices.Clone(s.Arguments),
 	}
 	if v.traits.Describe != nil {

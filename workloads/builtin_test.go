@@ -42,17 +42,17 @@ func TestBinaryTreesGivesThePublishedChecks(t *testing.T) {
 }
 
 func TestGCOldKeepsItsTreesPerfect(t *testing.T) {
-	const steps, nodes = 200, 76 * 16383
+	const steps, nodes = 200, 127 * 16383
 	o := machine{}.run(t, fmt.Sprintf("gcold:steps=%d", steps))
-	assert.Equal(t, map[string]int64{"trees": 76, "nodes": nodes, "grafts": 4 * steps, "swaps": 3 * steps}, o.values)
-	assert.EqualValues(t, 1+nodes+steps*(1250+1244), o.Allocated.Objects)
+	assert.Equal(t, map[string]int64{"trees": 127, "nodes": nodes, "grafts": steps, "swaps": 4 * steps}, o.values)
+	assert.EqualValues(t, 1+nodes+steps*(1250+2047), o.Allocated.Objects)
 }
 
 func TestSplayKeepsItsKeysInOrder(t *testing.T) {
 	o := machine{}.run(t, "splay:runs=50")
 	assert.EqualValues(t, 8000, o.values["keys in rising order"])
 	assert.EqualValues(t, 1024000, o.Live.Objects)
-	assert.EqualValues(t, 8000*5392, o.Live.Bytes)
+	assert.EqualValues(t, 8000*(32+63*16+32*(48+56)), o.Live.Bytes)
 	assert.Len(t, o.Latencies, 50)
 }
 
@@ -281,7 +281,7 @@ func TestBadKeysAreRefused(t *testing.T) {
 		"lifetimes:mean=lots":            "not a size",
 		"mixed:old=NaN":                  "not a number",
 		"mixed:old=101%":                 "outside the range 0 to 1",
-		"mixed:size=16,slots=2":          "slots: 2 is outside the range 0 to 1",
+		"mixed:size=16,slots=4":          "slots: 4 is outside the range 0 to 3",
 		"mixed:idle-time=5":              "not a time",
 		"splay:live=1m,keys=5":           "give either",
 		"class-churn:leak=maybe":         "neither true nor false",

@@ -17,7 +17,6 @@ import (
 const (
 	defaultThreadName     = "worker"
 	defaultObjectSize     = 64 // bytes
-	defaultSlots          = 2
 	defaultFinalizeTime   = time.Microsecond
 	defaultActionTime     = time.Millisecond
 	defaultSampleInterval = 512 * kib
@@ -102,9 +101,7 @@ func (it *Item) kind() plan.Type {
 
 func (it *Item) size() uint64 { return cmp.Or(it.Size, defaultObjectSize) }
 
-func (it *Item) slots() int {
-	return valueOr(it.Slots, min(defaultSlots, plan.SlotsThatFit(it.size())))
-}
+func (it *Item) slots() int { return valueOr(it.Slots, plan.UsualSlots(it.size())) }
 
 func (it *Item) compile() plan.Item {
 	family := lifetime.Named(it.Model)

@@ -8,9 +8,10 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// The figures of GCOld's 64-bit port, with sizes in bytes. A tree of height h has 2^h - 1 nodes.
+// The figures of GCOld, with sizes in bytes. A tree of height h has 2^h - 1 nodes.
 const (
-	oldNodeSize    = 40
+	oldNodeData    = 4  // an int beside the children
+	oldNodeSize    = 24 // in the usual layout
 	oldTreeHeight  = 14
 	oldTreeSize    = (1<<oldTreeHeight - 1) * oldNodeSize
 	oldStepBytes   = 1000000 // short-lived
@@ -26,8 +27,8 @@ func gcold(k *settings) (uint64, mainFunc) {
 	mutations := k.Count("mutation", 10, 0, 1e6, "pointer writes into old trees in each step")
 	steps := k.Count("steps", 10000, 0, 1e9, "steps, each with 1,000,000 short-lived bytes")
 	return heapFor(2 * live), func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		f := &oldForest{Thread: t, trees: int(live / oldTreeSize)}
-		f.array = t.Hold(t.New(vm.Array(f.trees, 0)))
+		f := &oldForest{Thread: t, node: t.Layout().Object(2, oldNodeData), trees: int(live / oldTreeSize)}
+		f.array = t.Hold(t.New(t.Layout().Array(f.trees, 0)))
 		for range f.trees {
 			f.replaceTree()
 		}
@@ -61,6 +62,7 @@ func gcold(k *settings) (uint64, mainFunc) {
 // oldForest is GCOld's array of trees, with the cursor that moves round it.
 type oldForest struct {
 	*vm.Thread
+	node          vm.Shape
 	array         vm.Root
 	trees, cursor int
 }
@@ -69,7 +71,7 @@ func (f *oldForest) tree(i int) vm.Ref { return f.Load(f.Get(f.array), i) }
 
 // grow allocates each parent before its subtrees.
 func (f *oldForest) grow(height int) vm.Ref {
-	node := f.New(vm.Object(2, oldNodeSize))
+	node := f.New(f.node)
 	if height == 1 {
 		return node
 	}

@@ -24,9 +24,6 @@ const (
 	hyperBurst = 100 * time.Millisecond
 )
 
-// hyperHolder is the object that heads an item, and points at its data.
-var hyperHolder = vm.Object(2, 24)
-
 // hyperLoad is what each thread does.
 type hyperLoad struct {
 	size, maxSize uint64
@@ -74,7 +71,8 @@ func hyperAlloc(k *settings) (uint64, mainFunc) {
 
 // run allocates items into a ring, and offers some of those that leave it to the store.
 func (l *hyperLoad) run(t *vm.Thread, r *exact.Rand, store *hyperStore) (allocated uint64) {
-	queue := t.Hold(t.New(vm.Array(l.queueLength, 0)))
+	queue := t.Hold(t.New(t.Layout().Array(l.queueLength, 0)))
+	holder := t.Layout().Object(2, 0) // heads an item, and points at its data
 	end := t.Now() + l.duration
 	paidUntil := float64(t.Now()) // the token bucket, as the time at which it is empty
 	skip, untilOffer := hyperLeastSkip, hyperLeastSkip
@@ -91,7 +89,7 @@ func (l *hyperLoad) run(t *vm.Thread, r *exact.Rand, store *hyperStore) (allocat
 		paidUntil = max(paidUntil, float64(now-hyperBurst)) + float64(float64(size)*l.nsPerByte)
 		allocated += size
 
-		item := t.New(hyperHolder, t.New(vm.Array(0, size-hyperHolder.Size())))
+		item := t.New(holder, t.New(vm.Array(0, size-holder.Size())))
 		ring := t.Get(queue)
 		leaving := t.Load(ring, slot)
 		t.Store(ring, slot, item)
@@ -127,7 +125,7 @@ type hyperStore struct {
 }
 
 func hyperSize(t *vm.Thread, item vm.Ref) uint64 {
-	return hyperHolder.Size() + t.Size(t.Load(item, hyperData))
+	return t.Size(item) + t.Size(t.Load(item, hyperData))
 }
 
 func (s *hyperStore) member(t *vm.Thread, i int) vm.Ref {
@@ -161,7 +159,7 @@ func (s *hyperStore) offer(t *vm.Thread, item vm.Ref) bool {
 	case s.bytes < s.limit:
 		if s.members == len(s.groups)*hyperGroup {
 			t.Push(item)
-			group := t.Hold(t.New(vm.Array(hyperGroup, 0)))
+			group := t.Hold(t.New(t.Layout().Array(hyperGroup, 0)))
 			s.groups = append(s.groups, group)
 			item = t.Pop()
 		}

@@ -10,15 +10,15 @@ import (
 
 // Sizes in bytes.
 const (
-	lruEntrySize                = 48
+	lruEntrySize                = 32 // in the usual layout
 	lruLeastValue, lruMostValue = 64, 1024
 	lruMeanEntry                = lruEntrySize + (lruLeastValue+lruMostValue)/2
 )
 
-var (
-	lruEntry     = vm.Object(4, lruEntrySize)
-	lruTemporary = vm.Object(1, 64)
-)
+var lruTemporary = vm.Object(1, 64)
+
+// lruEntry is the shape of an entry: four references, and a long for its key.
+func lruEntry(t *vm.Thread) vm.Shape { return t.Layout().Object(4, 8) }
 
 // lruLoad is what the server is asked to do.
 type lruLoad struct {
@@ -113,7 +113,7 @@ func (s *lruServer) handle(t *vm.Thread, key uint64, put bool, value vm.Shape) (
 	found := s.cache.touch(t, key)
 	hit = !found.IsNull()
 	if !hit {
-		entry := t.New(lruEntry, vm.Ref{}, vm.Ref{}, vm.Ref{}, t.New(value))
+		entry := t.New(lruEntry(t), vm.Ref{}, vm.Ref{}, vm.Ref{}, t.New(value))
 		found = s.cache.touch(t, key)
 		if found.IsNull() {
 			s.cache.insert(t, key, entry)

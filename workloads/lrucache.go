@@ -28,8 +28,8 @@ const ringTwin = 1
 
 func newLRUCache(t *vm.Thread, capacity int) *lruCache {
 	c := &lruCache{mirror: newMirror(), capacity: capacity, heads: make([]int32, 1<<bits.Len(uint(capacity-1)))}
-	c.table = t.Hold(t.New(vm.Array(len(c.heads), 0)))
-	sentinel := c.add(t.New(lruEntry), 0)
+	c.table = t.Hold(t.New(t.Layout().Array(len(c.heads), 0)))
+	sentinel := c.add(t.New(lruEntry(t)), 0)
 	c.ring = t.Hold(sentinel.Ref)
 	c.join(t, sentinel, sentinel)
 	return c

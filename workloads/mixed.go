@@ -38,7 +38,7 @@ func (s *steady) readItems(k *settings) {
 	}
 	it.MaxSize = k.Size("max-size", usualMax, it.Size, plan.MaxObjectSize,
 		"size of the largest; the same as size if only that is given")
-	it.Slots = k.Count("slots", 2, 0, plan.SlotsThatFit(it.Size),
+	it.Slots = k.Count("slots", plan.UsualSlots(it.Size), 0, plan.SlotsThatFit(it.Size),
 		"reference slots in each object, as many as fit in size")
 	it.Cluster = k.Count("cluster", 1+min(2*it.Slots, 2), 1, plan.MaxCluster,
 		"objects in each item: a tree that fans out by slots, or a list with 1 slot")

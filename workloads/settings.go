@@ -5,6 +5,7 @@ import (
 
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/keys"
 	"github.com/heapsim/heapsim/workloads/internal/plan"
 )
@@ -17,6 +18,9 @@ const (
 	maxLive  = 256 * gib // bytes, the largest heap
 	maxSlots = 1 << 26   // in one object
 )
+
+// usual is the layout in which keys count bytes, so that a key gives the same objects in every run.
+var usual = vm.DefaultLayout()
 
 // settings are the keys of a built-in workload, and the heap that its defaults must fit.
 type settings struct {

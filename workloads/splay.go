@@ -9,27 +9,36 @@ import (
 
 const splayValue = 2 // the slot after left and right
 
-var (
-	splayNode   = vm.Object(3, 40)
-	splayPair   = vm.Object(2, 24) // an inner object or a leaf of a payload
-	splayArray  = vm.Object(0, 56)
-	splayString = vm.Object(0, 64)
-)
+// splayShapes are the kinds of object in the tree.
+type splayShapes struct {
+	node        vm.Shape // with a double for its key
+	pair        vm.Shape // an inner object or a leaf of a payload
+	array, text vm.Shape // of a leaf: ten ints, and about 48 characters
+}
+
+func newSplayShapes(l vm.Layout) splayShapes {
+	return splayShapes{node: l.Object(3, 8), pair: l.Object(2, 0), array: l.Array(0, 40), text: l.Array(0, 48)}
+}
+
+// keySize is the bytes that one key takes, with a payload of that depth.
+func (s splayShapes) keySize(depth int) uint64 {
+	leafData := s.array.Size() + s.text.Size()
+	return s.node.Size() + treeNodes(depth)*s.pair.Size() + leafData<<depth
+}
 
 // maxSamples bounds the host memory that a workload's latencies take.
 const maxSamples = 10000000
 
 func splay(k *settings) (uint64, mainFunc) {
 	depth := k.Count("depth", 5, 0, 16, "depth of each key's payload")
-	leafData := splayArray.Size() + splayString.Size()
-	keySize := splayNode.Size() + treeNodes(depth)*splayPair.Size() + leafData<<depth
+	keySize := newSplayShapes(usual).keySize(depth)
 	live := k.Size("live", 8000*keySize, keySize, maxLive, "bytes in the tree")
 	keys := k.Count("keys", int(live/keySize), 1, 1<<30, "keys in the tree, in place of live")
 	k.refuseBoth("live", "keys")
 	modifications := k.Count("modifications", 80, 1, 1e6, "keys replaced in each run")
 	runs := k.Count("runs", 500, 0, maxSamples, "runs, each of which gives one latency")
 	return heapFor(uint64(keys) * keySize), func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		tree := &splayTree{Thread: t, mirror: newMirror(), root: t.Hold(vm.Ref{})}
+		tree := &splayTree{Thread: t, shapes: newSplayShapes(t.Layout()), mirror: newMirror(), root: t.Hold(vm.Ref{})}
 		for range keys {
 			tree.insertRandom(r, depth)
 		}
@@ -49,6 +58,7 @@ func splay(k *settings) (uint64, mainFunc) {
 
 type splayTree struct {
 	*vm.Thread
+	shapes splayShapes
 	mirror
 	root     vm.Root
 	rootTwin int32
@@ -81,7 +91,7 @@ func (s *splayTree) splay(key uint64) keyedRef {
 	if s.top().IsNull() {
 		return keyedRef{}
 	}
-	header := s.add(s.New(splayNode), 0)
+	header := s.add(s.New(s.shapes.node), 0)
 	node := s.top()
 	// Each node that is passed on the way down hangs from the last one that was left by the same side.
 	last := [2]keyedRef{header, header}
@@ -123,7 +133,7 @@ func (s *splayTree) insertRandom(r *exact.Rand, depth int) uint64 {
 	}
 	s.Push(s.payload(depth))
 	s.splay(key)
-	node := s.add(s.New(splayNode), key)
+	node := s.add(s.New(s.shapes.node), key)
 	s.Store(node.Ref, splayValue, s.Pop())
 	if top := s.top(); !top.IsNull() {
 		side := s.sideOf(top, key)
@@ -138,13 +148,13 @@ func (s *splayTree) insertRandom(r *exact.Rand, depth int) uint64 {
 func (s *splayTree) payload(depth int) vm.Ref {
 	var second vm.Ref
 	if depth == 0 {
-		s.Push(s.New(splayArray))
-		second = s.New(splayString)
+		s.Push(s.New(s.shapes.array))
+		second = s.New(s.shapes.text)
 	} else {
 		s.Push(s.payload(depth - 1))
 		second = s.payload(depth - 1)
 	}
-	return s.New(splayPair, s.Pop(), second)
+	return s.New(s.shapes.pair, s.Pop(), second)
 }
 
 // greatestBelow returns the key before one that is in the tree, or that key if it is the least.

@@ -73,10 +73,11 @@ func countNodes(t *vm.Thread, node vm.Ref) int64 {
 
 // binaryTrees takes its figures from the Computer Language Benchmarks Game.
 func binaryTrees(k *settings) (uint64, mainFunc) {
-	const nodeSize, minDepth = 24, 4
+	const minDepth, nodeData = 4, 8 // a node has one long beside its children
 	depth := k.Count("depth", 16, 0, maxTreeDepth, "depth of the long-lived tree")
+	nodeSize := usual.Object(2, nodeData).Size()
 	return heapFor(treeNodes(depth+1) * nodeSize), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
-		b := &treeBuilder{t, vm.Object(2, nodeSize)}
+		b := &treeBuilder{t, t.Layout().Object(2, nodeData)}
 		out.add("nodes in the stretch tree", countNodes(t, b.bottomUp(depth+1)))
 		kept := t.Hold(b.bottomUp(depth))
 		for d := minDepth; d <= depth; d += 2 {
@@ -94,19 +95,20 @@ func binaryTrees(k *settings) (uint64, mainFunc) {
 
 // gcbench takes its figures from Ellis, Kovac and Boehm's GCBench.
 func gcbench(k *settings) (uint64, mainFunc) {
-	const nodeSize = 32
+	const nodeData = 16 // two longs beside the children
 	stretch := k.Count("stretch", 18, 0, maxTreeDepth, "depth of the first tree, which also sets how many trees follow")
 	longLived := k.Count("long-lived", stretch-2, 0, maxTreeDepth, "depth of the tree that is kept")
 	minDepth := k.Count("min-depth", 4, 0, maxTreeDepth, "depth of the smallest short-lived trees")
 	maxDepth := k.Count("max-depth", stretch-2, minDepth, maxTreeDepth, "depth of the largest")
 	doubles := k.Count("array", 500000, 1, 1<<27, "doubles in the array that is kept")
-	arraySize := 8 + 8*uint64(doubles)
+	arrayData := 8 * uint64(doubles)
+	nodeSize, arraySize := usual.Object(2, nodeData).Size(), usual.Array(0, arrayData).Size()
 	peak := max(treeNodes(stretch)*nodeSize, (treeNodes(longLived)+treeNodes(maxDepth))*nodeSize+arraySize)
 	return heapFor(peak), func(t *vm.Thread, _ *exact.Rand, out *Results) error {
-		b := &treeBuilder{t, vm.Object(2, nodeSize)}
+		b := &treeBuilder{t, t.Layout().Object(2, nodeData)}
 		b.bottomUp(stretch)
 		kept := t.Hold(b.topDown(longLived))
-		t.Hold(t.New(vm.Array(0, arraySize)))
+		t.Hold(t.New(t.Layout().Array(0, arrayData)))
 		for d := minDepth; d <= maxDepth; d += 2 {
 			trees := 2 * treeNodes(stretch) / treeNodes(d)
 			for range trees {

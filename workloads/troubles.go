@@ -71,7 +71,7 @@ func softCache(k *settings) (uint64, mainFunc) {
 	// Half of what the values would take if none were ever cleared.
 	heap := heapFor(max(uint64(entries)*max(value.Size()/8, 64), value.Size(), garbage.Size()))
 	return heap, func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		table := t.Hold(t.New(vm.Array(entries, 0)))
+		table := t.Hold(t.New(t.Layout().Array(entries, 0)))
 		pace := plan.NewPacer(rate, 1)
 		var hits, newKeys, cleared int64
 		for range requests {

@@ -73,7 +73,8 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.gcThread = v.StartDaemon("GC Main", c.concurrent.run)
 	return vm.Traits{
 		Policy: name, NoCheckpoint: true, PartialsAgeSoftReferences: true, ChecksStores: true, Cards: &c.cards.table,
-		Describe: c.describe, Allocated: c.arrays.finishBuilding, Collected: c.sizer.releaseIdlePages,
+		ArrayDataAddress: true,
+		Describe:         c.describe, Allocated: c.arrays.finishBuilding, Collected: c.sizer.releaseIdlePages,
 		Check: c.checkMarked, Stop: func() { c.concurrent.stop(hooks.TerminationExternal) },
 	}, nil
 }

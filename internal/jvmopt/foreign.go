@@ -14,13 +14,13 @@ var idlePrefixes = strings.Fields(`
 // idleNames are the other real options that mean nothing here. One that ends in "=" takes any value.
 // A row in the table overrides a name here.
 var idleNames = strings.Fields(`
-	-client -server -da -ea -Xint -Xquickstart -Xrs -Xnoaot -Xnojit -Xcompressedrefs -Xnocompressedrefs
+	-client -server -da -ea -Xint -Xquickstart -Xrs -Xnoaot -Xnojit
 	-Xpartialcompactgc -Xnopartialcompactgc -Xenablestringconstantgc -Xdisablestringconstantgc` +
 	each(" -XX:+", idleSwitches) + each(" -XX:-", idleSwitches) + each(" -Xgc:", idleGC) + each(" -XXgc:", idleXXGC))
 
 const idleSwitches = `AlwaysPreTouch CompactStrings ExitOnOutOfMemoryError HeapDumpOnOutOfMemoryError
 	HeapManagementMXBeanCompatibility IdleTuningCompactOnIdle IgnoreUnrecognizedVMOptions TieredCompilation
-	TransparentHugePage UseCompressedOops UseContainerSupport UseGCStartupHints UseStringDeduplication
+	TransparentHugePage UseContainerSupport UseGCStartupHints UseStringDeduplication
 	dynamicHeapAdjustmentForRestore`
 
 const idleGC = `adaptiveTenure allocationCacheIncrementSize= allocationCacheInitialSize= allocationCacheMaximumSize=

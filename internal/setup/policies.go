@@ -63,7 +63,11 @@ func New(machine vm.Settings, o *option.Set, suggestion uint64) (*collectors.Set
 	s := &collectors.Setup{Settings: machine, Options: o}
 	readAllocation(o, &s.Settings)
 	readJavaLayer(o, &s.Settings)
-	return s, sizeHeap(s, suggestion)
+	if err := sizeHeap(s, suggestion); err != nil {
+		return s, err
+	}
+	sizeReferences(s)
+	return s, nil
 }
 
 // Warnings names the options that nothing has read. Call it once the collector is made.

@@ -2,10 +2,11 @@
 // leaves of one region each.
 package arraylet
 
-import "github.com/heapsim/heapsim/heap"
-
-// headerSize is the bytes of a spine before its pointers to the leaves.
-const headerSize = 16
+import (
+	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/vm"
+)
 
 // Parts are the pieces of a split array.
 type Parts struct {
@@ -15,20 +16,22 @@ type Parts struct {
 	Leaves uint64
 }
 
-// Layout splits an array of size bytes, which must be more than leafSize. Elements that would only
+// Split splits an array of size bytes, which must be more than leafSize. Elements that would only
 // part-fill the last leaf stay in the spine, if the spine then still fits in one region.
 //
 // Upstream: GC_ArrayletObjectModel::getArrayletLayout.
-func Layout(size, leafSize uint64) Parts {
-	elements := size - headerSize
+func Split(l vm.Layout, size, leafSize uint64) Parts {
+	elements := size - l.ArrayHeader
 	full, tail := elements/leafSize, elements%leafSize
-	spine := headerSize + full*heap.SlotSize
-	if tail == 0 {
-		return Parts{Spine: spine, Leaves: full}
-	}
-	spine += heap.SlotSize // the tail has a pointer wherever it lies
-	if spine+tail <= leafSize {
+	all := full + min(tail, 1) // the tail has a pointer wherever it lies
+	spine := exact.RoundUp(l.SpineHeader+all*l.SlotSize, heap.Alignment)
+	if tail > 0 && spine+tail <= leafSize {
 		return Parts{Spine: spine + tail, Leaves: full}
 	}
-	return Parts{Spine: spine, Leaves: full + 1}
+	return Parts{Spine: spine, Leaves: all}
+}
+
+// Layout is Split for references of 8 bytes and headers of 16.
+func Layout(size, leafSize uint64) Parts {
+	return Split(vm.Layout{SlotSize: 8, ArrayHeader: 16, SpineHeader: 16}, size, leafSize)
 }

@@ -43,7 +43,7 @@ func (g *Group) bytesAllocated(phase *Phase) float64 {
 func (p *Plan) Live() uint64 {
 	total := 0.0
 	for _, g := range p.Groups {
-		total += float64(g.Threads * pageSlots * wordSize) // the first page of each thread's table
+		total += float64(g.Threads * pageSlots * fullWord) // the first page of each thread's table
 		for _, phase := range g.Phases {
 			bytes := g.bytesAllocated(&phase)
 			mean, weights := phase.meanBytes()

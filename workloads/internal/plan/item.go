@@ -45,8 +45,7 @@ func (w *worker) shape(it *Item) vm.Shape {
 	if it.MaxSize > size {
 		size += w.rand.Below(it.MaxSize - size + 1)
 	}
-	// In Java only an array can be large, and some collectors split those.
-	shape := vm.Array(it.Slots, size)
+	shape := w.layout.Sized(it.Slots, size)
 	w.itemBytes += shape.Size()
 	return shape
 }

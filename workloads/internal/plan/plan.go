@@ -26,12 +26,16 @@ const (
 const (
 	// MinObjectSize is the size of the smallest object, in bytes.
 	MinObjectSize = 16
-	// wordSize is the size of a header and of a slot, in bytes.
-	wordSize = 8
+	// The sizes of a slot or a class pointer, in bytes.
+	compressedWord, fullWord = 4, 8
 )
 
-// SlotsThatFit is the most reference slots that an object of that size may have.
-func SlotsThatFit(size uint64) int { return min(int(size/wordSize-1), MaxSlots) }
+// SlotsThatFit is the most reference slots that an object of that size may have. If references
+// are not compressed, the object grows to hold them.
+func SlotsThatFit(size uint64) int { return min(int(size/compressedWord-1), MaxSlots) }
+
+// UsualSlots is the default number of slots: two, if they fit whatever the size of a reference.
+func UsualSlots(size uint64) int { return min(int(size/fullWord-1), 2) }
 
 // Plan is a whole program.
 type Plan struct {

@@ -21,6 +21,7 @@ type Counts struct {
 type run struct {
 	*Counts
 	agenda
+	layout    vm.Layout
 	allocated uint64 // bytes, by all threads
 
 	hostLoader vm.Root // of the anonymous classes
@@ -32,7 +33,7 @@ type run struct {
 // Run runs the plan to its end, and keeps counts up to date as it goes. The threads
 // leave their data alive. A plan with a single thread runs on t itself.
 func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) {
-	shared := &run{Counts: counts, agenda: newAgenda(p.Actions)}
+	shared := &run{Counts: counts, agenda: newAgenda(p.Actions), layout: t.Layout()}
 	var children []*vm.Thread
 	for i := range p.Groups {
 		group := &p.Groups[i]

@@ -34,7 +34,7 @@ func (tb *table) hold(t *vm.Thread, item vm.Ref, ticks uint64) vm.Ref {
 	} else {
 		if cell%pageSlots == 0 {
 			t.Push(item)
-			page := t.Hold(t.New(vm.Array(pageSlots, 0)))
+			page := t.Hold(t.New(t.Layout().Array(pageSlots, 0)))
 			tb.pages = append(tb.pages, page)
 			item = t.Pop()
 		}
