@@ -73,7 +73,7 @@ func TestYoungCyclesShowInTheSummaryAndTheLogs(t *testing.T) {
 			t.Hold(t.New(cell))
 		}
 		churn(t, 28_000) // three and a half times what allocate space holds
-		t.SystemGC()
+		t.RequestGC(hooks.GCSystemGC)
 	})
 
 	// The first scavenge copies what is kept, the second tenures it, and the third finds nothing.

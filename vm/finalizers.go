@@ -1,6 +1,9 @@
 package vm
 
 import (
+	"slices"
+	"time"
+
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 )
@@ -22,6 +25,16 @@ type finalization struct {
 	thread  *Thread   // nil until there is a job
 	busy    bool      // the thread is in the middle of a job
 	waiters []*Thread // in RunFinalization
+	dozers  []dozer   // in awaitFinalizers
+}
+
+// finalizerPatience is the longest that System.gc() waits for the finalizer thread.
+const finalizerPatience = time.Second
+
+// A dozer is a task that sleeps until the finalizer thread is done, or its patience ends.
+type dozer struct {
+	task  *task
+	since time.Duration
 }
 
 // finalizable is dead objects whose finalizers have yet to run.
@@ -33,6 +46,9 @@ type finalizable struct {
 func (f *finalization) hasJobs() bool {
 	return len(f.cleared)+len(f.ofUserLoaders.objects)+len(f.ofSystemLoader.objects) > 0
 }
+
+// needsNoWait reports whether t has nothing to wait for: the work is done, or is its own.
+func (f *finalization) needsNoWait(t *Thread) bool { return !f.hasJobs() && !f.busy || t == f.thread }
 
 func (f *finalization) hasRoots() bool { return f.hasJobs() || len(f.queue) > 0 }
 
@@ -83,12 +99,45 @@ func (t *Thread) RunFinalization() {
 	f := &t.vm.language.finalization
 	t.mustRun("RunFinalization")
 	t.waitUntil(func() bool {
-		done := !f.hasJobs() && !f.busy || t == f.thread
+		done := f.needsNoWait(t)
 		if !done {
 			f.waiters = append(f.waiters, t)
 		}
 		return done
 	})
+}
+
+// awaitFinalizers is RunFinalization with a limit, so that a finalizer which is slow, or waits for
+// this thread, cannot hold it up for good.
+//
+// Upstream: runFinalization.
+func (t *Thread) awaitFinalizers() {
+	f := &t.vm.language.finalization
+	if f.needsNoWait(t) {
+		return
+	}
+	self := dozer{t.task, t.Now()}
+	f.dozers = append(f.dozers, self)
+	t.Sleep(finalizerPatience)
+	f.dozers = slices.DeleteFunc(f.dozers, func(d dozer) bool { return d == self })
+}
+
+// releaseFinalizerWaiters lets every thread go on that waits for the finalizer thread.
+func (v *VM) releaseFinalizerWaiters() {
+	f := &v.language.finalization
+	for _, waiter := range f.waiters {
+		v.rouse(waiter)
+	}
+	for _, d := range f.dozers {
+		if k := d.task; k.state == sleeping && k.clock.total > v.Now() {
+			v.scheduler.dequeue(k)
+			k.state = waiting
+			k.clock.total = d.since
+			v.wake(k)
+		}
+	}
+	f.waiters = nil
+	f.dozers = nil
 }
 
 // PendingFinalizers is how many dead objects wait for their finalizers.
@@ -144,10 +193,7 @@ func (v *VM) runFinalizerThread() {
 		}
 		f.busy = false
 		if !f.hasJobs() {
-			for _, waiter := range f.waiters {
-				v.rouse(waiter)
-			}
-			f.waiters = nil
+			v.releaseFinalizerWaiters()
 		}
 	}
 }

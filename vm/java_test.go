@@ -23,7 +23,7 @@ func TestWeakClearsBeforeTheFinalizerAndPhantomAfterTheSecondDeath(t *testing.T)
 		weak := main.Hold(main.NewReference(vm.Weak, main.Peek(0), true))
 		phantom := main.Hold(main.NewReference(vm.Phantom, main.Pop(), true))
 		collect := func() {
-			main.SystemGC()
+			main.RequestGC(hooks.GCSystemGC)
 			main.RunFinalization()
 		}
 
@@ -50,7 +50,7 @@ func TestSoftReferentsAgeUnlessUsed(t *testing.T) {
 		main.Hold(main.NewReference(vm.Soft, main.New(cell), true))
 		marks := 0
 		for ; main.PollReference().IsNull(); marks++ {
-			main.SystemGC()
+			main.RequestGC(hooks.GCSystemGC)
 			main.RunFinalization()
 			assert.False(t, main.Referent(main.Get(used)).IsNull())
 		}
@@ -75,7 +75,7 @@ func TestASamplingListenerCanReplaceTheObject(t *testing.T) {
 	m.run(t, func(main *vm.Thread) {
 		stand := main.Hold(main.New(cell))
 		m.ObjectAllocationSampling.Subscribe(func(e *hooks.ObjectAllocationSampling) {
-			main.SystemGC()
+			main.RequestGC(hooks.GCSystemGC)
 			e.Object = main.Address(main.Get(stand))
 		})
 		for i := 2; i <= 350; i++ {
@@ -91,7 +91,7 @@ func TestASampledObjectThatMovedMustBeNamedAgain(t *testing.T) {
 	m := newMachine()
 	m.SamplingInterval = 1
 	_, err := m.try(t, func(main *vm.Thread) error {
-		m.ObjectAllocationSampling.Subscribe(func(*hooks.ObjectAllocationSampling) { main.SystemGC() })
+		m.ObjectAllocationSampling.Subscribe(func(*hooks.ObjectAllocationSampling) { main.RequestGC(hooks.GCSystemGC) })
 		main.New(cell)
 		return nil
 	})
@@ -144,13 +144,57 @@ func TestATraceSaysHowUnloadingLocksAndIsTimed(t *testing.T) {
 		require.NoError(t, err)
 		_, err = v.Run(t.Context(), func(t *vm.Thread) error {
 			t.StartCompilation(time.Second)
-			t.SystemGC()
+			t.RequestGC(hooks.GCSystemGC)
 			return nil
 		})
 		require.NoError(t, err)
 		assert.Equal(t, c.locks, locked, name)
-		assert.Equal(t, c.timesSteps, end.CleanUpClassLoaders > 0, name)
+		assert.Equal(t, c.timesSteps, end.CleanUpClassLoadersStartTime > 0, name)
+		assert.Zero(t, end.CleanUpClassLoaders+end.CleanUpClassLoadersEndTime, "%s: nothing died", name)
+		assert.EqualValues(t, 4, end.ClassLoaderCandidates, "%s: the VM's own loaders", name)
 		assert.Equal(t, c.locks && c.timesSteps, end.QuiesceTime > 0, name)
 		assert.Positive(t, end.Duration, name)
 	}
+}
+
+func TestSystemGCCollectsTwiceAndWaitsASecondAtMostForFinalizers(t *testing.T) {
+	for name, c := range map[string]struct {
+		finalizer   func(*vm.Thread)
+		least, most time.Duration
+		finished    bool
+	}{
+		"quick":   {func(t *vm.Thread) { t.Compute(20 * time.Millisecond) }, 20 * time.Millisecond, 25 * time.Millisecond, true},
+		"slow":    {func(t *vm.Thread) { t.Sleep(time.Minute) }, time.Second, 1005 * time.Millisecond, false},
+		"blocked": {(*vm.Thread).Park, time.Second, 1005 * time.Millisecond, false},
+	} {
+		m := newMachine()
+		collections, finished := 0, false
+		m.SystemGCStart.Subscribe(func(*hooks.SystemGCStart) { collections++ })
+		m.run(t, func(main *vm.Thread) {
+			main.SetFinalizer(main.New(cell), func(t *vm.Thread, _ vm.Ref) {
+				c.finalizer(t)
+				finished = true
+			})
+			main.SystemGC()
+			assert.Equal(t, c.finished, finished, name)
+			assert.GreaterOrEqual(t, main.Now(), c.least, name)
+			assert.Less(t, main.Now(), c.most, name)
+		})
+		assert.Equal(t, 2, collections, name)
+	}
+}
+
+func TestAnIntervalOfZeroSamplesEveryAllocation(t *testing.T) {
+	m := newMachine()
+	samples := 0
+	m.ObjectAllocationSampling.Subscribe(func(*hooks.ObjectAllocationSampling) { samples++ })
+	m.run(t, func(main *vm.Thread) {
+		for _, interval := range []uint64{0, vm.NoSampling} {
+			main.SetSamplingInterval(interval)
+			for range 10 {
+				main.New(cell)
+			}
+		}
+	})
+	assert.Equal(t, 10, samples)
 }

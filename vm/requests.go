@@ -6,8 +6,15 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 )
 
-// SystemGC is System.gc(). It is a safepoint.
-func (t *Thread) SystemGC() { t.RequestGC(hooks.GCSystemGC) }
+// SystemGC is System.gc(): two collections, and then a wait of up to a second for the finalizers that
+// are due. For one collection and no wait, use [Thread.RequestGC]. It is a safepoint.
+//
+// Upstream: JVM_GC_Impl.
+func (t *Thread) SystemGC() {
+	t.RequestGC(hooks.GCSystemGC)
+	t.RequestGC(hooks.GCSystemGC)
+	t.awaitFinalizers()
+}
 
 // RequestGC asks for a collection under one of the explicit GC codes. It is a safepoint.
 //
@@ -38,9 +45,13 @@ func (t *Thread) RequestGC(code hooks.GCCode) {
 	t.renew()
 }
 
-// Idle sleeps for d, after a collection if Settings.GCOnIdle is set.
+// Idle sleeps for d, after a collection if Settings.GCOnIdle is set. Of upstream's policies, only
+// gencon heeds that setting.
+//
+// Upstream: j9gc_initialize_heap.
 func (t *Thread) Idle(d time.Duration) {
-	if t.vm.settings.GCOnIdle {
+	family := hooks.FamilyOf(t.vm.traits.Policy)
+	if t.vm.settings.GCOnIdle && (family == hooks.FamilyGenerational || family == hooks.FamilyOther) {
 		t.RequestGC(hooks.GCIdle)
 	}
 	t.Sleep(d)

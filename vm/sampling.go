@@ -2,13 +2,19 @@ package vm
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 )
 
+// NoSampling is the interval that stops allocation sampling.
+const NoSampling = math.MaxUint64
+
 // SetSamplingInterval has every thread fire OBJECT_ALLOCATION_SAMPLING each time that it has
-// allocated so many bytes more. Zero stops it.
+// allocated so many bytes more. Zero samples every allocation, and [NoSampling] none.
+//
+// Upstream: j9gc_set_allocation_sampling_interval.
 func (t *Thread) SetSamplingInterval(bytes uint64) {
 	t.mustRun("SetSamplingInterval")
 	t.settle()
@@ -17,7 +23,10 @@ func (t *Thread) SetSamplingInterval(bytes uint64) {
 			each.sampled = 0
 		}
 	}
-	t.vm.settings.SamplingInterval = bytes
+	t.vm.settings.SamplingInterval = max(bytes, 1)
+	if bytes == NoSampling {
+		t.vm.settings.SamplingInterval = 0
+	}
 	t.rebudget()
 }
 

@@ -11,6 +11,10 @@ import (
 // collector's traits say otherwise. It is upstream's DYNAMIC_CLASS_UNLOADING_THRESHOLD.
 const defaultUnloadThreshold = 6
 
+// builtInLoaders is how many loaders every VM has before its program makes one: the boot, platform and
+// application loaders, and the one that holds anonymous classes.
+const builtInLoaders = 4
+
 // classRegistry lists the classes and loaders, and decides when the dead ones are unloaded.
 type classRegistry struct {
 	settings         ClassSettings
@@ -82,14 +86,13 @@ func (r *classRegistry) interruptCompilation(now, longest time.Duration) time.Du
 }
 
 // countDead adds to dead the classes and loaders that a trace did not reach. It returns how many
-// loaders it judged.
+// loaders the program has, for upstream examines them all, even in a partial collection.
 func (r *classRegistry) countDead(young bool, survivor func(heap.Ref) heap.Ref, dead *Unloaded) (loaders uint64) {
-	for i := r.loaded.start(young); i < len(r.loaded.objects); i++ {
-		kind := r.loaded.values[i]
+	for i, kind := range r.loaded.values {
 		if kind == loaderKind {
 			loaders++
 		}
-		if survivor(r.loaded.objects[i]) == heap.Null {
+		if i >= r.loaded.start(young) && survivor(r.loaded.objects[i]) == heap.Null {
 			dead.add(kind)
 		}
 	}
@@ -174,14 +177,12 @@ func (tr *Trace) UnloadClasses() Unloaded {
 	if dead != (Unloaded{}) || tr.AlwaysLockUnloading || tr.InQuanta {
 		v.LockUnloading(true)
 	}
-	candidates := uint64(len(classes.loaded.objects)) + dead.Loaders + dead.Classes
-	setUp := tr.unloadStep(v.Costs.UnloadCandidate.Times(candidates))
-	scan := tr.unloadStep(v.Costs.UnloadClass.Times(dead.Classes))
-	cleanUp := tr.unloadStep(v.Costs.UnloadClass.Times(dead.Loaders))
+	loaders := builtInLoaders + tr.loadersJudged
+	setUp, scan, cleanUp := tr.unloadSteps(loaders)
 	end := hooks.ClassUnloadingEnd{
 		Duration:         int64(v.Now() - start),
 		ClassLoaderCount: dead.Loaders, ClassesCount: dead.Classes, AnonymousClassesCount: dead.Anonymous,
-		ClassLoaderCandidates: tr.loadersJudged,
+		ClassLoaderCandidates: loaders,
 	}
 	if !tr.TimeUnloadingWhole && !tr.InQuanta {
 		end.QuiesceTime = classes.lockWait.Microseconds()
@@ -192,6 +193,23 @@ func (tr *Trace) UnloadClasses() Unloaded {
 	v.Hooks.ClassUnloadingEnd.Fire(end)
 	classes.endUnloading()
 	return dead
+}
+
+// unloadSteps pays for the phase's three steps, and returns how long each took. The first finds the dead
+// classes and tells the rest of the VM, which in real logs is about three quarters of the work. The other
+// two free them, and are skipped if nothing died.
+//
+// Upstream: MM_IncrementalGenerationalGC::unloadDeadClassLoaders.
+func (tr *Trace) unloadSteps(loaders uint64) (setUp, scan, cleanUp time.Duration) {
+	costs := &tr.vm.Costs
+	dead := tr.unloaded.Loaders + tr.unloaded.Classes
+	sixteenth := costs.UnloadClass.Times(dead) / 16
+	setUp = tr.unloadStep(costs.UnloadCandidate.Times(loaders+tr.unloaded.Classes) + sixteenth.Times(12))
+	if dead > 0 {
+		scan = tr.unloadStep(sixteenth.Times(3))
+		cleanUp = tr.unloadStep(sixteenth)
+	}
+	return setUp, scan, cleanUp
 }
 
 // unloadStep pays for one step of the phase, which one thread does alone, and returns how long it took.

@@ -206,7 +206,7 @@ func TestAClockFaultShowsOnlyInPayloads(t *testing.T) {
 	m.run(t, func(t *vm.Thread) {
 		for range 3 {
 			t.Compute(time.Second)
-			t.SystemGC()
+			t.RequestGC(hooks.GCSystemGC)
 		}
 	})
 	assert.Equal(t, []int64{0, 1e6, 1e6}, behind)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/garcosim"
 	"github.com/heapsim/heapsim/workloads/internal/plan"
@@ -190,7 +191,7 @@ func (r *replayer) switchTo(id uint32) error {
 // collectBefore makes the System.gc() calls that are set for this line or an earlier one.
 func (r *replayer) collectBefore(line uint64) {
 	for len(r.gcLines) > 0 && r.gcLines[0] <= line {
-		r.beforeSafepoint().SystemGC()
+		r.beforeSafepoint().RequestGC(hooks.GCSystemGC) // one collection, as in the bare collector
 		r.gcLines = r.gcLines[1:]
 	}
 	r.nextGCLine = beyondAll

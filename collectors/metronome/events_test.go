@@ -37,7 +37,7 @@ func TestASynchronousEndGivesTheNextCyclesSoftThreshold(t *testing.T) {
 	config := program([]string{"-Xmx4m", "-XXgc:trigger=4m"}, func(t *vm.Thread) {
 		for range 3 {
 			t.Push(t.New(vm.Object(0, 1<<20)))
-			t.SystemGC()
+			t.RequestGC(hooks.GCSystemGC)
 		}
 	})
 	config.Subscribe = func(h *hooks.Hooks) {
@@ -121,7 +121,7 @@ func TestUnloadingAlwaysTakesTheLockAndTimesOnlyTheWholePhase(t *testing.T) {
 	config := program(nil, func(t *vm.Thread) {
 		t.Push(t.NewClassLoader())
 		t.StartCompilation(100 * ms)
-		t.SystemGC()
+		t.RequestGC(hooks.GCSystemGC)
 	})
 	config.Subscribe = func(h *hooks.Hooks) {
 		h.ClassUnloadingEnd.Subscribe(func(e *hooks.ClassUnloadingEnd) { ends = append(ends, *e) })

@@ -66,7 +66,7 @@ func TestTheFirstSweepPassesOverSmallHoles(t *testing.T) {
 					t.Push(o)
 				}
 			}
-			t.SystemGC()
+			t.RequestGC(hooks.GCSystemGC)
 		}))
 		return r.Stats.Pauses[0].After.Used
 	}

@@ -163,7 +163,7 @@ func checkerboard(t *vm.Thread, regions int) {
 	for i := 0; i < regions; i += 2 {
 		t.Drop(roots[i])
 	}
-	t.SystemGC()
+	t.RequestGC(hooks.GCSystemGC)
 }
 
 func TestAnArrayFitsInScatteredRegionsWhereAnObjectDoesNot(t *testing.T) {
@@ -188,14 +188,14 @@ func TestAllMemoryComesBack(t *testing.T) {
 		} {
 			t.Push(t.New(shape))
 		}
-		t.SystemGC()
+		t.RequestGC(hooks.GCSystemGC)
 		for _, area := range machine.Areas() {
 			spaces[area.Space] += area.Size() / region
 		}
 		for range 4 {
 			t.Pop()
 		}
-		t.SystemGC()
+		t.RequestGC(hooks.GCSystemGC)
 		t.New(vm.Object(0, 1<<30))
 	})
 	config.Observer.Start = func(v *vm.VM) { machine = v }

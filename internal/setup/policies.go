@@ -71,4 +71,6 @@ func New(machine vm.Settings, o *option.Set, suggestion uint64) (*collectors.Set
 }
 
 // Warnings names the options that nothing has read. Call it once the collector is made.
-func Warnings(o *option.Set, collector string) []string { return (*jvmopt.Set)(o).Warnings(collector) }
+func Warnings(o *option.Set, collector string) []string {
+	return append((*jvmopt.Set)(o).Warnings(collector), combinationWarnings(o, collector)...)
+}

@@ -32,7 +32,7 @@ type traceEvent struct {
 	Name     string         `json:"name"`
 	Phase    string         `json:"ph"`
 	Time     float64        `json:"ts"`
-	Duration float64        `json:"dur,omitempty"`
+	Duration *float64       `json:"dur,omitempty"` // a span has one even if it is 0, or Perfetto drops the span
 	Process  int            `json:"pid"`
 	Track    int            `json:"tid"`
 	Args     map[string]any `json:"args,omitempty"`
@@ -124,7 +124,7 @@ func (t *ChromeTrace) track(process int, owner any, name string) int {
 
 func (t *ChromeTrace) span(row, name string, start, end time.Duration, args map[string]any) {
 	track := t.track(collectorProcess, row, row)
-	t.write(traceEvent{name, complete, micros(start), micros(end - start), collectorProcess, track, args})
+	t.write(traceEvent{name, complete, micros(start), new(micros(end - start)), collectorProcess, track, args})
 }
 
 func (t *ChromeTrace) addPause(p stats.Pause) {
@@ -163,7 +163,7 @@ func (t *ChromeTrace) addSlice(thread *vm.Thread, start, end time.Duration) {
 func (t *ChromeTrace) flushSlice() {
 	if t.thread != nil {
 		track := t.track(threadProcess, t.thread, t.thread.Name())
-		t.write(traceEvent{"running", complete, micros(t.start), micros(t.end - t.start), threadProcess, track, nil})
+		t.write(traceEvent{"running", complete, micros(t.start), new(micros(t.end - t.start)), threadProcess, track, nil})
 	}
 }
 

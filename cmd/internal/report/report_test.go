@@ -157,6 +157,17 @@ func TestASampleStaysEvenAndBounded(t *testing.T) {
 	assert.Equal(t, []int{0, 16, 32, 48, 64, 80, 96}, s.items())
 }
 
+func TestASpanOfNoTimeKeepsItsDuration(t *testing.T) {
+	var out bytes.Buffer
+	var trace *ChromeTrace
+	config := small("optthruput")
+	config.GCSpeed = 1e9
+	result := run(t, config, func(sim *heapsim.Simulation) { trace = AttachChromeTrace(sim, &out) })
+	require.NoError(t, trace.Close(result))
+	assert.Contains(t, out.String(), `"dur":0,`)
+	assert.Equal(t, bytes.Count(out.Bytes(), []byte(`"ph":"X"`)), bytes.Count(out.Bytes(), []byte(`"dur":`)))
+}
+
 func TestTheChromeTraceHasEveryPause(t *testing.T) {
 	var out bytes.Buffer
 	var trace *ChromeTrace
@@ -173,7 +184,9 @@ func TestTheChromeTraceHasEveryPause(t *testing.T) {
 		if e.Name == "thread_name" {
 			tracks[e.Track] = e.Args["name"]
 		}
-		busy[tracks[e.Track]] += e.Duration
+		if e.Phase == complete {
+			busy[tracks[e.Track]] += *e.Duration
+		}
 	}
 	assert.InDelta(t, float64(result.PausedNs)/1000, busy["pauses"], 0.001)
 	assert.Positive(t, busy["operations"])

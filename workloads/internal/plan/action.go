@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/heapsim/heapsim/vm"
@@ -85,7 +86,7 @@ func (a *Action) do(t *vm.Thread) {
 	case GCCheck:
 		t.CheckHeap("all")
 	case Sample:
-		t.SetSamplingInterval(a.Size)
+		t.SetSamplingInterval(cmp.Or(a.Size, vm.NoSampling)) // in a workload file, 0 stops it
 	case Compile:
 		t.StartCompilation(a.For)
 	case Critical:
