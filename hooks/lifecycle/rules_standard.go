@@ -53,8 +53,10 @@ func globalCollection() grammar {
 		{"fresh", "", "flush GC_CYCLE_START:global begin body close"},
 		{"swept", "", "COMPLETED_CONCURRENT_SWEEP"},
 		{
+			// The large object area resizes in a listener of its own on the last of these. So a listener that
+			// came after it, as every agent does, hears of the resize first.
 			"begin", "a global collection opens with GLOBAL_GC_START, GC_INCREMENT_START and GLOBAL_GC_INCREMENT_START",
-			"GLOBAL_GC_START GC_INCREMENT_START GLOBAL_GC_INCREMENT_START HEAP_RESIZE?",
+			"GLOBAL_GC_START GC_INCREMENT_START (GLOBAL_GC_INCREMENT_START HEAP_RESIZE? | HEAP_RESIZE GLOBAL_GC_INCREMENT_START)",
 		},
 		{
 			"body", "a global collection marks, may unload classes, sweeps, may compact, and then resizes",
