@@ -18,8 +18,8 @@ import (
 )
 
 var (
-	// unrecorded hooks are fired only by a Java VM, and chatty ones are in two recordings only.
-	unrecorded = regexp.MustCompile(`^(HEAP_NEW|HEAP_DELETE|CLASS_UNLOADING_.*)$`)
+	// unrecorded hooks are fired only by a Java VM or by no VM, and chatty ones are in two recordings only.
+	unrecorded = regexp.MustCompile(`^(HEAP_NEW|HEAP_DELETE|CLASS_UNLOADING_.*|OBJECT_.*|MOVE_OBJECTS)$`)
 	chatty     = regexp.MustCompile(`^(CACHE_.*|REBUILD_FREE_LIST|NON_TLH_ALLOCATION)$`)
 )
 
@@ -139,12 +139,15 @@ var (
 	// varying attributes are times, ids and names of threads.
 	varying = regexp.MustCompile(
 		` (id|contextid|timestamp|\w*[mM]s|\w*timems|threadId|threadName|lastid|lastname)="[^"]*"`)
+	// unestimated is what the recorded VM writes after a sweep, although it estimates nothing.
+	unestimated = ` macro-fragmented="0"`
 	// javaOnly is what the recorded VM, which is not a Java VM, does not write.
 	javaOnly = regexp.MustCompile(`(?s)^.*</initialized>|<gc-op [^>]*type="classunload".*?</gc-op>` +
 		`|<warning details="work packet overflow"[^>]*>`)
 )
 
 func logLines(log string) (lines []string) {
+	log = strings.ReplaceAll(log, unestimated, "")
 	for line := range strings.Lines(varying.ReplaceAllString(javaOnly.ReplaceAllString(log, ""), "")) {
 		if strings.TrimSpace(line) != "" {
 			lines = append(lines, strings.TrimSuffix(line, "\n"))

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,8 +64,12 @@ func (r recording) config(t *testing.T) heapsim.Config {
 		reference.Missing(t, err.Error())
 	}
 	require.NoError(t, err)
-	return heapsim.Config{Trace: trace, Options: r.Options, SystemGCBefore: r.Extra.SystemGCBefore}
+	options := slices.Concat(bareCollector, r.Options)
+	return heapsim.Config{Trace: trace, Options: options, SystemGCBefore: r.Extra.SystemGCBefore}
 }
+
+// bareCollector is where the recorded collector differs from a Java VM's defaults.
+var bareCollector = []string{"-Xnocompressedrefs", "-Xgc:disableEstimateFragmentation"}
 
 // replay returns the simulator's events and its XML log.
 func (r recording) replay(t *testing.T) (events []event, log string) {
@@ -72,7 +77,6 @@ func (r recording) replay(t *testing.T) (events []event, log string) {
 	var xml bytes.Buffer
 	var writer *verbose.Log
 	config := r.config(t)
-	config.UpstreamOnly = true
 	if r.Extra.SlowMutator {
 		config.GCSpeed = 1000
 	}

@@ -26,6 +26,9 @@ func (c *Collector) Allocate(r *vm.Request, flags heap.Flags) bool {
 	default:
 		r.Placement = hooks.PlacedSOA
 	}
+	if !r.TLH && c.young == nil {
+		c.fragmentation.profile.Note(r.Size)
+	}
 	return r.Grant(memory, flags)
 }
 

@@ -13,7 +13,7 @@ import (
 //  1. Kickoff: the pacer sees that free memory is running out. From now on each allocation pays a
 //     tax of work, and background threads help (kickoff.go, pacer.go, helpers.go).
 //  2. Clear the mark bits and the cards. In a very short pause, switch the card barrier on.
-//  3. Mark the roots, one kind for each payment, and trace from them.
+//  3. Mark the roots, and trace from them and from the classes of marked loaders (classscan.go).
 //  4. Clean the cards: scan again the marked objects that have been stored into. Do it twice (cards.go).
 //  5. In a final pause, clean the cards that are dirty again, mark from the roots, and sweep (final.go).
 //
@@ -27,6 +27,7 @@ type concurrent struct {
 	marker  *mark.Marker // the same one that the pauses use
 	pacer   pacer
 	cards   cards
+	classes classScan
 	helpers helpers
 
 	state     hooks.ConcurrentState
@@ -89,6 +90,12 @@ func (m *concurrent) tax(allocated uint64, inNursery bool) {
 	if m.state == hooks.ConcurrentInitComplete {
 		m.startTracing()
 	}
+	if m.state >= hooks.ConcurrentRootTracing && m.state < hooks.ConcurrentTraceOnly {
+		paid := m.markRoots()
+		if paid {
+			return
+		}
+	}
 	switch m.state {
 	case hooks.ConcurrentTraceOnly, hooks.ConcurrentCleanTrace:
 		remaining := m.global.Free()
@@ -100,8 +107,6 @@ func (m *concurrent) tax(allocated uint64, inNursery bool) {
 		}
 	case hooks.ConcurrentExhausted:
 		m.finalCollection()
-	default:
-		m.markRoots()
 	}
 }
 
@@ -115,44 +120,55 @@ func (m *concurrent) startTracing() {
 	v.Hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{
 		ConcurrentStats: hooks.ConcurrentStats{CycleType: hooks.CycleGlobal},
 	})
-	// Whether classes are roots is not known until the final pause, which marks them if they are.
-	m.trace = v.NewTrace(vm.Trace{Global: true, Unload: true})
+	// The final pause decides whether to unload after all, and marks the classes if it does not.
+	m.trace = v.NewTrace(vm.Trace{Global: true, Unload: v.UnloadsClasses()})
 	m.marker.Begin(m.trace)
 	if m.global.young != nil {
 		m.marker.Scope = func(o heap.Ref) bool { return v.Heap.Is(o, heap.Old) }
 	}
+	m.classes = classScan{mode: hooks.ScanClassesDisabled, scanned: map[heap.Ref]bool{}}
 	m.setBarrier(true)
 	m.state = hooks.ConcurrentRootTracing
 	v.ReleaseExclusive()
 }
 
-// markRoots marks the next kind of root that the program has.
+// markRoots takes the next step through the roots, and reports whether that counts as a payment.
+//
+// A program with no classes stands for OMR without a Java VM, where marking the global roots does.
+// In a Java VM only marking the classes does, and that is done only if they are never unloaded.
 //
 // Upstream: MM_ConcurrentMarkingDelegate::collectRoots.
-func (m *concurrent) markRoots() {
-	var cost vm.Cost
-	switch m.state {
-	case hooks.ConcurrentRootTracing:
+func (m *concurrent) markRoots() (paid bool) {
+	v := m.vm
+	if m.state == hooks.ConcurrentRootTracing {
 		// The threads are only asked for their roots, and have answered by the next payment.
-		m.progress.threadsScanned = uint64(len(m.vm.Threads()))
+		m.progress.threadsScanned = uint64(len(v.Threads()))
 		m.state = hooks.ConcurrentJNIRoots
-		return
-	case hooks.ConcurrentJNIRoots:
+		return true
+	}
+	var cost vm.Cost
+	if m.state == hooks.ConcurrentJNIRoots {
 		cost = m.trace.HeldRoots(m.marker.Mark)
-		for _, t := range m.vm.Threads() {
+		for _, t := range v.Threads() {
 			cost += m.trace.ThreadRoots(t, m.marker.Mark)
 		}
+	}
+	if m.state == hooks.ConcurrentJNIRoots && v.HasClasses() && !v.UnloadsClasses() {
+		cost += m.trace.ClassRoots(m.marker.Mark)
+		m.state = hooks.ConcurrentFinalizableRoots
+		paid = true
+	} else {
+		cost += m.trace.FinalizerRoots(m.marker.Mark)
 		m.state = hooks.ConcurrentTraceOnly
-		if m.vm.HasFinalizerRoots() {
-			m.state = hooks.ConcurrentFinalizableRoots
-		}
-	default:
-		cost = m.trace.FinalizerRoots(m.marker.Mark)
-		m.state = hooks.ConcurrentTraceOnly
+		paid = !v.HasClasses()
+	}
+	if v.HasClasses() && v.UnloadsClasses() {
+		m.classes.mode = hooks.ScanClassesPending
 	}
 	m.marker.Flush()
-	m.vm.Work(cost)
+	v.Work(cost)
 	m.helpers.resume()
+	return paid
 }
 
 // pay has an application thread scan about owed bytes, and then sees what is left to do.
@@ -167,10 +183,14 @@ func (m *concurrent) pay(owed uint64) {
 	if m.state == hooks.ConcurrentTraceOnly {
 		m.startCleaningIfDue(remaining)
 	}
+	if m.classes.pending() {
+		paid := m.scanClasses()
+		owed = exact.Excess(owed, paid)
+	}
 	m.traceAndClean(owed)
 	m.charge()
 	switch {
-	case m.state == hooks.ConcurrentCleanTrace && m.cards.complete() && !m.marker.Waiting():
+	case m.state == hooks.ConcurrentCleanTrace && m.cards.complete() && !m.marker.Waiting() && !m.classes.pending():
 		m.state = hooks.ConcurrentExhausted
 	case m.marker.Waiting(), m.cards.started() && !m.cards.complete():
 		m.helpers.resume()
@@ -189,6 +209,7 @@ func (m *concurrent) startCleaningIfDue(remaining uint64) {
 	}
 	m.state = hooks.ConcurrentCleanTrace
 	m.progress.cleaningReason = hooks.CardCleaningThresholdReached
+	m.classes.repeat()
 	m.vm.Explain(vm.Decide("card cleaning", "start",
 		"With {traced} traced and {remaining} of allocation left, which is under {threshold}, "+
 			"the objects stored into meanwhile are scanned again.",

@@ -42,10 +42,6 @@ func (m *concurrent) reportCollectionStart() {
 
 func (m *concurrent) reportHalted() {
 	v, scanned := m.vm, &m.progress.scanned
-	classes := hooks.ScanClassesDisabled
-	if v.HasClasses() {
-		classes = hooks.ScanClassesComplete
-	}
 	v.Explain(vm.Decide("concurrent mark", "halt",
 		"A collection is needed with {traced} of an expected {target} marked, so the pause does the rest.",
 		vm.Bytes("traced", scanned.total()), vm.Bytes("target", m.pacer.target)))
@@ -60,7 +56,7 @@ func (m *concurrent) reportHalted() {
 		WorkStackOverflowOccured: hooks.Flag(m.cards.holdOverflow),
 		WorkStackOverflowCount:   m.overflowCount(),
 		IsCardCleaningComplete:   hooks.Flag(m.cards.complete()),
-		ScanClassesMode:          classes,
+		ScanClassesMode:          m.classes.mode,
 		IsTracingExhausted:       hooks.Flag(!m.marker.Waiting()),
 	})
 }

@@ -61,11 +61,15 @@ func (c *Collector) PostCycleEnd(kind hooks.CycleType, timestamp int64) {
 
 // heapStats describes the heap, and if asked the fragmentation that the latest sweep found.
 func (c *Collector) heapStats(withFragmentation bool) hooks.HeapStats {
-	stats := hooks.HeapStats{CommonData: c.heapUsage(), SurvivorTotalBytes: c.nursery().SurvivorBytes}
+	stats := hooks.HeapStats{
+		CommonData: c.heapUsage(), SurvivorTotalBytes: c.nursery().SurvivorBytes,
+		PendingFinalizers: c.vm.PendingFinalizers(),
+	}
 	if withFragmentation {
 		stats.MicroFragmentation = true
 		stats.MicroFragmentedBytes = c.sweep.darkMatter()
-		stats.MacroFragmentation = !c.settings.ConcurrentSweep
+		stats.MacroFragmentation = c.estimatesFragmentation()
+		stats.MacroFragmentedBytes = c.fragmentation.bytes
 	}
 	return stats
 }

@@ -2,6 +2,7 @@ package global
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"github.com/heapsim/heapsim/collectors/internal/mark"
@@ -22,6 +23,8 @@ type Collector struct {
 	marker     *mark.Marker
 	sweep      *sweeping
 	concurrent *concurrent // or nil
+
+	fragmentation fragmentation
 
 	cycles uint64 // how many have started, and so the number of the latest
 	last   lastCycles
@@ -69,7 +72,7 @@ func New(v *vm.VM, settings Settings, young Young) (*Collector, error) {
 
 // Traits are the global collector's part of its policy's traits.
 func (c *Collector) Traits() vm.Traits {
-	t := vm.Traits{Collected: c.releasePages}
+	t := vm.Traits{Describe: c.describe, Collected: c.releasePages}
 	if c.settings.ConcurrentSweep {
 		t.Check = c.sweep.check
 	}
@@ -86,11 +89,17 @@ func (c *Collector) Traits() vm.Traits {
 		t.TLHCleared = m.cards.tlhCleared
 	}
 	t.PrepareForWalk = func() { c.Abort(hooks.AbortHeapWalk) }
-	t.Describe = func(e *hooks.Initialized) {
+	return t
+}
+
+// describe reports no table of regions and no arraylets, in the real VM's way.
+func (c *Collector) describe(e *hooks.Initialized) {
+	e.RegionCount = 0
+	e.ArrayletLeafSize = math.MaxUint64
+	if c.concurrent != nil {
 		e.ConcurrentMark = true
 		e.ConcurrentMarkThreads = uint64(c.settings.ConcurrentMark.Helpers)
 	}
-	return t
 }
 
 // Pool is tenure's free memory.

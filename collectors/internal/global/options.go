@@ -27,9 +27,13 @@ var Search = slices.Concat(sizing.Search, []string{
 	"-Xconcurrentslack{10% 50%}", "-Xgc:fvtest=forceTenureResize",
 })
 
+var estimateOption = collectionOptions.Switch("-Xgc:enableEstimateFragmentation", "Estimate and log tenure's macro fragmentation").
+	Default(defaultValues.EstimateFragmentation).UndoneBy("-Xgc:disableEstimateFragmentation")
+
 // ReadOptions applies all the options but the bounds on the size of tenure.
 func ReadOptions(o *option.Set, s *Settings) error {
 	option.Xgcworkpackets.Fill(o, &s.WorkPackets)
+	estimateOption.Fill(o, &s.EstimateFragmentation)
 	ReadSizing(o, &s.Sizing)
 	readCompaction(o, &s.Compaction)
 	readConcurrency(o, s)

@@ -11,6 +11,7 @@ import (
 func (c *Collector) reclaim(gc *collection) {
 	c.vm.Hooks.SweepStart.Fire(hooks.SweepStart{})
 	gc.largestEntry = c.sweep.begin(gc.request)
+	c.estimateAfterSweep()
 	c.planCompactionAndResize(gc)
 	c.vm.Hooks.SweepEnd.Fire(hooks.SweepEnd{})
 	if c.young != nil {

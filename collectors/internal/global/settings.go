@@ -23,6 +23,8 @@ type Settings struct {
 	ConcurrentMark ConcurrentMark
 	// ConcurrentSweep leaves most of the sweep to the threads that allocate.
 	ConcurrentSweep bool
+	// EstimateFragmentation has events report macro fragmentation, unless the sweep is concurrent.
+	EstimateFragmentation bool
 }
 
 // Sizing says when and by how much the heap grows and shrinks.
@@ -82,6 +84,8 @@ func DefaultSettings() Settings {
 		},
 		LOA:            LOA{Enabled: true, Initial: 0.05, Minimum: 0.01, Maximum: 0.5},
 		ConcurrentMark: ConcurrentMark{Helpers: 1, Headroom: 2, CardPasses: 2},
+
+		EstimateFragmentation: true,
 	}
 }
 

@@ -55,8 +55,16 @@ func (s *Scavenger) takeSurvivor(size uint64, how fit) (grant, bool) {
 	return grant{Range: r}, ok
 }
 
-// takeTenure expands tenure if it is full, after which even a small object may go in the LOA.
 func (s *Scavenger) takeTenure(size uint64, how fit) (grant, bool) {
+	granted, ok := s.takeOrExpand(size, how)
+	if ok && how == exactly {
+		s.global.NoteTenured(size)
+	}
+	return granted, ok
+}
+
+// takeOrExpand expands tenure if it is full, after which even a small object may go in the LOA.
+func (s *Scavenger) takeOrExpand(size uint64, how fit) (grant, bool) {
 	granted, ok := takeFromPool(s.global.Pool(), size, how, false)
 	if ok {
 		return granted, true

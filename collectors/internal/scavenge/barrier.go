@@ -25,7 +25,8 @@ func (s *Scavenger) writeBarrier(parent, _, value heap.Ref) {
 	h.Set(parent, heap.Remembered)
 	v.Work(v.Costs.WriteBarrier)
 	listed := s.remembered.add(s.remembered.fragmentOf(v.Current().ID()), parent)
-	if !listed {
+	// Only the real VM's out-of-line barrier reports an overflow. Its interpreter's does not.
+	if !listed && !v.Hooks.IsUpstreamOnly() {
 		v.Hooks.RememberedSetOverflow.Fire(hooks.RememberedSetOverflow{})
 	}
 }

@@ -61,7 +61,11 @@ func (s *Scavenger) pause() {
 		s.end()
 		cycleEnd = s.reportCycleEnd()
 	}
-	v.EndIncrement(hooks.CycleScavenge, s.heapStats(), s.cycle.resizeTime)
+	after := s.heapStats()
+	if last {
+		after.MacroFragmentedBytes, after.MacroFragmentation = s.global.EstimateAfterScavenge(s.cycle.copied.tenured)
+	}
+	v.EndIncrement(hooks.CycleScavenge, after, s.cycle.resizeTime)
 	s.reportPauseEnd(&stats, start, end)
 	if last {
 		s.global.PostCycleEnd(hooks.CycleScavenge, cycleEnd)

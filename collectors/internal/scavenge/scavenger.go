@@ -94,9 +94,7 @@ func (s *Scavenger) Traits() vm.Traits {
 	t.Stop = s.interrupting(hooks.TerminationExternal, t.Stop)
 	describeGlobal := t.Describe
 	t.Describe = func(e *hooks.Initialized) {
-		if describeGlobal != nil {
-			describeGlobal(e)
-		}
+		describeGlobal(e)
 		if s.settings.Concurrent {
 			e.ConcurrentScavenger = true
 			e.ConcurrentScavengerThreads = uint64(s.backgroundThreads())
