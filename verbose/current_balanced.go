@@ -33,27 +33,13 @@ func (c *current) listenToBalanced(h *hooks.Hooks) {
 			c.nextID(), e.TaxationThreshold, c.date(), interval)
 	})
 	listen(c.Log, balanced, &h.CopyForwardEnd, c.copyForward)
-	listen(c.Log, balanced, &h.PGCMarkStart, func(e *hooks.PGCMarkStart) { c.starts[start{hook: e.ID()}] = e.Time })
-	listen(c.Log, balanced, &h.PGCMarkEnd, c.partialMark)
+	// PGC_MARK_END writes nothing. No VM fires it, and the copy forward shows the same trace.
 }
 
 // Upstream: MM_VerboseHandlerOutputVLHGC::outputRememberedSetClearedInfo.
 func (c *current) cardsCleared(stats hooks.CardClearingStats) {
 	c.line(`<remembered-set-cleared processed="$" cleared="$" durationms="$" />`,
 		stats.Processed, stats.Cleared, millis(stats.Duration))
-}
-
-// Upstream: MM_VerboseHandlerOutputVLHGC::handlePGCMarkEnd.
-func (c *current) partialMark(e *hooks.PGCMarkEnd) {
-	c.operation("mark", hooks.CyclePartial, c.since(hooks.IDPGCMarkStart, e.Time), func() {
-		c.traceInfo(&e.MarkStats)
-		c.cardsCleared(e.IRRSStats)
-		c.cleared(&e.MarkStats.References)
-		if e.Reason != hooks.MarkCompactRoutine {
-			c.warning(e.Reason.String())
-		}
-		c.packetOverflow(e.WorkPacketStats)
-	})
 }
 
 // Upstream: MM_VerboseHandlerOutputVLHGC::handleCopyForwardEnd.

@@ -1,15 +1,34 @@
 package balanced
 
 import (
+	"slices"
+
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
 
-// allocator serves the program from one eden region at a time.
+// allocator serves the program from the eden regions that it has taken since the last pause.
 type allocator struct {
 	gc      *collector
 	current *region // nil until the first allocation after a pause
+	// unfilled is the regions that an object did not fit in, and that have room for smaller ones.
+	unfilled []*region
+}
+
+// freeBytes is the memory that the program can allocate in: the free regions, and the rest of the
+// allocator's own. The gaps in other regions do not count.
+//
+// Upstream: MM_AllocationContextBalanced::getFreeMemorySize.
+func (a *allocator) freeBytes() uint64 {
+	free := a.gc.regions.freeRegionBytes()
+	if a.current != nil {
+		free += a.current.free.Free()
+	}
+	for _, r := range a.unfilled {
+		free += r.free.Free()
+	}
+	return free
 }
 
 // allocationStep is a part of an allocation that needs at most one free region. It reports whether
@@ -58,15 +77,12 @@ func (a *allocator) runSteps(r *vm.Request, run func(allocationStep) bool) bool 
 	return run(func() bool { return a.allocateInEden(r, array.spineBytes, heap.Split) })
 }
 
-// allocateInEden grants a TLH, or size bytes, from the current eden region or from a new one.
+// allocateInEden grants a TLH, or size bytes, from one of the allocator's regions or from a new one.
 //
 // Upstream: MM_AllocationContextBalanced::internalReplenishActiveRegion.
 func (a *allocator) allocateInEden(r *vm.Request, size uint64, flags heap.Flags) bool {
-	if a.current != nil {
-		granted := a.grant(r, size, flags)
-		if granted {
-			return true
-		}
+	if own := a.regionWithRoom(r, size); own != nil {
+		return a.grant(own, r, size, flags)
 	}
 	paid := a.gc.taxation.pay(a.gc.regions.size)
 	if !paid {
@@ -76,24 +92,54 @@ func (a *allocator) allocateInEden(r *vm.Request, size uint64, flags heap.Flags)
 	if next == nil {
 		return false
 	}
+	a.setAsideCurrent()
 	a.current = next
-	return a.grant(r, size, flags)
+	return a.grant(next, r, size, flags)
 }
 
-// grant serves the request from the current eden region, if that has room.
-func (a *allocator) grant(r *vm.Request, size uint64, flags heap.Flags) bool {
+// regionWithRoom is the current region, or else the newest unfilled one, that can serve the request.
+// It is nil if none can.
+//
+// Upstream: MM_AllocationContextBalanced::lockedAllocateObject and
+// MM_AllocationContextBalanced::lockedAllocateTLH.
+func (a *allocator) regionWithRoom(r *vm.Request, size uint64) *region {
+	if r.TLH {
+		size = minFreeEntryBytes
+	}
+	// An eden region's free memory is all in one piece.
+	if a.current != nil && a.current.free.Free() >= size {
+		return a.current
+	}
+	for _, each := range slices.Backward(a.unfilled) {
+		if each.free.Free() >= size {
+			return each
+		}
+	}
+	return nil
+}
+
+// setAsideCurrent keeps what is left of the current region for later, and forgets the full regions.
+func (a *allocator) setAsideCurrent() {
+	if a.current != nil {
+		a.unfilled = append(a.unfilled, a.current)
+	}
+	a.unfilled = slices.DeleteFunc(a.unfilled, func(r *region) bool { return r.free.Free() == 0 })
+}
+
+// grant serves the request from an eden region, if that has room.
+func (a *allocator) grant(from *region, r *vm.Request, size uint64, flags heap.Flags) bool {
 	var memory heap.Range
 	var found bool
 	if r.TLH {
-		memory, found = a.current.free.AllocateUpTo(max(r.TLHSize(), minFreeEntryBytes))
+		memory, found = from.free.AllocateUpTo(max(r.TLHSize(), minFreeEntryBytes))
 	} else {
-		memory.Start, found = a.current.free.Allocate(size)
+		memory.Start, found = from.free.Allocate(size)
 		memory.End = memory.Start + size
 	}
 	if !found {
 		return false
 	}
-	a.current.occupied += memory.Size()
+	from.occupied += memory.Size()
 	r.Placement = hooks.PlacedTenure
 	return r.Grant(memory, flags)
 }
@@ -137,9 +183,10 @@ func (a *allocator) regionsNeeded(r *vm.Request) int {
 	return 1
 }
 
-// flush takes the threads' TLHs and the current region away, so that whatever is allocated after
+// flush takes the threads' TLHs and the allocator's regions away, so that whatever is allocated after
 // this pause lies in regions that the pause has not seen.
 func (a *allocator) flush() {
 	a.gc.vm.FlushCaches()
 	a.current = nil
+	a.unfilled = nil
 }

@@ -1,6 +1,7 @@
 package balanced
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/heapsim/heapsim/collectors/internal/arraylet"
@@ -8,11 +9,6 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
-
-// offHeapHeaderBytes is the size of an array whose data is elsewhere: class, length and data address.
-//
-// Upstream: J9IndexableObjectWithDataAddressContiguousFull.
-const offHeapHeaderBytes = 24
 
 // arrayLayout is how an object that is too large for a region is split up.
 type arrayLayout struct {
@@ -50,11 +46,12 @@ func (l *largeArrays) isLarge(r *vm.Request) bool {
 
 func (l *largeArrays) layoutOf(size uint64) arrayLayout {
 	regions := &l.gc.regions
+	layout := l.gc.vm.Layout()
 	if l.gc.settings.OffHeapArrays {
-		data := size - offHeapHeaderBytes
-		return arrayLayout{spineBytes: offHeapHeaderBytes, leaves: regions.count(data), fractionBytes: data % regions.size}
+		data := size - layout.ArrayHeader
+		return arrayLayout{spineBytes: layout.ArrayHeader, leaves: regions.count(data), fractionBytes: data % regions.size}
 	}
-	split := arraylet.Layout(size, regions.size)
+	split := arraylet.Split(layout, size, regions.size)
 	return arrayLayout{spineBytes: split.Spine, leaves: int(split.Leaves)}
 }
 
@@ -134,6 +131,16 @@ func (l *largeArrays) rename(renamed vm.Visitor) {
 	}
 }
 
+// judge is rename at the end of a trace. It counts the off-heap arrays, and those of them that are dead.
+//
+// Upstream: doObjectInVirtualLargeObjectHeap, of MM_CopyForwardSchemeRootClearer and
+// MM_GlobalMarkingSchemeRootClearer.
+func (l *largeArrays) judge(survivor vm.Visitor) hooks.TableCounts {
+	before := l.offHeapVolume().Objects
+	l.rename(survivor)
+	return hooks.TableCounts{Candidates: before, Cleared: before - l.offHeapVolume().Objects}
+}
+
 // freeDead frees the leaves of the dead arrays, and the shared regions that the others do not need.
 func (l *largeArrays) freeDead() {
 	regions := &l.gc.regions
@@ -164,10 +171,42 @@ func (l *largeArrays) referenceBytes() (bytes uint64) {
 	return bytes
 }
 
-// countArraylets adds the arrays that have leaves to stats.
+// offHeapCapacity is the addresses that are reserved for off-heap data. They are several times the
+// largest heap, so that their fragmentation never stops an allocation.
+//
+// Upstream: MM_SparseVirtualMemory::initialize.
+func (l *largeArrays) offHeapCapacity() uint64 {
+	regions := &l.gc.regions
+	return regions.maxBytes() / 2 * uint64(bits.Len(uint(regions.maxCount)))
+}
+
+// offHeapVolume is the arrays whose data is off the heap. There each takes a multiple of a region's size.
+//
+// Upstream: MM_SparseVirtualMemory::allocateSparseFreeEntryAndMapToHeapObject.
+func (l *largeArrays) offHeapVolume() (volume hooks.Volume) {
+	if !l.gc.settings.OffHeapArrays {
+		return volume
+	}
+	regions := &l.gc.regions
+	for _, a := range l.all {
+		if a.object != heap.Null {
+			volume.Objects++
+			volume.Bytes += regions.bytes(a.leaves + regions.spanned(a.fractionBytes))
+		}
+	}
+	return volume
+}
+
+// countArraylets adds the arrays that have leaves to stats. The kind of a dead one is unknown, since
+// its class may have been unloaded.
 func (l *largeArrays) countArraylets(stats *hooks.HeapStats) {
 	for _, a := range l.all {
 		if len(a.regions) == 0 {
+			continue
+		}
+		if a.dead() {
+			stats.UnknownArraylets.Objects++
+			stats.UnknownArraylets.Leaves += uint64(len(a.regions))
 			continue
 		}
 		counts := &stats.PrimitiveArraylets

@@ -137,8 +137,8 @@ func TestTheHeapGrowsAndShrinksWithinItsLimits(t *testing.T) {
 	reasons := map[string]bool{}
 	var size uint64
 	run(t, heapsim.Config{
-		Workload: "mixed:threads=1,size=1k,live=8m,total=400m,softmx=24m,idle=390m",
-		Options:  []string{"-Xms8m", "-Xmx64m", "-XX:+IdleTuningGcOnIdle"},
+		Workload: "mixed:threads=1,size=1k,live=8m,total=400m,softmx=24m",
+		Options:  []string{"-Xms8m", "-Xmx64m"},
 		Subscribe: func(h *hooks.Hooks) {
 			h.HeapResize.Subscribe(func(e *hooks.HeapResize) {
 				reasons[e.Reason.Text(e.ResizeType)] = true
@@ -147,7 +147,7 @@ func TestTheHeapGrowsAndShrinksWithinItsLimits(t *testing.T) {
 			})
 		},
 	})
-	assert.Subset(t, reasons, map[string]bool{"gc overhead too high": true, "satisfy softmx": true, "idle": true})
+	assert.Subset(t, reasons, map[string]bool{"gc overhead too high": true, "satisfy softmx": true})
 	assert.LessOrEqual(t, size, uint64(24<<20))
 }
 

@@ -70,11 +70,11 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	if !v.Broken(vm.CardBarrier) {
 		v.SetBarriers(vm.Barriers{Watched: heap.Old | globalMarkBit, Write: c.cards.writeBarrier})
 	}
-	c.gcThread = v.StartDaemon("GC Main", c.concurrent.run)
+	c.gcThread = v.StartDaemon("Dedicated GC Main", c.concurrent.run)
 	return vm.Traits{
 		Policy: name, NoCheckpoint: true, PartialsAgeSoftReferences: true, ChecksStores: true, Cards: &c.cards.table,
 		ArrayDataAddress: true,
-		Describe:         c.describe, Allocated: c.arrays.finishBuilding, Collected: c.sizer.releaseIdlePages,
+		Describe:         c.describe, Allocated: c.arrays.finishBuilding,
 		Check: c.checkMarked, Stop: func() { c.concurrent.stop(hooks.TerminationExternal) },
 	}, nil
 }
@@ -112,6 +112,9 @@ func (c *collector) describe(e *hooks.Initialized) {
 	e.RegionSize = c.regions.size
 	e.RegionCount = uint64(c.regions.maxCount)
 	e.ArrayletLeafSize = c.regions.size
+	if c.settings.OffHeapArrays {
+		e.VirtualLargeObjectHeapSize = c.arrays.offHeapCapacity()
+	}
 }
 
 // Allocate grants a request if that needs no collection.
@@ -126,9 +129,9 @@ func (c *collector) Collect(code hooks.GCCode) {
 	c.sizer.pauseShare.Forget(c.vm.Now())
 }
 
-// Usage reports the whole heap as tenure space.
+// Usage reports the whole heap as tenure space. Only what the program can allocate in counts as free.
 func (c *collector) Usage() hooks.CommonData {
-	return hooks.CommonData{TenureFreeBytes: c.regions.freeBytes(), TenureTotalBytes: c.regions.committedBytes()}
+	return hooks.CommonData{TenureFreeBytes: c.allocator.freeBytes(), TenureTotalBytes: c.regions.committedBytes()}
 }
 
 // Areas describes each committed region.

@@ -36,9 +36,20 @@ func (m *concurrentMarker) hasWork() bool {
 	return m.gc.settings.MarkPhase.Concurrent && m.gc.globalMark.stage == scanning && m.quota > 0
 }
 
-// resume wakes the main GC thread after a pause, if it has work.
-func (m *concurrentMarker) resume() {
+// start begins a concurrent phase, if there is work for one. The main GC thread does this as soon as
+// it has done a pause's work, so the phase starts before the pause ends.
+//
+// Upstream: MM_MainGCThread::handleConcurrent.
+func (m *concurrentMarker) start() {
 	if m.hasWork() {
+		m.stats = &hooks.ConcurrentStats{CycleType: hooks.CycleGlobalMarkPhase, ScanTarget: m.quota}
+		m.gc.hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{ConcurrentStats: *m.stats})
+	}
+}
+
+// resume wakes the main GC thread after a pause, if a phase has started.
+func (m *concurrentMarker) resume() {
+	if m.stats != nil {
 		m.gc.vm.Wake(m.gc.gcThread)
 	}
 }
@@ -49,23 +60,17 @@ func (m *concurrentMarker) resume() {
 // Upstream: MM_IncrementalGenerationalGC::mainThreadConcurrentCollect.
 func (m *concurrentMarker) run(t *vm.Thread) {
 	for {
-		if !m.hasWork() {
+		if m.stats == nil || !m.hasWork() {
 			m.stop(hooks.TerminationNone)
 			m.gc.vm.Block()
 			continue
 		}
-		if m.stats == nil {
-			m.start()
+		if m.stats.BytesScanned == 0 {
+			m.gc.vm.ParallelWork(0, 0) // the cost of waking the GC threads
 		}
 		m.scanSlice()
 		t.Sleep(0) // not Yield: the thread holds no access to the VM, so a pause does not wait for it
 	}
-}
-
-func (m *concurrentMarker) start() {
-	m.stats = &hooks.ConcurrentStats{CycleType: hooks.CycleGlobalMarkPhase, ScanTarget: m.quota}
-	m.gc.hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{ConcurrentStats: *m.stats})
-	m.gc.vm.ParallelWork(0, 0) // the cost of waking the GC threads
 }
 
 func (m *concurrentMarker) scanSlice() {

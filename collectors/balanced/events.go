@@ -65,12 +65,12 @@ func (r *reporter) endCycle(cycle hooks.CycleType, packets hooks.WorkPacketStats
 	})
 }
 
-// heapStats describes the heap. The global mark phase reports only the card lists.
+// heapStats describes the heap. The global mark phase reports only the card lists and the off-heap arrays.
 //
 // Upstream: MM_IncrementalGenerationalGC::exportStats.
 func (r *reporter) heapStats(cycle hooks.CycleType) hooks.HeapStats {
 	c := r.gc
-	stats := hooks.HeapStats{CardLists: c.lists.stats()}
+	stats := hooks.HeapStats{CardLists: c.lists.stats(), OffHeap: c.arrays.offHeapVolume()}
 	if cycle == hooks.CycleGlobalMarkPhase {
 		return stats
 	}

@@ -29,7 +29,7 @@ func collectGlobally(c *collector, code hooks.GCCode, request *vm.Request) {
 func (g *globalCollection) run() {
 	c := g.gc
 	g.reportStart()
-	c.sizer.freeAtGlobalStart = c.regions.freeBytes()
+	c.sizer.freeAtGlobalStart = c.allocator.freeBytes()
 	c.notePinned()
 	for r := range c.regions.withObjects() {
 		r.fate = markedInPlace

@@ -115,7 +115,7 @@ func (g *globalMark) markUntilDeadline() hooks.WorkPacketStats {
 	return packets
 }
 
-// complete acts on a finished mark. It frees nothing, but leaves every region to be swept.
+// complete acts on a finished mark. It frees no object, but leaves every region to be swept.
 //
 // Upstream: MM_IncrementalGenerationalGC::postMarkMapCompletion and
 // MM_IncrementalGenerationalGC::declareAllRegionsAsMarked.
@@ -126,7 +126,9 @@ func (g *globalMark) complete() {
 	g.rebuildsLists = false
 	c.concurrent.quota = 0
 	c.lists.finishRebuilding()
-	c.arrays.rename(g.marker.Survivor)
+	if c.settings.OffHeapArrays { // arraylet leaves wait for the sweep
+		c.arrays.freeDead()
+	}
 	for r := range c.regions.withObjects() {
 		r.unswept = true
 	}

@@ -142,6 +142,7 @@ func (m *markIncrement) finish() {
 	g.marker.Complete()
 	m.charge(0)
 	m.stats.References = g.marker.Finish()
+	m.stats.References.OffHeap = m.gc.arrays.judge(g.marker.Survivor)
 	m.charge(0)
 	g.stage = notMarking
 }

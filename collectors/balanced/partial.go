@@ -78,7 +78,7 @@ func (p *partialCollection) plan() {
 	set := c.selector.selectByAge(p.copying)
 	p.defragmentGoal = c.defragmenter.goal()
 	survivors := c.survival.expectedSurvivors(set.regions...)
-	p.sliding, decision = chooseSliding(survivors, p.defragmentGoal, c.regions.freeBytes())
+	p.sliding, decision = chooseSliding(survivors, p.defragmentGoal, c.regions.freeRegionBytes())
 	c.vm.Explain(decision)
 	if !p.sliding {
 		set.targets = set.add(c.defragmenter.bestTargets(p.defragmentGoal, p.copying))
@@ -105,7 +105,8 @@ func (p *partialCollection) trace() {
 	} else {
 		p.markOnly(f)
 	}
-	c.rename(f.survivor)
+	p.stats.References.OffHeap = c.arrays.judge(f.survivor)
+	c.globalMark.rename(f.survivor)
 	for _, r := range p.set {
 		samples[r.age].survivedBytes += r.survived
 	}

@@ -32,7 +32,7 @@ func (rc reclaimer) sweep(regions []*region, markBit heap.Flags) {
 	c := rc.gc
 	c.hooks.SweepStart.Fire(hooks.SweepStart{})
 	c.hooks.ReclaimSweepStart.Fire(hooks.ReclaimSweepStart{})
-	freeBefore := c.regions.freeBytes()
+	freeBefore := c.regions.listedBytes()
 	var live uint64
 	for _, r := range regions {
 		rc.sweepRegion(r, markBit)
@@ -48,7 +48,7 @@ func (rc reclaimer) sweep(regions []*region, markBit heap.Flags) {
 	c.vm.ParallelWork(sweepCost(&c.vm.Costs, c.regions.bytes(len(regions)), live), 0)
 	c.hooks.SweepEnd.Fire(hooks.SweepEnd{})
 	c.hooks.ReclaimSweepEnd.Fire(hooks.ReclaimSweepEnd{SweepStats: hooks.SweepStats{
-		RegionsSwept: uint64(len(regions)), BytesFreed: exact.Excess(c.regions.freeBytes(), freeBefore),
+		RegionsSwept: uint64(len(regions)), BytesFreed: exact.Excess(c.regions.listedBytes(), freeBefore),
 	}})
 }
 

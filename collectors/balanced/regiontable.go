@@ -43,8 +43,8 @@ func (t *regionTable) freeCount() int { return len(t.idle) + len(t.unused) }
 
 func (t *regionTable) freeRegionBytes() uint64 { return t.bytes(t.freeCount()) }
 
-// freeBytes is the free regions, and the free entries of the others.
-func (t *regionTable) freeBytes() uint64 {
+// listedBytes is the free regions, and the free entries of the others, which only survivors can fill.
+func (t *regionTable) listedBytes() uint64 {
 	free := t.freeRegionBytes()
 	for r := range t.withObjects() {
 		free += r.free.Free()

@@ -201,12 +201,15 @@ func (z *heapSizer) carryOut(plan resizePlan) {
 	}
 }
 
-// expandForSurvivors adds one region during a copy-forward, if softmx allows. It returns the bytes
-// added and the time taken.
+// expandForSurvivors tries to add one region during a copy-forward. It returns the bytes added and the
+// time taken. An attempt that softmx stops is reported, but one in the largest heap is not.
 //
 // Upstream: MM_MemorySubSpaceTarok::collectorExpand.
 func (z *heapSizer) expandForSurvivors() (uint64, time.Duration) {
 	regions := &z.gc.regions
+	if regions.committed == regions.maxCount {
+		return 0, 0
+	}
 	added := 0
 	if regions.committed < z.regionLimit() {
 		added = regions.commit(1)
@@ -226,15 +229,6 @@ func (z *heapSizer) finishResize(kind hooks.ResizeType, regions int, reason hook
 	}
 	z.report(kind, hooks.SubSpaceOld, bytes, reason, took)
 	return took
-}
-
-// releaseIdlePages gives the operating system the free memory of a program that has gone idle.
-func (z *heapSizer) releaseIdlePages(code hooks.GCCode) {
-	if code == hooks.GCIdle {
-		free := z.gc.regions.freeBytes()
-		took := z.charge(free)
-		z.report(hooks.ResizeReleaseFreePages, hooks.SubSpaceOld, free, hooks.ReleaseIdle, took)
-	}
 }
 
 // charge lets the time pass that it takes to commit or release the bytes, and returns it.

@@ -149,7 +149,7 @@ func (s *survivorSpace) refill(d *destination, size uint64) *heap.Buffer {
 // Upstream: MM_CopyForwardScheme::acquireEmptyRegion.
 func (s *survivorSpace) addFreshRegion(d *destination) bool {
 	c := s.gc
-	if c.regions.freeCount() == 0 && c.regions.committed < c.regions.maxCount {
+	if c.regions.freeCount() == 0 {
 		bytes, took := c.sizer.expandForSurvivors()
 		s.stats.Expansion.Count++
 		s.stats.Expansion.Bytes += bytes

@@ -122,6 +122,7 @@ func (t *taxation) runPoint(request *vm.Request) {
 				collectPartially(c, request)
 			}
 		})
+		c.concurrent.start()
 	})
 	c.dropDanglingSlots()
 	t.planNextPoint()

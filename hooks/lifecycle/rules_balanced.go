@@ -2,6 +2,7 @@ package lifecycle
 
 func balanced() grammar {
 	return stopping().with(grammar{
+		// Recordings of the first release have CONCURRENT_PHASE_START after the pause, and not in it.
 		closed: []production{{
 			"pauses", "collections happen inside exclusive access",
 			"(pause | milestone | CONCURRENT_PHASE_START:mark)*",
@@ -29,8 +30,9 @@ func balanced() grammar {
 				HEAP_RESIZE?`,
 			},
 			{
-				"taxation", "a taxation point runs one partial collection or one increment of the global mark phase",
-				"TAROK_INCREMENT_START (partial | increment) check TAROK_INCREMENT_END",
+				"taxation",
+				"a taxation point runs one partial collection or one increment of the global mark phase, and may start its thread",
+				"TAROK_INCREMENT_START (partial | increment) check CONCURRENT_PHASE_START:mark? TAROK_INCREMENT_END",
 			},
 			{
 				"failure", "an allocation failure leads straight to global collections",
