@@ -36,7 +36,9 @@ func (s *Scavenger) readBarrier(o heap.Ref) heap.Ref {
 	if !s.copier.evacuate.Contains(s.heap.Address(o)) {
 		return o
 	}
+	s.copier.switchLane()
 	o = s.copier.forward(o)
+	s.copier.switchLane()
 	copying, _ := s.copier.takeCost()
 	s.vm.Work(s.vm.Costs.ReadBarrier + copying)
 	return o

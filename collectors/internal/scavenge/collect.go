@@ -95,5 +95,7 @@ func (s *Scavenger) learn() {
 	if s.background.active || s.copier.backedOut || s.pressure.sincePercolate == 0 {
 		return
 	}
-	s.averages.learn(s.cycles == 1, s.cycle.copied, s.copier.promoted.loaBytes, s.allocating().free.Free())
+	// What the program allocated during a concurrent scavenge was room that the scavenge gave it.
+	free := s.allocating().free.Free() + s.cycle.allocated
+	s.averages.learn(s.cycles == 1, s.cycle.copied, s.copier.promoted.loaBytes, free)
 }

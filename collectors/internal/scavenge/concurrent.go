@@ -77,14 +77,12 @@ func (s *Scavenger) runBackground(t *vm.Thread) {
 	for {
 		for !b.active || !b.scanning {
 			s.vm.Block()
+			t.Sleep(s.vm.Duration(s.vm.Costs.ParallelThread)) // the program goes on while it wakes
 		}
 		if !b.inPhase {
 			s.startPhase()
 		}
-		finished := s.scanRememberedEntries(sliceEntries)
-		if finished {
-			finished = s.copier.drain(sliceCopies)
-		}
+		finished := s.scanSlice()
 		s.chargeAlone()
 		if finished {
 			b.scanning = false
@@ -93,6 +91,23 @@ func (s *Scavenger) runBackground(t *vm.Thread) {
 		}
 		t.Yield()
 	}
+}
+
+// scanSlice does a little of the scan, and reports whether none is left. Having run out of work, it
+// asks for the copies that the program has made.
+//
+// Upstream: MM_Scavenger::shouldDoFinalNotify.
+func (s *Scavenger) scanSlice() (finished bool) {
+	cp := &s.copier
+	finished = s.scanRememberedEntries(sliceEntries)
+	if finished {
+		finished = cp.drain(sliceCopies)
+	}
+	if finished && cp.parked.holdsCaches() {
+		cp.flushProgram()
+		return false
+	}
+	return finished
 }
 
 // chargeAlone has the running thread pay for all the copying since the last charge.
@@ -105,6 +120,7 @@ func (s *Scavenger) startPhase() {
 	b := &s.background
 	b.inPhase = true
 	b.copiedBeforePhase = s.copier.done.copied.Bytes
+	s.copier.restartReports()
 	s.vm.As(b.threads[0], func() {
 		s.vm.Hooks.ConcurrentPhaseStart.Fire(hooks.ConcurrentPhaseStart{
 			ConcurrentStats: hooks.ConcurrentStats{CycleType: hooks.CycleScavenge},
@@ -138,7 +154,8 @@ func (s *Scavenger) interrupting(why hooks.Termination, next func()) func() {
 	}
 }
 
-// tax makes a thread that has just allocated help a concurrent scavenge that is falling behind.
+// tax makes a thread that has just allocated help a concurrent scavenge that is falling behind. It can
+// scan only its own copies and the queued caches, so it often finds little to do.
 //
 // Upstream: MM_Scavenger::payAllocationTax.
 func (s *Scavenger) tax() {
@@ -146,7 +163,7 @@ func (s *Scavenger) tax() {
 		return
 	}
 	space := s.allocating()
-	behind, decision := lagging(s.copier.survivor.copied.Bytes, s.averages.surviving, space.free.Free(), space.Size())
+	behind, decision := lagging(s.copier.reported, s.averages.surviving, space.free.Free(), space.Size())
 	if !behind {
 		return
 	}
@@ -154,9 +171,12 @@ func (s *Scavenger) tax() {
 	t := s.vm.Current()
 	deadline := t.Now() + mostTax
 	finished := false
-	for !finished && t.Now() < deadline {
+	for !finished && t.Now() < deadline && s.background.inPhase {
+		s.copier.switchLane()
 		finished = s.copier.drain(sliceCopies)
+		s.copier.switchLane()
 		s.chargeAlone()
+		t.Yield()
 	}
 }
 

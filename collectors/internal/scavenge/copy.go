@@ -30,6 +30,12 @@ type copier struct {
 	promoted         promoted
 	backedOut        bool
 
+	// The destinations and the queue have one lane's caches, and parked has the other's.
+	parked lane
+	// reported is the bytes flipped in this concurrent phase that all threads know of, and unreported
+	// those that only this lane does.
+	reported, unreported uint64
+
 	remembered *rememberedSet
 	overflow   rememberedOverflow
 	// oldToOld is told of each tenured object that may have gained a tenured target unnoticed.

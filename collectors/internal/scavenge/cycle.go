@@ -19,7 +19,8 @@ type cycle struct {
 	copied       copiedBytes // in the increments that have been reported
 	references   hooks.ReferenceStats
 	remembered   rememberedCursor
-	cannotExpand bool // tenure
+	cannotExpand bool   // tenure
+	allocated    uint64 // bytes, by the program between the two pauses
 
 	expansion  hooks.ExpansionStats // of tenure, in this increment
 	resizeTime time.Duration        // of tenure and the nursery, in this pause
@@ -40,6 +41,9 @@ func (s *Scavenger) pause() {
 	v, h := s.vm, s.vm.Hooks
 	first := !s.background.active
 	v.FlushCaches()
+	if !first {
+		s.cycle.allocated = v.Allocation().Bytes()
+	}
 	s.pauses++
 	s.cycle.resizeTime = 0
 	if first {
@@ -102,6 +106,8 @@ func (s *Scavenger) copyInPause(first bool) (last bool) {
 			s.scanRememberedEntries(unlimited)
 		}
 		cost += cp.trace.Roots(cp.forward)
+	} else {
+		cp.releaseProgram()
 	}
 	last = !s.settings.Concurrent || !first || cp.backedOut
 	if last {

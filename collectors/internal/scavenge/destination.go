@@ -16,9 +16,7 @@ type destination struct {
 	space hooks.SubSpace
 	take  func(size uint64, how fit) (grant, bool)
 
-	cache     *cache       // being copied into, or nil
-	buffer    *heap.Buffer // makes the copies in that cache
-	remainder grant        // the unused end of an earlier cache
+	spout
 
 	flags     heap.Flags // go on each copy
 	oldestAge int        // that a copy can have; a tenured one has none
@@ -106,6 +104,8 @@ func (cp *copier) closeCache(d *destination) (c *cache, keptRemainder bool) {
 		if c.extent.inLOA {
 			cp.promoted.loaBytes += used.Size()
 		}
+	} else {
+		cp.report(c.top - c.extent.Start)
 	}
 	if cleared := &cp.vm.Hooks.CacheCleared; cleared.Hooked() {
 		e := hooks.CacheCleared{

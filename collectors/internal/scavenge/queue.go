@@ -83,9 +83,16 @@ func (cp *copier) enqueue(c *cache) {
 	}
 }
 
-// releaseCaches ends an increment, by queueing every cache that the copier holds. Tenure's remainder
-// is kept, even for the next scavenge.
+// releaseCaches ends an increment. Tenure's remainder is kept, even for the next scavenge.
 func (cp *copier) releaseCaches() {
+	cp.queueCaches()
+	cp.survivor.copied.DiscardedBytes += cp.survivor.remainder.Size()
+	cp.survivor.remainder = grant{}
+	cp.tenure.remainder.inLOA = false
+}
+
+// queueCaches queues every cache that the lane holds.
+func (cp *copier) queueCaches() {
 	q := &cp.unscanned
 	if q.interrupted != nil {
 		cp.enqueue(q.interrupted)
@@ -101,9 +108,6 @@ func (cp *copier) releaseCaches() {
 		cp.enqueue(q.cutShort)
 		q.cutShort = nil
 	}
-	cp.survivor.copied.DiscardedBytes += cp.survivor.remainder.Size()
-	cp.survivor.remainder = grant{}
-	cp.tenure.remainder.inLOA = false
 }
 
 // dropQueued frees the queued caches unscanned, for a scavenge that is being undone.

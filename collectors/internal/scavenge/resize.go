@@ -14,7 +14,7 @@ import (
 func (s *Scavenger) retilt() {
 	v, n := s.vm, &s.nursery
 	if s.settings.Concurrent {
-		s.tilt.observeAllocation(v.Allocation().Bytes())
+		s.tilt.observeAllocation(s.cycle.allocated)
 	}
 	size := n.size() / 2 // even without tilting, a concurrent back-out leaves the halves uneven
 	if s.settings.Tilted {

@@ -65,16 +65,18 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 func (s *Scavenger) newCopier() copier {
 	smallestTLH := s.vm.TLHSettings().Minimum
 	current := &s.tenuring.history[0]
+	newSpout := func() spout { return spout{buffer: s.heap.NewBuffer()} }
 	return copier{
-		vm: s.vm, heap: s.heap, concurrent: s.settings.Concurrent,
+		parked: lane{survivor: newSpout(), tenure: newSpout()},
+		vm:     s.vm, heap: s.heap, concurrent: s.settings.Concurrent,
 		remembered: &s.remembered, oldToOld: s.global.OldToOld,
 		caches: newCachePool(s.settings.Maximum, smallestTLH), discardThreshold: min(discardThreshold, smallestTLH),
 		survivor: destination{
-			space: hooks.SubSpaceNew, take: s.takeSurvivor, buffer: s.heap.NewBuffer(),
+			space: hooks.SubSpaceNew, take: s.takeSurvivor, spout: newSpout(),
 			oldestAge: MaxAge, bytesByAge: &current.flipped,
 		},
 		tenure: destination{
-			space: hooks.SubSpaceOld, take: s.takeTenure, buffer: s.heap.NewBuffer(),
+			space: hooks.SubSpaceOld, take: s.takeTenure, spout: newSpout(),
 			flags: heap.Old, bytesByAge: &current.tenured,
 		},
 	}
