@@ -40,6 +40,9 @@ type Config struct {
 	// SystemGCBefore lists the lines of the trace, counted from 1, before which to call System.gc.
 	SystemGCBefore []uint64
 
+	// BootHeap begins the run with what a JDK has before main: about 0.4 MiB of classes, strings and other objects.
+	BootHeap bool
+
 	// Seed seeds the workload. Zero gives way to a scenario's or a file's seed, unless ForceSeed is set.
 	Seed      uint64
 	ForceSeed bool

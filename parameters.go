@@ -55,6 +55,12 @@ var parameters = params.Table[Config]{
 		Help:  "Call System.gc() before these lines `N,N…` of the trace",
 		Field: func(c *Config) *[]uint64 { return &c.SystemGCBefore },
 	},
+	row[bool]{
+		Flag: "boot-heap", Group: whatToRun, Kind: params.Switch(),
+		Help:    "Begin with what a JDK has before main: 0.4 MiB of classes, strings and other objects",
+		Field:   func(c *Config) *bool { return &c.BootHeap },
+		Machine: func(s *vm.Settings, on bool) { s.BootHeap = on },
+	},
 	row[uint64]{
 		Flag: "seed", Group: whatToRun, Kind: params.Seed(),
 		Help:  "The workload's random seed `N` (default 0)",

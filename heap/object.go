@@ -39,6 +39,9 @@ const (
 	SpareD
 )
 
+// Inflated objects have a monitor. The bit lies between the language layer's byte and the address.
+const Inflated Flags = 1 << (tagShift + 8)
+
 // MaxAge is the greatest age that a header can hold.
 const MaxAge = 31
 

@@ -76,7 +76,7 @@ func (t *Thread) newSlow(call string, s Shape, fields []Ref) Ref {
 			heap.MaxSlots, heap.MaxObjectSize)
 	case len(fields) > s.slots:
 		t.misuse(call, "%d fields for an object with %d slots", len(fields), s.slots)
-	case s.size <= t.left:
+	case s.size <= t.left && !s.tenured:
 		// The TLH has room, and at most the host's block was full. Nothing about the host may show
 		// in a result, so other threads do not get to run here.
 		t.left -= s.size
@@ -105,7 +105,7 @@ func (t *Thread) newSlow(call string, s Shape, fields []Ref) Ref {
 // Upstream: J9AllocateObject.
 func (t *Thread) allocate(s Shape) heap.Ref {
 	v, r := t.vm, &t.request
-	*r = Request{Thread: t, Size: s.size, Slots: s.slots, Array: s.array}
+	*r = Request{Thread: t, Size: s.size, Slots: s.slots, Array: s.array, Tenured: s.tenured}
 	o, cached := t.place(s, r)
 	t.stack = append(t.stack, o) // the collector may move it in the calls that follow
 	if o != heap.Null && !r.Granted.Empty() && v.traits.Allocated != nil {
@@ -143,15 +143,16 @@ func (t *Thread) place(s Shape, r *Request) (o heap.Ref, cached bool) {
 	if o != heap.Null {
 		return o, true
 	}
-	if s.size > t.tlh.Room() {
+	if s.size > t.tlh.Room() || s.tenured {
 		v.applicationWork(v.Costs.AllocateSlow)
-		if !v.allocation.usesCells() {
+		switch cells := v.allocation.usesCells(); {
+		case !cells && !s.tenured:
 			t.refresh(r)
-		} else if t.cellCache(s) != nil {
+		case cells && t.cellCache(s) != nil:
 			return t.refillCells(s, r), false
 		}
 	}
-	if s.size <= t.tlh.Room() {
+	if s.size <= t.tlh.Room() && !s.tenured {
 		return t.tlh.New(s.size, s.slots, s.size), true
 	}
 	r.TLH = false

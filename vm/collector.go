@@ -90,6 +90,8 @@ type Request struct {
 	// Slots is its number of references, and Array says that it may be split into arraylets.
 	Slots int
 	Array bool
+	// Tenured asks a collector with generations to put the object in the old one. It may be ignored.
+	Tenured bool
 	// TLH asks for a stretch of up to TLHSize bytes, which need not hold the object.
 	TLH bool
 	// Cell, if not 0, asks for one or more adjacent cells of this size.

@@ -1,5 +1,6 @@
 // Package vm is the simulated virtual machine: virtual time, threads and their roots, the
-// allocation path, exclusive access, and the language layer of classes, references and finalizers.
+// allocation path, exclusive access, and the language layer of classes, references, finalizers,
+// interned strings and monitors.
 //
 // Most programs get a VM through package heapsim. To make one directly, pass [DefaultSettings] and a
 // collector to [New], and call [VM.Run] for a [Result]. The rest of the API has four audiences.
@@ -9,8 +10,8 @@
 // A workload is ordinary Go code that calls a [Thread]. It holds objects as a [Ref], which goes stale
 // at the next safepoint. Misuse ends the run with a [UsageError].
 //
-//   - Objects: [Object] and [Array] make a [Shape]; [Thread.New], [Thread.Load], [Thread.Store],
-//     [Thread.Slots], [Thread.Size].
+//   - Objects: the [Layout] of [Thread.Layout], [Object] and [Array] make a [Shape]; [Thread.New],
+//     [Thread.Load], [Thread.Store], [Thread.Slots], [Thread.Size].
 //   - Roots: [Thread.Push], [Thread.Peek], [Thread.Pop]; [Thread.Hold], [Thread.Get], [Thread.Set],
 //     [Thread.Drop]; the weak [Directory] of [Thread.NewDirectory].
 //   - Time: [Thread.Now], [Thread.Compute], [Thread.Spin], [Thread.Sleep], [Thread.Idle], [Thread.Yield].
@@ -20,6 +21,7 @@
 //     [Thread.SetFinalizer], [Thread.RunFinalization], [Thread.PendingFinalizers].
 //   - Classes: [Thread.NewClassLoader], [Thread.DefineClass], [Thread.DefineAnonymousClass],
 //     [Thread.NewInstance], [Thread.StartCompilation].
+//   - Weak tables: [Thread.Intern], [Thread.InflateMonitor].
 //   - JNI: [Thread.EnterCritical], [Thread.ExitCritical].
 //   - Requests: [Thread.SystemGC], [Thread.RequestGC], [Thread.SetSoftMx], [Thread.CheckpointRestore],
 //     [Thread.WalkHeap], [Thread.CheckHeap].
@@ -30,7 +32,7 @@
 // A [Collector] describes itself with [Traits], answers each [Request] for memory, and works on the
 // VM's Heap. A stop-the-world collector needs only these:
 //
-//   - Sizes: [VM.MaxHeap], [VM.SoftMx], [VM.TLHSettings].
+//   - Sizes: [VM.MaxHeap], [VM.SoftMx], [VM.TLHSettings], [VM.Layout].
 //   - Events: [VM.AllocationCycle] around an attempt to make room, and [VM.GlobalCycle] or
 //     [VM.YoungCycle] around a collection.
 //   - Tracing: [VM.NewTrace], [Trace.Roots], [Trace.FirstSlot], and [Trace.Finish] with a [Tracer].

@@ -185,7 +185,7 @@ func (v *VM) runFinalizerThread() {
 		switch {
 		case len(f.cleared) > 0:
 			reference := v.takeRoot(&f.cleared)
-			f.queue = append(f.queue, reference)
+			v.enqueue(reference)
 		case len(f.ofUserLoaders.objects) > 0:
 			t.finalize(&f.ofUserLoaders)
 		default:

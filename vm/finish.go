@@ -22,8 +22,8 @@ type Tracer struct {
 }
 
 // Finish clears soft and weak references, keeps and queues dead finalizable objects, clears phantom
-// references, and forgets dead classes and directory entries. It charges for its own work. If Drain
-// fails, it reports false and has changed nothing.
+// references, and forgets dead classes, strings, monitors and directory entries. It charges for its own
+// work. If Drain fails, it reports false and has changed nothing.
 //
 // Upstream: MM_RootScanner::scanClearable.
 func (tr *Trace) Finish(c Tracer) (hooks.ReferenceStats, bool) {
@@ -49,12 +49,15 @@ func (tr *Trace) Finish(c Tracer) (hooks.ReferenceStats, bool) {
 	tr.settleReferences(c, &stats)
 	tr.queueFinalizable(c, toFinalize)
 	tr.forgetClasses(c)
+	stats.Strings = tr.sweepStrings(c)
+	stats.Monitors = tr.sweepMonitors(c)
 	for _, d := range v.language.directories {
 		d.filter(v.Heap, tr.Young, c.Survivor)
 	}
 	v.wakeFinalizer()
 	judged := stats.FinalizableCandidates + stats.Soft.Candidates + stats.Weak.Candidates + stats.Phantom.Candidates
-	tr.Pay(v.Costs.Clearable.Times(judged), 0)
+	entries := stats.Strings.Candidates + stats.Monitors.Candidates
+	tr.Pay(v.Costs.Clearable.Times(judged)+v.Costs.RootSlot.Times(entries), 0)
 	return stats, true
 }
 

@@ -87,6 +87,9 @@ func (v *VM) start() error {
 // runMain runs the program, and then waits for the threads that it spawned.
 func (v *VM) runMain(program func(*Thread) error) {
 	main := v.threads.main
+	if v.settings.BootHeap {
+		main.boot()
+	}
 	if err := program(main); err != nil {
 		v.Fail(err)
 	}

@@ -7,9 +7,10 @@ import (
 
 // Shape is the size and slots of a kind of object.
 type Shape struct {
-	size  uint64
-	slots int
-	array bool
+	size    uint64
+	slots   int
+	array   bool
+	tenured bool // only newSlow heeds it
 }
 
 // Object is the shape with that many reference slots and that size in bytes. The size is rounded
@@ -27,6 +28,12 @@ func Object(slots int, size uint64) Shape {
 func Array(slots int, size uint64) Shape {
 	s := Object(slots, size)
 	s.array = true
+	return s
+}
+
+// inTenure is the shape for an object that is to skip the TLH and the nursery.
+func (s Shape) inTenure() Shape {
+	s.tenured = true
 	return s
 }
 

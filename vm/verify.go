@@ -45,6 +45,10 @@ func (v *VM) verify() {
 		v.visitProgramRoots(visit)
 		v.language.finalization.visitRoots(visit)
 	})
+	monitored, problem := v.language.checkTables(h, unfreed)
+	if problem != "" {
+		broken(problem)
+	}
 	h.Reach(roots, func(holder heap.Ref, slot int, to heap.Ref) heap.Ref {
 		if !unfreed.Has(to) || !unfreed.Has(h.Resolve(to)) {
 			broken("lost object: " + holderOf(holder, slot) + " points at memory that has been freed")
@@ -56,7 +60,29 @@ func (v *VM) verify() {
 			}
 		}
 		return to
-	}, func(heap.Ref) {})
+	}, func(o heap.Ref) {
+		if h.Is(o, heap.Inflated) && !monitored.Has(o) {
+			broken(fmt.Sprintf("the object at %v has lost its monitor", v.AddressOf(o)))
+		}
+	})
+}
+
+// checkTables looks for an entry of a weak table that has outlived its object, and says what it found.
+// It returns the objects that the table of monitors lists.
+func (l *language) checkTables(h *heap.Heap, unfreed *heap.RefSet) (monitored heap.RefSet, problem string) {
+	freed := func(o heap.Ref) bool { return !unfreed.Has(o) || !unfreed.Has(h.Resolve(o)) }
+	for _, entry := range l.strings.entries {
+		if freed(entry.object) {
+			return monitored, "lost object: the string table points at memory that has been freed"
+		}
+	}
+	for _, o := range l.monitors.objects {
+		if freed(o) {
+			return monitored, "lost object: a monitor points at memory that has been freed"
+		}
+		monitored.Add(h.Resolve(o))
+	}
+	return monitored, ""
 }
 
 // rootsOf yields the roots that visitAll visits, and leaves them as they are.

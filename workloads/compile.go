@@ -17,6 +17,7 @@ import (
 const (
 	defaultThreadName     = "worker"
 	defaultObjectSize     = 64 // bytes
+	defaultTexts          = 10000
 	defaultFinalizeTime   = time.Microsecond
 	defaultActionTime     = time.Millisecond
 	defaultSampleInterval = 512 * kib
@@ -117,6 +118,7 @@ func (it *Item) compile() plan.Item {
 		Resurrect: it.Resurrect,
 		Referent:  exponential(float64(it.ReferentLifetime)),
 		Classes:   cmp.Or(it.Classes, 1),
+		Texts:     cmp.Or(it.Texts, defaultTexts),
 	}
 }
 
@@ -149,6 +151,8 @@ func runPlan(p *plan.Plan) mainFunc {
 				{"pointer swaps", c.Swaps},
 				{"class loaders", c.Loaders},
 				{"classes", c.Classes},
+				{"calls of intern", c.Interned},
+				{"monitors", c.Monitors},
 				{"references", c.References},
 				{"references cleared and queued", c.Cleared},
 				{"finalizable objects", c.Finalizable},

@@ -71,7 +71,18 @@ func (s *steady) readExtras(k *settings) {
 	add(s.itemWith(plan.Phantom, phantom, held))
 
 	add(s.readFinalizable(k, 0, time.Microsecond))
+	s.readWeakTables(k)
 	s.readClasses(k, 0)
+}
+
+// readWeakTables adds the items that fill the string table and the table of monitors.
+func (s *steady) readWeakTables(k *settings) {
+	strings := k.Share("interned", 0, "share of items that intern a string, and keep that in their place")
+	monitors := k.Share("monitors", 0, "share of items that have a monitor")
+	life := k.meanLifetime("table-lifetime", mib, "mean lifetime of those items")
+	interned := s.itemWith(plan.InternedString, strings, life)
+	interned.Texts = k.Count("texts", defaultTexts, 1, plan.MaxTexts, "different texts to intern")
+	s.extras = append(s.extras, interned, s.itemWith(plan.Monitor, monitors, life))
 }
 
 func (s *steady) readFinalizable(k *settings, share float64, cost time.Duration) plan.Item {

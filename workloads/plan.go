@@ -63,7 +63,8 @@ type Phase struct {
 
 // Item is one entry of a mix: a cluster of objects that are born and die together.
 type Item struct {
-	// Type is "plain" (the default), "finalizable", "soft", "weak", "phantom", "class-loader" or "anonymous-class".
+	// Type is "plain" (the default), "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class",
+	// "interned-string" or "monitor".
 	Type string
 	// Weight is how often the item is drawn, by number, against the other weights.
 	// The default is 1, so an item that is never to be drawn must be left out.
@@ -94,6 +95,8 @@ type Item struct {
 	ReferentLifetime uint64
 	// Classes is the number that a class-loader item defines. The default is 1.
 	Classes int
+	// Texts is the number of different texts that an interned-string item draws from. The default is 10000.
+	Texts int
 }
 
 // Action is something done once or regularly, by the first thread to find it due.

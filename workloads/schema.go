@@ -146,6 +146,8 @@ func (it *Item) bind(m *yamlmap.Mapping) {
 	m.OnlyFor(kind.IsReference(), "types soft, weak and phantom", "referent-lifetime")
 	yamlmap.Field(m, "classes", &it.Classes, keys.Counts(1, plan.MaxClasses))
 	m.OnlyFor(kind == plan.ClassLoader, "type class-loader", "classes")
+	yamlmap.Field(m, "texts", &it.Texts, keys.Counts(1, plan.MaxTexts))
+	m.OnlyFor(kind == plan.InternedString, "type interned-string", "texts")
 }
 
 func (it *Item) bindLifetime(m *yamlmap.Mapping) {

@@ -14,8 +14,8 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// Check runs a few programs, with and without threads and the Java layer, as subtests under the
-// collector and options of config. They need a heap of about 2 MiB, and get 4 MiB unless the
+// Check runs a few programs, with and without threads, the Java layer and compressed references, as
+// subtests under the collector and options of config. They need a heap of about 2 MiB, and get 4 MiB unless the
 // options say otherwise. Running out of memory is a failure.
 func Check(t *testing.T, config heapsim.Config) {
 	t.Helper()
@@ -23,13 +23,16 @@ func Check(t *testing.T, config heapsim.Config) {
 	for _, c := range []struct {
 		name string
 		Program
+		options []string
 	}{
-		{"plain", Program{Seed: 1, Plain: true, NoSystemGC: true}},
-		{"java", Program{Seed: 2}},
-		{"threads", Program{Seed: 3, Threads: 6, NoSystemGC: true}},
+		{"plain", Program{Seed: 1, Plain: true, NoSystemGC: true}, nil},
+		{"java", Program{Seed: 2}, nil},
+		{"threads", Program{Seed: 3, Threads: 6, NoSystemGC: true}, []string{"-Xnocompressedrefs"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			c.Seed += 3 * config.Seed
+			config := config
+			config.Options = append(c.options, config.Options...)
 			result, err := Try(t.Context(), config, c.Program)
 			if err != nil || result.Outcome != heapsim.Completed {
 				t.Fatalf("%+v with %v: outcome %q, error: %v", c.Program, config.Options, result.Outcome, err)
@@ -49,8 +52,8 @@ func Try(ctx context.Context, config heapsim.Config, p Program) (heapsim.Result,
 		return err
 	}
 	result, err := heapsim.Run(ctx, config)
-	// The twin has no counterpart to the objects behind a class.
-	if err == nil && p.Plain && result.Outcome == heapsim.Completed && !result.Stopped {
+	// The twin has no counterpart to the objects behind a class, or to the JDK's.
+	if err == nil && p.Plain && !config.BootHeap && result.Outcome == heapsim.Completed && !result.Stopped {
 		if live := (heap.Tally{Objects: result.LiveObjects, Bytes: result.LiveBytes}); live != reachable {
 			err = fmt.Errorf("%+v is live in the heap, but %+v in the twin", live, reachable)
 		}

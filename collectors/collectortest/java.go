@@ -2,6 +2,7 @@ package collectortest
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim/vm"
@@ -11,8 +12,12 @@ import (
 func (m *mutator) javaStep() {
 	draw := m.rand.IntN(100)
 	switch {
-	case draw < 30:
+	case draw < 25:
 		m.makeReference()
+	case draw < 35:
+		m.intern()
+	case draw < 40:
+		m.inflateMonitor()
 	case draw < 60:
 		m.followReference()
 	case draw < 75:
@@ -63,6 +68,33 @@ func (m *mutator) followReference() {
 		}
 		return
 	}
+}
+
+// intern asks for one of a few texts. It must get the string that it got before, unless that has died.
+func (m *mutator) intern() {
+	const texts = 64
+	text := strings.Repeat("x", m.rand.IntN(texts))
+	got := pair{m.t.Intern(text), m.interned[text]}
+	if got.twin == nil || m.directory.Get(m.t, got.twin.id) != got.ref {
+		if got.twin != nil {
+			got.twin.replaced = true
+		}
+		got = m.adopt(got.ref, plain)
+		m.interned[text] = got.twin
+	}
+	if m.rand.Chance(0.5) {
+		m.attach(got)
+	}
+}
+
+// inflateMonitor gives a monitor to an object that stays, or to garbage. Verifying the heap then
+// checks that the monitor follows the one and ends with the other.
+func (m *mutator) inflateMonitor() {
+	object := m.pick()
+	if m.rand.Chance(0.5) {
+		object = m.allocate(m.shape())
+	}
+	m.t.InflateMonitor(object.ref)
 }
 
 func (m *mutator) pollReferences() {

@@ -19,7 +19,7 @@ type Program struct {
 	// Live is about the most bytes that stay reachable, 256 KiB by default. Total is how many to
 	// allocate, by default 24 times that. Largest bounds the rare large array, by default Live/2.
 	Live, Total, Largest uint64
-	// Plain leaves out references, finalizers, classes, critical regions and heap walks.
+	// Plain leaves out references, finalizers, classes, interned strings, monitors, critical regions and heap walks.
 	Plain bool
 	// NoSystemGC leaves out the calls to System.gc, which cut concurrent cycles short.
 	NoSystemGC bool
@@ -35,6 +35,7 @@ type world struct {
 	Program
 	pages      []anchor
 	directory  *vm.Directory
+	interned   map[string]*node // the newest string with each text
 	lastID     uint64
 	allocated  uint64
 	compareDue uint64 // the value of allocated at which to compare the heap and the twin again
@@ -79,12 +80,12 @@ func (p Program) run(t *vm.Thread) (heap.Tally, error) {
 	if p.Largest == 0 {
 		p.Largest = p.Live / 2
 	}
-	w := &world{Program: p, directory: t.NewDirectory()}
+	w := &world{Program: p, directory: t.NewDirectory(), interned: map[string]*node{}}
 	seeds := exact.NewRand(p.Seed)
 	main := &mutator{world: w, t: t, rand: seeds.Split()}
 	const bytesPerPage = 8 << 10
 	for range 1 + p.Live/bytesPerPage {
-		page := main.allocate(vm.Object(pageSlots, 0))
+		page := main.allocate(t.Layout().Object(pageSlots, 0))
 		w.pages = append(w.pages, anchor{t.Hold(page.ref), page.twin})
 	}
 	var others []*vm.Thread
@@ -149,7 +150,7 @@ func (m *mutator) rareStep() {
 	case draw < 8:
 		size := m.rand.Below(m.Largest)
 		slots := m.rand.IntN(2) * int(size/heap.SlotSize/4) // none, or a quarter of the array
-		array := m.allocate(vm.Array(slots, size))
+		array := m.allocate(m.t.Layout().Sized(slots, size))
 		if m.rand.Chance(0.5) {
 			m.attach(array)
 		}
@@ -173,7 +174,7 @@ func (m *mutator) shape() vm.Shape {
 	if m.rand.Chance(0.02) {
 		return vm.Object(m.rand.IntN(40), m.rand.Below(3000))
 	}
-	return vm.Object(m.rand.IntN(4), m.rand.Below(160))
+	return m.t.Layout().Object(m.rand.IntN(4), m.rand.Below(136))
 }
 
 func (m *mutator) allocate(s vm.Shape) pair { return m.adopt(m.t.New(s), plain) }

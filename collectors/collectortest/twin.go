@@ -17,6 +17,7 @@ type node struct {
 	referent *node
 
 	finalized, revived bool
+	replaced           bool // by another interned string with the same text
 }
 
 type kind uint8
@@ -92,6 +93,9 @@ func (c *comparison) match(p pair) error {
 	}
 	if p.twin.finalized && !p.twin.revived {
 		return fmt.Errorf("reaches object %d, which was finalized", p.twin.id)
+	}
+	if p.twin.replaced {
+		return fmt.Errorf("reaches string %d, which the string table has lost", p.twin.id)
 	}
 	c.refs[p.twin] = p.ref
 	c.twins[p.ref] = p.twin

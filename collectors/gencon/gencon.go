@@ -52,13 +52,21 @@ func (c *collector) fullGrown() bool {
 	return usage.NurseryTotalBytes+usage.TenureTotalBytes+heap.RegionSize >= c.vm.MaxHeap()
 }
 
-func (c *collector) Allocate(r *vm.Request) bool { return c.nursery.Allocate(r) }
+func (c *collector) Allocate(r *vm.Request) bool {
+	if r.Tenured {
+		return c.allocateTenured(r)
+	}
+	return c.nursery.Allocate(r)
+}
 
 // AllocationFailed scavenges. For an object that still does not fit, it then collects globally.
 //
 // Upstream: MM_MemorySubSpaceSemiSpace::allocationRequestFailed.
 // Upstream: MM_MemorySubSpaceGenerational::allocationRequestFailed.
 func (c *collector) AllocationFailed(r *vm.Request) bool {
+	if r.Tenured {
+		return c.tenuredAllocationFailed(r)
+	}
 	granted := false
 	c.vm.StartAllocationCycle(r, hooks.SubSpaceNew)
 	c.nursery.Collect(func() { granted = c.retry(r) })

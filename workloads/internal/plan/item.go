@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/heapsim/heapsim/vm"
@@ -24,6 +25,10 @@ func (w *worker) makeItem(it *Item) {
 		referent := w.keep(object, &it.Referent)
 		object = t.NewReference(strengths[it.Type], referent, true)
 		w.itemBytes += t.Size(object)
+	}
+	if it.Type == InternedString { // the cluster stands for the program's own copy of the text
+		object = t.Intern("interned text " + strconv.Itoa(w.rand.IntN(it.Texts)))
+		w.Interned++
 	}
 	w.table.age(t, w.itemBytes)
 	w.keep(object, &it.Lifetime)
@@ -77,6 +82,11 @@ func (w *worker) head(it *Item) vm.Ref {
 		object := w.ownInstance(w.shape(it))
 		t.SetFinalizer(object, w.finalizer(it.Finalize, w.rand.Chance(it.Resurrect)))
 		w.Finalizable++
+		return object
+	case Monitor:
+		object := t.New(w.shape(it))
+		t.InflateMonitor(object)
+		w.Monitors++
 		return object
 	}
 	return t.New(w.shape(it))

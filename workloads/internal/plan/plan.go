@@ -18,6 +18,7 @@ const (
 	MaxSlots      = 1 << 16
 	MaxCluster    = 1 << 20
 	MaxClasses    = 10000
+	MaxTexts      = 1 << 30
 	MaxMutation   = 1000 // swaps per item
 	MaxRate       = units.TiB
 	MaxTime       = 1000 * time.Hour
@@ -76,10 +77,14 @@ const (
 	Phantom
 	ClassLoader
 	AnonymousClass
+	InternedString
+	Monitor
 )
 
 // TypeNames spells each Type.
-var TypeNames = []string{"plain", "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class"}
+var TypeNames = []string{
+	"plain", "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class", "interned-string", "monitor",
+}
 
 // IsReference reports whether the item is a reference object, with the cluster as its referent.
 func (t Type) IsReference() bool { return t == Soft || t == Weak || t == Phantom }
@@ -97,6 +102,7 @@ type Item struct {
 	Resurrect float64        // Finalizable: share that the finalizer makes reachable again
 	Referent  lifetime.Model // Soft, Weak, Phantom: how long the cluster is also held strongly
 	Classes   int            // ClassLoader: classes that it defines
+	Texts     int            // InternedString: different texts to draw from
 }
 
 // Verb is what an action does.

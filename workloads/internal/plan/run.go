@@ -12,6 +12,7 @@ import (
 type Counts struct {
 	Actions, Swaps                      int64
 	Loaders, Classes                    int64
+	Interned, Monitors                  int64
 	References, Cleared                 int64
 	Finalizable, Finalized, Resurrected int64
 	LongestBacklog                      int64 // of finalizers
