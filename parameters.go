@@ -47,8 +47,9 @@ var parameters = params.Table[Config]{
 	},
 	row[string]{
 		Flag: "trace", Group: whatToRun, Kind: params.Text(), ChoosesProgram: true, Input: true,
-		Help:  "Replay this GarCoSim trace `FILE`, gzipped or not, or - for standard input",
-		Field: func(c *Config) *string { return &c.Trace },
+		Help:    "Replay this GarCoSim trace `FILE`, gzipped or not, or - for standard input",
+		Field:   func(c *Config) *string { return &c.Trace },
+		Machine: func(s *vm.Settings, path string) { s.PlainObjects = path != "" },
 	},
 	row[[]uint64]{
 		Flag: "system-gc-before", Group: whatToRun, Kind: params.LineNumbers(),

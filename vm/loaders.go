@@ -33,3 +33,7 @@ func (v *VM) ClassesOf(loader heap.Ref) iter.Seq[heap.Ref] {
 
 // UnloadsClasses reports whether any collection may unload classes.
 func (v *VM) UnloadsClasses() bool { return !v.language.classes.settings.Never }
+
+// RunsJava reports whether a collector is to act as in a Java VM, where OMR leaves a choice to the
+// language. Otherwise it acts as OMR does alone.
+func (v *VM) RunsJava() bool { return !v.settings.PlainObjects }

@@ -35,6 +35,8 @@ type Settings struct {
 	Classes   ClassSettings
 	// BootHeap has the main thread build what a JDK has before main, and then run the program.
 	BootHeap bool
+	// PlainObjects says that the program is not Java, as a trace is not. See [VM.RunsJava].
+	PlainObjects bool
 	// MaxSoftAge is how many global marks an unused soft referent survives in an empty heap.
 	MaxSoftAge int
 	// SamplingInterval is the bytes between a thread's allocation samples, or 0 for none.

@@ -134,8 +134,8 @@ func (m *concurrent) startTracing() {
 
 // markRoots takes the next step through the roots, and reports whether that counts as a payment.
 //
-// A program with no classes stands for OMR without a Java VM, where marking the global roots does.
-// In a Java VM only marking the classes does, and that is done only if they are never unloaded.
+// In OMR alone, marking the global roots does. In a Java VM only marking the classes does, and that
+// is done only if they are never unloaded.
 //
 // Upstream: MM_ConcurrentMarkingDelegate::collectRoots.
 func (m *concurrent) markRoots() (paid bool) {
@@ -153,16 +153,16 @@ func (m *concurrent) markRoots() (paid bool) {
 			cost += m.trace.ThreadRoots(t, m.marker.Mark)
 		}
 	}
-	if m.state == hooks.ConcurrentJNIRoots && v.HasClasses() && !v.UnloadsClasses() {
+	if m.state == hooks.ConcurrentJNIRoots && v.RunsJava() && !v.UnloadsClasses() {
 		cost += m.trace.ClassRoots(m.marker.Mark)
 		m.state = hooks.ConcurrentFinalizableRoots
 		paid = true
 	} else {
 		cost += m.trace.FinalizerRoots(m.marker.Mark)
 		m.state = hooks.ConcurrentTraceOnly
-		paid = !v.HasClasses()
+		paid = !v.RunsJava()
 	}
-	if v.HasClasses() && v.UnloadsClasses() {
+	if v.RunsJava() && v.UnloadsClasses() {
 		m.classes.mode = hooks.ScanClassesPending
 	}
 	m.marker.Flush()

@@ -60,7 +60,9 @@ func New(v *vm.VM, settings Settings, young Young) (*Collector, error) {
 	c := &Collector{vm: v, settings: settings, young: young, loa: newLOASizer(settings.LOA, settings.Initial)}
 	c.pool = heap.NewPool(heap.Range{End: settings.Initial}, c.loa.sizeFor(settings.Initial), v.TLHSettings().Minimum)
 	c.sweep = newSweeping(c)
-	marking := mark.Config{Bit: heap.Marked, OverflowBit: heap.SpareD, Packets: settings.WorkPackets}
+	marking := mark.Config{
+		Bit: heap.Marked, OverflowBit: heap.SpareD, Packets: settings.WorkPackets, PrimitivesAreFree: v.RunsJava(),
+	}
 	if settings.ConcurrentMark.Level > 0 {
 		c.concurrent = newConcurrent(c, marking)
 		c.marker = c.concurrent.marker

@@ -23,6 +23,11 @@ type Config struct {
 	OverflowBit heap.Flags
 	// Packets is -Xgcworkpackets, or 0 for as many as the heap's size calls for.
 	Packets int
+	// PrimitivesAreFree takes an object with no slots for an array of primitives, which a Java VM does
+	// not look into. Its scan then counts no bytes.
+	//
+	// Upstream: MM_MarkingDelegate::getObjectScanner.
+	PrimitivesAreFree bool
 	// Spill and Rescan, if set, take the place of OverflowBit. Spill notes an object that
 	// overflowed, and Rescan must Scan every object so noted.
 	Spill  func(heap.Ref)
@@ -109,8 +114,8 @@ func (m *Marker) shade(it item) {
 	m.Pushed++
 }
 
-// Scan marks what an object points at, and returns its size. Use it for an object from Pop, or for
-// one that was found some other way, such as on a dirty card.
+// Scan marks what an object points at, and returns the bytes scanned. Use it for an object from Pop,
+// or for one that was found some other way, such as on a dirty card.
 //
 // Upstream: MM_MarkingScheme::scanObject.
 func (m *Marker) Scan(o heap.Ref) uint64 {
@@ -125,6 +130,9 @@ func (m *Marker) Scan(o heap.Ref) uint64 {
 		m.config.AfterScan(o)
 	}
 	size := h.Size(o)
+	if h.NumSlots(o) == 0 && m.config.PrimitivesAreFree {
+		size = 0
+	}
 	m.Scanned.Bytes += size
 	m.uncharged.addScan(size, m.depth)
 	m.depth = 0
