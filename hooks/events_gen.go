@@ -2027,9 +2027,9 @@ type MetronomeSynchronousGCStart struct {
 	ReasonParameter          uint64          `json:"reasonParameter"`          // the allocation that waits, when memory ran out (bytes)
 	HeapFree                 uint64          `json:"heapFree"`                 // free space (bytes)
 	ImmortalFree             uint64          `json:"immortalFree"`             // free immortal memory (bytes); always zero
-	ClassLoadersUnloaded     uint64          `json:"classLoadersUnloaded"`     // class loaders unloaded
-	ClassesUnloaded          uint64          `json:"classesUnloaded"`          // classes unloaded, anonymous ones included
-	AnonymousClassesUnloaded uint64          `json:"anonymousClassesUnloaded"` // anonymous classes unloaded
+	ClassLoadersUnloaded     uint64          `json:"classLoadersUnloaded"`     // class loaders unloaded; always zero
+	ClassesUnloaded          uint64          `json:"classesUnloaded"`          // classes unloaded, anonymous ones included; always zero
+	AnonymousClassesUnloaded uint64          `json:"anonymousClassesUnloaded"` // anonymous classes unloaded; always zero
 }
 
 // ID identifies the hook.
@@ -2056,15 +2056,15 @@ type MetronomeSynchronousGCEnd struct {
 	EventID                       uint64   `json:"eventid"`                       // the event's number in its interface
 	HeapFree                      uint64   `json:"heapFree"`                      // free space (bytes)
 	ImmortalFree                  uint64   `json:"immortalFree"`                  // free immortal memory (bytes); always zero
-	ClassLoadersUnloaded          uint64   `json:"classLoadersUnloaded"`          // class loaders unloaded
-	ClassesUnloaded               uint64   `json:"classesUnloaded"`               // classes unloaded, anonymous ones included
-	AnonymousClassesUnloaded      uint64   `json:"anonymousClassesUnloaded"`      // anonymous classes unloaded
+	ClassLoadersUnloaded          uint64   `json:"classLoadersUnloaded"`          // class loaders unloaded; always zero
+	ClassesUnloaded               uint64   `json:"classesUnloaded"`               // classes unloaded, anonymous ones included; always zero
+	AnonymousClassesUnloaded      uint64   `json:"anonymousClassesUnloaded"`      // anonymous classes unloaded; always zero
 	WeakReferenceClearCount       uint64   `json:"weakReferenceClearCount"`       // weak references cleared
 	SoftReferenceClearCount       uint64   `json:"softReferenceClearCount"`       // soft references cleared
 	SoftReferenceThreshold        uint64   `json:"softReferenceThreshold"`        // the greatest age of a soft reference
 	DynamicSoftReferenceThreshold uint64   `json:"dynamicSoftReferenceThreshold"` // the age at which a soft reference now acts as weak
 	PhantomReferenceClearCount    uint64   `json:"phantomReferenceClearCount"`    // phantom references cleared
-	FinalizableCount              uint64   `json:"finalizableCount"`              // objects queued for finalization
+	FinalizableCount              uint64   `json:"finalizableCount"`              // objects queued for finalization; upstream puts the packet overflows here; always zero
 	WorkPacketOverflowCount       uint64   `json:"workPacketOverflowCount"`       // work packets that overflowed
 	ObjectOverflowCount           uint64   `json:"objectOverflowCount"`           // objects that overflowed one by one
 	ThreadPriority                uint64   `json:"threadPriority"`                // the priority of the main GC thread; an extension

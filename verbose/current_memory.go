@@ -157,3 +157,12 @@ func (c *current) collectorExpansion(e hooks.ExpansionStats) {
 			hooks.ExpandSatisfyCollector.Text(hooks.ResizeExpand))
 	}
 }
+
+// adaptSoftThreshold sets the threshold that follows a global collection, for the lines that upstream
+// prints only once it has changed.
+// Upstream: MM_GlobalCollectorDelegate::postCollect.
+func adaptSoftThreshold(r *hooks.ReferenceStats, after *hooks.CommonData) {
+	if after.TenureTotalBytes > 0 {
+		r.DynamicSoftThreshold = r.MaxSoftThreshold * after.TenureFreeBytes / after.TenureTotalBytes
+	}
+}

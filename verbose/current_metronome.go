@@ -14,13 +14,19 @@ type heartbeats struct {
 	// phase is what the collector is doing, and windowPhase the phase in which the window began.
 	phase, windowPhase string
 	quantum            hooks.MetronomeIncrementStart
+	// cleared is what the cycle has cleared and queued so far. Upstream adds it all again for each quantum.
+	cleared hooks.ReferenceStats
 	// synchronous is set from the start of a synchronous collection to the end of its quantum.
 	synchronous *hooks.MetronomeSynchronousGCStart
 }
 
 func (b *heartbeats) listen(h *hooks.Hooks) {
 	l := b.Log
-	listen(l, metronome, &h.GCCycleStart, func(*hooks.GCCycleStart) { b.beginWindowIn("precollect") })
+	listen(l, metronome, &h.GCCycleStart, func(*hooks.GCCycleStart) {
+		b.beginWindowIn("precollect")
+		b.cleared = hooks.ReferenceStats{}
+	})
+	listen(l, metronome, &h.GCCycleEnd, func(e *hooks.GCCycleEnd) { adaptSoftThreshold(&b.cleared, &e.CommonData) })
 	listen(l, metronome, &h.MarkStart, func(*hooks.MarkStart) { b.beginWindowIn("mark") })
 	listen(l, metronome, &h.ClassUnloadingStart, func(*hooks.ClassUnloadingStart) { b.phase = "classunload" })
 	listen(l, metronome, &h.SweepStart, func(*hooks.SweepStart) { b.phase = "sweep" })
@@ -77,7 +83,10 @@ func (b *heartbeats) quantumEnd(e *hooks.MetronomeIncrementEnd) {
 		b.synchronous = nil
 		return
 	}
-	b.window.add(&b.quantum, e)
+	addCleared(&b.cleared, &e.Stats.References)
+	work := e.Stats
+	work.References = b.cleared
+	b.window.add(&b.quantum, e.Timestamp, &work)
 	if b.phase != b.windowPhase || time.Duration(e.Timestamp-b.window.first) >= b.opts.CycleTime {
 		b.printHeartbeat()
 	}

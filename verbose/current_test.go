@@ -2,6 +2,7 @@ package verbose_test
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -174,6 +175,7 @@ func TestHeartbeatsSumTheQuantaOfAPhase(t *testing.T) {
 <gc-op id="5" type="heartbeat" contextid="3" timestamp="@">
   <quanta quantumCount="1" quantumType="sweep" minTimeMs="1.000" meanTimeMs="1.000" maxTimeMs="1.000" maxTimestampMs="0.000" />
   <exclusiveaccess-info minTimeMs="0.020" meanTimeMs="0.020" maxTimeMs="0.020" />
+  <references type="soft" cleared="2" dynamicThreshold="7" maxThreshold="32" />
   <free-mem type="heap" minBytes="50" meanBytes="50" maxBytes="50" />
   <thread-priority maxPriority="11" minPriority="11" />
 </gc-op>
@@ -185,6 +187,20 @@ func TestHeartbeatsSumTheQuantaOfAPhase(t *testing.T) {
 <trigger-end id="8" timestamp="@" />
 
 `, stanzas(t, asXML, "metronome", metronomeCycle()...))
+}
+
+func TestEachLaterQuantumOfACycleAddsItsClearedReferencesAgain(t *testing.T) {
+	cleared := hooks.QuantumStats{References: hooks.ReferenceStats{Weak: hooks.ReferenceCounts{Cleared: 364}}}
+	var nothing hooks.QuantumStats
+	start, end := []hooks.Event{&hooks.GCCycleStart{}}, []hooks.Event{&hooks.GCPostCycleEnd{}}
+	got := attributesOf(t, stanzas(t, asXML, "metronome", slices.Concat(
+		start, quantum(0, ms, cleared, &hooks.MarkStart{}, &hooks.SweepStart{}),
+		quantum(0, ms, nothing), quantum(0, ms, nothing), quantum(0, ms, nothing, &hooks.SweepEnd{}),
+		quantum(0, ms, nothing), end,
+		start, quantum(0, ms, nothing, &hooks.MarkStart{}), end,
+	)...))
+	assert.Equal(t, []string{"mark", "sweep", "postcollect", "mark"}, got["quanta/quantumType"])
+	assert.Equal(t, []string{"364", "1092", "364"}, got["references/cleared"])
 }
 
 func TestTheCycleTimeLimitsAHeartbeat(t *testing.T) {

@@ -1,10 +1,14 @@
 package verbose
 
-import "github.com/heapsim/heapsim/hooks"
+import (
+	"math"
+
+	"github.com/heapsim/heapsim/hooks"
+)
 
 func (o *old) chainCollections(h *hooks.Hooks) {
 	chain(o, standard, &h.GlobalGCIncrementStart, joins, func(e *hooks.GlobalGCIncrementStart, _ place) output {
-		return o.collectionStart("global", globalGCs, e.Timestamp, e.GlobalGCCount, e.LocalGCCount)
+		return o.collectionStart("global", globalGCs, e.Timestamp, e.GlobalGCCount, o.scavengeCount(e))
 	})
 	chain(o, standard, &h.GlobalGCIncrementEnd, joins, o.globalEnd)
 	chain(o, standard, &h.GlobalGCEnd, joins, nil)
@@ -32,6 +36,14 @@ func (o *old) chainCollections(h *hooks.Hooks) {
 	chain(o, pausing, &h.ExcessiveGCRaised, joins, plain(func(e *hooks.ExcessiveGCRaised) {
 		o.warning(excessiveWarning(e))
 	}))
+}
+
+// scavengeCount is all ones where there is no scavenger, so that totalid is one less than id.
+func (o *old) scavengeCount(e *hooks.GlobalGCIncrementStart) uint64 {
+	if policy := hooks.FamilyOf(o.vm.GCPolicy); policy == hooks.FamilyFlat || policy == hooks.FamilyNoGC {
+		return math.MaxUint64
+	}
+	return e.LocalGCCount
 }
 
 // Upstream: MM_VerboseEventGlobalGCStart::formattedOutput, MM_VerboseEventLocalGCStart::formattedOutput.
@@ -89,6 +101,7 @@ func (o *old) globalEnd(e *hooks.GlobalGCIncrementEnd, at place) output {
 	}
 	p := findPhases(at.since(from))
 	p.total = between(start.Timestamp, e.Timestamp)
+	adaptSoftThreshold(&p.marked.MarkStats.References, &e.CommonData)
 	return o.collectionEnd(globalGCs, e.Timestamp, func() {
 		if packets := p.marked.WorkPacketStats; packets.OverflowCount != 0 {
 			o.line(`<warning details="work stack overflow" count="$" packetcount="$" />`,
@@ -131,6 +144,9 @@ func (o *old) referencesCleared(r *hooks.ReferenceStats) {
 // Upstream: MM_VerboseEventCompactEnd::formattedOutput.
 func (o *old) compactEnd(e *hooks.CompactEnd) {
 	stats := e.CompactStats
+	if o.family == balanced {
+		stats = hooks.CompactStats{} // upstream reads the standard collector's statistics, which stay empty
+	}
 	if stats.Prevented != hooks.PreventedNone {
 		o.compactionPrevented(stats.Prevented)
 		return
@@ -180,8 +196,7 @@ func (o *old) scavengeEnd(e *hooks.LocalGCEnd, at place) output {
 			o.line(`<scavenger tiltratio="$" />`, percent(e.NurseryTotalBytes, e.TotalMemorySize-e.TenureTotalBytes))
 		}
 		o.startSpace("nursery", e.NurseryFreeBytes, e.NurseryTotalBytes)
-		o.add(` tenureage="$"`, e.TenureAge)
-		o.finish(` />`)
+		o.finish(` tenureage="0" />`) // upstream reads statistics that never get the age
 		o.tenured(&hooks.CommonData{
 			TenureFreeBytes: e.TenureFreeBytes, TenureTotalBytes: e.TenureTotalBytes,
 			LOAEnabled: e.LOAEnabled, TenureLOAFreeBytes: e.TenureLOAFreeBytes, TenureLOATotalBytes: e.TenureLOATotalBytes,
@@ -225,8 +240,9 @@ func (o *old) heapResize(e *hooks.HeapResize, at place) output {
 			o.finish(` result="failed" />`)
 			return
 		}
+		// Upstream takes these microseconds for nanoseconds, so the time is nearly always 0.000.
 		o.add(` amount="$" newsize="$" timetaken="$" reason="$"`,
-			e.Amount, e.NewHeapSize, millis(e.TimeTaken), e.Reason.Text(e.ResizeType))
+			e.Amount, e.NewHeapSize, fromNanos(e.TimeTaken), e.Reason.Text(e.ResizeType))
 		if e.Ratio != 0 {
 			o.add(` gctimepercent="$"`, e.Ratio)
 		}

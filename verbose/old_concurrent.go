@@ -7,7 +7,7 @@ func (o *old) chainConcurrent(h *hooks.Hooks) {
 	chain(o, standard, &h.ConcurrentHalted, joins, plain(o.halted))
 	// Upstream: MM_VerboseEventConcurrentAborted::formattedOutput.
 	chain(o, standard, &h.ConcurrentAborted, joins, plain(func(e *hooks.ConcurrentAborted) {
-		o.line(`<con event="aborted" reason="$" />`, e.Reason.String())
+		o.line(`<con event="aborted" reason="$" />`, oldAbortReason(e.Reason))
 	}))
 	chain(o, standard, &h.ConcurrentCollectionStart, opens, o.finalCollection)
 	// Upstream: MM_VerboseEventConcurrentEnd::formattedOutput.
@@ -94,6 +94,15 @@ func (o *old) workStackOverflow(happened bool, count uint64) {
 	if happened {
 		o.line(`<warning details="concurrent work stack overflow" count="$" />`, count)
 	}
+}
+
+// oldAbortReason knows only the reasons that are as old as the format.
+// Upstream: MM_VerboseEventConcurrentAborted::getReasonAsString.
+func oldAbortReason(reason hooks.AbortReason) string {
+	if reason == hooks.AbortIdleGC || reason == hooks.AbortCheckpoint {
+		return "unknown"
+	}
+	return reason.String()
 }
 
 func oldKickoffReason(e *hooks.ConcurrentKickoff) string {

@@ -121,7 +121,8 @@ func (o *old) heartbeat(e *hooks.MetronomeIncrementEnd, at place) output {
 	for i := 1; i <= at.index; i++ {
 		start, isStart := at.chain[i-1].event.(*hooks.MetronomeIncrementStart)
 		if end, isEnd := at.chain[i].event.(*hooks.MetronomeIncrementEnd); isStart && isEnd {
-			q.add(start, end)
+			// Upstream's payload is all zeros, so its heartbeat has no free memory and no work.
+			q.add(start, end.Timestamp, &hooks.QuantumStats{ThreadPriority: end.Stats.ThreadPriority})
 		}
 	}
 	if q.count() == 0 {
@@ -134,8 +135,6 @@ func (o *old) heartbeat(e *hooks.MetronomeIncrementEnd, at place) output {
 		o.line(`<summary quantumcount="$">`, q.count())
 		o.line(`<quantum minms="$" meanms="$" maxms="$" />`, q.length.min, q.length.mean(), q.length.max)
 		o.line(`<exclusiveaccess minms="$" meanms="$" maxms="$" />`, q.exclusive.min, q.exclusive.mean(), q.exclusive.max)
-		o.unloadedAndCleared(&q.work)
-		o.overflow(&q.work)
 		o.line(`<heap minfree="$" meanfree="$" maxfree="$" />`, q.free.min, q.free.mean(), q.free.max)
 		o.line(`<gcthreadpriority max="$" min="$" />`, q.priority.max, q.priority.min)
 		o.line(`</summary>`)

@@ -29,7 +29,7 @@ func failure(start, end int64, inside ...hooks.Event) []hooks.Event {
 // global is a collection whose clock moves by tick at each event. A negative tick runs it backwards.
 func global(start, tick int64, compact *hooks.CompactStats) []hooks.Event {
 	events := []hooks.Event{
-		&hooks.GlobalGCIncrementStart{Timestamp: start, GlobalGCCount: 1, LocalGCCount: 4},
+		&hooks.GlobalGCIncrementStart{Timestamp: start, GlobalGCCount: 1},
 		&hooks.MarkStart{Timestamp: start + tick}, &hooks.MarkEnd{Timestamp: start + 3*tick},
 		&hooks.ClassUnloadingStart{Timestamp: start + 3*tick},
 		&hooks.ClassUnloadingEnd{
@@ -52,7 +52,7 @@ func TestEndsConsumeTheirStarts(t *testing.T) {
   <minimum requested_bytes="40" />
   <time exclusiveaccessms="0.100" meanexclusiveaccessms="0.000" threads="0" lastthreadtid="0x0000000000000000" lastthreadname="" />
   <tenured freebytes="10" totalbytes="1000" percent="1" />
-  <gc type="global" id="1" totalid="5" intervalms="6.000">
+  <gc type="global" id="1" totalid="0" intervalms="6.000">
     <classunloading classloaders="2" classes="30" timevmquiescems="1.500" timetakenms="4.000" />
     <compaction movecount="3" movebytes="96" reason="heap fragmented" />
     <timesms mark="2.000" sweep="1.000" compact="3.000" total="12.000" />
@@ -77,7 +77,7 @@ func TestClockErrorsAndPreventedCompactionWithExtensions(t *testing.T) {
     <tlh alloccount="0" allocbytes="0" requestedbytes="0" />`+" "+`
     <nontlh alloccount="0" allocbytes="0" />
   </tenured>
-  <gc type="global" id="1" totalid="5" intervalms="50.000">
+  <gc type="global" id="1" totalid="0" intervalms="50.000">
     <warning details="clock error detected in classloadersunloaded timetakenms" />
     <classunloading classloaders="2" classes="30" timevmquiescems="1.500" setup="0.011" scan="0.022" post="0.033" totalms="0.000" />
     <warning details="compaction prevented due to active JNI critical regions" />
@@ -114,7 +114,7 @@ func TestIntervalsRunFromTheLastEndAndWrap(t *testing.T) {
 func TestLikeResizesMergeWithinOneCollection(t *testing.T) {
 	grow := func(space hooks.SubSpace, amount, size uint64) hooks.Event {
 		return &hooks.HeapResize{
-			ResizeType: hooks.ResizeExpand, SubSpaceType: space, Amount: amount, NewHeapSize: size, TimeTaken: 7,
+			ResizeType: hooks.ResizeExpand, SubSpaceType: space, Amount: amount, NewHeapSize: size, TimeTaken: 7000,
 			Reason: hooks.ExpandSatisfyCollector,
 		}
 	}
@@ -144,6 +144,27 @@ func TestAKickoffInsideAFailureLeavesItsTimeRight(t *testing.T) {
 	assert.Equal(t, []string{"2.100"}, attributesOf(t, got)["time/totalms"])
 }
 
+func TestTheOldFormatKeepsUpstreamsSlips(t *testing.T) {
+	cleared := hooks.ReferenceStats{Weak: hooks.ReferenceCounts{Cleared: 1}, DynamicSoftThreshold: 2, MaxSoftThreshold: 32}
+	collection := failure(0, 0,
+		&hooks.ConcurrentAborted{Reason: hooks.AbortIdleGC},
+		&hooks.LocalGCStart{LocalGCCount: 4}, &hooks.LocalGCEnd{TenureAge: 9},
+		&hooks.GlobalGCIncrementStart{GlobalGCCount: 1, LocalGCCount: 4},
+		&hooks.MarkStart{}, &hooks.MarkEnd{MarkStats: hooks.MarkStats{References: cleared}},
+		&hooks.CompactEnd{CompactStats: hooks.CompactStats{MovedObjects: 3, Reason: hooks.CompactAlways}},
+		&hooks.HeapResize{ResizeType: hooks.ResizeExpand, Amount: 1, TimeTaken: 999},
+		&hooks.GlobalGCIncrementEnd{CommonData: flatHeap(500)},
+	)
+	got := attributesOf(t, stanzas(t, asOld, "gencon", collection...))
+	assert.Equal(t, []string{"4", "5"}, got["gc/totalid"])
+	assert.Equal(t, []string{"0"}, got["nursery/tenureage"])
+	assert.Equal(t, []string{"16"}, got["refs_cleared/dynamicSoftReferenceThreshold"], "half of the heap is free afterwards")
+	assert.Equal(t, []string{"0.000"}, got["expansion/timetaken"])
+	assert.Equal(t, []string{"unknown"}, got["con/reason"])
+	assert.Contains(t, stanzas(t, asOld, "balanced", collection...),
+		`<compaction movecount="0" movebytes="0" reason="no compaction" />`)
+}
+
 func TestOldMetronome(t *testing.T) {
 	assert.Equal(t, `
 <gc type="trigger start" id="1" timestamp="Mar 05 23:59:59 2024" intervalms="5.000" />
@@ -154,8 +175,7 @@ func TestOldMetronome(t *testing.T) {
   <summary quantumcount="3">
     <quantum minms="1.000" meanms="2.000" maxms="3.000" />
     <exclusiveaccess minms="0.020" meanms="0.020" maxms="0.020" />
-    <refs_cleared soft="2" threshold="7" maxThreshold="32" weak="0" phantom="0" />
-    <heap minfree="50" meanfree="150" maxfree="300" />
+    <heap minfree="0" meanfree="0" maxfree="0" />
     <gcthreadpriority max="11" min="11" />
   </summary>
 </gc>

@@ -26,8 +26,9 @@ type quanta struct {
 
 func (q *quanta) count() uint64 { return q.free.count }
 
-func (q *quanta) add(start *hooks.MetronomeIncrementStart, end *hooks.MetronomeIncrementEnd) {
-	length := between(start.Timestamp, end.Timestamp).length
+// add counts a quantum that ended at that clock reading.
+func (q *quanta) add(start *hooks.MetronomeIncrementStart, end int64, work *hooks.QuantumStats) {
+	length := between(start.Timestamp, end).length
 	if q.count() == 0 {
 		q.first = start.Timestamp
 	}
@@ -36,22 +37,27 @@ func (q *quanta) add(start *hooks.MetronomeIncrementStart, end *hooks.MetronomeI
 	}
 	q.length.add(length)
 	q.exclusive.add(millis(start.ExclusiveAccessTime))
-	q.free.add(end.Stats.HeapFree)
-	q.priority.add(end.Stats.ThreadPriority)
+	q.free.add(work.HeapFree)
+	q.priority.add(work.ThreadPriority)
 
-	sum, one := &q.work, &end.Stats
-	sum.ClassLoadersUnloaded += one.ClassLoadersUnloaded
-	sum.ClassesUnloaded += one.ClassesUnloaded
-	sum.AnonymousClassesUnloaded += one.AnonymousClassesUnloaded
-	sum.WorkPacketOverflowCount += one.WorkPacketOverflowCount
-	sum.ObjectOverflowCount += one.ObjectOverflowCount
-	sum.References.Soft.Cleared += one.References.Soft.Cleared
-	sum.References.Weak.Cleared += one.References.Weak.Cleared
-	sum.References.Phantom.Cleared += one.References.Phantom.Cleared
-	sum.References.FinalizableEnqueued += one.References.FinalizableEnqueued
-	if one.References.MaxSoftThreshold != 0 {
-		sum.References.DynamicSoftThreshold = one.References.DynamicSoftThreshold
-		sum.References.MaxSoftThreshold = one.References.MaxSoftThreshold
+	sum := &q.work
+	sum.ClassLoadersUnloaded += work.ClassLoadersUnloaded
+	sum.ClassesUnloaded += work.ClassesUnloaded
+	sum.AnonymousClassesUnloaded += work.AnonymousClassesUnloaded
+	sum.WorkPacketOverflowCount += work.WorkPacketOverflowCount
+	sum.ObjectOverflowCount += work.ObjectOverflowCount
+	addCleared(&sum.References, &work.References)
+}
+
+// addCleared adds up the counts that a heartbeat prints, and keeps the latest thresholds.
+func addCleared(sum, more *hooks.ReferenceStats) {
+	sum.Soft.Cleared += more.Soft.Cleared
+	sum.Weak.Cleared += more.Weak.Cleared
+	sum.Phantom.Cleared += more.Phantom.Cleared
+	sum.FinalizableEnqueued += more.FinalizableEnqueued
+	if more.MaxSoftThreshold != 0 {
+		sum.DynamicSoftThreshold = more.DynamicSoftThreshold
+		sum.MaxSoftThreshold = more.MaxSoftThreshold
 	}
 }
 

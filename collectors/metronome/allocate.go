@@ -23,7 +23,7 @@ func (a *allocator) allocate(r *vm.Request) bool {
 	case r.Cell != 0:
 		memory, found = a.refillCache(r.Thread, r.Cell)
 	case r.Array:
-		memory, found = a.allocateArraylet(arraylet.Layout(r.Size, regionSize))
+		memory, found = a.allocateArraylet(a.gc.split(r.Size))
 		flags = heap.Split
 	default:
 		memory, found = a.allocateLarge(r.Size)

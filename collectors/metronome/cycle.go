@@ -26,7 +26,6 @@ type cycle struct {
 	markEnded  bool
 	trace      *vm.Trace
 	references hooks.ReferenceStats
-	unloaded   vm.Unloaded
 	// reportedOverflows is the overflows up to the end of the latest quantum.
 	reportedOverflows overflows
 }
@@ -47,6 +46,7 @@ func (cy *cycle) run(code hooks.GCCode) {
 		cy.sweep()
 		c.allocator.restartRefills()
 		c.vm.RestartCaches()
+		c.freeDeadClasses()
 		c.quantum.yieldUnlessLeft(0)
 		cy.end()
 	})
@@ -75,13 +75,33 @@ func (cy *cycle) start(code hooks.GCCode) {
 
 func (cy *cycle) unloadClasses() {
 	cy.phase = unloading
-	cy.unloaded = cy.trace.UnloadClasses()
+	dead := cy.trace.UnloadClasses()
 	cy.phase = traced
+	cy.gc.deadClasses += dead.Classes
 
 	stats := &cy.gc.quantum.stats
-	stats.ClassLoadersUnloaded = cy.unloaded.Loaders
-	stats.ClassesUnloaded = cy.unloaded.Classes
-	stats.AnonymousClassesUnloaded = cy.unloaded.Anonymous
+	stats.ClassLoadersUnloaded = dead.Loaders
+	stats.ClassesUnloaded = dead.Classes
+	stats.AnonymousClassesUnloaded = dead.Anonymous
+}
+
+// Dead classes keep their memory until there is 1 MiB of it (deadClassLoaderCacheSize). In recordings a
+// small class has about 1 KiB, and freeing that takes about a quarter as long as unloading the class.
+const (
+	keptDeadClasses = 1024
+	freesPerUnload  = 4
+)
+
+// freeDeadClasses follows the sweep, which has removed their instances. It cannot yield, so it may
+// overrun the beat, and leave the end of the cycle to another quantum.
+//
+// Upstream: MM_MetronomeDelegate::mainCleanupAfterGC.
+func (c *collector) freeDeadClasses() {
+	if c.deadClasses > keptDeadClasses {
+		work := c.vm.Costs.UnloadClass.Times(c.deadClasses) / freesPerUnload
+		c.vm.SharedWork(work, work)
+		c.deadClasses = 0
+	}
 }
 
 // end closes the last quantum and the cycle, and switches the collector off.

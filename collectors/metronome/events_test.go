@@ -2,6 +2,7 @@ package metronome_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -131,4 +132,44 @@ func TestUnloadingAlwaysTakesTheLockAndTimesOnlyTheWholePhase(t *testing.T) {
 	e := ends[0]
 	assert.Positive(t, e.Duration)
 	assert.Zero(t, e.QuiesceTime+e.CleanUpClassLoadersStartTime+e.CleanUpClassLoaders+e.CleanUpClassLoadersEndTime)
+}
+
+func TestASynchronousCollectionReportsNoClassesAndNoFinalizers(t *testing.T) {
+	var unloaded uint64
+	var ends []hooks.MetronomeSynchronousGCEnd
+	config := program(nil, func(t *vm.Thread) {
+		t.DefineClass(t.NewClassLoader(), 0)
+		t.SetFinalizer(t.New(vm.Object(0, 16)), func(*vm.Thread, vm.Ref) {})
+		t.RequestGC(hooks.GCSystemGC)
+	})
+	config.Subscribe = func(h *hooks.Hooks) {
+		h.ClassUnloadingEnd.Subscribe(func(e *hooks.ClassUnloadingEnd) { unloaded += e.ClassesCount })
+		h.MetronomeSynchronousGCEnd.Subscribe(func(e *hooks.MetronomeSynchronousGCEnd) { ends = append(ends, *e) })
+	}
+	simulate(t, config)
+	assert.EqualValues(t, 1, unloaded)
+	require.Len(t, ends, 1)
+	assert.Equal(t, "GC Worker", ends[0].Thread)
+	assert.Zero(t, ends[0].ClassLoadersUnloaded+ends[0].ClassesUnloaded+ends[0].FinalizableCount)
+}
+
+func TestFreeingManyDeadClassesLeavesTheEndOfTheCycleToAnotherQuantum(t *testing.T) {
+	for classes, want := range map[int]bool{1000: false, 1100: true} {
+		config := program([]string{"-XXgc:trigger=1m", "-Xgcthreads1"}, func(t *vm.Thread) {
+			t.Push(t.NewClassLoader())
+			for range classes {
+				t.DefineClass(t.Peek(0), 0)
+			}
+			t.Pop()
+			t.New(vm.Object(0, 1<<20))
+			t.New(vm.Object(0, 1<<20))
+			t.Sleep(time.Second)
+		})
+		costs := vm.DefaultCosts()
+		costs.UnloadClass = 20_000 * vm.Nanosecond // so that freeing outlasts a beat
+		config.Costs = &costs
+		r := simulate(t, config)
+		last := r.Stats.Pauses[len(r.Stats.Pauses)-1]
+		assert.Equal(t, want, last.Start > time.Duration(r.firstAt[hooks.IDSweepEnd]), "%d classes", classes)
+	}
 }

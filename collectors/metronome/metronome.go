@@ -38,6 +38,8 @@ type collector struct {
 	cycles  uint64 // started so far
 	marker  *mark.Marker
 	barrier *barrier
+	// deadClasses have been unloaded, but their memory has not been freed.
+	deadClasses uint64
 }
 
 // New returns a metronome collector for one run.
@@ -54,7 +56,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.space = newSpace(v.MaxHeap())
 	c.settings.resolve(c.space.size)
 	c.assemble(v)
-	c.heap.SetSpineSize(func(size uint64) uint64 { return arraylet.Layout(size, regionSize).Spine })
+	c.heap.SetSpineSize(func(size uint64) uint64 { return c.split(size).Spine })
 	c.scheduler.startThreads()
 	return vm.Traits{
 		Policy: name, MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: unloadThreshold,
@@ -83,6 +85,11 @@ func (c *collector) assemble(v *vm.VM) {
 	c.cycle = cycle{gc: c}
 	c.marker = mark.New(v, mark.Config{Bit: heap.Marked, OverflowBit: heap.SpareA, Packets: s.WorkPackets, Price: price.MetronomeMark})
 	c.barrier = newBarrier(v, c.marker)
+}
+
+// split lays out an array that is larger than a region.
+func (c *collector) split(size uint64) arraylet.Parts {
+	return arraylet.Split(c.vm.Layout(), size, regionSize)
 }
 
 func (c *collector) describe(e *hooks.Initialized) {

@@ -26,12 +26,13 @@ type run struct {
 	synchronous []hooks.MetronomeSynchronousGCStart
 	quanta      []hooks.GlobalGCStart
 	fired       map[hooks.ID]int
-	decisions   map[string]int // by "topic: outcome"
+	firstAt     map[hooks.ID]int64 // virtual time
+	decisions   map[string]int     // by "topic: outcome"
 }
 
 func simulate(t *testing.T, config heapsim.Config) *run {
 	t.Helper()
-	r := &run{fired: map[hooks.ID]int{}, decisions: map[string]int{}}
+	r := &run{fired: map[hooks.ID]int{}, firstAt: map[hooks.ID]int64{}, decisions: map[string]int{}}
 	config.Collector = "metronome"
 	config.KeepPauses = true
 	config.Observer.Decision = func(d vm.Decision) {
@@ -40,7 +41,12 @@ func simulate(t *testing.T, config heapsim.Config) *run {
 	}
 	sim, err := heapsim.Prepare(config)
 	require.NoError(t, err)
-	sim.Hooks.SubscribeAll(func(e hooks.Event) { r.fired[e.ID()]++ })
+	sim.Hooks.SubscribeAll(func(e hooks.Event) {
+		r.fired[e.ID()]++
+		if r.fired[e.ID()] == 1 {
+			r.firstAt[e.ID()] = e.At().Time
+		}
+	})
 	sim.Hooks.GlobalGCStart.Subscribe(func(e *hooks.GlobalGCStart) { r.quanta = append(r.quanta, *e) })
 	sim.Hooks.MetronomeSynchronousGCStart.Subscribe(func(e *hooks.MetronomeSynchronousGCStart) {
 		r.synchronous = append(r.synchronous, *e)
@@ -264,7 +270,10 @@ func TestScenariosShowWhatTheySay(t *testing.T) {
 			assert.Greater(t, r.decisions["trigger: raise"], 3)
 		},
 		"high-utilization": func(t *testing.T, r *run) { assert.Positive(t, r.decisions["quantum: wait"]) },
-		"double-beat":      func(t *testing.T, r *run) { assert.InEpsilon(t, 3*ms, r.MaxPauseNs, 0.02) },
+		"double-beat": func(t *testing.T, r *run) {
+			assert.Positive(t, r.decisions["quantum: go on"])
+			assert.Less(t, time.Duration(r.MaxPauseNs), ms+ms/5)
+		},
 		"no-synchronous-gc": func(t *testing.T, r *run) {
 			require.Len(t, r.synchronous, 1)
 			assert.Equal(t, hooks.MetronomeShutdown, r.synchronous[0].Reason)
@@ -273,7 +282,10 @@ func TestScenariosShowWhatTheySay(t *testing.T) {
 		"class-unloading": func(t *testing.T, r *run) {
 			assert.Greater(t, r.fired[hooks.IDInterruptCompilation], r.fired[hooks.IDClassUnloadingStart])
 		},
-		"late-trigger": func(t *testing.T, r *run) { assert.Positive(t, r.synchronous[0].ClassesUnloaded) },
+		"late-trigger": func(t *testing.T, r *run) {
+			assert.Positive(t, r.fired[hooks.IDClassUnloadingEnd])
+			assert.Less(t, r.firstAt[hooks.IDClassUnloadingEnd], r.firstAt[hooks.IDMetronomeSynchronousGCStart])
+		},
 		"work-packet-overflow": func(t *testing.T, r *run) {
 			assert.Greater(t, r.fired[hooks.IDFlushCachesForGC], r.fired[hooks.IDSweepStart])
 		},

@@ -60,8 +60,8 @@ func (p pacing) quantumDue(used time.Duration) (bool, vm.Decision) {
 	return true, p.decide("collect", used, figures+"That leaves more than a beat of {beat}, so it takes a quantum.")
 }
 
-// doubleBeat says whether a quantum that has had so many beats goes on for another. Only that lets
-// the collector have more than half of the time.
+// doubleBeat says whether a quantum that has had so many beats goes on for another. Upstream
+// means that to give the collector more than half of the time, but see quantum.overdue.
 //
 // Upstream: MM_Scheduler::shouldGCDoubleBeat.
 func (p pacing) doubleBeat(beats int, used time.Duration) (bool, vm.Decision) {
@@ -69,7 +69,7 @@ func (p pacing) doubleBeat(beats int, used time.Duration) (bool, vm.Decision) {
 		return false, vm.Decision{}
 	}
 	return true, p.decide("go on", used, "The collector has had {used} of the last {window}, and may have {budget}. "+
-		"That leaves two beats of {beat}, so the quantum goes on for another.")
+		"That leaves two beats of {beat}, so the quantum goes on, though only until its next yield check.")
 }
 
 // maxBeats is the limit on the beats in one quantum.

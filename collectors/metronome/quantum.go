@@ -17,6 +17,9 @@ type quantum struct {
 	gc          *collector
 	synchronous bool // it runs to the end of the cycle
 	beats       int  // begun so far
+	// overdue says that a check has found the time up. Only the end of the quantum clears it, so that
+	// each further beat ends at its first check, as upstream's does.
+	overdue bool
 	// The present beat began at the clock reading beatStart, and may last for allowance.
 	beatStart, allowance time.Duration
 	checksToSkip         int
@@ -46,11 +49,13 @@ func (q *quantum) yieldUnlessLeft(slack time.Duration) {
 	if q.synchronous {
 		return
 	}
-	if q.checksToSkip > 0 {
+	if q.checksToSkip > 0 && !q.overdue {
 		q.checksToSkip--
 		return
 	}
-	if left := q.allowance - q.gc.scheduler.since(q.beatStart); left <= slack {
+	left := q.allowance - q.gc.scheduler.since(q.beatStart)
+	q.overdue = q.overdue || left <= slack
+	if q.overdue {
 		q.yield()
 	}
 }
@@ -142,27 +147,22 @@ func (q *quantum) reportSynchronousStart() {
 	request := c.scheduler.synchronous
 	c.hooks.MetronomeSynchronousGCStart.Fire(hooks.MetronomeSynchronousGCStart{
 		Reason: request.reason, ReasonParameter: request.size, HeapFree: c.space.free(),
-		ClassLoadersUnloaded:     c.cycle.unloaded.Loaders,
-		ClassesUnloaded:          c.cycle.unloaded.Classes,
-		AnonymousClassesUnloaded: c.cycle.unloaded.Anonymous,
 	})
 }
 
-// reportSynchronousEnd gives the whole cycle's classes and references, but only this quantum's
-// overflows. Its dynamic threshold is already the next cycle's.
+// reportSynchronousEnd gives the whole cycle's references, but only this quantum's overflows. Its
+// dynamic threshold is already the next cycle's. Like upstream's, it counts no classes and no finalizers.
+//
+// Upstream: MM_MetronomeDelegate::reportSyncGCEnd.
 func (q *quantum) reportSynchronousEnd() {
 	c := q.gc
 	references := &c.cycle.references
 	c.hooks.MetronomeSynchronousGCEnd.Fire(hooks.MetronomeSynchronousGCEnd{
 		HeapFree:                      q.stats.HeapFree,
 		ThreadPriority:                q.stats.ThreadPriority,
-		ClassLoadersUnloaded:          c.cycle.unloaded.Loaders,
-		ClassesUnloaded:               c.cycle.unloaded.Classes,
-		AnonymousClassesUnloaded:      c.cycle.unloaded.Anonymous,
 		SoftReferenceClearCount:       references.Soft.Cleared,
 		WeakReferenceClearCount:       references.Weak.Cleared,
 		PhantomReferenceClearCount:    references.Phantom.Cleared,
-		FinalizableCount:              references.FinalizableEnqueued,
 		WorkPacketOverflowCount:       q.stats.WorkPacketOverflowCount,
 		ObjectOverflowCount:           q.stats.ObjectOverflowCount,
 		SoftReferenceThreshold:        references.MaxSoftThreshold,

@@ -55,7 +55,7 @@ type synchronousRequest struct {
 func (r synchronousRequest) pending() bool { return r.reason != hooks.MetronomeUnknown }
 
 func (s *scheduler) startThreads() {
-	s.mainThread = s.gc.vm.StartUrgentDaemon("GC Main", s.runMain)
+	s.mainThread = s.gc.vm.StartUrgentDaemon("GC Worker", s.runMain)
 	s.alarmThread = s.gc.vm.StartUrgentDaemon("GC Alarm", s.runAlarm)
 }
 

@@ -27,7 +27,7 @@ var metronomeScenarios = []Scenario{
 	},
 	{
 		Name:      "metronome-double-beat",
-		Summary:   "With only 30% of the time promised to the application, a quantum runs for up to three beats",
+		Summary:   "With only 30% of the time promised to the application, quanta are granted more beats, which end at once as in OpenJ9",
 		Collector: "metronome", Workload: longMark,
 		Options: []string{"-Xmx28m", "-Xgcthreads1", "-Xgc:targetPauseTime=1", "-Xgc:targetUtilization=30"},
 		Hooks:   []string{"METRONOME_INCREMENT_END"},

@@ -41,14 +41,15 @@ var metronome = []Event{
 		When: "before a quantum that must run to the end of the cycle", Fields: stamped(
 			of("MetronomeReason", "reason", "why"),
 			size("reasonParameter", "the allocation that waits, when memory ran out"),
-			heapFree, immortal, loadersUnloaded, classesUnloaded, anonUnloaded,
+			heapFree, immortal, zero(loadersUnloaded), zero(classesUnloaded), zero(anonUnloaded),
 		)},
 	{Name: "PRIVATE_METRONOME_SYNCHRONOUS_GC_END", Number: 60, Policies: "M",
 		Closes: "PRIVATE_METRONOME_SYNCHRONOUS_GC_START",
 		When:   "at the end of a cycle that was finished synchronously, inside its last quantum", Fields: stamped(
-			heapFree, immortal, loadersUnloaded, classesUnloaded, anonUnloaded,
+			heapFree, immortal, zero(loadersUnloaded), zero(classesUnloaded), zero(anonUnloaded),
 			weakCleared, softCleared, softThreshold, dynamicThreshold, phantomCleared,
-			finalizable, packetOverflows, objectOverflows, ext(gcPriority),
+			zero(count("finalizableCount", "objects queued for finalization; upstream puts the packet overflows here")),
+			packetOverflows, objectOverflows, ext(gcPriority),
 		)},
 	{Name: "PRIVATE_UTILIZATION_TRACKER_OVERFLOW", Number: 64, Policies: "M",
 		When: "when the utilisation window holds too many time slices and is collapsed", Fields: stamped(
