@@ -67,7 +67,7 @@ func (s *steady) plan() *plan.Plan {
 	// Old data has no memory of its age, so it is in its steady state from the start.
 	old := s.itemWith(plan.Plain, 1, forever())
 	if s.oldShare > 0 {
-		old.Lifetime = exponential(float64(s.live) / s.oldShare)
+		old.Lifetime = exponential(s.oldLifetime())
 	}
 	group := plan.Group{Name: cmp.Or(s.name, defaultThreadName), Threads: s.threads}
 	if s.name == "" && s.threads == 1 {
