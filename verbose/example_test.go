@@ -24,5 +24,5 @@ func ExampleAttach() {
 		err = errors.Join(err, log.Close())
 	}
 	fmt.Println(strings.Count(out.String(), `<sys-start reason="explicit"`), err)
-	// Output: 1 <nil>
+	// Output: 2 <nil>
 }

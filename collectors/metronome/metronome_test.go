@@ -188,9 +188,9 @@ func TestAnArrayFitsInScatteredRegionsWhereAnObjectDoesNot(t *testing.T) {
 func TestAllMemoryComesBack(t *testing.T) {
 	var machine *vm.VM
 	spaces := map[string]uint64{}
-	config := program([]string{"-Xmx1g"}, func(t *vm.Thread) {
+	config := program([]string{"-Xmx2g"}, func(t *vm.Thread) {
 		for _, shape := range []vm.Shape{
-			vm.Object(0, 100), vm.Object(0, 3*region), vm.Array(0, 5*region), vm.Array(0, 9000*region),
+			vm.Object(0, 100), vm.Object(0, 3*region), vm.Array(0, 5*region), vm.Array(0, 18000*region),
 		} {
 			t.Push(t.New(shape))
 		}
@@ -202,12 +202,12 @@ func TestAllMemoryComesBack(t *testing.T) {
 			t.Pop()
 		}
 		t.RequestGC(hooks.GCSystemGC)
-		t.New(vm.Object(0, 1<<30))
+		t.New(vm.Object(0, 2<<30))
 	})
 	config.Observer.Start = func(v *vm.VM) { machine = v }
 	r := simulate(t, config)
 	assert.Equal(t, map[string]uint64{
-		vm.SpaceSmall: 2, vm.SpaceLarge: 3 + 2, vm.SpaceArraylet: 5 + 9000, vm.SpaceFree: 16384 - 9012,
+		vm.SpaceSmall: 2, vm.SpaceLarge: 3 + 2, vm.SpaceArraylet: 5 + 18000, vm.SpaceFree: 32768 - 18012,
 	}, spaces)
 	assert.Zero(t, r.Stats.Pauses[1].After.Used)
 	assert.Equal(t, heapsim.Completed, r.Outcome)
