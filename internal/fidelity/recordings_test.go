@@ -7,7 +7,9 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,6 +21,7 @@ import (
 	"github.com/heapsim/heapsim/internal/reference"
 	"github.com/heapsim/heapsim/internal/tracegen"
 	"github.com/heapsim/heapsim/verbose"
+	"github.com/heapsim/heapsim/vm"
 )
 
 var differences = flag.Int("differences", 5, "how many differences of each kind a failure lists")
@@ -34,6 +37,7 @@ type recording struct {
 		SystemGCBefore []uint64 `json:"system_gc_before_lines"`
 		Chatty         bool     `json:"chatty_hooks"`
 		SlowMutator    bool     `json:"slow_mutator"`
+		Allocated      uint64   `json:"bytes_allocated"`
 	}
 	Summary struct {
 		OOM       bool
@@ -71,6 +75,29 @@ func (r recording) config(t *testing.T) heapsim.Config {
 // bareCollector is where the recorded collector differs from a Java VM's defaults.
 var bareCollector = []string{"-Xnocompressedrefs", "-Xgc:disableEstimateFragmentation"}
 
+// pauseTimes finds the time from each pause's start to the next one's, and each pause's length.
+var pauseTimes = regexp.MustCompile(`<exclusive-(start|end) [^>]* (?:interval|duration)ms="([\d.]+)"`)
+
+// costsAtRecordedSpeed has the program take as long between pauses as the recorded one did. What a
+// second thread or a clock does in a run depends on that.
+func (r recording) costsAtRecordedSpeed(t *testing.T) *vm.Costs {
+	t.Helper()
+	var runningMS float64
+	for _, found := range pauseTimes.FindAllStringSubmatch(read(t, r.Name+".xml"), -1) {
+		ms, err := strconv.ParseFloat(found[2], 64)
+		require.NoError(t, err)
+		if found[1] == "end" {
+			ms = -ms
+		}
+		runningMS += ms
+	}
+	require.Positive(t, runningMS)
+	costs := vm.DefaultCosts()
+	costs.AllocateObject = 0
+	costs.AllocateByte = vm.Cost(runningMS * 1000 * float64(vm.Microsecond) / float64(r.Extra.Allocated))
+	return &costs
+}
+
 // replay returns the simulator's events and its XML log.
 func (r recording) replay(t *testing.T) (events []event, log string) {
 	t.Helper()
@@ -79,6 +106,9 @@ func (r recording) replay(t *testing.T) (events []event, log string) {
 	config := r.config(t)
 	if r.Extra.SlowMutator {
 		config.GCSpeed = 1000
+	}
+	if !r.Repeatable {
+		config.Costs = r.costsAtRecordedSpeed(t)
 	}
 	config.Subscribe = func(h *hooks.Hooks) {
 		writer = verbose.Attach(h, &xml, verbose.Options{Format: verbose.XML})
@@ -113,7 +143,7 @@ func TestRecordings(t *testing.T) {
 			repeats := map[bool]string{true: "yes", false: "no"}[r.Repeatable]
 			table.Add("`"+r.Name+"`", repeats, order, place, fields, lines)
 			if !r.Repeatable {
-				assert.Greater(t, float64(order.same)/float64(len(recorded)), leastFound, order.explain(*differences))
+				assert.True(t, closeEnough(order, len(recorded)), "%v\n%s", order, order.explain(*differences))
 				return
 			}
 			repeatable++
@@ -131,6 +161,29 @@ func TestRecordings(t *testing.T) {
 	figures.Phrase("README.md", "all … repeatable recordings").Check(t, fmt.Sprint(repeatable))
 }
 
-// leastFound is the share of the recorded events that must come, in order, where the real runs
-// differed from each other. How many more there are depends on the speeds of the threads.
-const leastFound = 0.9
+// closeEnough judges the order of events where the real runs differed from each other. Nearly all the
+// recorded events must be found, and they must make up most of ours.
+func closeEnough(order agreement, recorded int) bool {
+	const leastFound, leastShare = 0.9, 0.8
+	return float64(order.same) >= leastFound*float64(recorded) && order.share() >= leastShare
+}
+
+func TestARecordingThatDoesNotRepeatStillRefusesExtraOrMissingEvents(t *testing.T) {
+	judged := 0
+	for _, r := range loadRecordings(t) {
+		if r.Repeatable {
+			continue
+		}
+		judged++
+		recorded := parseEvents(t, read(t, r.Name+".hooks"))
+		accepts := func(events []event) bool {
+			order, _, _ := compareEvents(recorded, events)
+			return closeEnough(order, len(recorded))
+		}
+		third, eighth := len(recorded)/3, len(recorded)/8
+		assert.True(t, accepts(recorded), r.Name)
+		assert.False(t, accepts(slices.Concat(recorded, recorded[:third])), "%s, with a third more", r.Name)
+		assert.False(t, accepts(recorded[eighth:]), "%s, with an eighth fewer", r.Name)
+	}
+	assert.NotZero(t, judged)
+}
