@@ -13,7 +13,8 @@ import (
 //  1. Kickoff: the pacer sees that free memory is running out. From now on each allocation pays a
 //     tax of work, and background threads help (kickoff.go, pacer.go, helpers.go).
 //  2. Clear the mark bits and the cards. In a very short pause, switch the card barrier on.
-//  3. Mark the roots, and trace from them and from the classes of marked loaders (classscan.go).
+//  3. Mark the roots, one kind for each payment (roots.go). Trace from them, and from the classes of
+//     the loaders that are reached (classscan.go).
 //  4. Clean the cards: scan again the marked objects that have been stored into. Do it twice (cards.go).
 //  5. In a final pause, clean the cards that are dirty again, mark from the roots, and sweep (final.go).
 //
@@ -90,7 +91,7 @@ func (m *concurrent) tax(allocated uint64, inNursery bool) {
 	if m.state == hooks.ConcurrentInitComplete {
 		m.startTracing()
 	}
-	if m.state >= hooks.ConcurrentRootTracing && m.state < hooks.ConcurrentTraceOnly {
+	for m.state >= hooks.ConcurrentRootTracing && m.state < hooks.ConcurrentTraceOnly {
 		paid := m.markRoots()
 		if paid {
 			return
@@ -130,45 +131,6 @@ func (m *concurrent) startTracing() {
 	m.setBarrier(true)
 	m.state = hooks.ConcurrentRootTracing
 	v.ReleaseExclusive()
-}
-
-// markRoots takes the next step through the roots, and reports whether that counts as a payment.
-//
-// In OMR alone, marking the global roots does. In a Java VM only marking the classes does, and that
-// is done only if they are never unloaded.
-//
-// Upstream: MM_ConcurrentMarkingDelegate::collectRoots.
-func (m *concurrent) markRoots() (paid bool) {
-	v := m.vm
-	if m.state == hooks.ConcurrentRootTracing {
-		// The threads are only asked for their roots, and have answered by the next payment.
-		m.progress.threadsScanned = uint64(len(v.Threads()))
-		m.state = hooks.ConcurrentJNIRoots
-		return true
-	}
-	var cost vm.Cost
-	if m.state == hooks.ConcurrentJNIRoots {
-		cost = m.trace.HeldRoots(m.marker.Mark)
-		for _, t := range v.Threads() {
-			cost += m.trace.ThreadRoots(t, m.marker.Mark)
-		}
-	}
-	if m.state == hooks.ConcurrentJNIRoots && v.RunsJava() && !v.UnloadsClasses() {
-		cost += m.trace.ClassRoots(m.marker.Mark)
-		m.state = hooks.ConcurrentFinalizableRoots
-		paid = true
-	} else {
-		cost += m.trace.FinalizerRoots(m.marker.Mark)
-		m.state = hooks.ConcurrentTraceOnly
-		paid = !v.RunsJava()
-	}
-	if v.RunsJava() && v.UnloadsClasses() {
-		m.classes.mode = hooks.ScanClassesPending
-	}
-	m.marker.Flush()
-	v.Work(cost)
-	m.helpers.resume()
-	return paid
 }
 
 // pay has an application thread scan about owed bytes, and then sees what is left to do.
