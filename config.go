@@ -37,7 +37,7 @@ type Config struct {
 	// Trace is the path of a GarCoSim trace to replay, or "-" to read it from Stdin.
 	Trace string
 	Stdin io.Reader
-	// SystemGCBefore lists the lines of the trace, counted from 1, before which to call System.gc.
+	// SystemGCBefore lists the lines of the trace, counted from 1, before each of which to collect once.
 	SystemGCBefore []uint64
 
 	// BootHeap begins the run with what a JDK has before main: about 0.4 MiB of classes, strings and other objects.

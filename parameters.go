@@ -53,7 +53,7 @@ var parameters = params.Table[Config]{
 	},
 	row[[]uint64]{
 		Flag: "system-gc-before", Group: whatToRun, Kind: params.LineNumbers(),
-		Help:  "Call System.gc() before these lines `N,N…` of the trace",
+		Help:  "Run one system collection before each of these lines `N,N…` of the trace",
 		Field: func(c *Config) *[]uint64 { return &c.SystemGCBefore },
 	},
 	row[bool]{

@@ -42,10 +42,11 @@ func TestBinaryTreesGivesThePublishedChecks(t *testing.T) {
 }
 
 func TestGCOldKeepsItsTreesPerfect(t *testing.T) {
-	const steps, nodes = 200, 127 * 16383
+	const steps, nodes = 200, 76 * 16383
 	o := machine{}.run(t, fmt.Sprintf("gcold:steps=%d", steps))
-	assert.Equal(t, map[string]int64{"trees": 127, "nodes": nodes, "grafts": steps, "swaps": 4 * steps}, o.values)
-	assert.EqualValues(t, 1+nodes+steps*(1250+2047), o.Allocated.Objects)
+	assert.Equal(t, map[string]int64{"trees": 76, "nodes": nodes, "grafts": 4 * steps, "swaps": 3 * steps}, o.values)
+	assert.EqualValues(t, 1+nodes+steps*(1250+1244), o.Allocated.Objects)
+	assert.EqualValues(t, 8+76*4+nodes*24+800, o.Live.Bytes)
 }
 
 func TestSplayKeepsItsKeysInOrder(t *testing.T) {

@@ -41,6 +41,13 @@ func TestAFileCarriesItsSettings(t *testing.T) {
 	assert.Equal(t, new(uint64(7)), w.Seed)
 }
 
+func TestAFileMayGiveNumbersInOtherBases(t *testing.T) {
+	const text = "version: 0x1\ndescription: 0x10\ncpus: 0x4\nseed: 010\nheap: 0o100\nworkload: demo"
+	p, err := workloads.Read(strings.NewReader(text), "w.yaml")
+	require.NoError(t, err)
+	assert.Equal(t, &workloads.Plan{Description: "0x10", CPUs: 4, Seed: new(uint64(10)), Heap: 64, Builtin: "demo"}, p)
+}
+
 func TestPhasesAndActionsKeepTime(t *testing.T) {
 	var at []time.Duration
 	var by []string
@@ -64,7 +71,7 @@ actions:
   - {do: system-gc, at-allocated: 105k}
 `))
 	const ms = time.Millisecond
-	assert.Equal(t, []time.Duration{3 * ms, 20 * ms, 33 * ms}, at)
+	assert.Equal(t, []time.Duration{3 * ms, 3 * ms, 20 * ms, 20 * ms, 33 * ms, 33 * ms}, at, "each is two collections")
 	assert.Equal(t, "night shift", by[0])
 	assert.InDelta(t, 60*ms, o.Elapsed, float64(ms))
 	assert.EqualValues(t, 10+1, o.Live.Objects) // the last phase's, and a page of the table
@@ -93,6 +100,8 @@ func TestBadFilesNameTheLine(t *testing.T) {
 		"version: x\nworkload: demo":      `line 1: version: "x" is not a number`,
 		"threads:\n\t- name: x":           "line 2: not valid YAML: indent with spaces",
 		"```yaml\nversion: 1":             "line 1: not valid YAML: \"```yaml\" has a character",
+		"%YAML 1.2\n---\nversion: 1":      "line 1: leave out the %YAML line",
+		item + "texts: 3":                 "line 6: texts: applies only to type interned-string",
 		"version: 1\n---\nversion: 1":     "line 2: a second document",
 		"version: 1\nthreads: {count: 2}": "line 2: phases: missing",
 		"version: 1\noptions: [-Xgc: x]":  "line 2: options: want JVM options",

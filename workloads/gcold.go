@@ -8,12 +8,14 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// The figures of GCOld, with sizes in bytes. A tree of height h has 2^h - 1 nodes.
+// The figures of GCOld's 64-bit port, with sizes in bytes. A tree of height h has 2^h - 1 nodes.
 const (
 	oldNodeData    = 4  // an int beside the children
-	oldNodeSize    = 24 // in the usual layout
+	oldNodeSize    = 40 // as the benchmark reckons it when it promotes, whatever the layout
+	oldTrees       = 76
 	oldTreeHeight  = 14
-	oldTreeSize    = (1<<oldTreeHeight - 1) * oldNodeSize
+	oldTreeNodes   = 1<<oldTreeHeight - 1
+	oldTreeSize    = oldTreeNodes * oldNodeSize
 	oldStepBytes   = 1000000 // short-lived
 	oldGarbageSize = 800
 	oldLeastGraft  = 1000
@@ -21,13 +23,14 @@ const (
 )
 
 func gcold(k *settings) (uint64, mainFunc) {
-	live := k.Size("live", 50000000, oldTreeSize, maxLive, "bytes of long-lived trees")
+	treeSize := oldTreeNodes * usual.Object(2, oldNodeData).Size()
+	live := k.Size("live", oldTrees*treeSize, treeSize, maxLive, "bytes of long-lived trees")
 	work := k.Count("work", 1, 0, 1e6, "units of 100 µs computed in each step")
 	ratio := k.Count("ratio", 20, 1, oldStepBytes, "short-lived bytes for each long-lived byte")
 	mutations := k.Count("mutation", 10, 0, 1e6, "pointer writes into old trees in each step")
 	steps := k.Count("steps", 10000, 0, 1e9, "steps, each with 1,000,000 short-lived bytes")
 	return heapFor(2 * live), func(t *vm.Thread, r *exact.Rand, out *Results) error {
-		f := &oldForest{Thread: t, node: t.Layout().Object(2, oldNodeData), trees: int(live / oldTreeSize)}
+		f := &oldForest{Thread: t, node: t.Layout().Object(2, oldNodeData), trees: int(live / treeSize)}
 		f.array = t.Hold(t.New(t.Layout().Array(f.trees, 0)))
 		for range f.trees {
 			f.replaceTree()

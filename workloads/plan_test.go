@@ -151,7 +151,7 @@ func (m planMaker) phase() workloads.Phase {
 
 func (m planMaker) item() workloads.Item {
 	it := workloads.Item{
-		Type:    oneOf(m, "", "plain", "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class"),
+		Type:    oneOf(m, "", "plain", "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class", "interned-string", "monitor"),
 		Weight:  oneOf(m, 0, 1, 1e-9, 100*m.Float()),
 		Size:    oneOf(m, 0, 16, 16+m.Below(200)),
 		MaxSize: maybe(m, 256+m.Below(1000)),
@@ -175,6 +175,8 @@ func (m planMaker) item() workloads.Item {
 		it.ReferentLifetime = m.size()
 	case "class-loader":
 		it.Classes = m.IntN(3)
+	case "interned-string":
+		it.Texts = m.IntN(100)
 	}
 	return it
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // commonScenarios show what does not belong to one policy: threads, the Java layer and the logs.
-var commonScenarios = slices.Concat(javaScenarios, troubleScenarios, threadScenarios, logScenarios)
+var commonScenarios = slices.Concat(javaScenarios, troubleScenarios, threadScenarios, logScenarios, serverScenarios)
 
 var javaScenarios = []Scenario{
 	{

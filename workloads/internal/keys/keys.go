@@ -66,6 +66,13 @@ func (s *Set) Give(name, text string, line int) {
 	}
 }
 
+// Respell replaces the text of a value that was given.
+func (s *Set) Respell(name, text string) {
+	if given := s.find(name); given != nil {
+		given.text = text
+	}
+}
+
 // Has reports whether the key was given.
 func (s *Set) Has(name string) bool { return s.find(name) != nil }
 

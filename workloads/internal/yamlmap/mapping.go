@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -115,6 +116,9 @@ func Optional[T any](m *Mapping, name string, field **T, format keys.Format[T]) 
 // read declares a key, and returns its value, or the zero value if it was not given.
 func read[T any](m *Mapping, name string, format keys.Format[T]) (value T, given bool) {
 	var zero T
+	if _, isText := any(zero).(string); !isText {
+		m.inDecimal(name)
+	}
 	value = keys.Read(&m.Set, name, zero, format, "")
 	if !m.Has(name) {
 		return zero, false
@@ -125,6 +129,19 @@ func read[T any](m *Mapping, name string, format keys.Format[T]) (value T, given
 		m.put(name, plainNode(format.Spell(value)))
 	}
 	return value, true
+}
+
+// inDecimal respells a whole number that the file gives in another base, such as 0x10. It leaves
+// 010 alone, which the library would take for octal, as YAML 1.2 does not.
+func (m *Mapping) inDecimal(name string) {
+	node := m.values[name]
+	if node == nil || node.Tag != "!!int" || !strings.ContainsAny(node.Value, "xob") {
+		return
+	}
+	var number uint64
+	if err := node.Decode(&number); err == nil {
+		m.Respell(name, strconv.FormatUint(number, 10))
+	}
 }
 
 // text returns the node for a string. Only Go can supply one that is not UTF-8.

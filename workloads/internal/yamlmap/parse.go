@@ -103,6 +103,9 @@ func syntaxProblem(err error, text []byte) error {
 			cause = "indent with spaces, not tabs"
 		}
 	}
+	if strings.Contains(cause, "incompatible YAML document") {
+		return problem(max(line, 1), "leave out the %%YAML line, which this program does not need and reads only as 1.1")
+	}
 	return problem(line, "not valid YAML: %.200s", cause)
 }
 
