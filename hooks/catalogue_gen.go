@@ -828,7 +828,7 @@ var catalogue = [Count]Info{
 			{Name: "requestedBytes", GoName: "RequestedBytes", Type: "uint64", Unit: "bytes", Doc: "the object's size, even when a TLH was wanted"},
 			{Name: "gcStartData", GoName: "GCStartData", Type: "StartData", Doc: "the heap, and what led to the pause", Fields: fieldsOfStartData},
 			{Name: "subSpaceType", GoName: "SubSpaceType", Type: "SubSpace", Doc: "the space concerned"},
-			{Name: "tenure", GoName: "Tenure", Type: "bool", Doc: "the request itself demanded tenure, as upstream's do for classes; not modelled", Zero: true},
+			{Name: "tenure", GoName: "Tenure", Type: "bool", Doc: "the request itself demanded tenure, as that for an interned string does"},
 		},
 	},
 	{

@@ -1472,7 +1472,7 @@ type AllocationFailureStart struct {
 	RequestedBytes uint64    `json:"requestedBytes"` // the object's size, even when a TLH was wanted (bytes)
 	GCStartData    StartData `json:"gcStartData"`    // the heap, and what led to the pause
 	SubSpaceType   SubSpace  `json:"subSpaceType"`   // the space concerned
-	Tenure         bool      `json:"tenure"`         // the request itself demanded tenure, as upstream's do for classes; not modelled; always zero
+	Tenure         bool      `json:"tenure"`         // the request itself demanded tenure, as that for an interned string does
 }
 
 // ID identifies the hook.

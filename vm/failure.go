@@ -67,7 +67,7 @@ func (v *VM) StartAllocationCycle(r *Request, space hooks.SubSpace) {
 	if !r.failed {
 		r.failed = true
 		v.Hooks.AllocationFailureStart.Fire(hooks.AllocationFailureStart{
-			RequestedBytes: r.Size, GCStartData: v.StartData(), SubSpaceType: space,
+			RequestedBytes: r.Size, GCStartData: v.StartData(), SubSpaceType: space, Tenure: r.Tenured,
 		})
 	}
 	v.Hooks.AllocationFailureCycleStart.Fire(hooks.AllocationFailureCycleStart{

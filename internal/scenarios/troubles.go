@@ -1,6 +1,6 @@
 package scenarios
 
-// troubleScenarios show how programs get into trouble with classes, references, finalizers and JNI.
+// troubleScenarios show how programs get into trouble with classes, references, finalizers, strings and JNI.
 var troubleScenarios = []Scenario{
 	{
 		Name: "class-loader-leak", Summary: "One instance from each class loader stays alive, so every unloading finds nothing and the heap fills",
@@ -16,6 +16,11 @@ var troubleScenarios = []Scenario{
 		Name: "finalizer-backlog", Summary: "Dead objects wait for a finalizer thread that cannot keep up, until a heap with little alive runs out",
 		Collector: "optthruput", Workload: "finalizer-backlog:live=64k,total=8m,finalizable=0.5,finalize=1ms,rate=100m",
 		Options: []string{"-Xmx1m"}, Hooks: []string{"OBJECT_ENQUEUED_FOR_FINALIZATION", "OUT_OF_MEMORY"}, OutOfMemory: true,
+	},
+	{
+		Name: "interned-strings-fill-tenure", Summary: "Interned strings skip the nursery, so an allocation fails in tenure and a global collection clears the string table",
+		Collector: "gencon", Workload: "mixed:threads=1,live=0,old=0,size=32,cluster=1,total=3m,interned=0.9,texts=1000000,table-lifetime=64k",
+		Options: []string{"-Xmx2m", "-Xgc:noConcurrentMark"}, Hooks: []string{"ALLOCATION_FAILURE_START", "MARK_END"},
 	},
 	{
 		Name: "jni-critical-percolate", Summary: "A scavenge may not move an object in a JNI critical region, so it percolates to a global collection",

@@ -10,7 +10,7 @@ var allocation = []Event{
 	{Name: "PRIVATE_ALLOCATION_FAILURE_START", Number: 37, Policies: "TAGNB",
 		When: "once for an allocation that needs a collection, inside the pause",
 		Fields: stamped(failedSize, startData, subSpaceType,
-			zero(boolean("tenure", "the request itself demanded tenure, as upstream's do for classes; not modelled")),
+			boolean("tenure", "the request itself demanded tenure, as that for an interned string does"),
 		)},
 	{Name: "PRIVATE_ALLOCATION_FAILURE_CYCLE_START", Number: 35, Policies: "TAGNB",
 		When:   "after an allocation failure, for each space that tries to make room",
