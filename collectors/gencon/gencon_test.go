@@ -3,8 +3,10 @@ package gencon_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -192,4 +194,67 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		_, err = machine.Run(t.Context(), func(*vm.Thread) error { return nil })
 		assert.Equal(t, name != "", err != nil, "%s: %v", name, err)
 	}
+}
+
+func TestAScavengeEstimatesFragmentationFromWhatItTenures(t *testing.T) {
+	// estimates lists the figure of each increment that has one.
+	estimates := func(size, options string) (bytes []uint64, scavenges uint64) {
+		result := run(t, heapsim.Config{
+			Workload: "lifetimes:model=fixed,mean=2m,total=8m,size=" + size,
+			Subscribe: func(h *hooks.Hooks) {
+				h.GCIncrementEnd.Subscribe(func(e *hooks.GCIncrementEnd) {
+					if e.Stats.MacroFragmentation {
+						assert.LessOrEqual(t, e.Stats.MacroFragmentedBytes, e.Stats.CommonData.TenureFreeBytes)
+						bytes = append(bytes, e.Stats.MacroFragmentedBytes)
+					}
+				})
+			},
+		}, "-Xms32m -Xmx32m -Xmn1m "+options)
+		return bytes, result.Scavenges
+	}
+	large, scavenges := estimates("4k", "")
+	assert.Len(t, large, int(scavenges))
+	assert.Zero(t, large[0], "nothing has been tenured")
+	assert.Positive(t, slices.Max(large))
+
+	small, _ := estimates("512", "")
+	assert.Zero(t, slices.Max(small), "these share copy caches")
+
+	concurrent, scavenges := estimates("4k", "-Xgc:concurrentScavenge")
+	assert.InDelta(t, scavenges, len(concurrent), 1, "only the last pause has one")
+
+	disabled, _ := estimates("4k", "-Xgc:disableEstimateFragmentation")
+	assert.Empty(t, disabled)
+}
+
+func TestUpstreamOnlyOverflowsTheRememberedSetSilently(t *testing.T) {
+	var reported, found int
+	_, err := heapsim.Run(t.Context(), heapsim.Config{
+		Scenario: "remembered-set-overflow", UpstreamOnly: true,
+		Subscribe: func(h *hooks.Hooks) {
+			h.RememberedSetOverflow.Subscribe(func(*hooks.RememberedSetOverflow) { reported++ })
+			h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) {
+				if e.Stats.RememberedSetOverflow {
+					found++
+				}
+			})
+		},
+	})
+	require.NoError(t, err)
+	assert.Zero(t, reported)
+	assert.Positive(t, found)
+}
+
+// A thread that pays tax works beside the background thread, so the phase lasts until both are done.
+func TestAConcurrentPhaseLastsAsLongAsItsWork(t *testing.T) {
+	var start, phases time.Duration
+	result := run(t, heapsim.Config{
+		Workload: "lifetimes:model=fixed,mean=1m,size=64,total=8m",
+		Subscribe: func(h *hooks.Hooks) {
+			h.ConcurrentPhaseStart.Subscribe(func(e *hooks.ConcurrentPhaseStart) { start = time.Duration(e.At().Time) })
+			h.ConcurrentPhaseEnd.Subscribe(func(e *hooks.ConcurrentPhaseEnd) { phases += time.Duration(e.At().Time) - start })
+		},
+	}, "-Xms32m -Xmx32m -Xmn4m -Xgcthreads1 -Xgc:concurrentScavenge,noConcurrentMark")
+	assert.Greater(t, time.Duration(result.CPU.Assist), phases/10, "the program helped")
+	assert.Less(t, time.Duration(result.CPU.Assist), phases)
 }

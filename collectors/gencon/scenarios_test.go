@@ -43,6 +43,8 @@ var promises = map[string][]string{
 	"concurrent-scavenge":             {"phase finished"},
 	"concurrent-scavenge-interrupted": {"phase interrupted"},
 	"concurrent-scavenge-back-out":    {"backed out", "compact: previous scavenge aborted"},
+
+	"kickoff-in-concurrent-scavenge": {"kickoff in a phase", "phase resumed"},
 }
 
 // facts is a set of short statements about what happened in a run.
@@ -74,8 +76,24 @@ func (f facts) gather(h *hooks.Hooks) {
 	h.AllocationFailureEnd.Subscribe(func(e *hooks.AllocationFailureEnd) {
 		f.note(e.AllocDescription.Succeeded && e.AllocDescription.Placement != hooks.PlacedNursery, "allocated in tenure")
 	})
+	f.gatherPhases(h)
+}
+
+// gatherPhases follows the background phases of concurrent scavenges.
+func (f facts) gatherPhases(h *hooks.Hooks) {
+	inPhase, phases := false, 0 // since the last scavenge pause
+	h.ScavengeEnd.Subscribe(func(*hooks.ScavengeEnd) { phases = 0 })
+	h.ConcurrentKickoff.Subscribe(func(*hooks.ConcurrentKickoff) { f.note(inPhase, "kickoff in a phase") })
+	h.ConcurrentPhaseStart.Subscribe(func(e *hooks.ConcurrentPhaseStart) {
+		if e.ConcurrentStats.CycleType == hooks.CycleScavenge {
+			inPhase = true
+			phases++
+			f.note(phases > 1, "phase resumed")
+		}
+	})
 	h.ConcurrentPhaseEnd.Subscribe(func(e *hooks.ConcurrentPhaseEnd) {
 		if s := &e.ConcurrentStats; s.CycleType == hooks.CycleScavenge {
+			inPhase = false
 			f.note(s.Termination == hooks.TerminationNone && s.Scavenge.Flipped.Objects > 0, "phase finished")
 			f.note(s.Termination == hooks.TerminationByGC, "phase interrupted")
 		}

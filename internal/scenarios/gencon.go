@@ -180,6 +180,12 @@ var concurrentScavengeScenarios = []Scenario{
 		Hooks:   []string{"CONCURRENT_PHASE_END", "SYSTEM_GC_START"},
 	},
 	{
+		Name: "kickoff-in-concurrent-scavenge", Summary: "Tenure fills during a concurrent scavenge, so a concurrent mark starts in the middle of it",
+		Collector: "gencon", Workload: "mixed:threads=1,size=256,max-size=768,live=2m,total=12m,old=0.3",
+		Options: []string{"-Xms6m", "-Xmx6m", "-Xmn2m", "-Xgc:concurrentScavenge"},
+		Hooks:   []string{"CONCURRENT_KICKOFF", "CONCURRENT_PHASE_START", "CONCURRENT_PHASE_END"},
+	},
+	{
 		Name: "concurrent-scavenge-back-out", Summary: "A concurrent scavenge runs out of room and cannot be undone, so a global collection compacts the nursery",
 		Collector: "gencon", Workload: "lifetimes:model=fixed,mean=1800k,size=2k,total=12m",
 		Options: []string{"-Xms4m", "-Xmx4m", "-Xmn1m", "-Xgc:noConcurrentMark", "-Xgc:concurrentScavenge"},

@@ -85,7 +85,7 @@ var compactionScenarios = []Scenario{
 	},
 	{
 		Name: "compact-when-idle", Summary: "An idle VM compacts so that it has whole free pages to give back",
-		Collector: "optthruput", Workload: "mixed:threads=1,live=512k,total=3m,old=0.1,idle=1m",
+		Collector: "gencon", Workload: "mixed:threads=1,live=512k,total=3m,old=0.1,idle=1m",
 		Options: []string{"-Xmx2m", "-XX:+IdleTuningGcOnIdle"},
 		Hooks:   []string{"COMPACT_START", "COMPACT_END", "HEAP_RESIZE"},
 	},
