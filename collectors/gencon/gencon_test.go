@@ -249,7 +249,7 @@ func TestUpstreamOnlyOverflowsTheRememberedSetSilently(t *testing.T) {
 func TestAConcurrentPhaseLastsAsLongAsItsWork(t *testing.T) {
 	var start, phases time.Duration
 	result := run(t, heapsim.Config{
-		Workload: "lifetimes:model=fixed,mean=1m,size=64,total=8m",
+		Workload: "mixed:threads=1,live=2m,total=16m,lifetime=512k",
 		Subscribe: func(h *hooks.Hooks) {
 			h.ConcurrentPhaseStart.Subscribe(func(e *hooks.ConcurrentPhaseStart) { start = time.Duration(e.At().Time) })
 			h.ConcurrentPhaseEnd.Subscribe(func(e *hooks.ConcurrentPhaseEnd) { phases += time.Duration(e.At().Time) - start })
