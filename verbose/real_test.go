@@ -1,6 +1,9 @@
 package verbose_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -24,11 +27,21 @@ func realLogs(t *testing.T, glob string) string {
 	require.NotEmpty(t, paths)
 	var all strings.Builder
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		all.WriteString(strings.ReplaceAll(string(text), "\r", "") + "\n")
+		all.WriteString(strings.ReplaceAll(readLog(t, path), "\r", "") + "\n")
 	}
 	return all.String()
+}
+
+func readLog(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	if filepath.Ext(path) == ".gz" {
+		unzipped, err := gzip.NewReader(bytes.NewReader(text))
+		require.NoError(t, err)
+		text, err = io.ReadAll(unzipped)
+		require.NoError(t, err)
+	}
+	return string(text)
 }
 
 // everythingWritable drives a writer down all its branches with random events.
@@ -38,8 +51,12 @@ func everythingWritable(t *testing.T, format verbose.Format) string {
 	for _, policy := range policyFamilies {
 		vm := initialized(policy)
 		vm.VMArgs = []string{"-Xmx8m"}
-		for range 20 {
-			all.WriteString(write(t, verbose.Options{Format: format}, randomEvents(r, vm, 400)...))
+		for i := range 20 {
+			opts := verbose.Options{Format: format, Extensions: i%2 == 0}
+			if policy == "balanced" {
+				vm.VirtualLargeObjectHeapSize = uint64(i % 2)
+			}
+			all.WriteString(write(t, opts, randomEvents(r, vm, 400)...))
 		}
 	}
 	return all.String()
@@ -105,5 +122,23 @@ func TestEveryLineOfTheRealCollectorHasAShapeThatWeWrite(t *testing.T) {
 	assert.Greater(t, len(theirs), 50)
 	for line := range theirs {
 		assert.True(t, ours[line], "%q", line)
+	}
+}
+
+func TestEveryLineOfTheRealVMHasAShapeThatWeWrite(t *testing.T) {
+	// The old writer's indent depends on the events before, which are random here.
+	unindented := func(line string) string { return strings.TrimLeft(line, " ") }
+	current, old := shapes(everythingWritable(t, verbose.XML)), map[string]bool{}
+	for line := range shapes(everythingWritable(t, verbose.Old)) {
+		old[unindented(line)] = true
+	}
+	paths, err := filepath.Glob(filepath.Join(reference.Path(t, "reference/openj9/runs"), "*.xml.gz"))
+	require.NoError(t, err)
+	assert.Greater(t, len(paths), 50)
+	for _, path := range paths {
+		isOld := strings.Contains(filepath.Base(path), ".old")
+		for line := range shapes(readLog(t, path)) {
+			assert.True(t, !isOld && current[line] || isOld && old[unindented(line)], "%s: %q", filepath.Base(path), line)
+		}
 	}
 }

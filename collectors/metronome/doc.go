@@ -14,7 +14,7 @@
 //     queued, the barrier goes off, and dead classes are unloaded.
 //  5. The regions are swept: arraylet leaves, large objects, then the size classes. Each can be
 //     allocated from again as soon as it has been swept.
-//  6. The trigger is set above what survived, and the collector switches off.
+//  6. The trigger is set above what survived, dead classes may be freed, and the collector switches off.
 //
 // If memory runs out first, or the program asks for a collection, one synchronous quantum runs to
 // the end of the cycle, however long that takes.

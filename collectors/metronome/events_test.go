@@ -1,6 +1,7 @@
 package metronome_test
 
 import (
+	"cmp"
 	"testing"
 	"time"
 
@@ -172,4 +173,34 @@ func TestFreeingManyDeadClassesLeavesTheEndOfTheCycleToAnotherQuantum(t *testing
 		last := r.Stats.Pauses[len(r.Stats.Pauses)-1]
 		assert.Equal(t, want, last.Start > time.Duration(r.firstAt[hooks.IDSweepEnd]), "%d classes", classes)
 	}
+}
+
+// The program takes a string from the table after the snapshot, in which nothing held it.
+func TestAStringInternedDuringMarkingSurvivesAndDeadEntriesGo(t *testing.T) {
+	marking := false
+	var first *hooks.ReferenceStats
+	config := program([]string{"-Xmx8m", "-XXgc:trigger=1m", "-Xgcthreads1"}, func(t *vm.Thread) {
+		t.InflateMonitor(t.Intern("revived"))
+		t.InflateMonitor(t.Intern("dead"))
+		t.Push(vm.Ref{})
+		for range 20_000 { // a list so long that marking takes several quanta
+			t.Push(t.New(vm.Object(1, 16), t.Pop()))
+		}
+		t.New(vm.Object(0, 1<<20))
+		t.New(vm.Object(0, 1<<20))
+		for !marking {
+			t.Sleep(ms)
+		}
+		t.Push(t.Intern("revived"))
+		t.Sleep(10 * time.Second)
+	})
+	config.GCSpeed = 0.02
+	config.Subscribe = func(h *hooks.Hooks) {
+		h.MarkStart.Subscribe(func(*hooks.MarkStart) { marking = true })
+		h.MarkEnd.Subscribe(func(e *hooks.MarkEnd) { first = cmp.Or(first, new(e.MarkStats.References)) })
+	}
+	simulate(t, config)
+	require.NotNil(t, first)
+	assert.Equal(t, hooks.TableCounts{Candidates: 2, Cleared: 1}, first.Strings)
+	assert.Equal(t, hooks.TableCounts{Candidates: 2, Cleared: 1}, first.Monitors)
 }
