@@ -87,7 +87,7 @@ func TestNamesStayText(t *testing.T) {
 	page := browsertest.Open(t, "file://")
 	visit(t, page, heapsim.Config{Workload: name, Program: func(t *vm.Thread) error {
 		t.SetName(name)
-		t.SystemGC()
+		t.RequestGC(hooks.GCSystemGC)
 		return nil
 	}})
 	assert.Contains(t, page.Text("h1"), name)
