@@ -63,14 +63,17 @@ func finalizerBacklog(k *settings) (uint64, mainFunc) {
 
 func softCache(k *settings) (uint64, mainFunc) {
 	entries := k.Count("entries", 8192, 1, maxSlots, "keys in the cache")
-	value := vm.Array(0, k.objectSize("size", 8*kib, "size of each value"))
+	valueSize := k.objectSize("size", 8*kib, "size of each value, with 16 bytes for its header")
 	popularity := newZipf(entries, k.skew(0.7))
 	requests := k.Count("requests", 50000, 0, 1<<40, "lookups, each of which makes the value if it is missing")
-	garbage := vm.Array(0, k.objectSize("garbage", 256, "bytes that each lookup allocates and drops"))
+	garbageSize := k.objectSize("garbage", 256, "the same for the array that each lookup allocates and drops")
 	rate := k.rate()
 	// Half of what the values would take if none were ever cleared.
-	heap := heapFor(max(uint64(entries)*max(value.Size()/8, 64), value.Size(), garbage.Size()))
+	heap := heapFor(max(uint64(entries)*max(valueSize/8, 64), valueSize, garbageSize))
 	return heap, func(t *vm.Thread, r *exact.Rand, out *Results) error {
+		const headerAllowance = 16 // bytes; a real header has 8 to 24
+		value := t.Layout().Array(0, valueSize-headerAllowance)
+		garbage := t.Layout().Array(0, garbageSize-headerAllowance)
 		table := t.Hold(t.New(t.Layout().Array(entries, 0)))
 		pace := plan.NewPacer(rate, 1)
 		var hits, newKeys, cleared int64

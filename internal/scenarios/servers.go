@@ -20,8 +20,8 @@ var serverScenarios = []Scenario{
 	},
 	{
 		Name: "server-balanced", Summary: "A server under balanced: hundreds of partial collections between global mark phases, with a JDK's own objects",
-		Collector: "balanced", Workload: server + ",total=160m,rate=50m", Flags: []string{"-boot-heap"},
-		Options: []string{"-Xms20m", "-Xmx20m", "-Xmn1m"}, Hooks: []string{"COPY_FORWARD_END", "GMP_MARK_END", "CLASS_UNLOADING_END"},
+		Collector: "balanced", Workload: server + ",total=380m,rate=50m", Flags: []string{"-boot-heap"},
+		Options: []string{"-Xms40m", "-Xmx40m", "-Xmn1m"}, Hooks: []string{"COPY_FORWARD_END", "GMP_MARK_END", "CLASS_UNLOADING_END"},
 	},
 	{
 		Name: "server-metronome", Summary: "A server under metronome: hundreds of quanta and their heartbeats, with a JDK's own objects",

@@ -30,8 +30,3 @@ func Split(l vm.Layout, size, leafSize uint64) Parts {
 	}
 	return Parts{Spine: spine, Leaves: all}
 }
-
-// Layout is Split for references of 8 bytes and headers of 16.
-func Layout(size, leafSize uint64) Parts {
-	return Split(vm.Layout{SlotSize: 8, ArrayHeader: 16, SpineHeader: 16}, size, leafSize)
-}
