@@ -88,7 +88,7 @@ var parameters = params.Table[Config]{
 	},
 	row[*vm.Costs]{
 		Flag: "costs", Group: theMachine, Kind: params.CostFile(), Input: true, Unprinted: true,
-		Help:  "Read the cost model from this `FILE`. See sim costs",
+		Help:  "Read the cost model from this `FILE`, or take a preset: openj9 or omr. See sim costs",
 		Field: func(c *Config) **vm.Costs { return &c.Costs },
 	},
 	row[*vm.Costs]{

@@ -1,6 +1,11 @@
 package vm
 
-import "time"
+import (
+	"math"
+	"time"
+
+	"github.com/heapsim/heapsim/internal/exact"
+)
 
 // CPUTime is the processor time used so far, by who used it.
 type CPUTime struct {
@@ -26,7 +31,10 @@ func (m *meter) add(c Cost) {
 }
 
 // cpuMeters add up the processor time, as [CPUTime] divides it.
-type cpuMeters struct{ application, assist, background, paused meter }
+type cpuMeters struct {
+	application, assist, background, paused meter
+	locality                                locality
+}
 
 func (m *cpuMeters) read() CPUTime {
 	return CPUTime{
@@ -60,27 +68,39 @@ func (v *VM) Work(c Cost) { v.spend(c, c) }
 // step after another, such as following the longest path of references.
 func (v *VM) ParallelWork(work, chain Cost) {
 	wake := v.Costs.ParallelThread.Times(uint64(v.ActiveGCThreads() - 1))
-	v.spend(v.shared(work, chain)+wake, work+wake)
+	elapsed, cpu := v.share(work, chain)
+	v.spend(elapsed+wake, cpu+wake)
 }
 
 // SharedWork is ParallelWork for GC threads that are already awake, as in the middle of a phase.
-func (v *VM) SharedWork(work, chain Cost) { v.spend(v.shared(work, chain), work) }
+func (v *VM) SharedWork(work, chain Cost) { v.spend(v.share(work, chain)) }
 
 // Duration is how long the collector work c takes on one thread.
 func (v *VM) Duration(c Cost) time.Duration { return time.Duration(v.scaled(c) / Nanosecond) }
 
-// shared is how long work takes when the GC threads divide it.
-func (v *VM) shared(work, chain Cost) Cost {
-	return max(work/Cost(v.parallelism()), min(chain, work))
+// share is how long work takes when the GC threads divide it, and the processor time that it uses.
+// The threads get in each other's way, except while one of them follows the chain alone.
+func (v *VM) share(work, chain Cost) (elapsed, cpu Cost) {
+	threads := v.parallelism()
+	if threads == 1 {
+		return work, work
+	}
+	chain = min(chain, work)
+	doublings := exact.Log(float64(threads)) / math.Ln2
+	contention := doublings * float64(v.Costs.ParallelContention) / float64(Microsecond)
+	cpu = work + Cost(min(contention*float64(work-chain), longestCost))
+	return max(cpu/Cost(threads), chain), cpu
 }
+
+// longestCost, about 53 days, keeps an extreme cost model or speed from overflowing a Cost.
+const longestCost = 1 << 62
 
 // scaled applies Settings.GCSpeed.
 func (v *VM) scaled(c Cost) Cost {
 	if v.settings.GCSpeed == 1 {
 		return c
 	}
-	const longest = 1 << 62 // ps; a tiny speed must not overflow a Cost
-	return Cost(min(float64(c)/v.settings.GCSpeed, longest))
+	return Cost(min(float64(c)/v.settings.GCSpeed, longestCost))
 }
 
 // spend charges collector work: elapsed to the running thread's clock, and cpu to the meters.

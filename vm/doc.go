@@ -39,7 +39,7 @@
 //     One that moves objects heeds [VM.Pinned]; one that sweeps calls [VM.Repack].
 //   - Barriers: [VM.SetBarriers], [VM.Broken].
 //   - Time: [VM.Work], [VM.ParallelWork] and [VM.SharedWork] charge [Costs]; [VM.Duration],
-//     [VM.GCThreads], [VM.ActiveGCThreads], [VM.LimitGCThreads], [VM.CPUs], [VM.Now].
+//     [VM.GCThreads], [VM.ActiveGCThreads], [VM.LimitGCThreads], [VM.CPUs], [VM.Now], [VM.Reach].
 //   - Reasons and faults: [Decide], [VM.Explain], [VM.Fail].
 //
 // A concurrent or incremental one also uses these:

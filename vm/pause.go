@@ -75,6 +75,9 @@ func (v *VM) StopWorld() Response {
 	t := v.current
 	now := t.Now()
 	r := v.scheduler.halt(t, now, time.Duration(v.Costs.SafepointReply/Nanosecond))
+	fixed := v.Duration(v.Costs.SafepointFixed)
+	r.Time += fixed
+	r.MeanIdle += fixed
 	t.task.clock.total += r.Time
 	v.pause.begin(now, r)
 	return r

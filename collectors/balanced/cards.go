@@ -109,8 +109,7 @@ func (t *cardTable) clean(reader heap.Card, wanted func(*region) bool) ([]heap.R
 		}
 	}
 	t.findObjects(adjacent)
-	costs := &t.gc.vm.Costs
-	return t.found, costs.CardHeapMiB.PerMiB(t.gc.regions.committedBytes()) + costs.CardDirty.Times(cardsRead)
+	return t.found, cardsCost(&t.gc.vm.Costs, t.gc.regions.committedBytes(), cardsRead, len(t.found))
 }
 
 func (t *cardTable) findObjects(cards heap.Range) {

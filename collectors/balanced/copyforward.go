@@ -35,6 +35,7 @@ type copyForward struct {
 	// rootCost is the cost so far of the roots and the cards. chargedCost is the part of the whole
 	// cost that virtual time has passed for.
 	rootCost, chargedCost vm.Cost
+	far                   uint64 // survivors that lay far from those before them
 }
 
 func newCopyForward(c *collector, set []*region, stats *hooks.CopyForwardStats) *copyForward {
@@ -101,6 +102,7 @@ func (f *copyForward) visit(o heap.Ref) heap.Ref {
 	}
 	size := h.Footprint(o)
 	r.survived += size
+	f.far += f.gc.vm.Reach(h.Address(o))
 	if r.fate == evacuated && !f.stats.Aborted {
 		o = f.copy(o, r, size)
 	} else {

@@ -5,10 +5,11 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// chargeStart wakes the GC threads for a copy-forward.
+// chargeStart sets up a copy-forward, and wakes the GC threads for it.
 func (f *copyForward) chargeStart() {
 	c := f.gc
-	c.vm.ParallelWork(c.vm.Costs.CopyForwardFixed, 0)
+	c.vm.Work(c.vm.Costs.CopyForwardFixed)
+	c.vm.ParallelWork(0, 0)
 }
 
 // charge lets virtual time pass for the work done since its last call.
@@ -20,10 +21,17 @@ func (f *copyForward) charge() {
 		f.chargedCost = f.rootCost
 		return
 	}
-	total := f.rootCost + price.CopyForward(&v.Costs, totalCopied(f.stats)) + price.Mark(&v.Costs, totalMarked(f.stats))
+	copied := price.Traced{Tally: totalCopied(f.stats), Far: f.far}
+	marked := price.Traced{Tally: totalMarked(f.stats)}
+	total := f.rootCost + price.CopyForward(&v.Costs, copied) + price.Mark(&v.Costs, marked)
 	v.SharedWork(total-f.chargedCost, v.Costs.CopyForwardObject.Times(uint64(f.greatestDepth)))
 	f.chargedCost = total
 	f.greatestDepth = 0
+}
+
+// cardsCost is the cost of reading the card table of a heap, and of the dirty cards and their objects.
+func cardsCost(costs *vm.Costs, heapBytes, cards uint64, objects int) vm.Cost {
+	return costs.CardHeapMiB.PerMiB(heapBytes) + costs.CardDirty.Times(cards) + costs.CardObject.Times(uint64(objects))
 }
 
 // sweepCost is the cost of sweeping regions of that many bytes, of which some are live.

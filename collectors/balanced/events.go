@@ -37,6 +37,7 @@ func (r *reporter) startIncrement(cycle hooks.CycleType, code hooks.GCCode, requ
 		SystemGC: hooks.Flag(code.Explicit()), Aggressive: hooks.Flag(code.Aggressive()),
 	})
 	r.gc.vm.StartIncrement(cycle, r.heapStats(cycle))
+	r.gc.vm.Work(r.gc.vm.Costs.BalancedFixed)
 }
 
 func (r *reporter) endIncrement(cycle hooks.CycleType, packets hooks.WorkPacketStats) {

@@ -37,12 +37,13 @@ func startMarkIncrement(c *collector) *markIncrement {
 // begin opens the trace, unless it is open, and wakes the GC threads.
 func (m *markIncrement) begin() {
 	v, g := m.gc.vm, m.global
-	cost := v.Costs.MarkFixed
+	v.Work(v.Costs.MarkFixed)
+	var cost vm.Cost
 	if !g.running() {
 		g.trace = v.NewTrace(vm.Trace{Global: true, Unload: true})
 		g.stage = markingRoots
 		g.marker.Begin(g.trace)
-		cost += v.Costs.MarkHeapMiB.PerMiB(m.gc.regions.committedBytes())
+		cost = v.Costs.MarkHeapMiB.PerMiB(m.gc.regions.committedBytes())
 	}
 	v.ParallelWork(cost, 0)
 }

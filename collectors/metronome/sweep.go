@@ -92,8 +92,8 @@ func (cy *cycle) sweepClasses(unswept *[classCount][]regionID) {
 
 func (cy *cycle) sweepSmallAndPay(class int, id regionID) {
 	c := cy.gc
-	c.space.sweepSmall(c.heap, id, c.holes.minBytes)
-	c.quantum.pay(smallRegionCost(&c.vm.Costs, regionSize, c.space.classes[class].cellsPerRegion()), 0)
+	liveBytes := c.space.sweepSmall(c.heap, id, c.holes.minBytes)
+	c.quantum.pay(smallRegionCost(&c.vm.Costs, regionSize, liveBytes, c.space.classes[class].cellsPerRegion()), 0)
 	c.quantum.yieldUnlessLeft(sweepSlack)
 }
 
@@ -150,7 +150,7 @@ func (s *space) sweepLarge(h *heap.Heap, id regionID) {
 // sweepSmall lists a region's holes of at least minHoleBytes, or frees it if nothing in it is marked.
 //
 // Upstream: MM_SweepSchemeSegregated::sweepSmallRegion.
-func (s *space) sweepSmall(h *heap.Heap, id regionID, minHoleBytes uint64) {
+func (s *space) sweepSmall(h *heap.Heap, id regionID, minHoleBytes uint64) (liveBytes uint64) {
 	r := &s.regions[id]
 	class := &s.classes[r.class]
 	s.inUse += r.freeBytes() // the old holes are forgotten
@@ -169,7 +169,7 @@ func (s *space) sweepSmall(h *heap.Heap, id regionID, minHoleBytes uint64) {
 	})
 	if live.Objects == 0 {
 		s.release(id)
-		return
+		return 0
 	}
 	endHole(class.cellBytesPerRegion())
 	if len(r.holes) > 0 {
@@ -177,4 +177,5 @@ func (s *space) sweepSmall(h *heap.Heap, id regionID, minHoleBytes uint64) {
 		s.inUse -= r.freeBytes()
 		class.makeAvailable(id, live.Objects)
 	}
+	return live.Bytes
 }

@@ -23,11 +23,11 @@ import (
 )
 
 const (
-	version = "1"
+	version = "2"
 	// longestFile is in bytes, some fifty times the whole model with its comments.
 	longestFile = 256 << 10
-	// mostTimesDefault bounds each constant, so that its product with a count cannot overflow.
-	mostTimesDefault = 10_000
+	// mostTimesPreset bounds each constant, so that its product with a count cannot overflow.
+	mostTimesPreset = 10_000
 )
 
 // constant is one field of a [vm.Costs].
@@ -35,21 +35,35 @@ type constant struct {
 	name     string
 	value    *vm.Cost
 	standard vm.Cost // the default
+	most     vm.Cost
 	comment  string
 }
 
 func constants(costs *vm.Costs) []constant {
 	var all []constant
-	standard := reflect.ValueOf(vm.DefaultCosts())
+	defaults, omr := reflect.ValueOf(vm.DefaultCosts()), reflect.ValueOf(vm.OMRCosts())
 	for field, value := range reflect.ValueOf(costs).Elem().Fields() {
+		standard := vm.Cost(defaults.FieldByIndex(field.Index).Int())
 		all = append(all, constant{
 			name:     strings.ToLower(field.Name[:1]) + field.Name[1:],
 			value:    value.Addr().Interface().(*vm.Cost),
-			standard: vm.Cost(standard.FieldByIndex(field.Index).Int()),
+			standard: standard,
+			most:     mostTimesPreset * max(standard, vm.Cost(omr.FieldByIndex(field.Index).Int())),
 			comment:  field.Tag.Get("basis") + ", per " + field.Tag.Get("per"),
 		})
 	}
 	return all
+}
+
+// Preset returns the model of that name, in any case.
+func Preset(name string) (costs vm.Costs, found bool) {
+	switch strings.ToLower(name) {
+	case "openj9":
+		return vm.DefaultCosts(), true
+	case "omr":
+		return vm.OMRCosts(), true
+	}
+	return costs, false
 }
 
 // Write prints the whole model, in the form that Read takes.
@@ -85,8 +99,8 @@ func Check(costs vm.Costs) error {
 }
 
 func (c constant) check(picoseconds float64) error {
-	if most := c.standard * mostTimesDefault; picoseconds < 0 || picoseconds > float64(most) {
-		return fmt.Errorf("%s must be from 0 to %s", c.name, format(most))
+	if picoseconds < 0 || picoseconds > float64(c.most) {
+		return fmt.Errorf("%s must be from 0 to %s", c.name, format(c.most))
 	}
 	return nil
 }
@@ -152,6 +166,7 @@ func Read(costs *vm.Costs, name string, file io.Reader) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	seen := map[string]bool{}
+	var fileVersion string
 	for pair := range slices.Chunk(entries, 2) {
 		key, value := strings.ToLower(pair[0].Value), pair[1].Value
 		switch {
@@ -159,16 +174,21 @@ func Read(costs *vm.Costs, name string, file io.Reader) error {
 			err = fmt.Errorf("%s is given twice", pair[0].Value)
 		case key != "version":
 			err = Set(costs, pair[0].Value, value)
-		case value != version:
-			err = fmt.Errorf("version %.20q is not one that this program reads: it reads version %s", value, version)
+		case value != version && value != firstVersion:
+			err = fmt.Errorf("version %.20q is not one that this program reads: it reads %s and %s", value, firstVersion, version)
+		default:
+			fileVersion = value
 		}
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", name, pair[0].Line, err)
 		}
 		seen[key] = true
 	}
-	if !seen["version"] {
+	if fileVersion == "" {
 		return fmt.Errorf("%s: the line \"version: %s\" is missing", name, version)
+	}
+	if fileVersion == firstVersion {
+		migrate(costs, seen)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package costfile
 
 import (
+	"bytes"
+	"os"
 	"strings"
 	"testing"
 
@@ -23,17 +25,33 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 
 func TestAFileAsPeopleSaveIt(t *testing.T) {
 	costs := vm.DefaultCosts()
-	const saved = "\ufeffVersion: 1\r\n\r\nMARKOBJECT: 1.001 NS\r\nmarkFixed:\u00a02µs\r\n"
+	const saved = "\ufeffVersion: 2\r\n\r\nMARKOBJECT: 1.001 NS\r\nmarkFixed:\u00a02µs\r\n"
 	require.NoError(t, Read(&costs, "f", strings.NewReader(saved)))
 	assert.Equal(t, []string{"markFixed=2us", "markObject=1001ps"}, Changes(costs))
+}
+
+func TestTheFirstVersionsWholeTableIsTheOMRPreset(t *testing.T) {
+	released, err := os.ReadFile("../repotest/testdata/3f427e9/costs.yaml")
+	require.NoError(t, err)
+	costs := vm.DefaultCosts()
+	require.NoError(t, Read(&costs, "f", bytes.NewReader(released)))
+	want := vm.OMRCosts()
+	want.MarkObject, want.MetronomeMarkObject = 11*vm.Nanosecond, 11*vm.Nanosecond // the file changes this one
+	assert.Equal(t, want, costs)
+}
+
+func TestAFirstVersionsConstantStillReachesTheCollectorsThatBorrowedIt(t *testing.T) {
+	costs := vm.DefaultCosts()
+	require.NoError(t, Read(&costs, "f", strings.NewReader("version: 1\nscavengeObject: 7ns")))
+	assert.Equal(t, []string{"scavengeObject=7ns", "copyForwardObject=7ns"}, Changes(costs))
 }
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "f: want one list",
 		"version: 1\n---\nmarkByte: 1ns":      "f: want one list",
-		"markByte: 1ns":                       `"version: 1" is missing`,
-		"version: 2":                          "f:1: version",
+		"markByte: 1ns":                       `"version: 2" is missing`,
+		"version: 3":                          "f:1: version",
 		"version: 1\nmarkObjet: 1ns":          "f:2: unknown cost \"markObjet\"; did you mean markObject?",
 		"version: 1\nmarkByte: 5":             "f:2: markByte: \"5\" is not a time",
 		"version: 1\nmarkByte: [1ns]":         "f:2: markByte:",

@@ -18,7 +18,7 @@ func copyOf(costs *vm.Costs) *vm.Costs {
 	return new(*costs)
 }
 
-// CostFile is the path of a file that changes the cost model.
+// CostFile is the path of a file that changes the cost model, or the name of a preset if there is no such file.
 func CostFile() Kind[*vm.Costs] {
 	return Kind[*vm.Costs]{
 		onlyLast: true,
@@ -27,6 +27,9 @@ func CostFile() Kind[*vm.Costs] {
 				return nil, err
 			}
 			file, err := os.Open(path)
+			if preset, found := costfile.Preset(path); found && errors.Is(err, os.ErrNotExist) {
+				return &preset, nil
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -129,7 +129,8 @@ func (c *Collector) mark(gc *collection) {
 		unload = v.LockUnloading(forced)
 	}
 	v.Hooks.MarkStart.Fire(hooks.MarkStart{})
-	cost := v.Costs.MarkFixed
+	v.Work(v.Costs.MarkFixed)
+	var cost vm.Cost
 	if gc.trace == nil {
 		gc.trace = v.NewTrace(vm.Trace{Global: true})
 		marker.Begin(gc.trace)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -40,7 +41,7 @@ func (m *Marker) Packets() uint64 { return uint64(m.pool.total) }
 
 // work is what the cost model charges for.
 type work struct {
-	scans  heap.Tally
+	scans  price.Traced
 	walked uint64 // objects passed in a search for overflowed ones
 	// The span between these depths of the scanned objects is taken as their longest chain.
 	shallowest, deepest uint32
@@ -63,6 +64,7 @@ func (m *Marker) Cost() (total, chain vm.Cost) {
 	paid := m.config.Price(costs, m.charged)
 	m.charged.Objects += done.scans.Objects
 	m.charged.Bytes += done.scans.Bytes
+	m.charged.Far += done.scans.Far
 	scanning := m.config.Price(costs, m.charged) - paid
 	total = chain + scanning
 	if done.scans.Objects > 0 {

@@ -53,8 +53,8 @@ type Marker struct {
 	// The marker holds up to three packets of its own. The pool has the rest.
 	input, output, deferred packet
 	pool                    packetPool
-	depth                   uint32     // of the object being scanned
-	charged                 heap.Tally // the scans of this trace that have been paid for
+	depth                   uint32       // of the object being scanned
+	charged                 price.Traced // the scans of this trace that have been paid for
 
 	overflowed bool       // since the latest search for overflowed objects began
 	unwalked   heap.Range // what that search has yet to cover
@@ -83,7 +83,7 @@ func (m *Marker) Begin(trace *vm.Trace) {
 	}
 	m.trace = trace
 	m.Counts = Counts{}
-	m.charged = heap.Tally{}
+	m.charged = price.Traced{}
 	m.overflowed = false
 	m.unwalked = heap.Range{}
 }
@@ -135,6 +135,7 @@ func (m *Marker) Scan(o heap.Ref) uint64 {
 	}
 	m.Scanned.Bytes += size
 	m.uncharged.addScan(size, m.depth)
+	m.uncharged.scans.Far += m.vm.Reach(h.Address(o))
 	m.depth = 0
 	return size
 }

@@ -122,6 +122,7 @@ func (cp *copier) copy(o heap.Ref) (heap.Ref, *cache) {
 			return o, nil
 		}
 	}
+	cp.done.copied.Far += cp.vm.Reach(h.Address(o))
 	moved := d.buffer.Copy(o)
 	h.Set(moved, d.flags)
 	h.SetAge(moved, min(age+1, d.oldestAge))

@@ -1,7 +1,6 @@
 package scavenge
 
 import (
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -17,7 +16,7 @@ const (
 
 // work counts what a copier has done in one scavenge.
 type work struct {
-	copied     heap.Tally
+	copied     price.Traced
 	scanned    uint64 // copies whose scan has begun
 	chained    uint64 // those of them that were scanned as part of a chain
 	remembered uint64 // in units of slotsPerRemembered

@@ -99,7 +99,8 @@ func (s *Scavenger) begin() {
 // of a concurrent scavenge copies only what the roots refer to.
 func (s *Scavenger) copyInPause(first bool) (last bool) {
 	v, cp := s.vm, &s.copier
-	cost := v.Costs.ScavengeFixed
+	v.Work(v.Costs.ScavengeFixed)
+	var cost vm.Cost
 	if first {
 		s.openRemembered()
 		if !s.settings.Concurrent {
