@@ -194,7 +194,7 @@ func TestAStringInternedDuringMarkingSurvivesAndDeadEntriesGo(t *testing.T) {
 		t.Push(t.Intern("revived"))
 		t.Sleep(10 * time.Second)
 	})
-	config.GCSpeed = 0.02
+	config.GCSpeed = 0.2
 	config.Subscribe = func(h *hooks.Hooks) {
 		h.MarkStart.Subscribe(func(*hooks.MarkStart) { marking = true })
 		h.MarkEnd.Subscribe(func(e *hooks.MarkEnd) { first = cmp.Or(first, new(e.MarkStats.References)) })

@@ -78,7 +78,7 @@ func (r *run) scheduled() (pauses []stats.Pause, longest time.Duration) {
 // target. It returns the least percent of a window that the application had, and the longest quantum.
 func paced(t *testing.T, workload string, target int) (least float64, longest time.Duration) {
 	t.Helper()
-	r := simulate(t, heapsim.Config{Workload: workload, GCSpeed: 0.01, Options: []string{
+	r := simulate(t, heapsim.Config{Workload: workload, GCSpeed: 0.1, Options: []string{
 		"-Xmx64m", "-XXgc:trigger=8m", fmt.Sprint("-Xgc:targetUtilization=", target),
 	}})
 	for _, e := range r.synchronous {
@@ -237,7 +237,7 @@ func TestTheDoubleBarrierCatchesAMoveFromAnUnscannedStack(t *testing.T) {
 		t.Unpark(mover)
 		t.Sleep(time.Second)
 	})
-	config.GCSpeed = 0.01
+	config.GCSpeed = 0.1
 	config.Subscribe = func(h *hooks.Hooks) { h.MarkStart.Subscribe(func(*hooks.MarkStart) { marking = true }) }
 	assert.Positive(t, simulate(t, config).Globals)
 
@@ -281,6 +281,8 @@ func TestScenariosShowWhatTheySay(t *testing.T) {
 		"size-class-fragmentation": func(t *testing.T, r *run) { assert.Less(t, r.LiveBytes, r.MaxHeapBytes/2) },
 		"class-unloading": func(t *testing.T, r *run) {
 			assert.Greater(t, r.fired[hooks.IDInterruptCompilation], r.fired[hooks.IDClassUnloadingStart])
+			assert.Empty(t, r.synchronous)
+			assert.Greater(t, time.Duration(r.MaxPauseNs), ms+ms/5)
 		},
 		"late-trigger": func(t *testing.T, r *run) {
 			assert.Positive(t, r.fired[hooks.IDClassUnloadingEnd])

@@ -35,7 +35,7 @@ func randomRun(seed uint64) (heapsim.Config, collectortest.Program) {
 	rand := exact.NewRand(seed)
 	config := heapsim.Config{
 		Collector: "metronome", Costs: slowed([]vm.Cost{10, 1000, 4000}[rand.IntN(3)]),
-		CPUs: 1 + rand.IntN(4), GCSpeed: []float64{1, 0.01, 0.003, 0.001}[rand.IntN(4)],
+		CPUs: 1 + rand.IntN(4), GCSpeed: []float64{1, 0.1, 0.03, 0.01}[rand.IntN(4)],
 	}
 	for _, choices := range [][]string{
 		{"-Xmx1m", "-Xmx3m", "-Xmx6m", "-Xmx16m", "-Xmx16m"},
@@ -91,7 +91,7 @@ func TestWithoutTheSnapshotBarrierObjectsAreLost(t *testing.T) {
 	for _, broken := range []vm.Barrier{"", vm.SnapshotBarrier} {
 		for seed := range uint64(5) {
 			_, err := collectortest.Try(t.Context(), heapsim.Config{
-				Collector: "metronome", Costs: slowed(40), GCSpeed: 0.01, BreakBarrier: broken,
+				Collector: "metronome", Costs: slowed(40), GCSpeed: 0.1, BreakBarrier: broken,
 				Options: []string{"-Xmx32m", "-Xgcthreads1", "-XXgc:trigger=256k,headroom=0", "-Xgc:targetPauseTime=1"},
 			}, collectortest.Program{Seed: seed, Plain: true, NoSystemGC: true, Total: 2 << 20})
 			if _, is := errors.AsType[*vm.LostObjectError](err); is {

@@ -2,7 +2,7 @@ package scenarios
 
 // longMark has live data in lists, which GC threads cannot share, so that marking it takes several
 // quanta. It allocates slowly enough for a paced cycle to keep up.
-const longMark = "mixed:live=6m,total=20m,threads=1,size=24,slots=1,cluster=64,rate=60m"
+const longMark = "mixed:live=2m,total=32m,threads=1,size=24,slots=1,cluster=64,rate=60m"
 
 var metronomeScenarios = []Scenario{
 	{
@@ -55,7 +55,7 @@ var metronomeScenarios = []Scenario{
 	},
 	{
 		Name:      "metronome-system-gc",
-		Summary:   "System.gc runs a whole cycle as one synchronous quantum, which clears references and unloads classes",
+		Summary:   "System.gc runs two whole cycles, each as one synchronous quantum that clears references and unloads classes",
 		Collector: "metronome",
 		Workload: "mixed:live=1m,total=8m,threads=2,system-gc=2m,soft=0.01,weak=0.01,phantom=0.01,finalizable=0.01," +
 			"loaders=0.001,anonymous=0.001",
@@ -98,17 +98,17 @@ var metronomeScenarios = []Scenario{
 	},
 	{
 		Name:      "metronome-class-unloading",
-		Summary:   "Unloading classes takes several quanta, and each takes the unload lock back from the compiler",
+		Summary:   "Unloading classes takes several quanta, which take the unload lock back from the compiler, and freeing them overruns a beat",
 		Collector: "metronome",
-		Workload: "mixed:live=1m,total=24m,threads=1,rate=300m,loaders=0.005,anonymous=0.005,compile=128k," +
+		Workload: "mixed:live=1m,total=24m,threads=1,rate=100m,loaders=0.01,anonymous=0.005,compile=128k," +
 			"soft=0.01,weak=0.01,phantom=0.01,finalizable=0.01",
-		Options: []string{"-Xmx12m", "-Xgc:targetPauseTime=1", "-Xsoftrefthreshold1"},
+		Options: []string{"-Xmx16m", "-Xgc:targetPauseTime=1", "-Xsoftrefthreshold1"},
 		Hooks:   []string{"CLASS_UNLOADING_START", "INTERRUPT_COMPILATION", "CLASS_UNLOADING_END"},
 	},
 	{
 		Name:      "metronome-work-packet-overflow",
 		Summary:   "Forty threads' barriers want more work packets than there are, so marking overflows and each of its quanta flushes the caches",
-		Collector: "metronome", Workload: "mixed:live=4m,total=4m,threads=40,size=16,slots=1,cluster=8,mutation=1",
+		Collector: "metronome", Workload: "mixed:live=4m,total=4m,threads=40,size=16,slots=1,cluster=8,mutation=1,rate=30m",
 		Options: []string{"-Xmx7m", "-XXgc:trigger=5m", "-Xgcthreads1", "-Xgcworkpackets20", "-Xgc:targetPauseTime=1"},
 		Hooks:   []string{"FLUSH_CACHES_FOR_GC", "METRONOME_SYNCHRONOUS_GC_END"},
 	},
