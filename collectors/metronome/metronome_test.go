@@ -237,7 +237,8 @@ func TestTheDoubleBarrierCatchesAMoveFromAnUnscannedStack(t *testing.T) {
 		t.Unpark(mover)
 		t.Sleep(time.Second)
 	})
-	config.GCSpeed = 0.1
+	config.Costs = new(vm.DefaultCosts())
+	config.Costs.RootSlot = 500 * vm.Nanosecond
 	config.Subscribe = func(h *hooks.Hooks) { h.MarkStart.Subscribe(func(*hooks.MarkStart) { marking = true }) }
 	assert.Positive(t, simulate(t, config).Globals)
 

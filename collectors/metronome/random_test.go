@@ -88,10 +88,12 @@ func TestRandomProgramsUnderRandomOptions(t *testing.T) {
 
 func TestWithoutTheSnapshotBarrierObjectsAreLost(t *testing.T) {
 	lost := map[vm.Barrier]int{}
+	costs := slowed(40)
+	costs.MetronomeMarkObject = 3000 * vm.Nanosecond // so that the program runs often during marking
 	for _, broken := range []vm.Barrier{"", vm.SnapshotBarrier} {
 		for seed := range uint64(5) {
 			_, err := collectortest.Try(t.Context(), heapsim.Config{
-				Collector: "metronome", Costs: slowed(40), GCSpeed: 0.1, BreakBarrier: broken,
+				Collector: "metronome", Costs: costs, BreakBarrier: broken,
 				Options: []string{"-Xmx32m", "-Xgcthreads1", "-XXgc:trigger=256k,headroom=0", "-Xgc:targetPauseTime=1"},
 			}, collectortest.Program{Seed: seed, Plain: true, NoSystemGC: true, Total: 2 << 20})
 			if _, is := errors.AsType[*vm.LostObjectError](err); is {
