@@ -91,16 +91,16 @@ var logScenarios = []Scenario{
 		Options: []string{"-Xms6g", "-Xmx6g"}, Hooks: []string{"SCAVENGE_END", "SYSTEM_GC_END"},
 	},
 	{
-		Name: "heap-256g", Summary: "A 256 GiB heap has twelve-digit sizes, and a pause of about a second",
+		Name: "heap-256g", Summary: "A 256 GiB heap has twelve-digit sizes, and a pause of seconds",
 		Collector: "gencon", Workload: "mixed:threads=1,live=64g,total=192g,size=64m,cluster=1,old=0.5,lifetime=2g,system-gc=200g",
 		Options: []string{"-Xms256g", "-Xmx256g"}, Hooks: []string{"SCAVENGE_END", "SYSTEM_GC_END"},
 	},
 	{
 		Name: "clock-steps-back", Summary: "The clock steps back inside a scavenge, a mark and a class unloading, and both logs warn of it",
-		Collector: "gencon", Workload: "mixed:threads=1,live=1m,total=4m,loaders=0.002,system-gc=2m",
+		Collector: "gencon", Workload: "mixed:threads=1,live=1m,total=4m,loaders=0.002,system-gc=2m,rate=100m",
 		Options: []string{"-Xmx8m"}, Hooks: []string{"SCAVENGE_END", "MARK_END", "CLASS_UNLOADING_END"},
 		Flags: []string{
-			"-clock-fault=500us@SCAVENGE_END:2", "-clock-fault=500us@MARK_END:1", "-clock-fault=500us@CLASS_UNLOADING_END:2",
+			"-clock-fault=4ms@SCAVENGE_END:2", "-clock-fault=4ms@MARK_END:1", "-clock-fault=4ms@CLASS_UNLOADING_END:2",
 		},
 	},
 	{

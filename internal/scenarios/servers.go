@@ -25,7 +25,7 @@ var serverScenarios = []Scenario{
 	},
 	{
 		Name: "server-metronome", Summary: "A server under metronome: hundreds of quanta and their heartbeats, with a JDK's own objects",
-		Collector: "metronome", Workload: server + ",total=100m,rate=50m", Flags: []string{"-boot-heap"},
+		Collector: "metronome", Workload: server + ",total=200m,rate=50m", Flags: []string{"-boot-heap"},
 		Options: []string{"-Xmx12m", "-Xgcthreads1", "-Xgc:targetPauseTime=1"}, Hooks: []string{"METRONOME_INCREMENT_END", "CLASS_UNLOADING_END"},
 	},
 }
