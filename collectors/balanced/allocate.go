@@ -92,6 +92,7 @@ func (a *allocator) allocateInEden(r *vm.Request, size uint64, flags heap.Flags)
 	if next == nil {
 		return false
 	}
+	next.eden = true
 	a.setAsideCurrent()
 	a.current = next
 	return a.grant(next, r, size, flags)

@@ -3,6 +3,7 @@ package balanced
 import (
 	"errors"
 
+	"github.com/heapsim/heapsim/collectors/internal/mark"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
@@ -48,6 +49,8 @@ type collector struct {
 	reclaimer  reclaimer
 	events     reporter
 
+	// inPlaceMarker has the work packets of the partial collections.
+	inPlaceMarker *mark.Marker
 	// spareStack is the copy-forward's stack, kept between collections to save host memory.
 	spareStack []greyObject
 }
@@ -65,7 +68,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.regions.commit(c.regions.count(c.settings.InitialHeap))
 	c.heap.SetSpineSize(func(size uint64) uint64 { return c.arrays.layoutOf(size).spineBytes })
 	c.taxation.start()
-	c.kickoff.setHeadroom(c.regions.bytes(c.regions.maxCount - c.eden.regions))
+	c.kickoff.setHeadroom(c.regions.bytes(c.regions.committed - c.eden.regions))
 
 	if !v.Broken(vm.CardBarrier) {
 		v.SetBarriers(vm.Barriers{Watched: heap.Old | globalMarkBit, Write: c.cards.writeBarrier})
@@ -97,11 +100,12 @@ func (c *collector) assemble(v *vm.VM) {
 	c.kickoff = kickoff{gc: c}
 	c.selector = selector{gc: c, random: exact.NewRand(0)}
 	c.defragmenter = defragmenter{gc: c}
-	c.eden = edenSizer{gc: c, ideal: c.regions.count(s.Eden.Initial)}
+	c.eden = edenSizer{gc: c, ideal: c.regions.count(s.Eden.Initial), pauseSlope: float64(defaultPauseSlope)}
 	c.sizer = heapSizer{gc: c}
 
 	c.allocator = allocator{gc: c}
 	c.globalMark.init(c)
+	c.inPlaceMarker = c.newMarker(mark.Config{Bit: partialMarkBit})
 	c.concurrent = concurrentMarker{gc: c}
 	c.reclaimer = reclaimer{gc: c}
 	c.events = reporter{gc: c}

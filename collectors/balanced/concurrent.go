@@ -14,6 +14,8 @@ type concurrentMarker struct {
 	quota uint64
 	// stats describes the concurrent phase that is under way. It is nil if there is none.
 	stats *hooks.ConcurrentStats
+	// threadsAwake says that the GC threads have begun on that phase.
+	threadsAwake bool
 }
 
 // renewQuota asks for as many bytes as the GC threads would scan in one increment.
@@ -21,7 +23,7 @@ type concurrentMarker struct {
 // Upstream: MM_SchedulingDelegate::getBytesToScanInNextGMPIncrement.
 func (m *concurrentMarker) renewQuota() {
 	c := m.gc
-	length, _ := c.kickoff.forecast().incrementLength()
+	length, _ := c.kickoff.forecast(false).incrementLength()
 	bytes := float64(heap.MaxHeapSize)
 	if rate := &c.history.scanRate; rate.known() {
 		bytes = min(float64(length)*float64(c.vm.GCThreads())/rate.timePerByte(), bytes)
@@ -65,8 +67,9 @@ func (m *concurrentMarker) run(t *vm.Thread) {
 			m.gc.vm.Block()
 			continue
 		}
-		if m.stats.BytesScanned == 0 {
-			m.gc.vm.ParallelWork(0, 0) // the cost of waking the GC threads
+		if !m.threadsAwake {
+			m.gc.vm.ParallelWork(0, 0) // the cost of waking them
+			m.threadsAwake = true
 		}
 		m.scanSlice()
 		t.Sleep(0) // not Yield: the thread holds no access to the VM, so a pause does not wait for it
@@ -75,10 +78,11 @@ func (m *concurrentMarker) run(t *vm.Thread) {
 
 func (m *concurrentMarker) scanSlice() {
 	c, mark := m.gc, &m.gc.globalMark
-	bytes := mark.marker.Drain(min(markSliceBytes, m.quota))
+	before := mark.marker.Scanned.Bytes // Drain's own count lacks any rescan after an overflow
+	mark.marker.Drain(min(markSliceBytes, m.quota))
+	bytes := mark.marker.Scanned.Bytes - before
 	m.stats.BytesScanned += bytes
 	m.quota = exact.Excess(m.quota, bytes)
-	mark.scannedBytes += bytes
 	if mark.marker.Done() {
 		mark.stage = finishing
 	}
@@ -95,5 +99,6 @@ func (m *concurrentMarker) stop(why hooks.Termination) {
 	end := hooks.ConcurrentPhaseEnd{ConcurrentStats: *m.stats}
 	end.ConcurrentStats.Termination = why
 	m.stats = nil
+	m.threadsAwake = false
 	m.gc.vm.As(m.gc.gcThread, func() { m.gc.hooks.ConcurrentPhaseEnd.Fire(end) })
 }

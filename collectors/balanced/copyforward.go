@@ -22,9 +22,9 @@ type copyForward struct {
 	survivors survivorSpace
 	stats     *hooks.CopyForwardStats
 
-	// The grey objects are on stack, or in marker if nothing is to be copied. Otherwise marker is nil.
-	stack  []greyObject
-	marker *mark.Marker
+	// The grey objects are on stack if they are copies, and otherwise in the work packets of inPlace.
+	stack   []greyObject
+	inPlace *mark.Marker
 	// copiedReferences is the copies of java.lang.ref objects. They have left the collection set, but
 	// their referents are still to be judged.
 	copiedReferences heap.RefSet
@@ -35,12 +35,13 @@ type copyForward struct {
 	// rootCost is the cost so far of the roots and the cards. chargedCost is the part of the whole
 	// cost that virtual time has passed for.
 	rootCost, chargedCost vm.Cost
-	far                   uint64 // survivors that lay far from those before them
+	// These count the survivors that lay far from those before them.
+	farCopied, farMarked uint64
 }
 
 func newCopyForward(c *collector, set []*region, stats *hooks.CopyForwardStats) *copyForward {
 	return &copyForward{
-		gc: c, heap: c.heap, stats: stats,
+		gc: c, heap: c.heap, stats: stats, inPlace: c.inPlaceMarker,
 		survivors: newSurvivorSpace(c, set, stats),
 		trace:     c.vm.NewTrace(vm.Trace{Unload: c.settings.PartialUnloading}),
 	}
@@ -52,14 +53,16 @@ func newCopyForward(c *collector, set []*region, stats *hooks.CopyForwardStats) 
 func (f *copyForward) run() {
 	c := f.gc
 	f.stack = c.spareStack[:0]
+	f.inPlace.Begin(f.trace)
 	f.chargeStart()
 
 	// The cards are read before anything is copied, since copies may land among their objects.
 	onCards, cardCost := c.cards.clean(forPartial, func(r *region) bool { return !r.inCollectionSet() })
 	rootCost := f.trace.Roots(f.visit)
 	f.rootCost += cardCost + rootCost
-	f.drain()
+	f.drainCopies()
 	f.scanCardObjects(onCards)
+	f.drain()
 	f.charge()
 
 	f.stats.References, _ = f.trace.Finish(vm.Tracer{
@@ -81,7 +84,7 @@ func (f *copyForward) scanCardObjects(onCards []heap.Ref) {
 		f.stats.CardCleaned.Bytes += size
 		f.rootCost += f.gc.vm.Costs.CardByte.Times(size)
 		f.scan(o, 0)
-		f.drain()
+		f.drainCopies()
 	}
 }
 
@@ -97,29 +100,18 @@ func (f *copyForward) visit(o heap.Ref) heap.Ref {
 	if !r.inCollectionSet() || h.Is(o, partialMarkBit) {
 		return o
 	}
-	if f.marker != nil {
-		return f.marker.Mark(o)
-	}
 	size := h.Footprint(o)
 	r.survived += size
-	f.far += f.gc.vm.Reach(h.Address(o))
-	if r.fate == evacuated && !f.stats.Aborted {
-		o = f.copy(o, r, size)
-	} else {
-		f.markInPlace(o, r, size)
+	if r.fate == evacuated {
+		return f.copy(o, r, size)
 	}
-	h.Set(o, heap.Old)
-	if h.NumSlots(o) > 0 {
-		f.stack = append(f.stack, greyObject{o, f.depth})
-	} else {
-		h.Scanned(o)
-	}
+	f.markInPlace(o)
 	return o
 }
 
 func (f *copyForward) regionOf(o heap.Ref) *region { return f.gc.regions.at(f.heap.Address(o)) }
 
-// copy moves an object to a region of its own age. If there is no room, it aborts the copying.
+// copy moves an object to a region of its own age. If there is no room, it is marked in place.
 func (f *copyForward) copy(o heap.Ref, from *region, size uint64) heap.Ref {
 	to := &f.survivors.byAge[from.age]
 	buffer := to.cache
@@ -127,16 +119,28 @@ func (f *copyForward) copy(o heap.Ref, from *region, size uint64) heap.Ref {
 		buffer = f.survivors.refill(to, size)
 		if buffer == nil {
 			f.abort(size)
-			f.markInPlace(o, from, size)
+			f.markInPlace(o)
 			return o
 		}
 	}
 	to.copiedBytes += size
-	to.counts.Objects++
-	to.counts.Bytes += size
+	counts := &f.stats.Other
+	if from.eden {
+		counts = &f.stats.Eden
+	}
+	counts.Objects++
+	counts.Bytes += size
+	f.farCopied += f.gc.vm.Reach(f.heap.Address(o))
+
 	o = buffer.Copy(o)
+	f.heap.Set(o, heap.Old)
 	if f.heap.Is(o, globalMarkBit|heap.Reference) {
 		f.noteFlaggedCopy(o)
+	}
+	if f.heap.NumSlots(o) > 0 {
+		f.stack = append(f.stack, greyObject{o, f.depth})
+	} else {
+		f.heap.Scanned(o)
 	}
 	return o
 }
@@ -153,60 +157,78 @@ func (f *copyForward) noteFlaggedCopy(o heap.Ref) {
 	}
 }
 
-func (f *copyForward) markInPlace(o heap.Ref, r *region, size uint64) {
+// markInPlace leaves a survivor where it is, and puts it in a work packet.
+func (f *copyForward) markInPlace(o heap.Ref) {
+	f.heap.Set(o, heap.Old)
+	if f.heap.NumSlots(o) > 0 {
+		f.inPlace.Push(o, f.depth)
+		return
+	}
 	f.heap.Mark(o, partialMarkBit)
+	f.scanInPlace(o)
+}
+
+// scanInPlace scans an object that was marked in place, and counts it. After an overflow of the work
+// packets, it can get an object more than once.
+//
+// Upstream: MM_CopyForwardScheme::updateScanStats.
+func (f *copyForward) scanInPlace(o heap.Ref) {
 	traced := &f.stats.TracedOther
-	if r.isEden() {
+	if f.regionOf(o).eden {
 		traced = &f.stats.TracedEden
 	}
 	traced.Objects++
-	traced.Bytes += size
+	traced.Bytes += f.heap.Footprint(o)
+	f.farMarked += f.gc.vm.Reach(f.heap.Address(o))
+	f.scan(o, f.trace.FirstSlot(o))
+	f.heap.Scanned(o)
 }
 
-// useMarker hands a trace that copies nothing to a marker, whose work packets can overflow.
-func (f *copyForward) useMarker() {
-	f.marker = mark.New(f.gc.vm, mark.Config{
-		Bit: partialMarkBit, OverflowBit: heap.SpareB, Packets: f.gc.settings.MarkPhase.WorkPackets,
-		AfterScan: f.afterMarkerScan,
-	})
-	f.marker.Scope = f.collects
-	f.marker.Begin(f.trace)
-}
-
-// afterMarkerScan does for the marker's objects what visit and scan do for the others.
-func (f *copyForward) afterMarkerScan(o heap.Ref) {
-	r := f.regionOf(o)
-	size := f.heap.Footprint(o)
-	r.survived += size
-	f.markInPlace(o, r, size)
-	f.heap.Set(o, heap.Old)
-	f.gc.cards.listReferences(o)
-}
-
-// abort stops the copying. Nothing is undone: the remaining survivors are marked where they lie.
+// abort gives up on emptying the regions. Nothing is undone, and the room that other ages have left is
+// still used. The survivors that do not fit are marked where they lie.
 //
 // Upstream: MM_CopyForwardScheme::raiseAbortFlag.
 func (f *copyForward) abort(size uint64) {
+	if f.stats.Aborted {
+		return
+	}
 	f.charge()
 	f.stats.Aborted = true
 	f.gc.vm.Explain(vm.Decide(methodTopic, "abort",
 		"After {copied} of copying, no region has room for a survivor of {size} and the heap cannot grow, "+
-			"so the rest are marked in place.",
+			"so those that do not fit are marked in place.",
 		vm.Bytes("copied", totalCopied(f.stats).Bytes), vm.Bytes("size", size)))
 	f.gc.hooks.CopyForwardAbort.Fire(hooks.CopyForwardAbort{})
 }
 
-// drain scans depth first, which keeps a structure's objects together and so the card lists short.
+// drain scans until no grey object is left.
+//
+// Upstream: MM_CopyForwardScheme::completeScan.
 func (f *copyForward) drain() {
-	if f.marker != nil {
-		f.marker.Complete()
+	for more := true; more; {
+		f.drainCopies()
+		for o := f.inPlace.Pop(); o != heap.Null; o = f.inPlace.Pop() {
+			f.descendFrom(f.inPlace.Depth())
+			f.scanInPlace(o)
+			f.drainCopies()
+		}
+		more = f.gc.rescanOverflowed(partialMarkBit, f.scanInPlace)
 	}
+}
+
+// descendFrom notes that the objects now being found lie below one at that depth.
+func (f *copyForward) descendFrom(depth uint32) {
+	f.depth = depth + 1
+	f.greatestDepth = max(f.greatestDepth, f.depth)
+}
+
+// drainCopies scans depth first, which keeps a structure's objects together and so the card lists short.
+func (f *copyForward) drainCopies() {
 	for len(f.stack) > 0 {
 		last := len(f.stack) - 1
 		next := f.stack[last]
 		f.stack = f.stack[:last]
-		f.depth = next.depth + 1
-		f.greatestDepth = max(f.greatestDepth, f.depth)
+		f.descendFrom(next.depth)
 		f.scan(next.object, f.trace.FirstSlot(next.object))
 		f.heap.Scanned(next.object)
 	}

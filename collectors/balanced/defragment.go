@@ -158,26 +158,35 @@ func (d *defragmenter) dropNoncontributing(ranked []*region) []*region {
 	return slices.DeleteFunc(ranked, func(r *region) bool { return r == nil })
 }
 
-// reclaimableRegions counts the regions that are free, or that moving the targets will free.
+// reclaimable is how many regions are free, or could be made so.
+type reclaimable struct {
+	// byTargets counts on moving the objects of the targets, and byAll on moving all that can be moved.
+	byTargets, byAll int
+}
+
+// reclaimable counts the regions that are free, or that moving objects would free.
 //
 // Upstream: MM_ReclaimDelegate::estimateReclaimableRegions.
-func (d *defragmenter) reclaimableRegions(copying bool) int {
+func (d *defragmenter) reclaimable(copying bool) reclaimable {
 	c := d.gc
 	wastedShare := 0.0
 	if copying {
 		wastedShare = c.history.copying.wastedShare()
 	}
-	gainByAge := make([]uint64, len(c.survival))
-	for r := range c.regions.withObjects() {
-		if r.defragmentTarget && r.cards.accurate() {
-			gainByAge[r.age] += r.gainFromMoving(wastedShare)
+	byMoving := func(moves func(*region) bool) int {
+		gainByAge := make([]uint64, len(c.survival))
+		for r := range c.regions.withObjects() {
+			if moves(r) && r.cards.accurate() {
+				gainByAge[r.age] += r.gainFromMoving(wastedShare)
+			}
 		}
+		regions := c.regions.freeCount()
+		for _, bytes := range gainByAge {
+			regions += c.regions.count(bytes)
+		}
+		return regions
 	}
-	regions := c.regions.freeCount()
-	for _, bytes := range gainByAge {
-		regions += c.regions.count(bytes)
-	}
-	return regions
+	return reclaimable{byTargets: byMoving(func(r *region) bool { return r.defragmentTarget }), byAll: byMoving(anyRegion)}
 }
 
 // noteNewlyOld adds a region that has just reached the greatest age to the work of later collections.

@@ -39,8 +39,11 @@ type edenSizer struct {
 	gc *collector
 	// ideal is what the rules want, and regions what the free regions allow.
 	ideal, regions int
-	// heapChange is what the heap should gain, or lose, for eden's sake at its next resize.
+	// heapChange is what the heap should gain, or lose, for eden's sake. Only a partial collection
+	// sets it, so a global one makes the same change again, as it does upstream.
 	heapChange int
+	// pauseSlope is the latest fit of the model's curve of pauses.
+	pauseSlope float64
 }
 
 // resize sets eden after a partial collection. It counts on the heap to grow with eden.
@@ -85,7 +88,7 @@ func (e *edenSizer) idealChange() int {
 	s, h := c.settings.Eden, &c.history
 	// The model's weight rises from 0 at fullyGrownShare to 1 in the largest heap.
 	modelWeight := max(c.sizer.grownShare()-fullyGrownShare, 0) / (1 - fullyGrownShare)
-	reviewDue := h.markPhase.justEnded || h.markPhase.partialsSince%partialsPerEdenReview == 0
+	reviewDue := h.markPhase.needsSweep || h.markPhase.partialsSince%partialsPerEdenReview == 0
 	if s.Min == s.Max || (modelWeight > 0 && !reviewDue) {
 		return 0
 	}
@@ -108,12 +111,20 @@ func (e *edenSizer) modelledChange() float64 {
 		return 0
 	}
 	share := edenMoveShare
-	if c.history.markPhase.justEnded {
+	if c.history.markPhase.needsSweep {
 		share = edenMoveShareAfterMark
 	}
 	bytes, decision := c.settings.Eden.bestChange(e.model())
 	c.vm.Explain(decision)
 	return math.Floor(bytes * share / float64(c.regions.size))
+}
+
+// fitPauseCurve fits the model's curve of pauses to the present eden, if that can be done.
+func (e *edenSizer) fitPauseCurve() {
+	c := e.gc
+	if slope, ok := pauseSlope(c.regions.bytes(e.regions), c.regions.size, c.history.partials.averagePause); ok {
+		e.pauseSlope = slope
+	}
 }
 
 // model gathers the model's inputs.
@@ -122,18 +133,19 @@ func (e *edenSizer) modelledChange() float64 {
 func (e *edenSizer) model() edenModel {
 	c, h := e.gc, &e.gc.history
 	eden := c.regions.bytes(e.ideal)
+	pause := float64(h.partials.averagePause)
 	m := edenModel{
 		edenBytes:        float64(eden),
-		regionBytes:      float64(c.regions.size),
+		pauseSlope:       e.pauseSlope,
 		spareBytes:       float64(usableTenureShare * float64(c.defragmenter.freeTenure)),
-		pause:            h.partials.averagePause,
-		programTime:      max(h.partials.averageInterval-h.partials.averagePause, 0),
+		pause:            pause,
+		programTime:      max(h.partials.averageInterval-pause, 0),
 		phaseCost:        float64(h.markPhase.cost),
-		partialsPerPhase: h.markPhase.partialsPerPhase(),
+		partialsPerPhase: float64(h.markPhase.partialsPerPhase()),
 	}
 	if h.markPhase.cost == 0 { // no global mark phase has measured the heap
 		m.spareBytes = float64(exact.Excess(c.regions.committedBytes(), eden+h.liveSet.bytes))
-		m.phaseCost = modelledPhasePauses * h.partials.averagePause
+		m.phaseCost = modelledPhasePauses * pause
 	}
 	m.spareBytes = max(m.spareBytes, 1)
 	return m

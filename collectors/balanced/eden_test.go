@@ -30,13 +30,28 @@ func TestAPauseALittleOverTheTargetIsTolerated(t *testing.T) {
 }
 
 func TestThePredictedPauseGrowsWithTheLogarithmOfEden(t *testing.T) {
-	m := edenModel{edenBytes: 1e9, regionBytes: mib, pause: 105 * nanosPerMs}
+	slope, fitted := pauseSlope(1e9, mib, 105*ms)
+	assert.True(t, fitted)
+	m := edenModel{edenBytes: 1e9, pause: 105 * nanosPerMs, pauseSlope: slope}
 	assert.InDelta(t, 5, m.predictedPause(mib-1e9)/nanosPerMs, 0.01, "one region")
 	assert.InDelta(t, 205.15, m.predictedPause(2e9)/nanosPerMs, 0.01, "3 GB doubles the logarithm")
 
-	m.pause = 2 * nanosPerMs // too short to fit a curve to
+	m.pause = 2 * nanosPerMs
+	m.pauseSlope = float64(defaultPauseSlope)
 	assert.InDelta(t, 5, m.predictedPause(0)/nanosPerMs, 0.01)
 	assert.InDelta(t, 101.5, m.predictedPause(2e7)/nanosPerMs, 0.01)
+}
+
+func TestAPauseThatIsTooShortToFitKeepsTheLastCurve(t *testing.T) {
+	c := idleCollector(t, 200)
+	c.eden.regions = 100
+	c.history.partials.averagePause = 20 * ms
+	c.eden.fitPauseCurve()
+	assert.InDelta(t, 152, c.eden.pauseSlope/nanosPerMs, 0.5)
+
+	c.history.partials.averagePause = 5 * ms
+	c.eden.fitPauseCurve()
+	assert.InDelta(t, 152, c.eden.pauseSlope/nanosPerMs, 0.5)
 }
 
 func TestThePauseScoreIsFlatUpToTheTargetAndThenExponential(t *testing.T) {
@@ -52,8 +67,9 @@ func TestTheModelChangesEdenOnlyForAClearGain(t *testing.T) {
 		430: 140, // scores 2.6% better
 		440: 0,   // would score 2.3% better
 	} {
+		slope, _ := pauseSlope(uint64(edenMiB*mib), mib, 20*ms)
 		change, _ := defaults.Eden.bestChange(edenModel{
-			edenBytes: edenMiB * mib, regionBytes: mib, spareBytes: (1000 - edenMiB) * mib,
+			edenBytes: edenMiB * mib, pauseSlope: slope, spareBytes: (1000 - edenMiB) * mib,
 			pause: 20 * nanosPerMs, programTime: 2 * edenMiB * nanosPerMs,
 			phaseCost: 1000 * nanosPerMs, partialsPerPhase: 50,
 		})
@@ -69,8 +85,9 @@ func busyCollector(t *testing.T, regions int) *collector {
 	c.eden.ideal = 100
 	c.defragmenter.freeTenure = 800 * mib
 	c.history.partials = partialTimes{
-		averagePause: 20 * nanosPerMs, averageInterval: 200 * nanosPerMs, overheadPercent: 10, lastPause: 20 * ms,
+		averagePause: 20 * ms, averageInterval: 200 * nanosPerMs, overheadPercent: 10, lastPause: 20 * ms,
 	}
+	c.eden.pauseSlope, _ = pauseSlope(100*mib, mib, 20*ms)
 	c.history.markPhase = phaseHistory{cost: 1000 * ms, partialsBefore: 50, partialsSince: 1}
 	return c
 }
@@ -92,7 +109,7 @@ func TestInAFullyGrownHeapEdenMovesPartOfTheWayNowAndThen(t *testing.T) {
 	// The blend with the step is rounded down, which can lose a region.
 	assert.InDeltaMapValues(t, map[int]int{16: 299 / 4, 32: 299 / 4}, changes, 1)
 
-	c.history.markPhase.justEnded = true
+	c.history.markPhase.needsSweep = true
 	assert.InDelta(t, 299/2, c.eden.idealChange(), 1)
 }
 

@@ -1,6 +1,7 @@
 package balanced
 
 import (
+	"math"
 	"time"
 
 	"github.com/heapsim/heapsim/internal/exact"
@@ -14,7 +15,7 @@ const (
 	pauseScaleBytes = 1e9
 	// minPredictedPause is the pause for an eden of one region, and the least that is predicted.
 	minPredictedPause = 5 * time.Millisecond
-	// defaultPauseSlope is the pause for each unit of that logarithm, when no slope can be fitted. It is
+	// defaultPauseSlope is the pause for each unit of that logarithm, until a slope has been fitted. It is
 	// 1/ln(1.0001) ms, rounded, from the first value of _pgcTimeIncreasePerEdenFactor.
 	defaultPauseSlope = 10 * time.Second
 )
@@ -41,25 +42,33 @@ const (
 // makes partial collections rarer and longer. It also leaves the old regions less room, so global
 // mark phases come sooner. Times are in nanoseconds, and a change is in bytes.
 type edenModel struct {
-	edenBytes, regionBytes float64
-	spareBytes             float64 // the free memory that eden could take from the old regions
-	pause                  float64 // of one partial collection
-	programTime            float64 // between two of them
-	phaseCost              float64 // of one global mark phase
-	partialsPerPhase       float64
+	edenBytes        float64
+	spareBytes       float64 // the free memory that eden could take from the old regions
+	pause            float64 // of one partial collection
+	pauseSlope       float64 // its rise for each unit of logSize
+	programTime      float64 // between two of them
+	phaseCost        float64 // of one global mark phase
+	partialsPerPhase float64
 }
 
-// predictedPause follows the curve through minPredictedPause at one region and the present pause at
-// the present eden.
+func logSize(edenBytes float64) float64 { return exact.Log(1 + edenBytes/pauseScaleBytes) }
+
+// pauseSlope is that of the curve through minPredictedPause at one region and the pause at eden. There
+// is none unless eden and the pause are both larger.
 //
-// Upstream: MM_SchedulingDelegate::predictPgcTime and MM_SchedulingDelegate::updatePgcTimePrediction.
-func (m edenModel) predictedPause(change float64) float64 {
-	logSize := func(bytes float64) float64 { return exact.Log(1 + bytes/pauseScaleBytes) }
-	slope := float64(defaultPauseSlope)
-	if m.edenBytes > m.regionBytes && m.pause > float64(minPredictedPause) {
-		slope = (m.pause - float64(minPredictedPause)) / (logSize(m.edenBytes) - logSize(m.regionBytes))
+// Upstream: MM_SchedulingDelegate::updatePgcTimePrediction.
+func pauseSlope(edenBytes, regionBytes uint64, pause time.Duration) (slope float64, ok bool) {
+	if edenBytes <= regionBytes || pause <= minPredictedPause {
+		return 0, false
 	}
-	longer := float64(slope * (logSize(m.edenBytes+change) - logSize(m.edenBytes)))
+	return float64(pause-minPredictedPause) / (logSize(float64(edenBytes)) - logSize(float64(regionBytes))), true
+}
+
+// predictedPause follows that curve from the present pause.
+//
+// Upstream: MM_SchedulingDelegate::predictPgcTime.
+func (m edenModel) predictedPause(change float64) float64 {
+	longer := float64(m.pauseSlope * (logSize(m.edenBytes+change) - logSize(m.edenBytes)))
 	return max(m.pause+longer, float64(minPredictedPause))
 }
 
@@ -79,9 +88,9 @@ func (m edenModel) predictedOverhead(change float64) float64 {
 // Upstream: MM_SchedulingDelegate::mapPgcPauseOverheadToPgcCPUOverhead.
 func (s EdenSettings) pauseScore(pause float64) float64 {
 	middle := float64(s.MinTime+s.MaxTime) / 2
-	over := pause - float64(s.TargetPause)
-	if over > 0 {
-		return min(middle-1+exact.Pow(pausePenaltyBase, over/float64(time.Millisecond)), maxPauseScore)
+	millisOver := math.Floor((pause - float64(s.TargetPause)) / float64(time.Millisecond))
+	if millisOver > 0 {
+		return min(middle-1+exact.Pow(pausePenaltyBase, millisOver), maxPauseScore)
 	}
 	return middle
 }

@@ -77,7 +77,7 @@ func (r *reporter) heapStats(cycle hooks.CycleType) hooks.HeapStats {
 	}
 	var edenTaken uint64
 	for _, each := range c.regions.all {
-		if each.inUse() && each.isEden() {
+		if each.inUse() && each.isNew() {
 			edenTaken += each.Size()
 			stats.EdenFreeBytes += each.free.Free()
 		}

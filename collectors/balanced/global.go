@@ -38,10 +38,10 @@ func (g *globalCollection) run() {
 	packets := g.mark()
 	c.reclaimer.sweepAfterGlobalMark()
 	c.reclaimer.compact(c.regions.where(func(r *region) bool { return !r.pinned }), hooks.CycleGlobalCollect)
+	g.updateHistory()
 	g.makeAllOld()
 	c.repack()
 
-	g.updateHistory()
 	c.hooks.VLHGCGarbageCollectCompleted.Fire(hooks.VLHGCGarbageCollectCompleted{})
 	c.sizer.resize(hooks.CycleGlobalCollect, g.code, g.request)
 	c.taxation.restart()
@@ -91,7 +91,7 @@ func (g *globalCollection) mark() hooks.WorkPacketStats {
 func (g *globalCollection) makeAllOld() {
 	c := g.gc
 	for _, r := range c.regions.all {
-		if r.use == objects && r.isEden() {
+		if r.use == objects && r.isNew() {
 			for o := range c.heap.Objects(r.Range) {
 				c.heap.Set(o, heap.Old)
 			}
@@ -109,10 +109,8 @@ func (g *globalCollection) makeAllOld() {
 // Upstream: MM_SchedulingDelegate::globalGarbageCollectCompleted.
 func (g *globalCollection) updateHistory() {
 	c, h := g.gc, &g.gc.history
-	h.liveSet.measure(&c.regions, &c.arrays)
-	h.consumption.reclaimableRegions = c.regions.freeCount()
-	h.consumption.measurable = true
-	h.markPhase.justEnded = false
+	h.consumption.reclaimable = c.defragmenter.reclaimable(false)
+	h.markPhase.needsSweep = false
 	h.markPhase.copyAborted = false
 	c.defragmenter.movedPerFreed = 0
 }

@@ -26,15 +26,16 @@ type globalMark struct {
 	stage  markStage
 	// rebuildsLists says that some card lists are being refilled from this mark.
 	rebuildsLists bool
-	scannedBytes  uint64
 }
 
 func (g *globalMark) init(c *collector) {
 	g.gc = c
-	g.marker = mark.New(c.vm, mark.Config{
-		Bit: globalMarkBit, OverflowBit: heap.SpareA, Packets: c.settings.MarkPhase.WorkPackets,
-		AfterScan: g.listForRebuilding,
-	})
+	g.marker = c.newMarker(mark.Config{Bit: globalMarkBit, Rescan: g.rescan, AfterScan: g.listForRebuilding, PrimitivesAreFree: true})
+}
+
+// rescan scans the objects that may have overflowed the work packets.
+func (g *globalMark) rescan() {
+	g.gc.rescanOverflowed(globalMarkBit, func(o heap.Ref) { g.marker.Scan(o) })
 }
 
 func (g *globalMark) running() bool { return g.stage != notMarking }
@@ -43,6 +44,34 @@ func (g *globalMark) running() bool { return g.stage != notMarking }
 func (g *globalMark) rename(renamed vm.Visitor) {
 	if g.running() {
 		g.marker.Rename(renamed)
+	}
+}
+
+// forget unmarks the objects of regions that a partial collection has compacted, apart from those that
+// wait to be scanned. Upstream's compactor uses their part of the mark map for its own tables. The mark
+// will find them again from the roots, and from the referrers, whose cards this dirties.
+//
+// Upstream: MM_WriteOnceCompactor::rebuildNextMarkMapFromPackets and MM_WriteOnceFixupCardCleaner::clean.
+func (g *globalMark) forget(compacted []*region, referrers []heap.Ref) {
+	if !g.running() {
+		return
+	}
+	c := g.gc
+	var waiting heap.RefSet
+	g.marker.Rename(func(o heap.Ref) heap.Ref {
+		waiting.Add(o)
+		return o
+	})
+	for _, r := range compacted {
+		for o := range c.heap.Objects(r.Range) {
+			if c.heap.Is(o, globalMarkBit) && !waiting.Has(o) {
+				c.heap.Clear(o, globalMarkBit)
+				g.marker.Marked.Bytes -= c.heap.Size(o)
+			}
+		}
+	}
+	for _, o := range referrers {
+		c.cards.dirtyFor(forGlobalMark, c.heap.Address(o))
 	}
 }
 
@@ -76,17 +105,19 @@ func (g *globalMark) runPhaseIncrement() {
 	if g.stage == scanning && c.concurrent.quota == 0 {
 		c.vm.Explain(vm.Decide(incrementTopic, "skip",
 			"The background thread has scanned its share, {scanned} so far, so this increment has nothing to do.",
-			vm.Bytes("scanned", g.scannedBytes)))
+			vm.Bytes("scanned", g.marker.Scanned.Bytes)))
 	} else {
 		packets = g.markUntilDeadline()
 	}
 
 	if g.running() {
+		c.findStableRegions()
 		c.events.endIncrement(cycle, packets)
 		c.concurrent.renewQuota()
 		return
 	}
 	g.complete()
+	c.findStableRegions()
 	c.history.markPhaseEnded()
 	c.taxation.restartIntermission()
 	c.events.endCycle(cycle, packets)
@@ -100,15 +131,19 @@ func (g *globalMark) markUntilDeadline() hooks.WorkPacketStats {
 	start := c.vm.Now()
 	increment := startMarkIncrement(c)
 	c.hooks.GMPMarkStart.Fire(hooks.GMPMarkStart{})
-	length, decision := c.kickoff.forecast().incrementLength()
+	length, decision := c.kickoff.forecast(false).incrementLength()
 	if g.stage != finishing { // the last increment has no deadline
 		c.vm.Explain(decision)
 	}
-	if !g.running() {
+	deadline := start + min(length, unlimitedTime)
+	starting := !g.running()
+	if starting {
 		g.rebuildsLists = c.lists.startRebuilding()
 	}
 	increment.begin()
-	increment.advance(start + min(length, unlimitedTime))
+	if !starting || c.vm.Now() < deadline { // clearing the marks of a large heap can take a whole increment
+		increment.advance(deadline)
+	}
 	stats, packets := increment.end()
 	c.hooks.GMPMarkEnd.Fire(hooks.GMPMarkEnd{MarkStats: stats, WorkPacketStats: packets})
 	c.history.markPhase.work += c.vm.Now() - start
@@ -122,7 +157,6 @@ func (g *globalMark) markUntilDeadline() hooks.WorkPacketStats {
 func (g *globalMark) complete() {
 	c := g.gc
 	g.trace.UnloadClasses()
-	g.scannedBytes = 0
 	g.rebuildsLists = false
 	c.concurrent.quota = 0
 	c.lists.finishRebuilding()
@@ -131,6 +165,10 @@ func (g *globalMark) complete() {
 	}
 	for r := range c.regions.withObjects() {
 		r.unswept = true
+		if r.eden {
+			r.eden = false
+			r.projectedLive = r.occupied
+		}
 	}
 	if c.hooks.ObjectDelete.Hooked() {
 		g.reportDeadObjects()

@@ -46,7 +46,7 @@ func TestTheMarkPhaseEndsBeforeTheHeapIsFullAndNotLongBefore(t *testing.T) {
 	forAll(t, func(r *exact.Rand) (last vm.Decision) {
 		f := markForecast{
 			spareRegions: 400 + 400*r.Float(), consumedRegions: 0.5 + 4*r.Float(), headroomRegions: 10 * r.Float(),
-			markTime: time.Duration(r.Below(50e6)), pause: time.Duration(1 + r.Below(20e6)),
+			markTime: time.Duration(r.Below(50e6)), usualIncrement: ms * time.Duration(1+r.Below(7)),
 		}
 		for wait := unlimitedCount; wait > 0; f.spareRegions -= f.consumedRegions {
 			wait, last = f.intermission()
@@ -61,6 +61,12 @@ func TestTheMarkPhaseEndsBeforeTheHeapIsFullAndNotLongBefore(t *testing.T) {
 	})
 }
 
+func TestTheHeadroomCountsEvenWhenHardlyAnyRegionsAreLost(t *testing.T) {
+	f := markForecast{spareRegions: 3, headroomRegions: 4, consumedRegions: 1e-12, usualIncrement: ms}
+	wait, _ := f.intermission()
+	assert.Zero(t, wait)
+}
+
 func TestNoMarkPhaseIsPlannedWhileNoRegionsAreLost(t *testing.T) {
 	wait, _ := markForecast{spareRegions: 1, markTime: time.Hour}.intermission()
 	assert.Equal(t, unlimitedCount, wait)
@@ -69,10 +75,10 @@ func TestNoMarkPhaseIsPlannedWhileNoRegionsAreLost(t *testing.T) {
 func TestLateIncrementsStretchToFinishInTime(t *testing.T) {
 	forAll(t, func(r *exact.Rand) vm.Decision {
 		f := markForecast{
-			spareRegions: 20 * r.Float(), consumedRegions: 2, markTime: time.Duration(r.Below(1e9)), pause: ms,
+			spareRegions: 20 * r.Float(), consumedRegions: 2, markTime: time.Duration(r.Below(1e9)), usualIncrement: ms,
 		}
 		length, decision := f.incrementLength()
-		assert.GreaterOrEqual(t, length, f.markTime/time.Duration(max(f.partialsLeft(), 1)))
+		assert.GreaterOrEqual(t, length, wholeMillis(f.markTime/time.Duration(max(f.partialsLeft(), 1))))
 		return decision
 	})
 }
@@ -100,9 +106,10 @@ func TestEdenShrinksWhenPausesPassTheTarget(t *testing.T) {
 func TestTheEdenModelStaysInTheHeapAndAvoidsLongPauses(t *testing.T) {
 	forAll(t, func(r *exact.Rand) vm.Decision {
 		m := edenModel{
-			edenBytes: 1e8 + 4e9*r.Float(), regionBytes: mib, spareBytes: 4e9 * r.Float(), pause: 1e9 * r.Float(),
+			edenBytes: 1e8 + 4e9*r.Float(), spareBytes: 4e9 * r.Float(), pause: 1e9 * r.Float(),
 			programTime: 2e10 * r.Float(), phaseCost: 2e9 * r.Float(), partialsPerPhase: 1 + 50*r.Float(),
 		}
+		m.pauseSlope, _ = pauseSlope(uint64(m.edenBytes), mib, time.Duration(m.pause))
 		change, decision := defaults.Eden.bestChange(m)
 		assert.Greater(t, change, -m.edenBytes)
 		assert.LessOrEqual(t, change, m.spareBytes)

@@ -3,6 +3,7 @@ package balanced
 import (
 	"time"
 
+	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 )
@@ -39,7 +40,7 @@ func newHistory(s *Settings) history {
 	return history{
 		partials:  partialTimes{overheadPercent: float64(s.Eden.MaxTime)},
 		copying:   copyHistory{edenSurvival: 1},
-		liveSet:   liveSet{occupancyTrend: 1},
+		liveSet:   liveSet{referenceShare: 1},
 		markPhase: phaseHistory{partialsBefore: 1},
 	}
 }
@@ -48,23 +49,40 @@ func newHistory(s *Settings) history {
 //
 // Upstream: MM_SchedulingDelegate::globalMarkPhaseCompleted.
 func (h *history) markPhaseEnded() {
-	h.liveSet.beforeSweep = h.liveSet.bytes
 	h.markPhase.partialsBefore = h.markPhase.partialsSince
 	h.markPhase.justEnded = true
+	h.markPhase.needsSweep = true
 	h.markPhase.copyAborted = false
-	h.consumption.measurable = false
+	h.consumption.reclaimable.byAll = 0 // the sweep that is due would distort the next sample
 }
 
 // partialTimes is how long partial collections take, and how often they come.
 type partialTimes struct {
-	averagePause    float64 // in nanoseconds
-	averageInterval float64 // in nanoseconds, from the start of one to the start of the next
-	overheadPercent float64 // the average percent of the time that they take
-	lastStart       time.Duration
-	lastPause       time.Duration
+	// These pauses are in whole milliseconds, as upstream's are. So a shorter one counts as 0.
+	averagePause, lastPause time.Duration
+	averageInterval         float64 // in nanoseconds, from the start of one to the start of the next
+	overheadPercent         float64 // the average percent of the time that they take
+	lastStart               time.Duration
+	// tickedPause is the latest pause by a clock that ticks once a millisecond.
+	tickedPause time.Duration
+	// everCounted says that some pause has not counted as 0.
+	everCounted bool
 }
 
 func (t *partialTimes) measured() bool { return t.averageInterval > 0 && t.averagePause > 0 }
+
+// pauseForOverhead is the pause from which the overhead is sampled, or 0 for no sample.
+//
+// Upstream takes no sample while the average is 0. If the pauses have been longer, that leaves the
+// overhead high, and eden would grow for ever. A real VM is freed from this whenever a page fault or the
+// like takes one pause over a millisecond. Simulated pauses have no such scatter, so those during which
+// the clock ticks stand in for it.
+func (t *partialTimes) pauseForOverhead() time.Duration {
+	if t.averagePause == 0 && t.everCounted {
+		return t.tickedPause
+	}
+	return t.averagePause
+}
 
 // started takes in the start of a partial collection.
 //
@@ -74,8 +92,9 @@ func (t *partialTimes) started(now time.Duration) {
 		t.averageInterval = exact.Average(t.averageInterval, float64(now-t.lastStart), intervalWeight)
 	}
 	t.lastStart = now
-	if t.measured() {
-		t.overheadPercent = exact.Average(t.overheadPercent, 100*t.averagePause/t.averageInterval, overheadWeight)
+	if pause := t.pauseForOverhead(); pause > 0 && t.averageInterval > 0 {
+		percent := 100 * float64(pause) / t.averageInterval
+		t.overheadPercent = exact.Average(t.overheadPercent, percent, overheadWeight)
 	}
 }
 
@@ -83,17 +102,20 @@ func (t *partialTimes) started(now time.Duration) {
 //
 // Upstream: MM_SchedulingDelegate::calculateGlobalMarkIncrementTimeMillis.
 func (t *partialTimes) ended(now time.Duration) {
-	t.lastPause = now - t.lastStart
+	t.lastPause = wholeMillis(now - t.lastStart)
+	t.tickedPause = wholeMillis(now) - wholeMillis(t.lastStart)
+	t.everCounted = t.everCounted || t.lastPause > 0
 	if t.averagePause == 0 {
-		t.averagePause = float64(t.lastPause)
+		t.averagePause = t.lastPause
 	}
-	t.averagePause = exact.Average(t.averagePause, float64(t.lastPause), pauseWeight)
+	average := exact.Average(float64(t.averagePause), float64(t.lastPause), pauseWeight)
+	t.averagePause = wholeMillis(time.Duration(average))
 }
+
+func wholeMillis(d time.Duration) time.Duration { return d.Truncate(time.Millisecond) }
 
 // copyHistory is what the traces of partial collections find. Its numbers are averages.
 type copyHistory struct {
-	// latestCopied is false if the latest partial collection marked everything in place.
-	latestCopied    bool
 	copiedBytes     float64
 	discardedBytes  float64 // of survivor space, in pieces too small to use
 	survivorRegions float64
@@ -103,12 +125,18 @@ type copyHistory struct {
 // traced takes in a trace whose survivors fill so many regions.
 //
 // Upstream: MM_SchedulingDelegate::copyForwardCompleted.
-func (h *copyHistory) traced(stats *hooks.CopyForwardStats, survivorRegions int, regionSize uint64) {
+func (h *copyHistory) traced(stats *hooks.CopyForwardStats, survivorRegions int) {
 	discarded := stats.Eden.DiscardedBytes + stats.Other.DiscardedBytes
 	h.copiedBytes = exact.Average(h.copiedBytes, float64(totalCopied(stats).Bytes), copyingWeight)
 	h.discardedBytes = exact.Average(h.discardedBytes, float64(discarded), copyingWeight)
 	h.survivorRegions = exact.Average(h.survivorRegions, float64(survivorRegions), copyingWeight)
-	if h.latestCopied && stats.EdenRegions > 0 {
+}
+
+// edenCopied takes in a trace that set out to copy.
+//
+// Upstream: MM_SchedulingDelegate::updateSurvivalRatesAfterCopyForward.
+func (h *copyHistory) edenCopied(stats *hooks.CopyForwardStats, regionSize uint64) {
+	if stats.EdenRegions > 0 {
 		survived := shareOf(stats.Eden.Bytes+stats.TracedEden.Bytes, stats.EdenRegions*regionSize)
 		h.edenSurvival = exact.Average(h.edenSurvival, survived, edenSurvivalWeight)
 	}
@@ -126,22 +154,19 @@ func (h *copyHistory) discardedPerCopied() float64 { return h.discardedBytes / m
 // consumption is how fast partial collections use up the free regions for good.
 type consumption struct {
 	regionsPerPartial float64 // an average
-	// reclaimableRegions is those that were free, or could be won back, after the latest collection.
-	reclaimableRegions int
-	// measurable is false for the first partial collection, and for the first after a global mark
-	// phase, whose sweep would distort the average.
-	measurable bool
+	// reclaimable dates from the latest collection.
+	reclaimable reclaimable
 }
 
-// partialEnded takes in a partial collection that used up so many regions.
+// partialEnded takes in a partial collection that used up so many regions. It skips that sample if
+// nothing was reclaimable before, as is so for the first one.
 //
 // Upstream: MM_SchedulingDelegate::measureConsumptionForPartialGC.
-func (c *consumption) partialEnded(consumed, reclaimable int) {
-	if c.measurable {
+func (c *consumption) partialEnded(consumed int, now reclaimable) {
+	if c.reclaimable.byAll > 0 {
 		c.regionsPerPartial = exact.Average(c.regionsPerPartial, float64(consumed), consumptionWeight)
 	}
-	c.reclaimableRegions = reclaimable
-	c.measurable = true
+	c.reclaimable = now
 }
 
 // scanRate is the speed of marking, as the averages of the bytes and the nanoseconds of a mark.
@@ -174,10 +199,9 @@ func (r *scanRate) timePerByte() float64 {
 // liveSet estimates the live bytes. Only a global mark finds old garbage, so between two of them
 // the figures include some.
 type liveSet struct {
-	bytes                   uint64 // after the latest collection
-	beforeSweep, afterSweep uint64 // around the sweep for the latest global mark phase
-	// occupancyTrend is the share of the growth between the last two such sweeps that proved live.
-	occupancyTrend float64
+	bytes uint64 // after the latest partial collection
+	// referenceShare is the share of those in objects that a mark has to read.
+	referenceShare float64
 }
 
 // measure counts the bytes of objects, and those of large arrays that hold references.
@@ -190,25 +214,27 @@ func (l *liveSet) measure(regions *regionTable, arrays *largeArrays) {
 	}
 }
 
-// swept updates the trend, once the sweep for a global mark phase has been measured.
+// measureReferenceShare looks at the objects, once the sweep for a global mark phase has left only live ones.
 //
-// Upstream: MM_SchedulingDelegate::calculateHeapOccupancyTrend.
-func (l *liveSet) swept() {
-	previous := float64(l.afterSweep)
-	l.afterSweep = l.bytes
-	l.occupancyTrend = 1
-	if grown := float64(l.beforeSweep) - previous; grown != 0 {
-		l.occupancyTrend = max((float64(l.afterSweep)-previous)/grown, 0)
+// Upstream: MM_SchedulingDelegate::calculateScannableBytesRatio.
+func (l *liveSet) measureReferenceShare(regions *regionTable, h *heap.Heap) {
+	var all, primitive uint64
+	for r := range regions.withObjects() {
+		all += r.occupied
+		for o := range h.Objects(r.Range) {
+			if h.NumSlots(o) == 0 { // it counts as an array of numbers
+				primitive += h.Footprint(o)
+			}
+		}
 	}
+	l.referenceShare = shareOf(all-primitive, all)
 }
 
-// bytesToMark is the expected work of a whole global mark: all, less the growth that is likely dead.
+// bytesToMark is the expected work of a whole global mark. Upstream also allows for a trend in the
+// live bytes, but measures it so that it never has an effect.
 //
 // Upstream: MM_SchedulingDelegate::calculateEstimatedGlobalBytesToScan.
-func (l *liveSet) bytesToMark() float64 {
-	grown := float64(exact.Excess(l.bytes, l.afterSweep))
-	return float64(l.bytes) - float64(grown*(1-l.occupancyTrend))
-}
+func (l *liveSet) bytesToMark() uint64 { return uint64(float64(l.bytes) * l.referenceShare) }
 
 // phaseHistory is what global mark phases cost, and how often they come.
 type phaseHistory struct {
@@ -220,18 +246,20 @@ type phaseHistory struct {
 	partialsSince, partialsBefore int
 	// justEnded holds from the end of a phase to the end of the next partial collection.
 	justEnded bool
+	// needsSweep is the same, except that a global collection also ends it.
+	needsSweep bool
 	// copyAborted says that a copy-forward has aborted since the present phase became due.
 	copyAborted bool
 }
 
-// started settles what the previous phase cost, given a partial collection's usual pause in nanoseconds.
+// started settles what the previous phase cost, given a partial collection's usual pause.
 //
 // Upstream: MM_SchedulingDelegate::calculateGlobalMarkOverhead.
-func (h *phaseHistory) started(now time.Duration, averagePause float64) {
+func (h *phaseHistory) started(now, averagePause time.Duration) {
 	if h.start != 0 && h.work > 0 && h.work < now-h.start {
 		h.cost = h.work
 	} else if h.cost == 0 {
-		h.cost = time.Duration(firstPhasePauses * averagePause)
+		h.cost = firstPhasePauses * averagePause
 	}
 	h.start = now
 	h.work = 0
@@ -240,6 +268,4 @@ func (h *phaseHistory) started(now time.Duration, averagePause float64) {
 // partialsPerPhase is how many partial collections there are to one global mark phase.
 //
 // Upstream: MM_GlobalVLHGCStats::getRepresentativePgcPerGmpCount.
-func (h *phaseHistory) partialsPerPhase() float64 {
-	return float64(max(h.partialsSince, h.partialsBefore, 1))
-}
+func (h *phaseHistory) partialsPerPhase() int { return max(h.partialsSince, h.partialsBefore, 1) }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -21,6 +22,10 @@ const (
 
 // unlimitedTime is longer than any run, yet can be added to the time without overflow.
 const unlimitedTime = time.Duration(math.MaxInt64 / 4)
+
+// endlessPartials is a number of partial collections that stands for no limit. It is this large since
+// the consumption can decay to nearly nothing, and the headroom must still be weighed against it.
+const endlessPartials = 1 << 62
 
 const (
 	kickoffTopic   = "kickoff"
@@ -47,12 +52,13 @@ func (k *kickoff) setHeadroom(free uint64) {
 }
 
 // plan sets the wait for the next global mark phase, unless that is due already or the options fix it.
-func (k *kickoff) plan() {
+// Copying says whether the partial collection that is ending has copied.
+func (k *kickoff) plan(copying bool) {
 	c := k.gc
 	if s := &c.settings.MarkPhase; !s.Enabled || s.Intermission != nil || c.taxation.intermission <= 0 {
 		return
 	}
-	partials, decision := k.forecast().intermission()
+	partials, decision := k.forecast(copying).intermission()
 	c.taxation.intermission = partials
 	c.vm.Explain(decision)
 }
@@ -64,28 +70,32 @@ type markForecast struct {
 	headroomRegions float64 // what should be left when the phase ends
 
 	markTime       time.Duration // of the marking that is still to be done
-	pause          time.Duration // of a partial collection
+	usualIncrement time.Duration // the length of an increment when there is no hurry
 	fixedIncrement time.Duration // 0 unless the options set the length of an increment
 }
 
-// forecast gathers the present figures.
+// forecast gathers the present figures. It keeps regions back for survivors only if the present pause
+// has copied, which one of the global mark phase never has.
 //
 // Upstream: MM_SchedulingDelegate::estimatePartialGCsRemaining and
 // MM_SchedulingDelegate::estimateRemainingTimeMillisToScan.
-func (k *kickoff) forecast() markForecast {
+func (k *kickoff) forecast(copying bool) markForecast {
 	c, h := k.gc, &k.gc.history
-	spare := float64(h.consumption.reclaimableRegions - c.eden.ideal)
-	if h.copying.latestCopied {
+	spare := float64(h.consumption.reclaimable.byTargets - c.eden.ideal)
+	if copying {
 		spare -= c.selector.regionsToCopyInto()
 	}
-	bytesLeft := max(h.liveSet.bytesToMark()-float64(c.globalMark.scannedBytes), 0)
-	markTime := bytesLeft * h.scanRate.timePerByte() / float64(c.vm.GCThreads())
+	bytesLeft := h.liveSet.bytesToMark()
+	if c.globalMark.running() {
+		bytesLeft = exact.Excess(bytesLeft, c.globalMark.marker.Scanned.Bytes)
+	}
+	markTime := float64(bytesLeft) * h.scanRate.timePerByte() / float64(c.vm.GCThreads())
 	return markForecast{
 		spareRegions:    max(spare, 0),
 		consumedRegions: h.consumption.regionsPerPartial,
 		headroomRegions: float64(k.headroomBytes) / float64(c.regions.size),
 		markTime:        time.Duration(min(markTime, float64(unlimitedTime))),
-		pause:           time.Duration(h.partials.averagePause),
+		usualIncrement:  usualIncrement(&h.partials),
 		fixedIncrement:  c.settings.MarkPhase.IncrementTime,
 	}
 }
@@ -93,19 +103,19 @@ func (k *kickoff) forecast() markForecast {
 // partialsLeft is how many partial collections can run before the heap is full.
 //
 // Upstream: MM_SchedulingDelegate::estimatePartialGCsRemaining.
-func (f markForecast) partialsLeft() int {
+func (f markForecast) partialsLeft() float64 {
 	if f.consumedRegions <= 0 {
-		return unlimitedCount
+		return endlessPartials
 	}
-	return int(min(f.spareRegions/f.consumedRegions, unlimitedCount))
+	return min(math.Floor(f.spareRegions/f.consumedRegions), endlessPartials)
 }
 
 // usualIncrement is the length of an increment when there is no hurry.
-func (f markForecast) usualIncrement() time.Duration {
-	if f.pause == 0 {
+func usualIncrement(partials *partialTimes) time.Duration {
+	if partials.lastStart == 0 {
 		return firstIncrement
 	}
-	return max(f.pause/incrementsPerPause, minIncrement)
+	return max(wholeMillis(partials.averagePause/incrementsPerPause), minIncrement)
 }
 
 // incrementLength is how long the next increment may mark.
@@ -124,11 +134,11 @@ func (f markForecast) incrementLength() (time.Duration, vm.Decision) {
 		return decide(unlimitedTime, "unlimited", "The heap has no room for another partial collection, "+
 			"so this increment does all the {work} of marking that is left.")
 	}
-	if needed := f.markTime / time.Duration(left); needed > f.usualIncrement() {
+	if needed := wholeMillis(f.markTime / time.Duration(left)); needed > f.usualIncrement {
 		return decide(needed, "longer",
 			"{work} of marking is left for only {left} partial collections, so this increment may take {length}.")
 	}
-	return decide(f.usualIncrement(), "usual",
+	return decide(f.usualIncrement, "usual",
 		"There is time enough for the {work} of marking that is left, so this increment may take the usual {length}.")
 }
 
@@ -137,11 +147,11 @@ func (f markForecast) incrementLength() (time.Duration, vm.Decision) {
 //
 // Upstream: MM_SchedulingDelegate::estimateGlobalMarkIncrements and
 // MM_SchedulingDelegate::calculateGlobalMarkIncrementHeadroom.
-func (f markForecast) partialsNeeded() int {
+func (f markForecast) partialsNeeded() float64 {
 	length, _ := f.incrementLength()
 	increments := math.Ceil(float64(f.markTime)/float64(length)) + 1
 	headroom := math.Ceil(f.headroomRegions / f.consumedRegions)
-	return int(min(increments+headroom, unlimitedCount))
+	return increments + headroom
 }
 
 // intermission is how many partial collections may pass before the global mark phase must start.
@@ -149,7 +159,7 @@ func (f markForecast) partialsNeeded() int {
 // Upstream: MM_SchedulingDelegate::calculateAutomaticGMPIntermission.
 func (f markForecast) intermission() (int, vm.Decision) {
 	left := f.partialsLeft()
-	if left == unlimitedCount {
+	if left == endlessPartials {
 		return unlimitedCount, vm.Decide(kickoffTopic, "wait",
 			"Partial collections lose no regions for good, and {spare} are spare, so no global mark is needed.",
 			vm.Count("spare", f.spareRegions))
@@ -167,5 +177,5 @@ func (f markForecast) intermission() (int, vm.Decision) {
 	case left == needed+1:
 		return 1, decide("start", "A global mark needs {needed}, so it starts after the next one.")
 	}
-	return left - needed, decide("wait", "A global mark needs only {needed}, so it can wait.")
+	return int(min(left-needed, unlimitedCount)), decide("wait", "A global mark needs only {needed}, so it can wait.")
 }

@@ -165,7 +165,6 @@ func (m *markIncrement) end() (hooks.MarkStats, hooks.WorkPacketStats) {
 	c, g := m.gc, m.global
 	g.marker.Flush()
 	done := g.marker.Stats(m.before)
-	g.scannedBytes += done.BytesScanned
 	c.history.scanRate.measure(done.BytesScanned, c.vm.Duration(m.work), globalScanWeight)
 
 	m.stats.ObjectsMarked = done.ObjectsMarked

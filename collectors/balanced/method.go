@@ -43,7 +43,7 @@ func (s *selector) keepInPlace(set []*region, copying bool) (kept int) {
 		if !inPlace {
 			inPlace = s.random.IntN(100) < s.gc.settings.InPlacePercent
 		}
-		if !inPlace && edenLeft > 0 && r.isEden() {
+		if !inPlace && edenLeft > 0 && r.eden {
 			inPlace = true
 			edenLeft--
 		}

@@ -28,6 +28,8 @@ type partialCollection struct {
 	stats    hooks.CopyForwardStats
 	clearing hooks.CardClearingStats
 	packets  hooks.WorkPacketStats
+	// filledRegions is those that the collection has copied into afresh, or compacted into.
+	filledRegions int
 }
 
 // collectPartially runs one partial collection. The request is the allocation that waits.
@@ -40,27 +42,27 @@ func collectPartially(c *collector, request *vm.Request) {
 	c.events.startCycle(cycle)
 	c.events.startIncrement(cycle, hooks.GCDefault, 0)
 	c.notePinned()
-	if h.markPhase.justEnded {
+	if h.markPhase.needsSweep {
 		start := c.vm.Now()
 		c.reclaimer.sweepAfterGlobalMark()
 		h.markPhase.work += c.vm.Now() - start
 	}
 
-	olderRegions := len(c.regions.where(func(r *region) bool { return !r.isEden() }))
+	c.sizer.freeTenure = c.regions.freeRegionBytes()
 	p.plan()
-	h.copying.latestCopied = p.copying
 	h.partials.started(c.vm.Now())
 	p.trace()
 	p.reclaimInPlace()
-	if len(p.kept) > 0 || h.markPhase.justEnded {
+	if len(p.kept) > 0 || h.markPhase.needsSweep {
 		c.repack()
 	}
 
-	p.planAhead(len(c.regions.where(anyRegion)) - olderRegions)
+	p.planAhead()
 	c.hooks.VLHGCGarbageCollectCompleted.Fire(hooks.VLHGCGarbageCollectCompleted{})
 	c.sizer.resize(cycle, hooks.GCDefault, request)
+	h.markPhase.needsSweep = false
 	h.markPhase.justEnded = false
-	p.ageRegions()
+	c.ageRegions()
 	c.events.endCycle(cycle, p.packets)
 	c.vm.RestartCaches()
 }
@@ -100,8 +102,7 @@ func (p *partialCollection) trace() {
 
 	c.hooks.CopyForwardStart.Fire(hooks.CopyForwardStart{})
 	if p.copying {
-		p.clearing = c.cards.flushLists(p.set)
-		f.run()
+		p.runTrace(f)
 	} else {
 		p.markOnly(f)
 	}
@@ -111,7 +112,9 @@ func (p *partialCollection) trace() {
 		samples[r.age].survivedBytes += r.survived
 	}
 	p.freeEvacuated()
-	c.survival.learn(samples)
+	if !c.history.markPhase.needsSweep { // one sample counts for each collection, and the sweep has given it
+		c.survival.learn(samples)
+	}
 	c.hooks.CopyForwardEnd.Fire(hooks.CopyForwardEnd{
 		CopyForwardStats: p.stats, WorkPacketStats: p.packets, IRRSStats: p.clearing,
 	})
@@ -119,8 +122,12 @@ func (p *partialCollection) trace() {
 		f.trace.UnloadClasses()
 	}
 
+	p.filledRegions = f.survivors.freshRegions
 	survivorRegions := f.survivors.freshRegions + c.regions.spanned(totalMarked(&p.stats).Bytes)
-	c.history.copying.traced(&p.stats, survivorRegions, c.regions.size)
+	c.history.copying.traced(&p.stats, survivorRegions)
+	if p.copying {
+		c.history.copying.edenCopied(&p.stats, c.regions.size)
+	}
 	if p.stats.Aborted && c.taxation.intermission == 0 {
 		c.history.markPhase.copyAborted = true
 	}
@@ -129,7 +136,7 @@ func (p *partialCollection) trace() {
 func (p *partialCollection) countRegions() {
 	p.stats.MarkedRegions = uint64(p.inPlaceRegions)
 	for _, r := range p.set {
-		if r.isEden() {
+		if r.eden {
 			p.stats.EdenRegions++
 		} else {
 			p.stats.OtherRegions++
@@ -137,15 +144,18 @@ func (p *partialCollection) countRegions() {
 	}
 }
 
+func (p *partialCollection) runTrace(f *copyForward) {
+	p.clearing = p.gc.cards.flushLists(p.set)
+	f.run()
+	p.packets = f.inPlace.PacketStats(mark.Counts{})
+}
+
 // markOnly runs a trace that copies nothing. It has events of its own, and measures the speed of marking.
 func (p *partialCollection) markOnly(f *copyForward) {
 	c := p.gc
 	c.hooks.PGCMarkStart.Fire(hooks.PGCMarkStart{})
-	f.useMarker()
 	start := c.vm.Now()
-	p.clearing = c.cards.flushLists(p.set)
-	f.run()
-	p.packets = f.marker.PacketStats(mark.Counts{})
+	p.runTrace(f)
 
 	marked, onCards := totalMarked(&p.stats), p.stats.CardCleaned
 	c.history.scanRate.measure(marked.Bytes+onCards.Bytes, c.vm.Now()-start, partialScanWeight)
@@ -165,6 +175,7 @@ func (p *partialCollection) freeEvacuated() {
 		if r.fate == evacuated && !p.stats.Aborted {
 			p.gc.recycle(r)
 		} else {
+			r.eden = false
 			p.kept = append(p.kept, r)
 		}
 	}
@@ -193,7 +204,7 @@ func (p *partialCollection) reclaimInPlace() {
 func (p *partialCollection) sweepAndCompactKept() {
 	p.gc.reclaimer.sweep(p.kept, partialMarkBit)
 	movable := slices.DeleteFunc(slices.Clone(p.kept), func(r *region) bool { return !r.movable() })
-	p.gc.reclaimer.compact(movable, hooks.CyclePartial)
+	p.filledRegions += p.gc.reclaimer.compact(movable, hooks.CyclePartial)
 }
 
 // slideKeptAndTargets compacts the kept regions together with the best targets. Upstream's compactor
@@ -213,63 +224,32 @@ func (p *partialCollection) slideKeptAndTargets() {
 		}
 	}
 	slices.SortFunc(moving, byAddress)
-	c.reclaimer.compact(moving, hooks.CyclePartial)
+	p.filledRegions += c.reclaimer.compact(moving, hooks.CyclePartial)
 	if len(skipped) > 0 {
 		c.reclaimer.sweep(skipped, partialMarkBit)
 	}
 }
 
-// planAhead updates the history, sizes eden and times the next global mark phase. Consumed is how
-// many more regions hold objects now than did, outside eden, before the collection.
+// planAhead updates the history, sizes eden and times the next global mark phase.
 //
 // Upstream: MM_SchedulingDelegate::partialGarbageCollectCompleted.
-func (p *partialCollection) planAhead(consumed int) {
+func (p *partialCollection) planAhead() {
 	c, h := p.gc, &p.gc.history
-	h.liveSet.measure(&c.regions, &c.arrays)
 	if h.markPhase.justEnded {
 		c.defragmenter.chooseTargets()
-		h.liveSet.swept()
+		h.liveSet.measureReferenceShare(&c.regions, c.heap)
 	}
-	h.consumption.partialEnded(consumed, c.defragmenter.reclaimableRegions(p.copying))
+	// Targets that were compacted in place count as filled and never as emptied, as they do upstream.
+	consumed := p.filledRegions - int(p.stats.OtherRegions)
+	h.consumption.partialEnded(consumed, c.defragmenter.reclaimable(p.copying))
 	h.markPhase.partialsSince++
 	c.eden.resize()
-	if h.markPhase.justEnded {
+	if h.markPhase.needsSweep {
 		h.markPhase.partialsSince = 0
 	}
-	c.kickoff.plan()
+	h.liveSet.measure(&c.regions, &c.arrays)
+	c.kickoff.plan(p.copying)
 	h.partials.ended(c.vm.Now())
+	c.eden.fitPauseCurve()
 	c.defragmenter.averageNewlyOld()
-}
-
-// ageRegions adds one to every region's age. One that has the greatest age and is full is stable: no
-// partial collection would gain from it, so its card list is not worth keeping.
-//
-// Upstream: MM_IncrementalGenerationalGC::incrementRegionAges and
-// MM_InterRegionRememberedSet::overflowIfStableRegion.
-func (p *partialCollection) ageRegions() {
-	c, s := p.gc, &p.gc.settings
-	threshold := c.defragmenter.emptinessThreshold()
-	stable := 0
-	for _, r := range c.regions.all {
-		if !r.inUse() {
-			continue
-		}
-		wasYounger := r.age < s.MaxAge
-		r.age = min(r.age+1, s.MaxAge)
-		if r.use != objects || r.age < s.MaxAge || !r.cards.accurate() {
-			continue
-		}
-		if s.StableRegions && r.emptiness() < threshold {
-			c.lists.drop(r, listStable)
-			stable++
-		} else if wasYounger {
-			c.defragmenter.noteNewlyOld(r)
-		}
-	}
-	if stable > 0 {
-		c.vm.Explain(vm.Decide("card list", "stable",
-			"{regions} regions of the greatest age are under {threshold} empty. "+
-				"Collecting them would gain nothing, so their card lists are dropped.",
-			vm.Count("regions", stable), vm.Percent("threshold", 100*threshold)))
-	}
 }

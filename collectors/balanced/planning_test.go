@@ -11,17 +11,17 @@ import (
 )
 
 func TestAnUnhurriedIncrementFollowsThePartialPause(t *testing.T) {
-	for pause, want := range map[time.Duration]time.Duration{0: 50 * ms, ms: ms, 30 * ms: 10 * ms} {
-		length, _ := markForecast{pause: pause}.incrementLength()
-		assert.Equal(t, want, length, "a pause of %v", pause)
+	assert.Equal(t, 50*ms, usualIncrement(&partialTimes{}), "before any")
+	for pause, want := range map[time.Duration]time.Duration{0: ms, 5 * ms: ms, 32 * ms: 10 * ms} {
+		assert.Equal(t, want, usualIncrement(&partialTimes{lastStart: ms, averagePause: pause}), "a pause of %v", pause)
 	}
 }
 
 func TestTheKickoffKeepsAHeadroom(t *testing.T) {
 	c := idleCollector(t, 24)
 	c.kickoff.setHeadroom(1000 * mib)
-	c.history.consumption = consumption{regionsPerPartial: 1, reclaimableRegions: c.eden.ideal + 100}
-	wait, _ := c.kickoff.forecast().intermission()
+	c.history.consumption = consumption{regionsPerPartial: 1, reclaimable: reclaimable{byTargets: c.eden.ideal + 100}}
+	wait, _ := c.kickoff.forecast(false).intermission()
 	assert.Equal(t, 100-20-1, wait, "less the headroom, and the one increment that finishes")
 }
 
@@ -69,16 +69,27 @@ func TestACopyCacheGrowsWithWhatItsAgeHasCopied(t *testing.T) {
 	}
 }
 
-func TestSurvivorsReuseOnlyRegionsWithEnoughFree(t *testing.T) {
+func TestASweepListsLargeGapsAndTakesMiddlingOnesForObjects(t *testing.T) {
 	c := idleCollector(t, 24)
-	withFree := func(bytes uint64) *region {
+	for bytes, want := range map[uint64]struct{ free, occupied uint64 }{
+		760: {0, 0}, 768: {0, 768}, 2040: {0, 2040}, 2048: {2048, 0},
+	} {
 		r := c.takeRegion(3)
 		r.free.Clear()
-		r.free.Insert(heap.Range{Start: r.End - bytes, End: r.End})
-		return r
+		r.noteGap(heap.Range{Start: r.Start, End: r.Start + bytes})
+		assert.Equal(t, want.free, r.free.Free(), "a gap of %d", bytes)
+		assert.Equal(t, want.occupied, r.occupied, "a gap of %d", bytes)
 	}
-	withFree(2040)
-	enough := withFree(2048)
-	space := newSurvivorSpace(c, nil, &hooks.CopyForwardStats{})
-	assert.Equal(t, []*region{enough}, space.byAge[3].regions)
+}
+
+func TestTheRestOfACopyCacheIsKeptOnlyInRegionsThatLeaveTheNursery(t *testing.T) {
+	c := idleCollector(t, 24)
+	var stats hooks.CopyForwardStats
+	space := newSurvivorSpace(c, []*region{c.takeRegion(0), c.takeRegion(1)}, &stats)
+	for age := range 2 {
+		space.refill(&space.byAge[age], 16).New(16, 0, 16)
+	}
+	space.close()
+	assert.EqualValues(t, minCacheBytes-16, stats.Eden.DiscardedBytes)
+	assert.Zero(t, stats.Other.DiscardedBytes)
 }

@@ -14,14 +14,15 @@ type reclaimer struct{ gc *collector }
 // It fires no event and takes no time.
 func (rc reclaimer) sweepRegion(r *region, markBit heap.Flags) {
 	r.free.Clear()
+	r.occupied = 0
 	gapStart := r.Start
 	live := rc.gc.heap.Sweep(r.Range, markBit, markBit, func(kept heap.Range) {
-		r.free.Insert(heap.Range{Start: gapStart, End: kept.Start})
+		r.noteGap(heap.Range{Start: gapStart, End: kept.Start})
 		gapStart = kept.End
 	})
-	r.free.Insert(heap.Range{Start: gapStart, End: r.End})
-	r.occupied = live.Bytes
-	r.projectedLive = live.Bytes
+	r.noteGap(heap.Range{Start: gapStart, End: r.End})
+	r.occupied += live.Bytes
+	r.projectedLive = r.occupied
 	r.unswept = false
 }
 
@@ -68,17 +69,17 @@ func (rc reclaimer) sweepAfterGlobalMark() {
 }
 
 // compact packs the objects of the regions into as few as it can without mixing ages. The regions
-// must be swept, and in address order.
+// must be swept, and in address order. It returns how many of them still hold objects.
 //
 // Upstream: MM_ReclaimDelegate::compactAndCorrectStats.
-func (rc reclaimer) compact(regions []*region, cycle hooks.CycleType) {
+func (rc reclaimer) compact(regions []*region, cycle hooks.CycleType) (filled int) {
 	c := rc.gc
 	c.hooks.CompactStart.Fire(hooks.CompactStart{GCCount: c.events.cycles})
 	c.hooks.ReclaimCompactStart.Fire(hooks.ReclaimCompactStart{})
 	clearing := c.cards.flushLists(regions)
 	var work compact.Work
 	for _, group := range groupByAge(regions, len(c.survival)) {
-		rc.slide(group, &work)
+		filled += rc.slide(group, &work)
 	}
 
 	onCards, cardCost := c.cards.clean(forPartial, anyRegion)
@@ -90,6 +91,7 @@ func (rc reclaimer) compact(regions []*region, cycle hooks.CycleType) {
 			c.cards.listReferences(o)
 		}
 		rc.relist(regions)
+		c.globalMark.forget(regions, onCards)
 	}
 
 	c.vm.ParallelWork(work.Cost(&c.vm.Costs)+cardCost, 0)
@@ -97,12 +99,14 @@ func (rc reclaimer) compact(regions []*region, cycle hooks.CycleType) {
 	c.hooks.CompactEnd.Fire(hooks.CompactEnd{CompactStats: stats})
 	c.hooks.ReclaimCompactEnd.Fire(hooks.ReclaimCompactEnd{CompactStats: stats, IRRSStats: clearing})
 	c.hooks.GlobalGCCollectComplete.Fire(hooks.GlobalGCCollectComplete{})
+	return filled
 }
 
-// slide moves the objects of one age toward the first of its regions, and frees those left empty.
+// slide moves the objects of one age toward the first of its regions, and frees those left empty. It
+// counts the others.
 //
 // Upstream: MM_WriteOnceCompactor::planCompaction.
-func (rc reclaimer) slide(group []*region, work *compact.Work) {
+func (rc reclaimer) slide(group []*region, work *compact.Work) (filled int) {
 	var occupied, projectedLive uint64
 	for _, r := range group {
 		occupied += r.occupied
@@ -127,11 +131,13 @@ func (rc reclaimer) slide(group []*region, work *compact.Work) {
 			rc.gc.recycle(r)
 			continue
 		}
+		filled++
 		r.projectedLive = uint64(float64(r.occupied) * shareOf(projectedLive, occupied))
 		r.defragmentTarget = false
 		r.free.Clear()
 		r.free.Insert(heap.Range{Start: r.Start + r.occupied, End: r.End})
 	}
+	return filled
 }
 
 // relistAll makes every card list anew.
@@ -150,9 +156,6 @@ func (rc reclaimer) relist(regions []*region) {
 		cards.table.Clear(r.Range)
 		for o := range h.Objects(r.Range) {
 			cards.listReferences(o)
-			if h.Is(o, globalMarkBit) {
-				cards.dirtyFor(forGlobalMark, h.Address(o))
-			}
 		}
 	}
 }

@@ -8,12 +8,15 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// minFreeEntryBytes is the smallest gap that a region's free list keeps. Smaller ones are dark
-// matter, which only moving the region's objects wins back.
-//
-// Upstream: MM_GCExtensionsBase::getMinimumFreeEntrySize. This is its value on a 32-bit VM. On a
-// 64-bit one it is 768.
-const minFreeEntryBytes = 512
+// A gap that is on no free list is dark matter, which only moving the region's objects wins back.
+const (
+	// minFreeEntryBytes is the smallest gap that a region's free list keeps.
+	// Upstream: MM_GCExtensionsBase::getMinimumFreeEntrySize.
+	minFreeEntryBytes = 768
+	// minReusableBytes is the smallest gap that a collection puts on that list, for later survivors.
+	// Upstream: DEFAULT_SURVIVOR_MINIMUM_FREESIZE.
+	minReusableBytes = 2048
+)
 
 // regionUse is what a region is for.
 type regionUse uint8
@@ -40,9 +43,13 @@ type region struct {
 	use  regionUse
 	age  int // partial collections since its objects were allocated
 	fate regionFate
+	// eden says that the program allocated in it, and that no trace has measured it since. The end of a
+	// global mark phase does that too, so not all regions of age 0 are eden.
+	// Upstream: MM_HeapRegionDescriptorVLHGC::isEden.
+	eden bool
 
 	free heap.FreeList
-	// occupied is the bytes of its objects, which include dead ones until a sweep.
+	// occupied is the bytes of its objects, which include dead ones until a sweep. See also noteGap.
 	occupied uint64
 	// projectedLive is a guess at the live bytes, made from the survival rate of its age.
 	projectedLive uint64
@@ -52,13 +59,29 @@ type region struct {
 	unswept          bool
 	defragmentTarget bool
 	pinned           bool // by a JNI critical region, during a collection
+	// overflowedMarks is the mark bits of the traces that have dropped one of its objects unscanned.
+	overflowedMarks heap.Flags
 
 	cards cardList
 }
 
 func (r *region) inUse() bool { return r.use == objects || r.use == arrayData }
 
-func (r *region) isEden() bool { return r.age == 0 }
+// isNew reports whether the region was taken since the last partial collection ended.
+func (r *region) isNew() bool { return r.age == 0 }
+
+// noteGap takes in a gap that a sweep has found. One that is too small for survivors, yet too large to be
+// dark matter, is counted as neither, and so passes for objects.
+//
+// Upstream: MM_SweepPoolManagerVLHGC::initialize and MM_ParallelSweepSchemeVLHGC::performSamplingCalculations.
+func (r *region) noteGap(gap heap.Range) {
+	switch size := gap.Size(); {
+	case size >= minReusableBytes:
+		r.free.Insert(gap)
+	case size >= minFreeEntryBytes:
+		r.occupied += size
+	}
+}
 
 func (r *region) inCollectionSet() bool { return r.fate != notCollected }
 
@@ -90,7 +113,7 @@ func (r *region) space(nurseryAge int) string {
 		return vm.SpaceArraylet
 	case r.use != objects:
 		return vm.SpaceFree
-	case r.isEden() && r.projectedLive == 0: // eden's survivors keep age 0 until their pause ends
+	case r.eden:
 		return vm.SpaceEden
 	case r.age <= nurseryAge:
 		return vm.SpaceSurvivor

@@ -29,6 +29,9 @@ type heapSizer struct {
 	pauseShare sizing.TimeShare
 	// expandedInCycle is the number of the cycle that last ended with an expansion.
 	expandedInCycle uint64
+	// freeTenure is the latest estimate of the free bytes that eden and its survivors do not need. A
+	// partial collection begins it afresh, at the bytes of the free regions.
+	freeTenure uint64
 	// freeAtGlobalStart is the free bytes as the latest global collection began.
 	freeAtGlobalStart uint64
 	forcedSteps       int // made so far
@@ -58,6 +61,7 @@ func (z *heapSizer) grownShare() float64 {
 // Upstream: MM_MemorySubSpaceTarok::checkResize.
 func (z *heapSizer) resize(cycle hooks.CycleType, code hooks.GCCode, request *vm.Request) {
 	c := z.gc
+	z.estimateFreeTenure()
 	state := z.state(cycle, code, request)
 	plan, decision := c.settings.Sizing.decide(state)
 	c.vm.Explain(decision)
@@ -73,33 +77,45 @@ func (z *heapSizer) resize(cycle hooks.CycleType, code hooks.GCCode, request *vm
 	z.carryOut(plan)
 }
 
-// state gathers the figures for the sizing rule.
+// tenureBytes is the heap less what eden and its survivors need.
+func (z *heapSizer) tenureBytes() uint64 {
+	return exact.Excess(z.gc.regions.committedBytes(), z.gc.eden.reservedBytes())
+}
+
+// estimateFreeTenure prefers the latest global mark phase's figure, which counts what defragmenting will
+// free. A global collection measures nothing for it, and so works from the last partial one's live bytes.
 //
 // Upstream: MM_SchedulingDelegate::updateHeapSizingData.
+func (z *heapSizer) estimateFreeTenure() {
+	c := z.gc
+	free := exact.Excess(z.tenureBytes(), c.history.liveSet.bytes)
+	if free > 0 && c.defragmenter.freeTenure > 0 {
+		z.freeTenure = c.defragmenter.freeTenure
+	} else {
+		z.freeTenure = min(z.freeTenure, free)
+	}
+}
+
+// state gathers the figures for the sizing rule.
 func (z *heapSizer) state(cycle hooks.CycleType, code hooks.GCCode, request *vm.Request) heapState {
 	c := z.gc
 	size := c.regions.committedBytes()
 	state := heapState{
 		size: size, regionSize: c.regions.size,
 		minSize: c.settings.InitialHeap, maxSize: c.regions.maxBytes(), softMx: c.vm.SoftMx(),
-		tenure:      exact.Excess(size, c.eden.reservedBytes()),
+		tenure: z.tenureBytes(), freeTenure: z.freeTenure,
 		needed:      c.regions.bytes(c.allocator.regionsNeeded(request)),
 		freeRegions: c.regions.freeRegionBytes(),
 		mayShrink:   z.mayShrink(code),
 	}
-	state.freeTenure = exact.Excess(state.tenure, c.history.liveSet.bytes)
 	if cycle != hooks.CyclePartial {
 		state.gcPercent = float64(z.pauseShare.Percent())
 		state.justMarked = true
 		return state
 	}
-	// The latest global mark phase's figure is the better one, as it counts what defragmenting will free.
-	if state.freeTenure > 0 && c.defragmenter.freeTenure > 0 {
-		state.freeTenure = min(c.defragmenter.freeTenure, state.tenure)
-	}
 	state.gcPercent = z.markPhasePercent()
-	state.gcPercentScales = true
-	state.justMarked = c.history.markPhase.justEnded
+	state.partialsPerPhase = c.history.markPhase.partialsPerPhase()
+	state.justMarked = c.history.markPhase.needsSweep
 	return state
 }
 
@@ -121,12 +137,15 @@ func (z *heapSizer) mayShrink(code hooks.GCCode) bool {
 // Upstream: MM_MemorySubSpaceTarok::calculateGcPctForHeapChange.
 func (z *heapSizer) markPhasePercent() float64 {
 	h := &z.gc.history
-	cost := float64(h.markPhase.cost)
+	cost := h.markPhase.cost
 	if cost == 0 {
 		cost = h.partials.averagePause
 	}
-	period := max(h.markPhase.partialsPerPhase()*h.partials.averageInterval, 1)
-	return min(100*cost/period, 100)
+	interval := h.partials.averageInterval
+	if interval == 0 { // there has been only one
+		interval = max(float64(h.partials.averagePause), 1)
+	}
+	return 100 * float64(cost) / (float64(h.markPhase.partialsPerPhase()) * interval)
 }
 
 // reportSoftMx gives listeners the chance to raise a soft limit that stands in an allocation's way.
@@ -143,9 +162,7 @@ func (z *heapSizer) reportSoftMx(needed uint64) {
 // addEdenChange announces eden's change, which moves no memory of itself, and adds it to the plan.
 // The plan keeps its own reason if the sum goes its way.
 func (z *heapSizer) addEdenChange(plan resizePlan) resizePlan {
-	eden := &z.gc.eden
-	change := int64(eden.heapChange) * int64(z.gc.regions.size)
-	eden.heapChange = 0
+	change := int64(z.gc.eden.heapChange) * int64(z.gc.regions.size)
 	if change == 0 {
 		return plan
 	}

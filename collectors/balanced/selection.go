@@ -84,12 +84,12 @@ func (s *selector) selectByAge(copying bool) *collectionSet {
 }
 
 // candidates lists the regions, up to an age, that can still be added to the set. A copying
-// collection takes a pinned region only if it is in eden.
+// collection takes a pinned region only if it is new.
 //
 // Upstream: MM_ProjectedSurvivalCollectionSetDelegate::createNurseryCollectionSet.
 func (s *selector) candidates(maxAge int, copying bool) []*region {
 	return s.gc.regions.where(func(r *region) bool {
-		if copying && r.pinned && !r.isEden() {
+		if copying && r.pinned && !r.isNew() {
 			return false
 		}
 		return r.age <= maxAge && !r.inCollectionSet() && r.cards.accurate()

@@ -1,6 +1,8 @@
 package balanced
 
 import (
+	"math"
+
 	"github.com/heapsim/heapsim/collectors/internal/sizing"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
@@ -45,10 +47,11 @@ type heapState struct {
 	// needed is the bytes of the regions that the waiting allocation may take, and freeRegions those of
 	// the free ones.
 	needed, freeRegions uint64
-	// gcPercent is the share of the time that global work takes. If gcPercentScales is set, it is taken
-	// to fall in proportion as freeTenure rises.
-	gcPercent       float64
-	gcPercentScales bool
+	// gcPercent is the share of the time that global work takes.
+	gcPercent float64
+	// partialsPerPhase, unless it is 0, says that this work is a global mark phase after so many
+	// partial collections. Their number is taken to rise in proportion with freeTenure.
+	partialsPerPhase int
 	// justMarked says that a global mark has just told how much is really free.
 	justMarked bool
 	mayShrink  bool
@@ -66,11 +69,31 @@ type resizePlan struct {
 func (s SizingSettings) score(h heapState, change int64) float64 {
 	free := float64(h.freeTenure) + float64(change)
 	tenure := float64(h.tenure) + float64(change)
-	gcPercent := h.gcPercent
-	if h.gcPercentScales && h.freeTenure > 0 {
-		gcPercent = gcPercent * float64(h.freeTenure) / max(free, 1)
+	memoryScore := s.memoryScore(free, tenure)
+	if h.freeTenure > h.tenure { // the estimate dates from a larger heap
+		memoryScore = 2 * float64(s.MaxTime)
 	}
-	return exact.Average(gcPercent, s.memoryScore(free, tenure), gcTimeWeight)
+	return exact.Average(h.gcPercentAfter(change), memoryScore, gcTimeWeight)
+}
+
+// gcPercentAfter is the share of the time that global work would take after a change of so many bytes.
+// It has no bound if not one partial collection would fit between two phases. A full heap gives no
+// measure of that, so no size seems good for it.
+//
+// Upstream: MM_MemorySubSpaceTarok::calculateGcPctForHeapChange.
+func (h heapState) gcPercentAfter(change int64) float64 {
+	if h.partialsPerPhase == 0 || change == 0 {
+		return h.gcPercent
+	}
+	if h.freeTenure == 0 {
+		return math.Inf(1)
+	}
+	present, free := float64(h.partialsPerPhase), float64(h.freeTenure)
+	partials := math.Floor((free + float64(change)) / free * present)
+	if partials < 1 {
+		return math.Inf(1)
+	}
+	return h.gcPercent * present / partials
 }
 
 // memoryScore falls along a line, from MaxTime at MinFree percent free to MinTime at MaxFree. That
@@ -118,16 +141,21 @@ func (s SizingSettings) growth(h heapState, score float64) uint64 {
 	return s.boundExpansion(bytes)
 }
 
-// shrinkage is the bytes that a heap with too low a score should lose. If no size is good, that is a
-// percent for each point under MinTime.
+// shrinkage is the bytes that a heap should lose after a global mark: the fewest that give a good score.
+// So a heap whose score is good already loses one region, if it then still is. If no size is good, the
+// heap loses a percent for each point under MinTime.
 //
 // Upstream: MM_MemorySubSpaceTarok::calculateTargetContractSize.
 func (s SizingSettings) shrinkage(h heapState, score float64) uint64 {
-	if bytes, found := s.search(h, -1, h.freeTenure/searchDivisor); found {
-		return bytes
+	bytes, found := s.search(h, -1, exact.Excess(h.freeTenure/searchDivisor, 1))
+	if !found {
+		shortfall := max(float64(s.MinTime)-score, 0)
+		bytes = exact.RoundDown(uint64(float64(h.size)*shortfall/100), h.regionSize)
 	}
-	shortfall := max(float64(s.MinTime)-score, 0)
-	return exact.RoundDown(uint64(float64(h.size)*shortfall/100), h.regionSize)
+	if bytes >= h.freeRegions {
+		return 0
+	}
+	return bytes
 }
 
 // boundExpansion applies MinExpansion and MaxExpansion.
@@ -151,6 +179,7 @@ func (s SizingSettings) decide(h heapState) (resizePlan, vm.Decision) {
 	}
 	high, low := vm.Count("limit", s.MaxTime), vm.Count("limit", s.MinTime)
 	growth := s.growth(h, score)
+	roomy := score < float64(s.MinTime)
 	canGrow := h.size < h.maxSize
 	canShrink := h.mayShrink && h.size > h.minSize && (h.needed == 0 || h.needed < h.freeRegions)
 
@@ -160,7 +189,7 @@ func (s SizingSettings) decide(h heapState) (resizePlan, vm.Decision) {
 		return resizePlan{int64(growth), hooks.ExpandSatisfyAllocation},
 			explain("expand", growth, vm.Bytes("needed", h.needed),
 				"The waiting allocation needs {needed} of regions, which are not free, so the heap asks for {amount} more.")
-	case canShrink && h.softMx != 0 && h.size > h.softMx:
+	case canShrink && h.softMx != 0 && h.size > h.softMx && (h.justMarked || !roomy):
 		over := h.size - h.softMx
 		return resizePlan{-int64(over), hooks.ContractSoftMx},
 			explain("contract", over, vm.Bytes("limit", h.softMx), "The heap is {amount} over its soft limit of {limit}.")
@@ -172,12 +201,20 @@ func (s SizingSettings) decide(h heapState) (resizePlan, vm.Decision) {
 	case !h.justMarked:
 		return resizePlan{}, explain(keep, 0, high,
 			"About {free} is free outside eden, and only a global mark can tell for sure, so the heap waits for one.")
-	case score >= float64(s.MinTime):
-		return resizePlan{}, explain(keep, 0, low, figures+"no reason to grow or shrink.")
 	}
-	if shrinkage := s.shrinkage(h, score); canShrink && shrinkage > 0 {
-		return resizePlan{-int64(shrinkage), hooks.ContractFreeSpaceOrGCRatio},
-			explain("contract", shrinkage, low, figures+"under {limit}, so the heap gives back {amount}.")
+	var shrinkage uint64
+	if canShrink {
+		shrinkage = s.shrinkage(h, score)
+	}
+	contraction := resizePlan{-int64(shrinkage), hooks.ContractFreeSpaceOrGCRatio}
+	switch {
+	case shrinkage > 0 && roomy:
+		return contraction, explain("contract", shrinkage, low, figures+"under {limit}, so the heap gives back {amount}.")
+	case shrinkage > 0:
+		return contraction, explain("contract", shrinkage, high,
+			figures+"under {limit} and would stay so, so the heap gives back {amount}.")
+	case !roomy:
+		return resizePlan{}, explain(keep, 0, low, figures+"no reason to grow or shrink.")
 	}
 	return resizePlan{}, explain(keep, 0, low,
 		figures+"under {limit}, but the heap is too small, or has grown too lately, to give a region back.")

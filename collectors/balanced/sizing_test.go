@@ -1,6 +1,7 @@
 package balanced
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,4 +59,21 @@ func TestForcedResizingGoesUpAndDownInRuns(t *testing.T) {
 		changesMiB = append(changesMiB, c.sizer.force(resizePlan{}).bytes/mib)
 	}
 	assert.Equal(t, []int64{2, 2, 2, 2, 2, -2, -2, -2, -2, -2, 2}, changesMiB)
+}
+
+func TestAHeapInsideTheBandGivesBackOneRegionAfterAMark(t *testing.T) {
+	h := heapOf(1000*mib, 600*mib)
+	plan, _ := defaults.Sizing.decide(h)
+	assert.Equal(t, resizePlan{-mib, hooks.ContractFreeSpaceOrGCRatio}, plan)
+
+	h.justMarked = false
+	plan, _ = defaults.Sizing.decide(h)
+	assert.Zero(t, plan)
+}
+
+func TestTheTimeInMarkPhasesFollowsWholePartialCollections(t *testing.T) {
+	h := heapState{freeTenure: 10 * mib, gcPercent: 6, partialsPerPhase: 2}
+	assert.InDelta(t, 6, h.gcPercentAfter(4*mib), 1e-9, "still 2")
+	assert.InDelta(t, 4, h.gcPercentAfter(5*mib), 1e-9, "3")
+	assert.True(t, math.IsInf(h.gcPercentAfter(-6*mib), 1), "none")
 }

@@ -6,8 +6,8 @@ const (
 	// newSampleWeight is the share that a sample of a whole age has in that age's perPartial rate.
 	// Upstream: MM_CompactGroupPersistentStats::updateProjectedSurvivalRate.
 	newSampleWeight = 0.2
-	// minSampleRate is the least share that such a sample can say has survived. Upstream: the same function.
-	minSampleRate = 0.01
+	// emptySampleRate is the share that counts as having survived when nothing has. Upstream: the same function.
+	emptySampleRate = 0.01
 	// olderAgesWeight is the share that the older ages have in an age's longTerm rate.
 	// Upstream: MM_CompactGroupPersistentStats::deriveWeightedSurvivalRates.
 	olderAgesWeight = 0.7
@@ -57,7 +57,7 @@ func (s survivalRates) sampleBefore(all *regionTable, collected []*region) []sur
 		r.survived = 0
 		sample := &samples[r.age]
 		sample.collectedBytes += r.occupied
-		if r.isEden() {
+		if r.eden {
 			sample.projectedBytes += r.occupied // every object was live when it was allocated
 		} else {
 			sample.projectedBytes += r.projectedLive
@@ -82,7 +82,10 @@ func (s survivalRates) learn(samples []survivalSample) {
 func (a *ageSurvival) learn(sample survivalSample) {
 	covered := shareOf(sample.collectedBytes, sample.totalBytes)
 	ofCollected := shareOf(sample.survivedBytes, sample.collectedBytes)
-	ofProjected := max(shareOf(sample.survivedBytes, sample.projectedBytes), minSampleRate)
+	ofProjected := shareOf(sample.survivedBytes, sample.projectedBytes)
+	if ofProjected == 0 {
+		ofProjected = emptySampleRate
+	}
 	a.whenCollected = exact.Average(a.whenCollected, ofCollected, 1-covered)
 	a.perPartial = exact.Average(a.perPartial, ofProjected, 1-float64(newSampleWeight*covered))
 }

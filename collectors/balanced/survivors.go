@@ -5,6 +5,7 @@ import (
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -19,9 +20,6 @@ const (
 	// maxCachedObjectBytes is the largest object for which a new cache is taken. Any free entry holds
 	// one. Upstream: MM_GCExtensionsBase::tlhSurvivorDiscardThreshold.
 	maxCachedObjectBytes = minFreeEntryBytes
-	// minReusableBytes is the free memory that a region outside the collection set needs to take
-	// survivors. Upstream: DEFAULT_SURVIVOR_MINIMUM_FREESIZE.
-	minReusableBytes = 2048
 )
 
 // destination is where the survivors of one age go. Upstream calls an age a compact group.
@@ -33,10 +31,12 @@ type destination struct {
 	// of its own, in single.
 	cache, single *heap.Buffer
 	cacheStart    heap.Address
+	// refusedBytes, unless 0, is the size of the smallest object for which there was no room.
+	refusedBytes  uint64
 	copiedBytes   uint64
 	expectedBytes uint64 // for one GC thread
-	// counts is the statistics of eden, or those that all other ages share.
-	counts *hooks.CopyCounts
+	// discarded counts the bytes left unusable: for age 0 alone, or for all other ages together.
+	discarded *uint64
 }
 
 // cacheSize is the bytes to ask for in the next cache.
@@ -44,8 +44,7 @@ type destination struct {
 // Upstream: MM_CopyForwardScheme::getDesiredCopyCacheSize.
 func (d *destination) cacheSize() uint64 {
 	size := max(d.copiedBytes, d.expectedBytes) / cacheShare
-	size = min(max(size, minCacheBytes), maxCacheBytes)
-	return size - size%heap.Alignment
+	return min(max(exact.RoundUp(size, heap.Alignment), minCacheBytes), maxCacheBytes)
 }
 
 // takeCache makes a free entry of the region the cache. It is nil if the region has none.
@@ -71,7 +70,7 @@ func (d *destination) takeSingle(r *region, size uint64) *heap.Buffer {
 		return nil
 	}
 	r.addSurvivors(size)
-	d.counts.DiscardedBytes += freeBefore - r.free.Free() - size
+	*d.discarded += freeBefore - r.free.Free() - size
 	d.single.Reset(heap.Range{Start: a, End: a + size})
 	return d.single
 }
@@ -81,7 +80,8 @@ type survivorSpace struct {
 	gc           *collector
 	stats        *hooks.CopyForwardStats
 	byAge        []destination
-	freshRegions int // taken from the free ones
+	freshRegions int  // taken from the free ones
+	exhausted    bool // no more can be had
 }
 
 // newSurvivorSpace offers the set's survivors the free memory of the regions that are not collected.
@@ -90,12 +90,12 @@ type survivorSpace struct {
 func newSurvivorSpace(c *collector, set []*region, stats *hooks.CopyForwardStats) survivorSpace {
 	byAge := make([]destination, len(c.survival))
 	for age := range byAge {
-		byAge[age] = destination{age: age, counts: &stats.Other}
+		byAge[age] = destination{age: age, discarded: &stats.Other.DiscardedBytes}
 	}
-	byAge[0].counts = &stats.Eden
+	byAge[0].discarded = &stats.Eden.DiscardedBytes
 
 	for r := range c.regions.withObjects() {
-		if !r.inCollectionSet() && r.cards.accurate() && r.free.Free() >= minReusableBytes {
+		if !r.inCollectionSet() && r.cards.accurate() && r.free.Free() > 0 {
 			byAge[r.age].regions = append(byAge[r.age].regions, r)
 		}
 	}
@@ -115,6 +115,9 @@ func newSurvivorSpace(c *collector, set []*region, stats *hooks.CopyForwardStats
 //
 // Upstream: MM_CopyForwardScheme::reserveMemoryForCopy.
 func (s *survivorSpace) refill(d *destination, size uint64) *heap.Buffer {
+	if d.refusedBytes != 0 && size >= d.refusedBytes {
+		return nil
+	}
 	cached := size <= maxCachedObjectBytes
 	if cached {
 		s.retireCache(d)
@@ -123,6 +126,7 @@ func (s *survivorSpace) refill(d *destination, size uint64) *heap.Buffer {
 		if next == len(d.regions) {
 			added := s.addFreshRegion(d)
 			if !added {
+				d.refusedBytes = size
 				return nil
 			}
 		}
@@ -149,6 +153,9 @@ func (s *survivorSpace) refill(d *destination, size uint64) *heap.Buffer {
 // Upstream: MM_CopyForwardScheme::acquireEmptyRegion.
 func (s *survivorSpace) addFreshRegion(d *destination) bool {
 	c := s.gc
+	if s.exhausted {
+		return false
+	}
 	if c.regions.freeCount() == 0 {
 		bytes, took := c.sizer.expandForSurvivors()
 		s.stats.Expansion.Count++
@@ -157,6 +164,7 @@ func (s *survivorSpace) addFreshRegion(d *destination) bool {
 	}
 	r := c.takeRegion(d.age)
 	if r == nil {
+		s.exhausted = true
 		return false
 	}
 	d.regions = append(d.regions, r)
@@ -164,9 +172,10 @@ func (s *survivorSpace) addFreshRegion(d *destination) bool {
 	return true
 }
 
-// retireCache gives the unused part of a cache back to its region, if that is worth keeping.
+// retireCache gives the unused part of a cache back to its region, if that is large enough and
+// the next partial collection will not take the region anyway.
 //
-// Upstream: MM_CopyForwardScheme::clearCache.
+// Upstream: MM_CopyForwardScheme::clearCache and MM_CopyForwardScheme::abandonTLHRemainders.
 func (s *survivorSpace) retireCache(d *destination) {
 	unused := d.cache.Reset(heap.Range{})
 	if unused.End == 0 {
@@ -174,10 +183,10 @@ func (s *survivorSpace) retireCache(d *destination) {
 	}
 	r := s.gc.regions.at(d.cacheStart)
 	r.addSurvivors(unused.Start - d.cacheStart)
-	if unused.Size() >= minFreeEntryBytes {
+	if unused.Size() >= minReusableBytes && d.age >= s.gc.settings.NurseryAge {
 		r.free.Add(unused)
 	} else {
-		d.counts.DiscardedBytes += unused.Size()
+		*d.discarded += unused.Size()
 	}
 	s.gc.hooks.CacheCleared.Fire(hooks.CacheCleared{
 		SubSpace:  hooks.SubSpaceOld,
