@@ -14,6 +14,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
 	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/vm"
@@ -133,7 +134,7 @@ func manyPauses() heapsim.Config {
 			for range i%7 + map[int]int{77_777: 20_000}[i] {
 				t.Set(list, t.New(vm.Object(1, 16), t.Get(list)))
 			}
-			t.SystemGC()
+			t.RequestGC(hooks.GCSystemGC)
 			t.Drop(list)
 		}
 		return nil
