@@ -59,11 +59,11 @@ func spans(t *testing.T, log string) (all []span) {
 	}
 }
 
-// timedLog replays the recording with the collector at its normal speed. Where the real program
+// timedLog replays the recording with the costs that were fitted to the bare collector. Where the real program
 // was slowed down, so is this one.
 func (r recording) timedLog(t *testing.T) string {
 	t.Helper()
-	costs := vm.DefaultCosts()
+	costs := vm.OMRCosts()
 	if r.Extra.SlowMutator {
 		costs.AllocateObject *= 1000
 		costs.AllocateByte *= 1000

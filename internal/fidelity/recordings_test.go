@@ -92,7 +92,7 @@ func (r recording) costsAtRecordedSpeed(t *testing.T) *vm.Costs {
 		runningMS += ms
 	}
 	require.Positive(t, runningMS)
-	costs := vm.DefaultCosts()
+	costs := vm.OMRCosts()
 	costs.AllocateObject = 0
 	costs.AllocateByte = vm.Cost(runningMS * 1000 * float64(vm.Microsecond) / float64(r.Extra.Allocated))
 	return &costs

@@ -67,8 +67,8 @@ var compactionScenarios = []Scenario{
 	},
 	{
 		Name: "compact-to-allocate", Summary: "There is enough free memory for a large object, but only a compaction puts it in one piece",
-		Collector: "optthruput", Workload: "fragmenter:live=1m,total=16m,large=0.01,large-size=256k",
-		Options: []string{"-Xmx4m"},
+		Collector: "optthruput", Workload: "fragmenter:live=1m,total=16m,large=0.01,large-size=400k",
+		Options: []string{"-Xmx3m"},
 		Hooks:   []string{"COMPACT_START", "COMPACT_END", "NON_TLH_ALLOCATION"},
 	},
 	{
@@ -85,8 +85,8 @@ var compactionScenarios = []Scenario{
 	},
 	{
 		Name: "compact-when-idle", Summary: "An idle VM compacts so that it has whole free pages to give back",
-		Collector: "gencon", Workload: "mixed:threads=1,live=512k,total=3m,old=0.1,idle=1m",
-		Options: []string{"-Xmx2m", "-XX:+IdleTuningGcOnIdle"},
+		Collector: "gencon", Workload: "mixed:threads=1,live=1m,total=4m,old=0.2,idle=3m",
+		Options: []string{"-Xmx4m", "-Xmn1m", "-XX:+IdleTuningGcOnIdle"},
 		Hooks:   []string{"COMPACT_START", "COMPACT_END", "HEAP_RESIZE"},
 	},
 	{
@@ -179,14 +179,14 @@ var concurrentScenarios = []Scenario{
 	},
 	{
 		Name: "concurrent-overflow", Summary: "A concurrent mark runs out of work packets, and dirties the cards of the objects that it dropped",
-		Collector: "optavgpause", Workload: "mixed:threads=1,live=4m,total=4m",
-		Options: []string{"-Xmx7m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0", "-Xconcurrentslack1m"},
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=5m,total=4m",
+		Options: []string{"-Xmx8m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0", "-Xconcurrentslack1m"},
 		Hooks:   []string{"CONCURRENT_COLLECTION_START"},
 	},
 	{
 		Name: "concurrent-overflow-halted", Summary: "The heap fills during a concurrent mark whose work packets have overflowed",
-		Collector: "optavgpause", Workload: "mixed:threads=1,live=4m,total=4m,old=0,mutation=0",
-		Options: []string{"-Xmx6m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0"},
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=5m,total=6m,old=0,mutation=0",
+		Options: []string{"-Xmx8m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0"},
 		Hooks:   []string{"CONCURRENT_HALTED", "CONCURRENT_COMPLETE_TRACING_END"},
 	},
 	{
