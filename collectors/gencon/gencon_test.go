@@ -124,7 +124,7 @@ func TestEachObjectIsRenamedOrDeleted(t *testing.T) {
 
 func TestConcurrentScavengeHasShorterPauses(t *testing.T) {
 	const options = "-Xms64m -Xmx64m -Xmn32m"
-	config := heapsim.Config{Workload: "binary-trees:depth=15"}
+	config := heapsim.Config{Workload: "mixed:threads=1,live=0,old=0,total=96m,lifetime=4m"}
 	plain, concurrent := run(t, config, options), run(t, config, options+" -Xgc:concurrentScavenge")
 	assert.Less(t, concurrent.MaxPauseNs, plain.MaxPauseNs/4)
 	assert.Less(t, concurrent.PausedNs, plain.PausedNs/2)
@@ -134,7 +134,8 @@ func TestConcurrentScavengeHasShorterPauses(t *testing.T) {
 
 func TestMoreThreadsShortenTheScavengeOfATreeButNotOfAList(t *testing.T) {
 	speedup := func(slots int) float64 {
-		config := heapsim.Config{Program: func(thread *vm.Thread) error {
+		// Under these costs, threads neither hinder each other nor have much fixed work.
+		config := heapsim.Config{Costs: new(vm.OMRCosts()), Program: func(thread *vm.Thread) error {
 			const objects = 50_000
 			roots := make([]vm.Root, objects)
 			for i := objects - 1; i >= 0; i-- {

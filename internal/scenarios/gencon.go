@@ -187,8 +187,8 @@ var concurrentScavengeScenarios = []Scenario{
 	},
 	{
 		Name: "concurrent-scavenge-back-out", Summary: "A concurrent scavenge runs out of room and cannot be undone, so a global collection compacts the nursery",
-		Collector: "gencon", Workload: "lifetimes:model=fixed,mean=1800k,size=2k,total=12m",
-		Options: []string{"-Xms4m", "-Xmx4m", "-Xmn1m", "-Xgc:noConcurrentMark", "-Xgc:concurrentScavenge"},
+		Collector: "gencon", Workload: "mixed:threads=1,size=2k,live=2m,old=0.3,total=12m,lifetime=256k",
+		Options: []string{"-Xms4m", "-Xmx4m", "-Xmn2m", "-Xgc:noConcurrentMark", "-Xgc:concurrentScavenge"},
 		Hooks:   []string{"SCAVENGER_BACK_OUT", "PERCOLATE_COLLECT", "COMPACT_END"},
 	},
 }

@@ -100,7 +100,7 @@ var compactionScenarios = []Scenario{
 var sizingScenarios = []Scenario{
 	{
 		Name: "heap-expansion", Summary: "The heap grows, first for lack of free memory and then because collecting takes too much of the time",
-		Collector: "optthruput", Workload: "mixed:threads=1,live=1m,total=16m,size=256,old=0",
+		Collector: "optthruput", Workload: "mixed:threads=1,live=1m,total=16m,size=256,old=0,rate=1g",
 		Options: []string{"-Xms2m", "-Xmx16m", "-Xgcthreads1", "-Xnoloa"},
 		Hooks:   []string{"HEAP_RESIZE"},
 	},

@@ -17,7 +17,9 @@ import (
 // graph makes count objects of two slots each, and a marker with the fewest packets.
 func graph(t *testing.T, count int) (*vm.VM, *mark.Marker, []heap.Ref) {
 	t.Helper()
-	v, err := vm.New(vm.DefaultSettings(), nil, hooks.New())
+	settings := vm.DefaultSettings()
+	settings.Costs = vm.OMRCosts() // under which a scan costs the same wherever the object lies
+	v, err := vm.New(settings, nil, hooks.New())
 	require.NoError(t, err)
 	b := v.Heap.NewBuffer()
 	b.Reset(heap.Everything())
@@ -62,8 +64,9 @@ func TestAListIsOneChainAndATreeIsNot(t *testing.T) {
 		m.Mark(objects[0])
 		m.Complete()
 		work, chain := m.Cost()
-		assert.Equal(t, v.Costs.MarkObject.Times(depth), chain)
-		assert.Equal(t, v.Costs.MarkObject.Times(1023)+v.Costs.MarkByte.Times(1023*24), work)
+		perScan := v.Costs.MarkObject + v.Costs.MarkByte.Times(24)
+		assert.Equal(t, perScan.Times(depth), chain)
+		assert.Equal(t, perScan.Times(1023), work)
 	}
 }
 
