@@ -145,11 +145,12 @@ func (t *Thread) place(s Shape, r *Request) (o heap.Ref, cached bool) {
 	}
 	if s.size > t.tlh.Room() || s.tenured {
 		v.applicationWork(v.Costs.AllocateSlow)
-		switch cells := v.allocation.usesCells(); {
-		case !cells && !s.tenured:
-			t.refresh(r)
-		case cells && t.cellCache(s) != nil:
+		cells := v.allocation.usesCells()
+		if cells && t.cellCache(s) != nil {
 			return t.refillCells(s, r), false
+		}
+		if !cells && !s.tenured {
+			t.refresh(r)
 		}
 	}
 	if s.size <= t.tlh.Room() && !s.tenured {

@@ -39,7 +39,8 @@ func TestAPauseWaitsForTheSlowestThread(t *testing.T) {
 	})
 	assert.Equal(t, "counted loop", got.LastResponderName)
 	assert.EqualValues(t, 2, got.HaltedThreads)
-	assert.Equal(t, 19502*time.Microsecond, time.Duration(got.ExclusiveAccessTime))
+	fixed := time.Duration(m.Costs.SafepointFixed / vm.Nanosecond)
+	assert.Equal(t, 19502*time.Microsecond+fixed, time.Duration(got.ExclusiveAccessTime))
 }
 
 func TestAPauseDelaysComputingButNotSleeping(t *testing.T) {

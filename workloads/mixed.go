@@ -77,10 +77,10 @@ func (s *steady) readExtras(k *settings) {
 
 // readWeakTables adds the items that fill the string table and the table of monitors.
 func (s *steady) readWeakTables(k *settings) {
-	strings := k.Share("interned", 0, "share of items that intern a string, and keep that in their place")
+	share := k.Share("interned", 0, "share of items that intern a string, and keep that in their place")
 	monitors := k.Share("monitors", 0, "share of items that have a monitor")
 	life := k.meanLifetime("table-lifetime", mib, "mean lifetime of those items")
-	interned := s.itemWith(plan.InternedString, strings, life)
+	interned := s.itemWith(plan.InternedString, share, life)
 	interned.Texts = k.Count("texts", defaultTexts, 1, plan.MaxTexts, "different texts to intern")
 	s.extras = append(s.extras, interned, s.itemWith(plan.Monitor, monitors, life))
 }

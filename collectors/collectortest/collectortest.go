@@ -7,6 +7,7 @@ package collectortest
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/heapsim/heapsim"
@@ -32,7 +33,7 @@ func Check(t *testing.T, config heapsim.Config) {
 		t.Run(c.name, func(t *testing.T) {
 			c.Seed += 3 * config.Seed
 			config := config
-			config.Options = append(c.options, config.Options...)
+			config.Options = slices.Concat(c.options, config.Options)
 			result, err := Try(t.Context(), config, c.Program)
 			if err != nil || result.Outcome != heapsim.Completed {
 				t.Fatalf("%+v with %v: outcome %q, error: %v", c.Program, config.Options, result.Outcome, err)
