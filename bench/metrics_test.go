@@ -109,7 +109,7 @@ func TestFragmentationOfEveryOtherBlock(t *testing.T) {
 	})
 	require.NotNil(t, m.Fragmentation)
 	assert.InDelta(t, 0.5, *m.Fragmentation, 0.01, "the largest gap is the last 1 MiB, of 2 MiB free")
-	assert.InDelta(t, 4.0/6, m.MarkCons, 0.001)
+	assert.InDelta(t, 2*4.0/6, m.MarkCons, 0.001, "System.gc() marks twice")
 	assert.Zero(t, m.PeakFloatingBytes)
 }
 
@@ -171,7 +171,7 @@ func TestTrueOverheadIsAgainstTheProgramAlone(t *testing.T) {
 func endsInACycle() heapsim.Config {
 	inCycle := false
 	return heapsim.Config{
-		Collector: "metronome", Options: []string{"-Xmx16m"}, GCSpeed: 0.01,
+		Collector: "metronome", Options: []string{"-Xmx16m"}, Costs: new(vm.OMRCosts()), GCSpeed: 0.01,
 		Subscribe: func(h *hooks.Hooks) { h.GCCycleStart.Subscribe(func(*hooks.GCCycleStart) { inCycle = true }) },
 		Program: func(t *vm.Thread) error {
 			for !inCycle {

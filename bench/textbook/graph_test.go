@@ -128,6 +128,7 @@ func (p probe) chequer() (kept []vm.Root) {
 }
 
 func slidingKeepsOrderAndLeavesOneBlock(t *testing.T, rows results) {
+	const explicitCollections = 2 // in one System.gc()
 	var inOrder int
 	config := fixedHeap("optthruput", chequeredHeap, "-Xnoloa", "-Xcompactgc", "-Xgcthreads1")
 	r := runProgram(t, config, func(p probe) {
@@ -141,7 +142,7 @@ func slidingKeepsOrderAndLeavesOneBlock(t *testing.T, rows results) {
 		p.New(vm.Array(0, chequeredHeap-survivors*kib))
 	})
 	near(rows, "compaction: objects of 1,792 that follow the survivor allocated before them", survivors-1, inOrder, 0)
-	near(rows, "further collections needed to allocate all the free bytes as one object", 0, r.Globals-1, 0)
+	near(rows, "further collections needed to allocate all the free bytes as one object", 0, r.Globals-explicitCollections, 0)
 }
 
 func TestFreeBytesMayNotFitAnObject(t *testing.T) {
@@ -162,8 +163,7 @@ func TestFreeBytesMayNotFitAnObject(t *testing.T) {
 type snapshotRun struct{ quanta, cycles int }
 
 func (s *snapshotRun) config() heapsim.Config {
-	config := fixedHeap("metronome", 16*mib, "-XXgc:trigger=2m")
-	config.GCSpeed = 0.02 // so that marking takes many quanta
+	config := idealised(fixedHeap("metronome", 16*mib, "-XXgc:trigger=2m"), 0.02) // so that marking takes many quanta
 	config.Verify = true
 	config.Subscribe = func(h *hooks.Hooks) {
 		h.MetronomeIncrementEnd.Subscribe(func(*hooks.MetronomeIncrementEnd) { s.quanta++ })

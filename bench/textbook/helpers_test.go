@@ -26,6 +26,14 @@ func fixedHeap(collector string, heapBytes int, options ...string) heapsim.Confi
 	return heapsim.Config{Collector: collector, Options: append(strings.Fields(fixed), options...), KeepPauses: true}
 }
 
+// idealised gives the run a cost model with no caches, no contention and next to no fixed work, as the
+// formulas for time assume, at that speed.
+func idealised(config heapsim.Config, speed float64) heapsim.Config {
+	config.Costs = new(vm.OMRCosts())
+	config.GCSpeed = speed
+	return config
+}
+
 func attempt(t *testing.T, config heapsim.Config) heapsim.Result {
 	t.Helper()
 	result, err := heapsim.Run(t.Context(), config)

@@ -97,8 +97,7 @@ func aFixedScheduleAlternates(rows results) {
 func slowMetronome(utilisation int) heapsim.Config {
 	config := fixedHeap("metronome", 128*mib, "-XXgc:trigger=16m", "-Xgcthreads1",
 		fmt.Sprint("-Xgc:targetUtilization=", utilisation))
-	config.GCSpeed = 0.001
-	return config
+	return idealised(config, 0.001)
 }
 
 // scheduled is the utilisation that a target gives over a long cycle. A quantum is taken only while
@@ -151,8 +150,7 @@ func TestAPauseDelaysMoreThanItsOwnArrivals(t *testing.T) {
 	rows := resultsFor(t, "queue")
 	const service = 100 * time.Microsecond
 	for _, load := range []float64{0.25, 0.5, 0.75} {
-		config := fixedHeap("optthruput", 8*mib, "-Xgcthreads1")
-		config.GCSpeed = 0.002
+		config := idealised(fixedHeap("optthruput", 8*mib, "-Xgcthreads1"), 0.002)
 		rate := load / service.Seconds()
 		r := run(t, config, "lru:threads=1,capacity=1000,requests=60000,service=%v,arrivals=%.0f", service, rate)
 		var paused, backlog time.Duration

@@ -84,7 +84,7 @@ func TestGarbageCostsNothingToTrace(t *testing.T) {
 	rows := resultsFor(t, "garbage")
 	collect := func(collector string, size, depth int) (phaseTimes, int64) {
 		tree := func(p probe) vm.Ref { return p.tree(smallNode, depth) }
-		return collectOnce(t, fixedHeap(collector, size, "-Xgcthreads1"), size/4, tree)
+		return collectOnce(t, idealised(fixedHeap(collector, size, "-Xgcthreads1"), 1), size/4, tree)
 	}
 	_, base := collect("semispace", 32*mib, 15)
 	_, roomy := collect("semispace", 128*mib, 15)
@@ -157,14 +157,20 @@ func TestGenerationsHelpOnlyIfObjectsDieYoung(t *testing.T) {
 
 func TestThreadsDoNotSpeedUpAChain(t *testing.T) {
 	rows := resultsFor(t, "threads")
-	speedUp := func(build func(probe) vm.Ref) float64 {
-		alone, _ := collectOnce(t, fixedHeap("optthruput", 16*mib, "-Xgcthreads1"), 0, build)
-		shared, _ := collectOnce(t, fixedHeap("optthruput", 16*mib, "-Xgcthreads4"), 0, build)
-		return ratio(alone.mark, shared.mark)
+	speedUp := func(costs vm.Costs, build func(probe) vm.Ref) float64 {
+		mark := func(threads string) int64 {
+			config := fixedHeap("optthruput", 16*mib, threads)
+			config.Costs = &costs
+			times, _ := collectOnce(t, config, 0, build)
+			return times.mark
+		}
+		return ratio(mark("-Xgcthreads1"), mark("-Xgcthreads4"))
 	}
-	tree := speedUp(func(p probe) vm.Ref { return p.tree(smallNode, 16) })
+	buildTree := func(p probe) vm.Ref { return p.tree(smallNode, 16) }
+	tree := speedUp(vm.OMRCosts(), buildTree)
 	near(rows, "speed-up of marking a tree on 4 threads", 4, tree, 5)
 	above(rows, "4 threads over that speed-up", 1, 4/tree)
-	list := speedUp(func(p probe) vm.Ref { return p.list(smallNode, 1<<17) })
+	above(rows, "4 threads over the speed-up with the default costs", 1, 4/speedUp(vm.DefaultCosts(), buildTree))
+	list := speedUp(vm.OMRCosts(), func(p probe) vm.Ref { return p.list(smallNode, 1<<17) })
 	near(rows, "speed-up of marking a list on 4 threads", 1, list, 2)
 }
