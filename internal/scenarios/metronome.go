@@ -108,7 +108,7 @@ var metronomeScenarios = []Scenario{
 	{
 		Name:      "metronome-work-packet-overflow",
 		Summary:   "Forty threads' barriers want more work packets than there are, so marking overflows and each of its quanta flushes the caches",
-		Collector: "metronome", Workload: "mixed:live=4m,total=4m,threads=40,size=16,slots=1,cluster=8,mutation=1,rate=30m",
+		Collector: "metronome", Workload: "mixed:live=4m,total=4m,threads=40,size=16,slots=1,cluster=8,mutation=1,rate=300m",
 		Options: []string{"-Xmx7m", "-XXgc:trigger=5m", "-Xgcthreads1", "-Xgcworkpackets20", "-Xgc:targetPauseTime=1"},
 		Hooks:   []string{"FLUSH_CACHES_FOR_GC", "METRONOME_SYNCHRONOUS_GC_END"},
 	},
