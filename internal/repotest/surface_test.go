@@ -178,6 +178,8 @@ func (s *surface) readRoutes() {
 	}
 	get("/")
 	s.addJSON("playground", get("/run?workload=demo&collector=gencon&heap=8m&nursery=2m&live=1m&rate=500m&time=20ms"))
+	// Only a longer run has notes about what its page left out.
+	s.addJSON("playground", get("/run?workload=demo&collector=gencon&heap=8m&nursery=2m&live=1m&rate=500m&time=100ms"))
 	// The payloads that one run happens to show are covered by the schema. How the page draws its charts is its own affair.
 	maps.DeleteFunc(s.facts, func(fact string, _ bool) bool {
 		return strings.Contains(fact, ".pauses[].detail.") || strings.Contains(fact, ".charts[].svg")
