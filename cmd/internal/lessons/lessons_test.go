@@ -96,7 +96,7 @@ func heapSize(p *page) {
 	assert.InEpsilon(p, smallest.quote(medianPause), largest.quote(medianPause), 0.15)
 	p.plot(chart.Chart{
 		X:      chart.Axis{Label: "heap in MiB, with 4 MiB alive", Include: []float64{4}},
-		Y:      chart.Axis{Label: "time in pauses, ms", Include: []float64{0, 20}},
+		Y:      chart.Axis{Label: "time in pauses, ms", Include: []float64{0}},
 		Series: []chart.Series{{Points: curve}},
 	})
 }

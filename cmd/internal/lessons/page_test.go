@@ -33,7 +33,7 @@ var (
 
 // scales turn the units that sim prints into bytes and seconds.
 var scales = map[string]float64{
-	"": 1, "%": 1, "B": 1, "K": 1 << 10, "KiB": 1 << 10, "M": 1 << 20, "MiB": 1 << 20, "µs": 1e-6, "ms": 1e-3,
+	"": 1, "%": 1, "B": 1, "K": 1 << 10, "KiB": 1 << 10, "M": 1 << 20, "MiB": 1 << 20, "µs": 1e-6, "ms": 1e-3, "s": 1,
 }
 
 // spelt gives the text log's units as the summary writes them.
@@ -96,7 +96,7 @@ func (p *page) exits(statuses ...int) {
 // find returns the first match of a pattern's group. In the pattern, # stands for a quantity.
 func (r run) find(pattern string) string {
 	r.page.Helper()
-	pattern = strings.ReplaceAll(pattern, "#", `\d[\d,.]*(?:[%BKM]| (?:B|KiB|MiB|µs|ms)\b)?`)
+	pattern = strings.ReplaceAll(pattern, "#", `\d[\d,.]*(?:[%BKM]| (?:B|KiB|MiB|µs|ms|s)\b)?`)
 	match := regexp.MustCompile("(?m)" + pattern).FindStringSubmatch(r.output)
 	require.NotNil(r.page, match, "nothing matches %s in\n%s", pattern, r.output)
 	return match[len(match)-1]
