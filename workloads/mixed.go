@@ -9,6 +9,7 @@ import (
 
 // demo allocates enough for several scavenges and a global collection.
 func demo(k *settings) (uint64, mainFunc) {
+	k.usualRate = 200 * mib // a first run should look like a program that also does some work
 	live := k.baseLive(8 * mib)
 	s := newSteady(k, live, 14*max(live, 256*kib), 1)
 	s.oldShare = k.Share("old", 0.2, "share of new data that replaces long-lived data")

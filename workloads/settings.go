@@ -27,6 +27,8 @@ type settings struct {
 	keys.Set
 	maxHeap uint64 // 0 for no limit
 	softMax uint64 // the highest soft limit that the program sets on the heap
+	// usualRate is the default of the key rate.
+	usualRate uint64
 
 	pinned []string // key=value for each default that could shrink
 	shrunk []string // those of them that did
@@ -61,7 +63,7 @@ func (k *settings) total(def uint64) uint64 {
 }
 
 func (k *settings) rate() uint64 {
-	return k.Rate("rate", 0, 0, plan.MaxRate, "bytes allocated per second of computing; 0 for no computing")
+	return k.Rate("rate", k.usualRate, 0, plan.MaxRate, "bytes allocated per second of computing; 0 for no computing")
 }
 
 func (k *settings) threads(def int) int {

@@ -158,7 +158,7 @@ func checkSweep(ctx context.Context, b *bench) error {
 
 // recorded allocates that many MiB in a small heap, with a recording beside the log.
 func (b *bench) recorded(totalMiB int) command {
-	workload := fmt.Sprintf("demo:live=4m,total=%dm", totalMiB)
+	workload := fmt.Sprintf("demo:live=4m,rate=0,total=%dm", totalMiB)
 	recording := filepath.Join(b.scratch, "gc.jsonl")
 	return b.simulation(append(fixedHeap("16m"), "-workload", workload, "-events", recording)...)
 }

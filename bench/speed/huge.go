@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -40,7 +41,7 @@ func hugeConfig(collector string) heapsim.Config {
 					t.New(object)
 				}
 			}
-			t.SystemGC()
+			t.RequestGC(hooks.GCSystemGC) // one collection, where System.gc() is two
 		}
 		return nil
 	}
