@@ -63,8 +63,6 @@ type partialTimes struct {
 	averageInterval         float64 // in nanoseconds, from the start of one to the start of the next
 	overheadPercent         float64 // the average percent of the time that they take
 	lastStart               time.Duration
-	// tickedPause is the latest pause by a clock that ticks once a millisecond.
-	tickedPause time.Duration
 	// everCounted says that some pause has not counted as 0.
 	everCounted bool
 }
@@ -75,11 +73,11 @@ func (t *partialTimes) measured() bool { return t.averageInterval > 0 && t.avera
 //
 // Upstream takes no sample while the average is 0. If the pauses have been longer, that leaves the
 // overhead high, and eden would grow for ever. A real VM is freed from this whenever a page fault or the
-// like takes one pause over a millisecond. Simulated pauses have no such scatter, so those during which
-// the clock ticks stand in for it.
+// like takes one pause over a millisecond. Simulated pauses have no such scatter, so each then counts as
+// the least that a real VM can sample.
 func (t *partialTimes) pauseForOverhead() time.Duration {
 	if t.averagePause == 0 && t.everCounted {
-		return t.tickedPause
+		return time.Millisecond
 	}
 	return t.averagePause
 }
@@ -103,7 +101,6 @@ func (t *partialTimes) started(now time.Duration) {
 // Upstream: MM_SchedulingDelegate::calculateGlobalMarkIncrementTimeMillis.
 func (t *partialTimes) ended(now time.Duration) {
 	t.lastPause = wholeMillis(now - t.lastStart)
-	t.tickedPause = wholeMillis(now) - wholeMillis(t.lastStart)
 	t.everCounted = t.everCounted || t.lastPause > 0
 	if t.averagePause == 0 {
 		t.averagePause = t.lastPause

@@ -23,7 +23,7 @@ func TestTheTimesOfPartialCollectionsAreAveraged(t *testing.T) {
 // partialsOf runs n partial collections of that length, 40 ms apart, and returns the overhead.
 func partialsOf(times *partialTimes, n int, pause time.Duration) float64 {
 	for range n {
-		start := times.lastStart + 40*ms + 137*time.Microsecond
+		start := times.lastStart + 40*ms
 		times.started(start)
 		times.ended(start + pause)
 	}
