@@ -140,5 +140,5 @@ func TestPartialPausesIgnoreTheSizeOfTheOldData(t *testing.T) {
 	flat := meanPause("optthruput", 40) / meanPause("optthruput", 4)
 	t.Logf("with ten times the old data, balanced pauses %.2f times as long, and optthruput %.2f", regional, flat)
 	assert.Less(t, regional, 1.5)
-	assert.InDelta(t, 10, flat, 3)
+	assert.InDelta(t, 5, flat, 2, "less than ten times, as a pause also has fixed work")
 }

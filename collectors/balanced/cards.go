@@ -118,6 +118,15 @@ func (t *cardTable) findObjects(cards heap.Range) {
 	}
 }
 
+// bytesOnCard is what scanning an object on a card counts. The data of a large array of numbers is
+// elsewhere, and is not read.
+func bytesOnCard(h *heap.Heap, o heap.Ref) uint64 {
+	if h.NumSlots(o) == 0 {
+		return h.Footprint(o)
+	}
+	return h.Size(o)
+}
+
 // flushLists prepares for moving the regions' objects. The cards that point into the regions become
 // dirty. Then every list loses the cards that are about to be scanned, which are the dirty ones and
 // those of the moving regions. The scan lists again each one that still points into another region.

@@ -79,7 +79,7 @@ func (f *copyForward) run() {
 
 func (f *copyForward) scanCardObjects(onCards []heap.Ref) {
 	for _, o := range onCards {
-		size := f.heap.Size(o)
+		size := bytesOnCard(f.heap, o)
 		f.stats.CardCleaned.Objects++
 		f.stats.CardCleaned.Bytes += size
 		f.rootCost += f.gc.vm.Costs.CardByte.Times(size)

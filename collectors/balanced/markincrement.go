@@ -83,12 +83,16 @@ func (m *markIncrement) advance(deadline time.Duration) {
 	}
 }
 
-// scanUntil scans until the work runs out or the deadline comes.
+// scanUntil scans until the work runs out or the deadline comes. It looks at the clock only after a
+// slice, so even an increment that starts late gets something done.
 func (m *markIncrement) scanUntil(deadline time.Duration) {
 	marker := m.global.marker
-	for !marker.Done() && m.gc.vm.Now() < deadline {
+	for !marker.Done() {
 		marker.Drain(markSliceBytes)
 		m.charge(0)
+		if m.gc.vm.Now() >= deadline {
+			return
+		}
 	}
 }
 
@@ -123,7 +127,7 @@ func (m *markIncrement) pointsAtUnmarked(card heap.Range) (found bool, bytesRead
 		if !h.Is(o, globalMarkBit) {
 			continue
 		}
-		bytesRead += h.Size(o)
+		bytesRead += bytesOnCard(h, o)
 		for _, to := range h.Slots(o) {
 			if to != heap.Null && !h.Is(to, globalMarkBit) {
 				return true, bytesRead
