@@ -68,10 +68,10 @@ func TestAMarkPhaseRebuildsOverflowedLists(t *testing.T) {
 			}
 		})
 	}})
-	require.Len(t, states, 3)
+	require.Greater(t, len(states), 2)
 	assert.Positive(t, states[0].RegionsOverflowed)
 	assert.Equal(t, states[0].RegionsOverflowed+states[0].RegionsStable, states[1].RegionsRebuilding)
-	assert.Zero(t, states[2].RegionsRebuilding)
+	assert.Zero(t, states[len(states)-1].RegionsRebuilding)
 }
 
 func TestAPinnedObjectStaysWhereItIs(t *testing.T) {

@@ -27,8 +27,9 @@
 //   - The heap: region.go, regiontable.go, arrays.go, cards.go and cardlists.go.
 //   - Steps 1 and 2: allocate.go and taxation.go.
 //   - Step 3: partial.go plans with selection.go and method.go, traces with copyforward.go and
-//     survivors.go, and sweeps and compacts with reclaim.go.
+//     survivors.go, sweeps and compacts with reclaim.go, and ends with ageing.go.
 //   - Step 4: kickoff.go times the phase, and globalmark.go, markincrement.go and concurrent.go run it.
+//   - Both traces recover from a lack of work packets with overflow.go.
 //   - Steps 5 and 6: defragment.go and global.go.
 //   - Sizes: eden.go, with its rules in edenstep.go and edenmodel.go, and resize.go, with its rule in sizing.go.
 //   - What the heuristics measure: history.go and survival.go.

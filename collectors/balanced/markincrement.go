@@ -37,7 +37,6 @@ func startMarkIncrement(c *collector) *markIncrement {
 // begin opens the trace, unless it is open, and wakes the GC threads.
 func (m *markIncrement) begin() {
 	v, g := m.gc.vm, m.global
-	v.Work(v.Costs.MarkFixed)
 	var cost vm.Cost
 	if !g.running() {
 		g.trace = v.NewTrace(vm.Trace{Global: true, Unload: true})
@@ -65,8 +64,8 @@ func (m *markIncrement) advance(deadline time.Duration) {
 	case markingRoots:
 		// Nothing is marked yet, so the stores made until now are of no interest.
 		_, cardCost := m.gc.cards.clean(forGlobalMark, noRegion)
-		rootCost := g.trace.Roots(g.marker.Mark)
-		m.charge(cardCost + rootCost)
+		m.charge(cardCost)
+		m.markRoots()
 		g.stage = scanning
 		m.scanUntil(deadline)
 		if g.marker.Done() {
@@ -81,6 +80,13 @@ func (m *markIncrement) advance(deadline time.Duration) {
 	default:
 		m.finish()
 	}
+}
+
+// markRoots also pays the fixed work of a mark, which an increment that only scans does not have.
+func (m *markIncrement) markRoots() {
+	v, g := m.gc.vm, m.global
+	v.Work(v.Costs.MarkFixed)
+	m.charge(g.trace.Roots(g.marker.Mark))
 }
 
 // scanUntil scans until the work runs out or the deadline comes. It looks at the clock only after a
@@ -143,7 +149,7 @@ func (m *markIncrement) finish() {
 	if g.stage != markingRoots { // otherwise the program has not run since the mark began
 		m.rescanCards()
 	}
-	m.charge(g.trace.Roots(g.marker.Mark))
+	m.markRoots()
 	g.marker.Complete()
 	m.charge(0)
 	m.stats.References = g.marker.Finish()

@@ -31,7 +31,7 @@ func balanced() grammar {
 			},
 			{
 				"taxation",
-				"a taxation point runs one partial collection or one increment of the global mark phase, and may start its thread",
+				"a taxation point runs one partial collection or one mark increment, and may start a concurrent phase",
 				"TAROK_INCREMENT_START (partial | increment) check CONCURRENT_PHASE_START:mark? TAROK_INCREMENT_END",
 			},
 			{
