@@ -102,7 +102,7 @@ func (f *copyForward) visit(o heap.Ref) heap.Ref {
 	}
 	size := h.Footprint(o)
 	r.survived += size
-	if r.fate == evacuated {
+	if r.fate == evacuated && (!f.stats.Aborted || f.depth == 0) {
 		return f.copy(o, r, size)
 	}
 	f.markInPlace(o)
@@ -184,8 +184,8 @@ func (f *copyForward) scanInPlace(o heap.Ref) {
 	f.heap.Scanned(o)
 }
 
-// abort gives up on emptying the regions. Nothing is undone, and the room that other ages have left is
-// still used. The survivors that do not fit are marked where they lie.
+// abort gives up on emptying the regions. Nothing is undone. Upstream goes on through the roots and
+// the cards, so what those point at is still copied if its age has room. The rest is marked where it lies.
 //
 // Upstream: MM_CopyForwardScheme::raiseAbortFlag.
 func (f *copyForward) abort(size uint64) {
@@ -196,7 +196,7 @@ func (f *copyForward) abort(size uint64) {
 	f.stats.Aborted = true
 	f.gc.vm.Explain(vm.Decide(methodTopic, "abort",
 		"After {copied} of copying, no region has room for a survivor of {size} and the heap cannot grow, "+
-			"so those that do not fit are marked in place.",
+			"so most of the rest are marked in place.",
 		vm.Bytes("copied", totalCopied(f.stats).Bytes), vm.Bytes("size", size)))
 	f.gc.hooks.CopyForwardAbort.Fire(hooks.CopyForwardAbort{})
 }

@@ -10,7 +10,7 @@ var balancedScenarios = []Scenario{
 	},
 	{
 		Name: "copy-forward-abort", Collector: "balanced",
-		Summary:  "Survivors outgrow the free regions, so those that do not fit are marked in place, swept and compacted",
+		Summary:  "Survivors outgrow the free regions, so the rest are marked in place, swept and compacted",
 		Workload: "mixed:threads=1,size=256,live=12m,total=16m,old=0.3",
 		Options:  []string{"-Xms24m", "-Xmx24m", "-Xmn8m"},
 		Hooks:    []string{"COPY_FORWARD_ABORT", "RECLAIM_SWEEP_START", "RECLAIM_SWEEP_END", "RECLAIM_COMPACT_START", "RECLAIM_COMPACT_END"},
