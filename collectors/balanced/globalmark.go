@@ -30,7 +30,9 @@ type globalMark struct {
 
 func (g *globalMark) init(c *collector) {
 	g.gc = c
-	g.marker = c.newMarker(mark.Config{Bit: globalMarkBit, Rescan: g.rescan, AfterScan: g.listForRebuilding, PrimitivesAreFree: true})
+	g.marker = c.newMarker(mark.Config{
+		Bit: globalMarkBit, Rescan: g.rescan, AfterScan: g.listForRebuilding, PrimitivesAreFree: true,
+	})
 }
 
 // rescan scans the objects that may have overflowed the work packets.
