@@ -6,8 +6,13 @@ import (
 	"github.com/heapsim/heapsim/workloads/internal/lifetime"
 )
 
-// pageSlots trades roots, which every collection scans, against the work of scanning one changed page.
-const pageSlots = 128
+const (
+	// pageSlots is small, so that a store makes the collector scan little again.
+	pageSlots = 128
+	// bookCells is the cells of one book, which is an array of pages. A real program, too, holds
+	// its data by a few roots, and a concurrent mark has to find its way through the heap.
+	bookCells = pageSlots * pageSlots
+)
 
 // table keeps a thread's items alive until their time is up. It lies in the
 // simulated heap, so that storing an item goes through the write barrier.
@@ -15,14 +20,29 @@ type table struct {
 	tick      uint64 // bytes allocated in each tick of deaths
 	sinceTick uint64 // bytes
 
-	pages  []vm.Root              // arrays of pageSlots cells
+	books  []vm.Root
 	cells  int                    // ever used
 	unused []uint32               // cells that are empty again
 	deaths lifetime.Wheel[uint32] // cells, by when their items die
 }
 
 func (tb *table) set(t *vm.Thread, cell uint32, item vm.Ref) {
-	t.Store(t.Get(tb.pages[cell/pageSlots]), int(cell%pageSlots), item)
+	t.Store(tb.page(t, cell), int(cell%pageSlots), item)
+}
+
+// page is the array that has the cell.
+func (tb *table) page(t *vm.Thread, cell uint32) vm.Ref {
+	return t.Load(t.Get(tb.books[cell/bookCells]), int(cell%bookCells/pageSlots))
+}
+
+// addPage makes the page that begins with that cell.
+func (tb *table) addPage(t *vm.Thread, cell uint32) {
+	shape := t.Layout().Array(pageSlots, 0)
+	if cell%bookCells == 0 {
+		tb.books = append(tb.books, t.Hold(t.New(shape)))
+	}
+	page := t.New(shape)
+	t.Store(t.Get(tb.books[cell/bookCells]), int(cell%bookCells/pageSlots), page)
 }
 
 // hold keeps an item for that many ticks. It may allocate a page, so it returns a fresh Ref to the item.
@@ -34,8 +54,7 @@ func (tb *table) hold(t *vm.Thread, item vm.Ref, ticks uint64) vm.Ref {
 	} else {
 		if cell%pageSlots == 0 {
 			t.Push(item)
-			page := t.Hold(t.New(t.Layout().Array(pageSlots, 0)))
-			tb.pages = append(tb.pages, page)
+			tb.addPage(t, cell)
 			item = t.Pop()
 		}
 		tb.cells++
@@ -65,12 +84,12 @@ func (tb *table) random(t *vm.Thread, r *exact.Rand) vm.Ref {
 		return vm.Ref{}
 	}
 	cell := r.IntN(tb.cells)
-	return t.Load(t.Get(tb.pages[cell/pageSlots]), cell%pageSlots)
+	return t.Load(tb.page(t, uint32(cell)), cell%pageSlots)
 }
 
 func (tb *table) release(t *vm.Thread) {
-	for _, page := range tb.pages {
-		t.Drop(page)
+	for _, book := range tb.books {
+		t.Drop(book)
 	}
 	*tb = table{tick: tb.tick}
 }
