@@ -18,7 +18,7 @@ const (
 // Sizes in bytes of the objects that stand for a loader, a class (statics apart) and its entry.
 const (
 	loaderSize = 96
-	classSize  = 72
+	classSize  = 120
 	entrySize  = 32
 )
 
@@ -54,7 +54,9 @@ func (t *Thread) define(call string, loader Ref, statics int, kind classKind) Re
 	t.Push(loader)
 	entry := t.newSlow(call, Object(entrySlots, entrySize), []Ref{loader})
 	t.Push(entry)
-	class := t.newLinked(call, Object(statics, classSize+uint64(max(statics, 0))*heap.SlotSize), entry)
+	// A class skips the TLH, as in the real VM. So it pays tax, and can fail while the TLH has room.
+	shape := Object(statics, classSize+uint64(max(statics, 0))*heap.SlotSize).inTenure()
+	class := t.newLinked(call, shape, entry)
 	entry = t.Pop()
 	loader = t.Pop()
 	if kind == namedClass {
