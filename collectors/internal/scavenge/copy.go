@@ -248,7 +248,8 @@ func (cp *copier) shouldSwitch(from, to *cache, o heap.Ref, slot int) bool {
 	if !from.copying {
 		return true
 	}
-	slotAddress := cp.heap.Address(o) + heap.HeaderSize + heap.SlotSize*uint64(slot)
+	slotSize := min(heap.SlotSize, cp.heap.Size(o)/uint64(cp.heap.NumSlots(o))) // less if compressed
+	slotAddress := cp.heap.Address(o) + heap.HeaderSize + slotSize*uint64(slot)
 	return to.top-to.scanAddress(cp.heap)-heap.MinObjectSize < from.top-slotAddress
 }
 
