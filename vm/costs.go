@@ -40,7 +40,7 @@ type Costs struct {
 	RootThread         Cost `per:"thread whose stack is scanned" basis:"estimated"`
 
 	CacheMiss  Cost `per:"object traced far from those before it" basis:"fitted"`
-	MemoryMiss Cost `per:"such object, on top of that, in a trace far larger than the cache" basis:"fitted"`
+	MemoryMiss Cost `per:"such object, on top of that, if they are spread over far more than 8 MiB" basis:"fitted"`
 
 	ScavengeFixed      Cost `per:"scavenge" basis:"fitted"`
 	ScavengeObject     Cost `per:"object scavenged" basis:"fitted"`

@@ -69,6 +69,7 @@
 //   - Thread caches: [VM.FlushCaches], [VM.RestartCaches], [VM.HalveTLHSizes], [VM.Allocation],
 //     [VM.ResetAllocation], [VM.ResetAllocationCounts].
 //   - Class unloading: [VM.WantsUnloading], [VM.LockUnloading], [Trace.UnloadClasses],
-//     [VM.ClassKickoffDue].
-//   - Roots: [VM.HasClasses], [VM.HasFinalizerRoots], and [VM.Rename] after a back-out.
+//     [VM.ClassKickoffDue], [VM.UnloadsClasses].
+//   - Roots: [VM.RunsJava], [VM.HasClasses], [VM.Loaders], [VM.ClassesOf], [VM.HasFinalizerRoots], and
+//     [VM.Rename] after a back-out.
 package vm

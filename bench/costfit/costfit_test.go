@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/verbose"
@@ -23,9 +22,8 @@ func TestTheFitFindsTheConstantsBehindNoisyTimes(t *testing.T) {
 	var equations []equation
 	for i := range 400 {
 		s := sampler{threads: float64(int(1) << (i % 4))}
-		objects := heap.Tally{Objects: 100 << random.IntN(12)}
-		far := reach{objects: 1e6, far: random.Uint64N(1e6)}
-		s.addTrace("mark", 1, far, price.Mark, objects, func(c *vm.Costs) vm.Cost { return c.MarkFixed })
+		objects := tracedIn(0, 100<<random.IntN(12), 0)
+		s.addTrace("mark", 1, random.Float64(), price.Mark, objects, func(c *vm.Costs) vm.Cost { return c.MarkFixed })
 		e := newEquation(s.samples[0], "", 1, names)
 		e.realMs = truth.predictMs(&e) * (0.9 + 0.2*random.Float64())
 		equations = append(equations, e)

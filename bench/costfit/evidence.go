@@ -2,8 +2,11 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -26,23 +29,25 @@ func gather(reference string, names []string) ([]series, error) {
 	if err != nil {
 		return nil, err
 	}
-	var all []series
-	twins := map[string]twin{}
-	for _, r := range runs {
-		log, err := readLog(r.path)
-		if err != nil {
-			return nil, err
-		}
-		key := strings.Join(r.twinArgs, " ")
-		if _, known := twins[key]; !known {
-			twins[key], err = runTwin(r.twinArgs)
+	byRun := make([][]series, len(runs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, r := range runs {
+		group.Go(func() error {
+			log, err := readLog(r.path)
 			if err != nil {
-				return nil, fmt.Errorf("the twin of %s: %w", r.name, err)
+				return err
 			}
-		}
-		all = append(all, seriesOf(r, samplesOf(log, twins[key]), names)...)
+			t, err := runTwin(r.twinArgs)
+			if err != nil {
+				return fmt.Errorf("the twin of %s: %w", r.name, err)
+			}
+			byRun[i] = seriesOf(r, samplesOf(log, t), names)
+			return nil
+		})
 	}
-	return all, nil
+	err = group.Wait()
+	return slices.Concat(byRun...), err
 }
 
 func seriesOf(r run, samples []sample, names []string) []series {

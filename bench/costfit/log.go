@@ -60,6 +60,12 @@ func (e *element) sum(name, attribute string) (total float64) {
 
 func (e *element) total(name, attribute string) uint64 { return uint64(e.sum(name, attribute)) }
 
+// setting is a number in the log's header, in decimal or hex, or 0 if it is absent.
+func (e *element) setting(name string) uint64 {
+	value, _ := strconv.ParseUint(e.first("attribute", "name", name).attributes["value"], 0, 64)
+	return value
+}
+
 // readLog reads a log, which may be gzipped, and returns its root element.
 func readLog(path string) (*element, error) {
 	file, err := os.Open(path)

@@ -28,13 +28,16 @@ type sampler struct {
 	twin               twin
 	concurrentScavenge bool
 	threads            float64 // of the present increment
+	allocatedBytes     uint64  // by the program so far
+	regionBytes        uint64
 	samples            []sample
 }
 
 // samplesOf finds all the work in a log that has both its time and its counts.
 func samplesOf(log *element, t twin) []sample {
 	s := sampler{twin: t, concurrentScavenge: log.first("concurrent-end", "type", "scavenge").name != ""}
-	gcThreads := log.first("attribute", "name", "gcthreads").number("value")
+	gcThreads := float64(log.setting("gcthreads"))
+	s.regionBytes = log.setting("regionSize")
 	balanced := log.has("allocation-taxation")
 	pauses := log.spans("exclusive-start", "exclusive-end")
 	// An excerpt has only a run's first pauses, which page faults slow down.
@@ -43,6 +46,7 @@ func samplesOf(log *element, t twin) []sample {
 		pauses = nil
 	}
 	for _, pause := range pauses {
+		s.allocatedBytes += pause.total("allocation-stats", "totalBytes")
 		s.addPause(pause, balanced)
 		for _, increment := range pause.spans("gc-start", "gc-end") {
 			s.threads = cmp.Or(increment.sum("gc-end", "activeThreads"), gcThreads)
@@ -67,11 +71,12 @@ func (s *sampler) addAlone(phase string, ms float64, cost func(*vm.Costs) vm.Cos
 }
 
 // addTrace adds a trace of those objects, which also did the rest.
-func (s *sampler) addTrace(phase string, ms float64, r reach, trace price.Trace, objects heap.Tally, rest func(*vm.Costs) vm.Cost) {
+func (s *sampler) addTrace(phase string, ms, scatter float64, trace price.Trace, traced price.Traced, rest func(*vm.Costs) vm.Cost) {
 	s.add(sample{
-		phase: phase, realMs: ms, threads: s.threads, scatter: r.scatter(),
+		phase: phase, realMs: ms, threads: s.threads, scatter: scatter,
 		cost: func(c *vm.Costs, scatter float64) vm.Cost {
-			return trace(c, price.Traced{Tally: objects, Far: uint64(scatter * float64(objects.Objects))}) + rest(c)
+			traced.Far = uint64(scatter * float64(traced.Objects))
+			return trace(c, traced) + rest(c)
 		},
 	})
 }
@@ -135,15 +140,19 @@ func (s *sampler) addIncrement(increment *element, balanced bool) {
 				s.addCompaction(op, heapBytes, increment.total("trace-info", "objectcount"))
 			}
 		case "rs-scan":
-			s.addRememberedScan(op)
+			s.addRememberedScan(op, heapBytes)
 		case "classunload":
 			s.addUnloading(op)
 		}
 	}
 }
 
-func copied(op *element) heap.Tally {
-	return heap.Tally{Objects: op.total("memory-copied", "objects"), Bytes: op.total("memory-copied", "bytes")}
+func tracedIn(spaceBytes, objects, bytes uint64) price.Traced {
+	return price.Traced{Tally: heap.Tally{Objects: objects, Bytes: bytes}, SpaceBytes: spaceBytes}
+}
+
+func copied(op *element, spaceBytes uint64) price.Traced {
+	return tracedIn(spaceBytes, op.total("memory-copied", "objects"), op.total("memory-copied", "bytes"))
 }
 
 // judged counts the references, finalizable objects and entries of weak tables.
@@ -155,17 +164,20 @@ func judged(op *element) (count uint64) {
 }
 
 func (s *sampler) addScavenge(op, start *element) {
-	objects, remembered := copied(op), start.total("remembered-set", "count")
+	// Older logs do not divide the nursery.
+	spaceBytes := cmp.Or(start.first("mem", "type", "allocate").count("total"), start.first("mem", "type", "nursery").count("total"))
+	objects, remembered := copied(op, spaceBytes), start.total("remembered-set", "count")
 	if s.concurrentScavenge {
 		return
 	}
-	s.addTrace("scavenge", op.number("timems"), s.twin.scavenge, price.Scavenge, objects, func(c *vm.Costs) vm.Cost {
+	s.addTrace("scavenge", op.number("timems"), s.twin.scavenge.scatterAt(s.allocatedBytes), price.Scavenge, objects, func(c *vm.Costs) vm.Cost {
 		return c.ScavengeFixed + c.ScavengeRemembered.Times(remembered) + c.Clearable.Times(judged(op))
 	})
 }
 
 func (s *sampler) addCopyForward(op *element, heapBytes uint64) {
 	cardObjects, cardBytes := op.total("memory-cardclean", "objects"), op.total("memory-cardclean", "bytes")
+	objects := copied(op, (op.total("regions", "eden")+op.total("regions", "other"))*s.regionBytes)
 	cards := min(cardObjects, cardBytes/heap.CardSize) // the log does not count them
 	listed, listMs := op.total("remembered-set-cleared", "processed"), op.sum("remembered-set-cleared", "durationms")
 	// A short list shows only the time to start the threads.
@@ -173,18 +185,18 @@ func (s *sampler) addCopyForward(op *element, heapBytes uint64) {
 	if listed > longList {
 		s.addAlone("card lists", listMs, func(c *vm.Costs) vm.Cost { return c.CardListed.Times(listed) })
 	}
-	s.addTrace("copy-forward", op.number("timems")-listMs, s.twin.copyForward, price.CopyForward, copied(op), func(c *vm.Costs) vm.Cost {
+	s.addTrace("copy-forward", op.number("timems")-listMs, s.twin.copyForward.scatterAt(s.allocatedBytes), price.CopyForward, objects, func(c *vm.Costs) vm.Cost {
 		cardCost := c.CardHeapMiB.PerMiB(heapBytes) + c.CardDirty.Times(cards) + c.CardObject.Times(cardObjects) + c.CardByte.Times(cardBytes)
 		return c.CopyForwardFixed + cardCost + c.Clearable.Times(judged(op))
 	})
 }
 
 func (s *sampler) addMark(op *element, heapBytes uint64, whole bool) {
-	objects := heap.Tally{Objects: op.total("trace-info", "objectcount"), Bytes: op.total("trace-info", "scanbytes")}
+	objects := tracedIn(heapBytes, op.total("trace-info", "objectcount"), op.total("trace-info", "scanbytes"))
 	if !whole {
 		heapBytes = 0 // the map was cleared concurrently
 	}
-	s.addTrace("mark", op.number("timems"), s.twin.mark, price.Mark, objects, func(c *vm.Costs) vm.Cost {
+	s.addTrace("mark", op.number("timems"), s.twin.mark.scatterAt(s.allocatedBytes), price.Mark, objects, func(c *vm.Costs) vm.Cost {
 		return c.MarkFixed + c.MarkHeapMiB.PerMiB(heapBytes) + c.Clearable.Times(judged(op))
 	})
 }
@@ -205,11 +217,13 @@ func (s *sampler) addCompaction(op *element, heapBytes, liveObjects uint64) {
 	})
 }
 
-func (s *sampler) addRememberedScan(op *element) {
-	s.addAlone("remembered-set scan", op.number("timems"), func(c *vm.Costs) vm.Cost {
-		return c.RememberedScanFixed + c.RememberedScanObject.Times(op.total("scan", "objectsFound")) +
-			c.RememberedScanByte.Times(op.total("scan", "bytesTraced"))
-	})
+func (s *sampler) addRememberedScan(op *element, heapBytes uint64) {
+	if s.threads > 1 {
+		return // it is short, so most of the threads only wait
+	}
+	found := tracedIn(heapBytes, op.total("scan", "objectsFound"), op.total("scan", "bytesTraced"))
+	s.addTrace("remembered-set scan", op.number("timems"), s.twin.rememberedScan.scatterAt(s.allocatedBytes), price.RememberedScan, found,
+		func(c *vm.Costs) vm.Cost { return c.RememberedScanFixed })
 }
 
 func (s *sampler) addUnloading(op *element) {
@@ -241,8 +255,9 @@ func (s *sampler) addMetronome(log *element) {
 			ms[quanta.attributes["quantumType"]] += quanta.number("quantumCount") * quanta.number("meanTimeMs") / float64(len(cycles))
 		}
 	}
-	marked := heap.Tally{Objects: t.mark.objects / t.marks, Bytes: t.markedBytes / t.marks}
-	s.addTrace("metronome mark", ms["mark"], t.mark, price.MetronomeMark, marked, func(c *vm.Costs) vm.Cost {
+	reached, marks := t.mark.total(), uint64(len(t.mark))
+	marked := tracedIn(log.setting("maxHeapSize"), reached.objects/marks, t.markedBytes/marks)
+	s.addTrace("metronome mark", ms["mark"], reached.scatter(), price.MetronomeMark, marked, func(c *vm.Costs) vm.Cost {
 		return c.CollectionFixed + c.MarkFixed
 	})
 	used := t.usedBytes / t.sweeps

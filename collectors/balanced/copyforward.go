@@ -35,13 +35,14 @@ type copyForward struct {
 	// rootCost is the cost so far of the roots and the cards. chargedCost is the part of the whole
 	// cost that virtual time has passed for.
 	rootCost, chargedCost vm.Cost
+	setBytes              uint64 // the size of the collection set
 	// These count the survivors that lay far from those before them.
 	farCopied, farMarked uint64
 }
 
 func newCopyForward(c *collector, set []*region, stats *hooks.CopyForwardStats) *copyForward {
 	return &copyForward{
-		gc: c, heap: c.heap, stats: stats, inPlace: c.inPlaceMarker,
+		gc: c, heap: c.heap, stats: stats, setBytes: c.regions.bytes(len(set)), inPlace: c.inPlaceMarker,
 		survivors: newSurvivorSpace(c, set, stats),
 		trace:     c.vm.NewTrace(vm.Trace{Unload: c.settings.PartialUnloading}),
 	}

@@ -15,8 +15,8 @@ func (f *copyForward) chargeStart() {
 // charge lets virtual time pass for the work done since its last call.
 func (f *copyForward) charge() {
 	v := f.gc.vm
-	copied := price.Traced{Tally: totalCopied(f.stats), Far: f.farCopied}
-	marked := price.Traced{Tally: totalMarked(f.stats), Far: f.farMarked}
+	copied := price.Traced{Tally: totalCopied(f.stats), Far: f.farCopied, SpaceBytes: f.setBytes}
+	marked := price.Traced{Tally: totalMarked(f.stats), Far: f.farMarked, SpaceBytes: f.setBytes}
 	total := f.rootCost + price.CopyForward(&v.Costs, copied) + price.Mark(&v.Costs, marked)
 	v.SharedWork(total-f.chargedCost, v.Costs.CopyForwardObject.Times(uint64(f.greatestDepth)))
 	f.chargedCost = total

@@ -83,7 +83,9 @@ func (c *collector) assemble(v *vm.VM) {
 	}
 	c.quantum = quantum{gc: c}
 	c.cycle = cycle{gc: c}
-	c.marker = mark.New(v, mark.Config{Bit: heap.Marked, OverflowBit: heap.SpareA, Packets: s.WorkPackets, Price: price.MetronomeMark})
+	c.marker = mark.New(v, mark.Config{
+		Bit: heap.Marked, OverflowBit: heap.SpareA, Packets: s.WorkPackets, Snapshot: true, Price: price.MetronomeMark,
+	})
 	c.barrier = newBarrier(v, c.marker)
 }
 

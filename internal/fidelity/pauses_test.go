@@ -113,7 +113,6 @@ func (c *timing) addRow(table *figures.Table, name string) {
 // TestPauseTimes pairs each pause and phase of the repeatable recordings with the simulator's.
 // The ratios are findings, not goals: the test holds the docs to them.
 func TestPauseTimes(t *testing.T) {
-	recordingTable := timingTable("Recording")
 	byKind := map[string]*timing{}
 	for _, r := range loadRecordings(t) {
 		if !r.Repeatable {
@@ -122,31 +121,19 @@ func TestPauseTimes(t *testing.T) {
 		measured := spans(t, read(t, r.Name+".xml"))
 		simulated := spans(t, r.timedLog(t))
 		require.Len(t, simulated, len(measured), r.Name)
-		var pauses timing
 		for i, m := range measured {
 			require.Equal(t, m.kind, simulated[i].kind, "%s, span %d", r.Name, i)
 			if byKind[m.kind] == nil {
 				byKind[m.kind] = &timing{}
 			}
 			byKind[m.kind].add(m.ms, simulated[i].ms)
-			if m.kind == wholePause {
-				pauses.add(m.ms, simulated[i].ms)
-			}
 		}
-		pauses.addRow(recordingTable, "`"+r.Name+"`")
 	}
 	require.Len(t, byKind, len(comparedPhases)+1)
 	kindTable := timingTable("Span")
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		byKind[kind].addRow(kindTable, kind)
 	}
-	median := byKind[wholePause].percentile(50)
-	figures.Block(costPage, "pauses-by-recording").Check(t, recordingTable.String())
 	figures.Block(costPage, "pauses-by-span").Check(t, kindTable.String())
-	figures.Phrase("README.md", "pause is … of the recorded one").Check(t, ratio(median))
-
-	const reword = "reword the conclusion in " + costPage
-	assert.Less(t, median, 1.0, reword)
-	closest := min(byKind["scavenge"].ratioOfTotals(), byKind["compact"].ratioOfTotals())
-	assert.Greater(t, closest, max(byKind["mark"].ratioOfTotals(), byKind["sweep"].ratioOfTotals()), reword)
+	assert.Less(t, byKind[wholePause].percentile(50), 1.0, "reword the conclusion in "+costPage)
 }

@@ -12,6 +12,8 @@ type Traced struct {
 	heap.Tally
 	// Far counts those that [vm.VM.Reach] found far from the ones before.
 	Far uint64
+	// SpaceBytes is the size of the space that they lie in.
+	SpaceBytes uint64
 }
 
 // Trace is the cost of a whole trace so far. It never falls as the trace goes on, so a collector
@@ -38,12 +40,21 @@ func MetronomeMark(c *vm.Costs, t Traced) vm.Cost {
 	return c.MetronomeMarkObject.Times(t.Objects) + c.MarkByte.Times(t.Bytes) + misses(c, t)
 }
 
-// cachedObjects fill the last-level cache of the processor that was measured, 32 MiB, at a line each.
-const cachedObjects = 32 << 20 / 64
+// RememberedScan is the [Trace] of the scan from the remembered set that ends a concurrent mark.
+func RememberedScan(c *vm.Costs, t Traced) vm.Cost {
+	return c.RememberedScanObject.Times(t.Objects) + c.RememberedScanByte.Times(t.Bytes) + misses(c, t)
+}
 
-// misses is the cost of the far objects. The more that the trace outgrows the cache, the more of
-// them come from memory: half of them when it is as large as the cache.
+const (
+	// reachKiB is the memory within a processor's quick reach. From 1 to 128 MiB, this fits the real logs best.
+	reachKiB = 8 << 10
+	pageKiB  = 4
+)
+
+// misses is the cost of the far objects. The more memory they are spread over, the more of them miss
+// every cache. That memory is a page for each, but no more than the space being collected.
 func misses(c *vm.Costs, t Traced) vm.Cost {
-	fromMemory := c.MemoryMiss.Times(t.Objects) / vm.Cost(t.Objects+cachedObjects)
+	spreadKiB := min(t.SpaceBytes>>10, t.Far*pageKiB)
+	fromMemory := c.MemoryMiss.Times(spreadKiB) / vm.Cost(spreadKiB+reachKiB)
 	return (c.CacheMiss + fromMemory).Times(t.Far)
 }

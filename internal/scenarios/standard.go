@@ -203,7 +203,7 @@ var concurrentScenarios = []Scenario{
 	},
 	{
 		Name: "concurrent-overflow-with-nursery", Summary: "Work packets run out while tenure is marked between scavenges",
-		Collector: "gencon", Workload: "mixed:threads=1,live=5m,total=12m,old=0.4",
+		Collector: "gencon", Workload: "mixed:threads=1,live=5m,total=12m,old=0.4,cluster=1",
 		Options: []string{"-Xmx9m", "-Xmn1m", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0", "-Xconcurrentslack1m"},
 		Hooks:   []string{"CONCURRENT_REMEMBERED_SET_SCAN_END"},
 	},

@@ -2,7 +2,6 @@ package experiments
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
@@ -29,18 +28,19 @@ func TestWhatMoreHeapBuys(t *testing.T) {
 	s.keepPlot("cpu-overhead", "experiment-heap.png")
 
 	overhead := func(collector, heap string) float64 { return s.find(collector, heap).cpuOverhead() }
-	for _, collector := range []string{"gencon", "balanced"} {
-		firstGain := overhead(collector, "1.5x") - overhead(collector, "2x")
-		assert.Greater(t, firstGain, overhead(collector, "2x"), "%s: 2x removes over half", collector)
-		for _, heap := range heaps[2:] {
-			laterGain := overhead(collector, "2x") - overhead(collector, heap)
-			assert.Less(t, laterGain, firstGain/2, "%s gains much less at %s", collector, heap)
-		}
+	firstGain := overhead("balanced", "1.5x") - overhead("balanced", "2x")
+	assert.Greater(t, firstGain, overhead("balanced", "2x"), "2x removes over half")
+	for _, heap := range heaps[2:] {
+		assert.Less(t, overhead("balanced", "2x")-overhead("balanced", heap), firstGain/2, "it gains much less at %s", heap)
+		assert.Less(t, overhead("gencon", heap), overhead("gencon", "2x")/2, "gencon needs 3x")
+	}
+	for _, heap := range heaps {
+		assert.Greater(t, overhead("gencon", heap), max(overhead("optthruput", heap), overhead("balanced", heap)), "gencon costs most")
 	}
 	for i := 1; i < len(heaps); i++ {
 		assert.Less(t, overhead("optthruput", heaps[i]), overhead("optthruput", heaps[i-1]), "optthruput keeps gaining")
 	}
-	assert.InEpsilon(t, overhead("balanced", "2x"), overhead("optthruput", "4x"), 0.2, "the two cost about the same")
+	assert.InEpsilon(t, overhead("balanced", "2x"), overhead("optthruput", "3x"), 0.2, "the two cost about the same")
 }
 
 func TestHowLargeTheNurseryShouldBe(t *testing.T) {
@@ -67,7 +67,7 @@ func TestWhetherLowPausesShortenTheTail(t *testing.T) {
 	table := figures.NewTable(1,
 		"Collector", "Pauses", "Longest pause", "p99 latency", "p99.9 latency", "Longest request")
 	for _, g := range s.groups {
-		table.Add(g.cells["collector"], fmt.Sprintf("%.0f", g.mean("pauses")), asTime(g.mean("pauseP100Ns")),
+		table.Add(g.cells["collector"], fmt.Sprintf("%.0f", g.mean("pauses")), asTime(g.mean("maxWorkloadPauseNs")),
 			g.withMargin("latencyP99Ns", asTime), g.withMargin("latencyP999Ns", asTime),
 			g.withMargin("maxLatencyNs", asTime))
 	}
@@ -76,14 +76,12 @@ func TestWhetherLowPausesShortenTheTail(t *testing.T) {
 
 	metronome := s.find("metronome")
 	optthruput := s.find("optthruput")
-	const beatNs = 3e6 // metronome's default quantum
-	assert.Less(t, optthruput.mean("pauseP100Ns"), beatNs, "a whole collection is shorter than a quantum")
-	assert.Less(t, metronome.mean("maxLatencyNs"), optthruput.mean("maxLatencyNs"), "it trims the worst request")
-	assert.Greater(t, metronome.mean("pauses"), 3*optthruput.mean("pauses"), "it pauses several times as often")
-	for _, g := range s.groups {
-		assert.GreaterOrEqual(t, metronome.mean("latencyP99Ns"), g.mean("latencyP99Ns"), "its p99 is the worst")
-	}
+	gencon := s.find("gencon")
 	const tail = "latencyP999Ns"
-	gap := math.Abs(metronome.mean(tail) - optthruput.mean(tail))
-	assert.Less(t, gap, metronome.margin(tail)+optthruput.margin(tail), "the intervals overlap")
+	assert.Less(t, metronome.mean(tail), optthruput.mean(tail)/4, "it cuts the tail to under a quarter")
+	assert.Greater(t, metronome.mean("pauses"), 10*optthruput.mean("pauses"), "it pauses over ten times as often")
+	assert.InEpsilon(t, optthruput.mean(tail), s.find("optavgpause").mean(tail), 0.2, "optavgpause gains little")
+	for _, g := range s.groups {
+		assert.LessOrEqual(t, gencon.mean(tail), g.mean(tail), "gencon does best")
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/heapsim/heapsim/collectors/internal/mark"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -144,11 +145,16 @@ func (m *concurrent) scanRemembered() {
 	v.Hooks.ConcurrentRememberedSetScanStart.Fire(hooks.ConcurrentRememberedSetScanStart{
 		WorkStackOverflowCount: m.overflowCount(),
 	})
+	_, farBefore := v.Reached()
 	entries := m.traceFromRemembered()
+	_, far := v.Reached()
 	found := m.marker.Stats(before)
 	_, chain := m.marker.Cost() // this scan has costs of its own, in place of the marker's
-	cost := costs.RememberedScanFixed + m.cards.takeCost() +
-		costs.RememberedScanObject.Times(entries+found.ObjectsScanned) + costs.RememberedScanByte.Times(found.BytesScanned)
+	traced := price.Traced{
+		Tally: heap.Tally{Objects: entries + found.ObjectsScanned, Bytes: found.BytesScanned},
+		Far:   far - farBefore, SpaceBytes: m.global.heapSize(),
+	}
+	cost := costs.RememberedScanFixed + m.cards.takeCost() + price.RememberedScan(costs, traced)
 	v.ParallelWork(cost, chain)
 	v.Hooks.ConcurrentRememberedSetScanEnd.Fire(hooks.ConcurrentRememberedSetScanEnd{
 		Duration: int64(v.Now() - start), ObjectsFound: found.ObjectsScanned, BytesTraced: found.BytesScanned,

@@ -23,6 +23,8 @@ type Config struct {
 	OverflowBit heap.Flags
 	// Packets is -Xgcworkpackets, or 0 for as many as the heap's size calls for.
 	Packets int
+	// Snapshot says that a snapshot barrier feeds the marker, which calls for more packets.
+	Snapshot bool
 	// PrimitivesAreFree takes an object with no slots for an array of primitives, which a Java VM does
 	// not look into. Its scan then counts no bytes.
 	//
@@ -69,7 +71,7 @@ func New(v *vm.VM, config Config) *Marker {
 	}
 	return &Marker{
 		config: config, vm: v, heap: v.Heap,
-		pool:      newPacketPool(config.Packets, v.MaxHeap(), v.GCThreads()),
+		pool:      newPacketPool(config, v.MaxHeap(), v.GCThreads()),
 		uncharged: noWork(),
 	}
 }
@@ -83,7 +85,8 @@ func (m *Marker) Begin(trace *vm.Trace) {
 	}
 	m.trace = trace
 	m.Counts = Counts{}
-	m.charged = price.Traced{}
+	usage := m.vm.EndData().CommonData
+	m.charged = price.Traced{SpaceBytes: usage.NurseryTotalBytes + usage.TenureTotalBytes}
 	m.overflowed = false
 	m.unwalked = heap.Range{}
 }

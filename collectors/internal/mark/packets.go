@@ -33,6 +33,8 @@ const (
 	// initialHeapShare is the share of the largest heap that the initial blocks take
 	// (getHeapCapacityFactor).
 	initialHeapShare = 0.002
+	// snapshotHeapShare takes its place where a snapshot barrier fills packets too (MM_WorkPacketsSATB).
+	snapshotHeapShare = 0.008
 )
 
 // item is a marked object that waits to be scanned, and the length of the path that reached it.
@@ -87,14 +89,17 @@ type packetPool struct {
 	perBlock, limit int
 }
 
-// newPacketPool takes the number of packets that was asked for, or 0. Only a pool that sizes itself
-// can grow.
+// newPacketPool makes the packets that were asked for, or sizes itself. Only then can it grow.
 //
 // Upstream: MM_WorkPackets::initialize.
-func newPacketPool(asked int, maxHeap uint64, threads int) packetPool {
-	count, growth := uint64(asked), 1
-	if asked == 0 {
-		count = uint64(float32(float32(maxHeap)*initialHeapShare) / (PacketSlots * heap.SlotSize))
+func newPacketPool(config Config, maxHeap uint64, threads int) packetPool {
+	share := float32(initialHeapShare)
+	if config.Snapshot {
+		share = snapshotHeapShare
+	}
+	count, growth := uint64(config.Packets), 1
+	if config.Packets == 0 {
+		count = uint64(float32(float32(maxHeap)*share) / (PacketSlots * heap.SlotSize))
 		growth = growthFactor
 	}
 	initial := int(max(

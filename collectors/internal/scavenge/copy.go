@@ -5,6 +5,7 @@ import (
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/price"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -67,8 +68,8 @@ func (cp *copier) begin(n *nursery, tenuredAges ageMask) {
 	cp.tenure.begin()
 	cp.promoted = promoted{ranges: cp.promoted.ranges[:0]}
 	cp.overflow.atStart = cp.remembered.overflowed
-	cp.done = work{}
-	cp.charged = work{}
+	cp.done = work{copied: price.Traced{SpaceBytes: cp.evacuate.Size()}}
+	cp.charged = cp.done
 }
 
 // takeStats returns the copier's figures for the increment that is ending, and clears them.
