@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/xml"
 	"errors"
@@ -68,14 +69,13 @@ func (e *element) setting(name string) uint64 {
 
 // readLog reads a log, which may be gzipped, and returns its root element.
 func readLog(path string) (*element, error) {
-	file, err := os.Open(path)
+	saved, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	var text io.Reader = file
+	var text io.Reader = bytes.NewReader(saved)
 	if strings.HasSuffix(path, ".gz") {
-		text, err = gzip.NewReader(file)
+		text, err = gzip.NewReader(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

@@ -256,6 +256,6 @@ func TestAConcurrentPhaseLastsAsLongAsItsWork(t *testing.T) {
 			h.ConcurrentPhaseEnd.Subscribe(func(e *hooks.ConcurrentPhaseEnd) { phases += time.Duration(e.At().Time) - start })
 		},
 	}, "-Xms32m -Xmx32m -Xmn4m -Xgcthreads1 -Xgc:concurrentScavenge,noConcurrentMark")
-	assert.Greater(t, time.Duration(result.CPU.Assist), phases/10, "the program helped")
-	assert.Less(t, time.Duration(result.CPU.Assist), phases)
+	assert.Greater(t, result.CPU.Assist, phases/10, "the program helped")
+	assert.Less(t, result.CPU.Assist, phases)
 }

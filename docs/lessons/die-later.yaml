@@ -1,6 +1,6 @@
 version: 1
 description: Every new object lives for 3 MiB of allocation, beside 8 MiB of data that stays.
-options: [-Xms24m, -Xmx24m]
+options: [-Xms26m, -Xmx26m]
 threads:
   - phases:
       - allocate: 8m

@@ -1,6 +1,6 @@
 version: 1
 description: New objects die almost at once, beside 8 MiB of data that stays.
-options: [-Xms24m, -Xmx24m]
+options: [-Xms26m, -Xmx26m]
 threads:
   - phases:
       - allocate: 8m

@@ -196,7 +196,9 @@ func regions(p *page) {
 	assert.Greater(p, small.quote(medianPause)/p.runs[3].quote(medianPause), 1/1.5)
 	assert.Greater(p, small.quote(paused), flat.quote(paused))
 	const defragmenting = `\d+ to defragment`
-	assert.Greater(p, 2*float64(strings.Count(small.output, "because they are young.")), small.value(`(#) partials`))
+	beforeMark, _, _ := strings.Cut(small.output, "mark increment")
+	assert.Contains(p, beforeMark, "because they are young.")
+	assert.NotRegexp(p, defragmenting, beforeMark)
 	pause := small.find(`(?s)mark increment.*?` + defragmenting + `.*?^ +(\d+) `)
 	p.photograph(heapMap, "regions.html#pause=%s&frame=1", pause)
 	small.quote(`takes (#) regions.*` + defragmenting)

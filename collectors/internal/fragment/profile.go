@@ -88,7 +88,7 @@ func (r *ranking) add(size uint64, weight float64) {
 		}
 	}
 	if len(list) < 2*frequentSizes {
-		*r = append(list, ranked{size, weight})
+		*r = append(*r, ranked{size, weight})
 		return
 	}
 	list[lightest] = ranked{size, list[lightest].weight + weight}
