@@ -57,7 +57,7 @@ func (r *classRegistry) decision(wanted, forced bool) Decision {
 		return decide("unload", "This collection must try everything, so dead classes are unloaded; "+
 			"{loaded} loaders and anonymous classes are new.")
 	case wanted:
-		return decide("unload", "{loaded} class loaders and anonymous classes are new, and {threshold} are enough, "+
+		return decide("unload", "{loaded} class loaders and anonymous classes are new, which reaches the threshold of {threshold}, "+
 			"so dead classes are unloaded.")
 	}
 	return decide("keep", "Only {loaded} class loaders and anonymous classes are new, fewer than {threshold}, "+

@@ -27,7 +27,11 @@ func CostFile() Kind[*vm.Costs] {
 				return nil, err
 			}
 			file, err := os.Open(path)
-			if preset, found := costfile.Preset(path); found && errors.Is(err, os.ErrNotExist) {
+			if errors.Is(err, os.ErrNotExist) {
+				preset, found := costfile.Preset(path)
+				if !found {
+					return nil, fmt.Errorf("%w; the presets are openj9 and omr", err)
+				}
 				return &preset, nil
 			}
 			if err != nil {

@@ -69,7 +69,7 @@ var (
 		Default(int(defaults.Classes.KickoffThreshold))
 	softAgeOption = javaOptions.Count("-Xsoftrefthreshold", "Collections that an unused soft reference survives in an empty heap").
 			Default(defaults.MaxSoftAge).Within(0, 63).Also("-XSoftRefThreshold")
-	idleOption = javaOptions.Switch("-XX:+IdleTuningGcOnIdle", "Collect when the application goes idle").
+	idleOption = javaOptions.Switch("-XX:+IdleTuningGcOnIdle", "Collect when the application goes idle; gencon only").
 			Default(defaults.GCOnIdle).UndoneBy("-XX:-IdleTuningGcOnIdle")
 	checkOption = javaOptions.Suffix("-Xcheck:gc", "Walk and check the heap at the start and end of each cycle. Sub-options are ignored")
 )
