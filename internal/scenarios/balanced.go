@@ -1,5 +1,8 @@
 package scenarios
 
+// overflowInOperation matches from the type of a gc-op to a warning among its indented lines.
+const overflowInOperation = `.*\n(?:  .*\n)*  <warning details="work packet overflow"`
+
 var balancedScenarios = []Scenario{
 	{
 		Name: "partial-gc", Collector: "balanced",
@@ -60,9 +63,10 @@ var balancedScenarios = []Scenario{
 	{
 		Name: "concurrent-global-mark", Collector: "balanced",
 		Summary:  "A background thread does the marking between two increments, which leaves the second nothing to do",
-		Workload: "mixed:threads=1,size=64,live=12m,total=24m,old=0.1,rate=200m",
-		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn4m", "-XXgc:tarokGMPIntermission=4"},
+		Workload: "mixed:threads=1,size=64,live=12m,total=28m,old=0.1,rate=200m",
+		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn4m", "-XXgc:tarokGMPIntermission=4", "-XXgc:tarokGlobalMarkIncrementTimeMillis=1", "-Xgcthreads2"},
 		Hooks:    []string{"CONCURRENT_PHASE_START", "CONCURRENT_PHASE_END"},
+		Log:      `"Work target met"(?s:.*)<cycle-end id="\d+" type="global mark phase"`,
 	},
 	{
 		Name: "concurrent-global-mark-interrupted", Collector: "balanced",
@@ -74,7 +78,7 @@ var balancedScenarios = []Scenario{
 	{
 		Name: "cycle-continue", Collector: "balanced",
 		Summary:  "System.gc comes during a global mark phase, so a global collection takes that cycle over",
-		Workload: "mixed:threads=1,size=256,live=8m,total=8m,old=0.2,system-gc=14m",
+		Workload: "mixed:threads=1,size=256,live=8m,total=8m,old=0.2,system-gc=11m",
 		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn4m", "-XXgc:tarokGMPIntermission=2"},
 		Hooks:    []string{"GC_CYCLE_CONTINUE", "VLHGC_GLOBAL_GC_MARK_START", "VLHGC_GLOBAL_GC_MARK_END"},
 	},
@@ -84,6 +88,8 @@ var balancedScenarios = []Scenario{
 		Workload: "mixed:threads=1,size=32,cluster=1,live=2m,total=6m,system-gc=7m",
 		Options:  []string{"-Xms16m", "-Xmx16m", "-Xmn2m", "-Xgcworkpackets1", "-XXgc:tarokGMPIntermission=1"},
 		Hooks:    []string{"PGC_MARK_END", "GMP_MARK_END", "VLHGC_GLOBAL_GC_MARK_END"},
+		Log: `type="copy forward"` + overflowInOperation + `(?s:.*)type="mark increment"` + overflowInOperation +
+			`(?s:.*)type="global mark"` + overflowInOperation,
 	},
 	{
 		Name: "card-list-overflow", Collector: "balanced",

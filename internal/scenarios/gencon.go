@@ -26,8 +26,9 @@ var nurseryScenarios = []Scenario{
 	{
 		Name: "nursery-resize", Summary: "The nursery grows while scavenges are dear, and shrinks again once they are cheap",
 		Collector: "gencon", Workload: "mixed:threads=1,size=8k,live=8m,total=512m,rate=200m,old=0,lifetime=16k",
-		Options: []string{"-Xms32m", "-Xmx64m", "-Xmns4m", "-Xgcthreads1"},
+		Options: []string{"-Xms32m", "-Xmx64m", "-Xmns4m", "-Xgcthreads1", "-Xgc:dnssExpectedTimeRatioMinimum=3"},
 		Hooks:   []string{"HEAP_RESIZE"},
+		Log:     `type="expand" space="nursery"(?s:.*)type="contract" space="nursery"`,
 	},
 	{
 		Name: "nursery-softmx", Summary: "The program lowers the soft limit, and the nursery gives up its share",
@@ -91,12 +92,16 @@ var nurseryScenarios = []Scenario{
 	},
 }
 
+// scavengeAfterMarkStarts matches a concurrent mark whose first pause is directly followed by a scavenge.
+const scavengeAfterMarkStarts = `<concurrent-start (?:.*\n){1,9}<af-start .*\n<cycle-start id="\d+" type="scavenge"`
+
 var percolateScenarios = []Scenario{
 	{
 		Name: "percolate-insufficient-tenure", Summary: "Tenure has less free than a scavenge usually needs, so a global collection runs in its place",
-		Collector: "gencon", Workload: "lifetimes:model=fixed,mean=2600k,size=512,total=8m",
+		Collector: "gencon", Workload: "lifetimes:model=fixed,mean=2800k,size=512,total=8m",
 		Options: []string{"-Xms4m", "-Xmx4m", "-Xmn1m", "-Xgc:noConcurrentMark"},
 		Hooks:   []string{"PERCOLATE_COLLECT"},
+		Log:     `<percolate-collect .* reason="insufficient remaining tenure space"`,
 	},
 	{
 		Name: "percolate-failed-tenure", Summary: "A scavenge could not tenure an object, so the next is a global collection",
@@ -160,9 +165,10 @@ var percolateScenarios = []Scenario{
 	},
 	{
 		Name: "kickoff-class-unloading", Summary: "New class loaders start a concurrent mark, and scavenges go on meanwhile",
-		Collector: "gencon", Workload: "mixed:threads=1,size=256,max-size=768,live=256k,total=6m,loaders=0.02",
-		Options: []string{"-Xms8m", "-Xmx8m", "-Xmn1m", "-Xgc:classUnloadingKickoffThreshold=20"},
+		Collector: "gencon", Workload: "mixed:threads=1,size=256,max-size=768,live=4m,total=8m,loaders=0.02",
+		Options: []string{"-Xms16m", "-Xmx16m", "-Xmn1m", "-Xgc:classUnloadingKickoffThreshold=20", "-Xconcurrentbackground0"},
 		Hooks:   []string{"CONCURRENT_KICKOFF", "CLASS_UNLOADING_END"},
+		Log:     `"unloading classes requested"(?s:.*)` + scavengeAfterMarkStarts + `(?s:.*)classloadersunloaded="[1-9]`,
 	},
 }
 

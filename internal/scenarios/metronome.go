@@ -111,6 +111,7 @@ var metronomeScenarios = []Scenario{
 		Collector: "metronome", Workload: "mixed:live=4m,total=4m,threads=40,size=16,slots=1,cluster=8,mutation=1,rate=300m",
 		Options: []string{"-Xmx7m", "-XXgc:trigger=5m", "-Xgcthreads1", "-Xgcworkpackets20", "-Xgc:targetPauseTime=1"},
 		Hooks:   []string{"FLUSH_CACHES_FOR_GC", "METRONOME_SYNCHRONOUS_GC_END"},
+		Log:     `<work-packet-overflow packetCount="[1-9]\d*" directObjectCount="[1-9]`,
 	},
 	{
 		Name:      "metronome-tracker-overflow",

@@ -14,6 +14,8 @@ type Scenario struct {
 	Options, Flags []string
 	// Hooks are the short names of hooks that the run must fire.
 	Hooks []string
+	// Log, if set, is a regular expression that the run's XML log must match. It pins what no hook's firing proves.
+	Log string
 	// OutOfMemory says that the run ends so.
 	OutOfMemory bool
 }

@@ -21,16 +21,17 @@ var markSweepScenarios = []Scenario{
 		},
 	},
 	{
-		Name: "system-gc", Summary: "The program calls System.gc(), and every second call compacts",
+		Name: "system-gc", Summary: "Each call of System.gc() runs two collections, and the second compacts",
 		Collector: "optthruput", Workload: "mixed:threads=1,live=256k,total=2m,system-gc=512k",
 		Options: []string{"-Xmx2m"},
 		Hooks:   []string{"SYSTEM_GC_START", "SYSTEM_GC_END", "COMPACT_START", "COMPACT_END"},
 	},
 	{
 		Name: "work-stack-overflow", Summary: "Marking runs out of work packets, and walks the heap to find the objects that it dropped",
-		Collector: "optthruput", Workload: "mixed:threads=1,live=2m,total=2m",
+		Collector: "optthruput", Workload: "mixed:threads=1,live=2m,total=2m,cluster=1",
 		Options: []string{"-Xmx4m", "-Xgcworkpackets20", "-Xgcthreads1"},
 		Hooks:   []string{"MARK_END", "GLOBAL_GC_END"},
+		Log:     `"work packet overflow" count="\d\d`,
 	},
 	{
 		Name: "out-of-memory", Summary: "A leak fills the heap, and even aggressive collections cannot make room",
@@ -106,9 +107,10 @@ var sizingScenarios = []Scenario{
 	},
 	{
 		Name: "heap-contraction", Summary: "The heap grows for one huge array, and later compacts to give the memory back",
-		Collector: "optthruput", Workload: "mixed:threads=1,live=256k,total=52m,size=1k,rate=100m,large=0.0002,large-size=3m",
+		Collector: "optthruput", Workload: "mixed:threads=1,live=256k,total=80m,size=1k,rate=100m,large=0.0002,large-size=3m",
 		Options: []string{"-Xms1m", "-Xmx8m", "-Xnoloa"},
 		Hooks:   []string{"HEAP_RESIZE", "COMPACT_START", "COMPACT_END"},
+		Log:     `"satisfy allocation request"(?s:.*)"compact to aid heap contraction"(?s:.*)type="contract"`,
 	},
 	{
 		Name: "softmx", Summary: "The program lowers the soft limit, and the heap compacts and contracts to meet it",
@@ -179,9 +181,10 @@ var concurrentScenarios = []Scenario{
 	},
 	{
 		Name: "concurrent-overflow", Summary: "A concurrent mark runs out of work packets, and dirties the cards of the objects that it dropped",
-		Collector: "optavgpause", Workload: "mixed:threads=1,live=5m,total=4m",
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=5m,total=6m",
 		Options: []string{"-Xmx8m", "-Xnoloa", "-Xgcworkpackets20", "-Xgcthreads1", "-Xconcurrentbackground0", "-Xconcurrentslack1m"},
 		Hooks:   []string{"CONCURRENT_COLLECTION_START"},
+		Log:     `<concurrent-trace-info .* workStackOverflowCount="\d\d`,
 	},
 	{
 		Name: "concurrent-overflow-halted", Summary: "The heap fills during a concurrent mark whose work packets have overflowed",
