@@ -19,7 +19,7 @@ type sample struct {
 	threads float64
 	// scatter is the share of the traced objects that were far.
 	scatter float64
-	// cost is what the simulator charges for the same counts. It is linear in both arguments.
+	// cost is what the simulator charges for the same counts. It is linear in the constants, and nearly so in the scatter.
 	cost func(c *vm.Costs, scatter float64) vm.Cost
 }
 
