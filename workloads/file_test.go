@@ -74,7 +74,7 @@ actions:
 	assert.Equal(t, []time.Duration{3 * ms, 3 * ms, 20 * ms, 20 * ms, 33 * ms, 33 * ms}, at, "each is two collections")
 	assert.Equal(t, "night shift", by[0])
 	assert.InDelta(t, 60*ms, o.Elapsed, float64(ms))
-	assert.EqualValues(t, 10+1, o.Live.Objects) // the last phase's, and a page of the table
+	assert.EqualValues(t, 10+2, o.Live.Objects) // the last phase's, and the table's two arrays
 }
 
 func TestBadFilesNameTheLine(t *testing.T) {

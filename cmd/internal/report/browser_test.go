@@ -100,7 +100,9 @@ const chartsDrawn = `[...document.querySelectorAll(".line-chart")].filter((canva
 	canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.includes(0xc4)).length == 2`
 
 func TestAReplayedReportNeedsNoHeapMap(t *testing.T) {
-	url, _ := save(t, replayedReport(t, recordingOf(t, small("gencon"))))
+	config := small("gencon")
+	config.Options = append(config.Options, "-Xgc:noConcurrentMark") // so that the second pause is a scavenge
+	url, _ := save(t, replayedReport(t, recordingOf(t, config)))
 	page := browsertest.Open(t, "file://")
 	page.Visit(url)
 	page.Await(chartsDrawn)

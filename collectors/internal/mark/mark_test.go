@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim/collectors/internal/mark"
+	"github.com/heapsim/heapsim/collectors/semispace"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
@@ -19,7 +20,7 @@ func graph(t *testing.T, count int) (*vm.VM, *mark.Marker, []heap.Ref) {
 	t.Helper()
 	settings := vm.DefaultSettings()
 	settings.Costs = vm.OMRCosts() // under which a scan costs the same wherever the object lies
-	v, err := vm.New(settings, nil, hooks.New())
+	v, err := vm.New(settings, semispace.New(), hooks.New())
 	require.NoError(t, err)
 	b := v.Heap.NewBuffer()
 	b.Reset(heap.Everything())
