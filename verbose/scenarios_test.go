@@ -92,14 +92,15 @@ func TestEachFormatAccountsForEveryPauseOfEveryScenario(t *testing.T) {
 
 // schemaGaps are the places where upstream's writer, and so ours, disagrees with
 // upstream's schema, each with a stand-in that the schema takes.
+// Each pattern starts with plain text, which makes the search of a long log quick.
 var schemaGaps = []struct{ pattern, standIn string }{
 	{`<concurrent-start [^\n]*\n</concurrent-start>\n`, ""},
 	{`(?s)<concurrent-end .*?</concurrent-end>\n`, ""},
-	{`(<gc-op [^\n]*type="scavenge"[^\n]*\n)(  <[^s]|</)`,
+	{`( type="scavenge" timems=[^\n]*\n)(  <[^s]|</)`,
 		"$1  <scavenger-info tenureage=\"1\" tenuremask=\"00\" tiltratio=\"50\" />\n$2"},
 	{`tenuremask="( \w{3}|   \w)"`, `tenuremask="00"`},
 	{`(<warning details="slow exclusive[^"]*") threadname="[^"]*" timems="\d+"`, "$1"},
-	{`(?s)(.{200})<initialized .*?</initialized>\n`, "$1"},
+	{`(?s)<initialized id="(\d\d+|[2-9])" .*?</initialized>\n`, ""},
 }
 
 func TestLogsAreValidButForTheSchemasKnownGaps(t *testing.T) {

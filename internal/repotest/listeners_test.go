@@ -92,6 +92,8 @@ func TestDisablingHooksChangesNeitherTheHeapNorTheSummary(t *testing.T) {
 			got, disabled := runWithout(t, config, everyHook...)
 			assert.Equal(t, want, got, "without any hook")
 			assert.Greater(t, disabled, hooks.Count/2, "the run should hold only the hooks that it needs")
+			// Verifying takes most of a run's time, and a lost object shows in the hash too.
+			config.Verify = false
 			for _, id := range everyHook {
 				got, _ = runWithout(t, config, id)
 				assert.Equal(t, want, got, "without %v", id)

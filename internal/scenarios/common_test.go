@@ -6,22 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	"github.com/heapsim/heapsim/internal/scenarios"
 )
-
-func TestLogsShowWhatTheirScenariosSay(t *testing.T) {
-	for _, s := range scenarios.All() {
-		if s.Log == "" {
-			continue
-		}
-		t.Run(s.Name, func(t *testing.T) {
-			// assert.Regexp would print the whole log.
-			shown := regexp.MustCompile(s.Log).Match(writeOutputs(t, s.Name).xml.Bytes())
-			assert.True(t, shown, "the XML log does not match %s, so it may no longer show this: %s", s.Log, s.Summary)
-		})
-	}
-}
 
 // These scenarios depend on how long pauses take, so a change of costs could take their point away.
 

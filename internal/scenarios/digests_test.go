@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/internal/scenarios"
 	"github.com/heapsim/heapsim/verbose"
 )
 
@@ -74,10 +76,14 @@ func (o *outputs) digests() string {
 		sha256.Sum256(o.text.Bytes()), sha256.Sum256(o.summary.Bytes()))
 }
 
-func TestScenariosWriteWhatIsPinned(t *testing.T) {
+func TestScenariosWriteWhatIsPinnedAndWhatTheySay(t *testing.T) {
 	var now []string
-	for _, s := range heapsim.Scenarios() {
-		now = append(now, s.Name+" "+writeOutputs(t, s.Name).digests())
+	for _, s := range scenarios.All() {
+		out := writeOutputs(t, s.Name)
+		now = append(now, s.Name+" "+out.digests())
+		// assert.Regexp would print the whole log.
+		shown := regexp.MustCompile(s.Log).Match(out.xml.Bytes())
+		assert.True(t, shown, "the XML log of %s does not match %s, so it may no longer show this: %s", s.Name, s.Log, s.Summary)
 	}
 	assertPinned(t, digestsPath, strings.Join(now, "\n")+"\n")
 }

@@ -24,14 +24,21 @@ import (
 // recordingOf records the given hooks, or the default ones.
 func recordingOf(t *testing.T, config heapsim.Config, ids ...hooks.ID) *bytes.Buffer {
 	t.Helper()
+	_, recording := runAndRecord(t, config, func(*heapsim.Simulation) {}, ids...)
+	return recording
+}
+
+func runAndRecord(t *testing.T, config heapsim.Config, attach func(*heapsim.Simulation), ids ...hooks.ID) (heapsim.Result, *bytes.Buffer) {
+	t.Helper()
 	var out bytes.Buffer
 	var w *record.Writer
 	result := run(t, config, func(sim *heapsim.Simulation) {
+		attach(sim)
 		w = record.NewWriter(&out, sim.Header(""), ids...)
 		w.Subscribe(sim.Hooks)
 	})
 	require.NoError(t, w.Close(result.Trailer()))
-	return &out
+	return result, &out
 }
 
 func replayedReport(t *testing.T, recording *bytes.Buffer) *Data {
@@ -60,7 +67,7 @@ func TestEveryOutputTellsOfTheSamePauses(t *testing.T) {
 			config := heapsim.Config{Scenario: scenario.Name, KeepPauses: true}
 			var text strings.Builder
 			var capture *Capture
-			result := run(t, config, func(sim *heapsim.Simulation) {
+			result, recording := runAndRecord(t, config, func(sim *heapsim.Simulation) {
 				verbose.Attach(sim.Hooks, &text, verbose.Options{Format: verbose.Text})
 				capture = Attach(sim, Quick)
 			})
@@ -76,7 +83,7 @@ func TestEveryOutputTellsOfTheSamePauses(t *testing.T) {
 				}, live.Pauses[i])
 			}
 
-			replayed := replayedReport(t, recordingOf(t, config))
+			replayed := replayedReport(t, recording)
 			assert.Equal(t, jsonOf(t, result.Summary), jsonOf(t, replayed.Summary))
 			assert.Empty(t, replayed.Warnings)
 			assert.Equal(t, live.Command, replayed.Command)
