@@ -141,25 +141,26 @@ func (c Config) resolve() (r resolved, err error) {
 	if err != nil {
 		return r, err
 	}
+	if err := c.checkFile(*r.workload, scenario); err != nil {
+		return r, err
+	}
+	return c.overFile(r.workload, scenario)
+}
 
-	file := Config{Collector: r.workload.Collector, Options: r.workload.Options, CPUs: r.workload.CPUs}
-	if r.workload.Seed != nil {
-		file.Seed, file.ForceSeed = *r.workload.Seed, true
-	}
-	r.Config = c.over(file).over(scenario)
-	if len(file.allOptions()) == 0 {
-		return r, nil
-	}
-	// The file's options are parsed alone first, while it is still known that a mistake is the file's.
-	own, err := c.parseOptions(file.allOptions())
-	if err == nil {
-		_, err = c.findCollector(own)
-	}
-	if err != nil {
-		return r, usagef("%s: %w", r.workload.Name, err)
-	}
+// overFile lays c over the workload's own settings, and those over the scenario.
+func (c Config) overFile(w *workloads.Workload, scenario Config) (r resolved, err error) {
+	r = resolved{Config: c.over(fileConfig(w)).over(scenario), workload: w}
 	r.options, err = c.parseOptions(r.Options)
 	return r, err
+}
+
+// fileConfig is what a workload's file asks for.
+func fileConfig(w *workloads.Workload) Config {
+	file := Config{Collector: w.Collector, Options: w.Options, CPUs: w.CPUs}
+	if w.Seed != nil {
+		file.Seed, file.ForceSeed = *w.Seed, true
+	}
+	return file
 }
 
 // loadWorkload fits the workload to the heap that the options allow.

@@ -19,19 +19,21 @@ func Read(r io.Reader, name string) (*Plan, error) {
 	if err != nil {
 		return nil, asInputError(name, err)
 	}
-	return readText(text, name)
+	p, _, err := readText(text, name)
+	return p, err
 }
 
-func readText(text io.Reader, name string) (*Plan, error) {
+// readText returns the plan, and the YAML that it was read from.
+func readText(text io.Reader, name string) (*Plan, *yaml.Node, error) {
 	root, err := yamlmap.Parse(text)
 	if err != nil {
-		return nil, asInputError(name, err)
+		return nil, nil, asInputError(name, err)
 	}
 	var p Plan
 	if _, err := p.bind(root); err != nil {
-		return nil, asInputError(name, err)
+		return nil, nil, asInputError(name, err)
 	}
-	return &p, nil
+	return &p, root, nil
 }
 
 // load reads the workload file at path.
@@ -41,7 +43,7 @@ func load(path string, maxHeap uint64) (*Workload, error) {
 		return nil, unreadable(path, err)
 	}
 	defer text.Close() //nolint:errcheck // only read
-	p, err := readText(text, path)
+	p, root, err := readText(text, path)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +52,7 @@ func load(path string, maxHeap uint64) (*Workload, error) {
 		return nil, err
 	}
 	w.Inputs = []string{path}
+	w.lines = topLevelLines(root)
 	return w.fitHeap(maxHeap)
 }
 

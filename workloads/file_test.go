@@ -100,7 +100,7 @@ func TestBadFilesNameTheLine(t *testing.T) {
 		"version: x\nworkload: demo":      `line 1: version: "x" is not a number`,
 		"threads:\n\t- name: x":           "line 2: not valid YAML: indent with spaces",
 		"```yaml\nversion: 1":             "line 1: not valid YAML: \"```yaml\" has a character",
-		"%YAML 1.2\n---\nversion: 1":      "line 1: leave out the %YAML line",
+		"%YAML 1.2\n---\nversion: x":      "line 3: version: ",
 		item + "texts: 3":                 "line 6: texts: applies only to type interned-string",
 		"version: 1\n---\nversion: 1":     "line 2: a second document",
 		"version: 1\nthreads: {count: 2}": "line 2: phases: missing",

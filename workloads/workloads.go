@@ -39,6 +39,8 @@ type Workload struct {
 
 	softMax uint64 // the highest soft limit that the program sets on the heap
 	main    mainFunc
+	// lines has the lines of the values of each key at the top of the file.
+	lines map[string][]int
 	// shrink builds a built-in workload again for a smaller heap. It is nil for a program that never shrinks.
 	shrink func(maxHeap uint64) (*Workload, error)
 }

@@ -4,7 +4,6 @@
 package costfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/heapsim/heapsim/internal/suggest"
 	"github.com/heapsim/heapsim/internal/textfile"
+	"github.com/heapsim/heapsim/internal/yamltext"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -109,15 +109,15 @@ func (c constant) check(picoseconds float64) error {
 func Set(costs *vm.Costs, name, time string) error {
 	c, err := suggest.Find("cost", name, constants(costs), func(c constant) string { return c.name })
 	if err != nil {
-		return err
+		return fmt.Errorf(`%w ("sim costs" lists them)`, err)
 	}
 	return c.set(time)
 }
 
 var (
-	timePattern = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) ?(ps|ns|us|ms)$`)
+	timePattern = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) ?(ps|ns|us|ms|s)$`)
 	// timeUnits rise by a thousand each.
-	timeUnits = []string{"ps", "ns", "us", "ms"}
+	timeUnits = []string{"ps", "ns", "us", "ms", "s"}
 )
 
 func (c constant) set(time string) error {
@@ -143,7 +143,7 @@ func (c constant) set(time string) error {
 
 func format(c vm.Cost) string {
 	unit := 0
-	for c != 0 && c%1000 == 0 && unit < len(timeUnits)-1 {
+	for c != 0 && c%1000 == 0 && timeUnits[unit] != "ms" {
 		c /= 1000
 		unit++
 	}
@@ -156,14 +156,9 @@ func Read(costs *vm.Costs, name string, file io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	// YAML refuses a NUL too, but does not say where it is.
-	if before, _, found := bytes.Cut(text, []byte{0}); found {
-		line := 1 + bytes.Count(before, []byte{'\n'})
-		return fmt.Errorf("%s:%d: the line holds a NUL byte: save the file as UTF-8 text", name, line)
-	}
-	entries, err := parseMapping(text)
+	entries, line, err := parseMapping(text)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s:%d: %w", name, line, err)
 	}
 	seen := map[string]bool{}
 	var fileVersion string
@@ -208,19 +203,20 @@ func readText(file io.Reader) ([]byte, error) {
 	return text, nil
 }
 
-// parseMapping returns the keys and values of the file, in turn.
-func parseMapping(text []byte) ([]*yaml.Node, error) {
-	var document, second yaml.Node
-	// Text that is pasted from a page has no-break spaces, which YAML does not take for spaces.
-	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+// parseMapping returns the keys and values of the file in turn, or else the line that is at fault.
+func parseMapping(text []byte) (entries []*yaml.Node, line int, err error) {
+	documents, err := yamltext.Documents(text)
+	if syntax, bad := errors.AsType[*yamltext.SyntaxError](err); bad {
+		return nil, syntax.Line, err
 	}
-	isMapping := len(document.Content) > 0 && document.Content[0].Kind == yaml.MappingNode
-	afterFirst := decoder.Decode(&second)
-	if !isMapping || !errors.Is(afterFirst, io.EOF) {
-		return nil, errors.New(`want one list of "name: time" lines, as "sim costs" prints`)
+	notAList := errors.New(`want one list of "name: time" lines, as "sim costs" prints`)
+	switch {
+	case len(documents) == 0:
+		return nil, 1, notAList
+	case len(documents) > 1:
+		return nil, documents[1].Line, notAList
+	case documents[0].Content[0].Kind != yaml.MappingNode:
+		return nil, documents[0].Content[0].Line, notAList
 	}
-	return document.Content[0].Content, nil
+	return documents[0].Content[0].Content, 0, nil
 }

@@ -48,8 +48,12 @@ func TestAFirstVersionsConstantStillReachesTheCollectorsThatBorrowedIt(t *testin
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                    "f: want one list",
-		"version: 1\n---\nmarkByte: 1ns":      "f: want one list",
+		"":                                    "f:1: want one list",
+		"version: 1\n---\nmarkByte: 1ns":      "f:2: want one list",
+		"version: 2\n\nmarkByte: [1ns\n":      "f:3: not valid YAML",
+		"version: 2: 3":                       "f:1: not valid YAML",
+		"%YAML 1.2\n---\nmarkByte: 1s":        "f:3: markByte must be from 0 to",
+		"version: 2\nx: 1s":                   `f:2: unknown cost "x" ("sim costs" lists them)`,
 		"markByte: 1ns":                       `"version: 2" is missing`,
 		"version: 3":                          "f:1: version",
 		"version: 1\nmarkObjet: 1ns":          "f:2: unknown cost \"markObjet\"; did you mean markObject?",

@@ -57,6 +57,9 @@ func CostChanges() Kind[*vm.Costs] {
 			costs := copyOf(before)
 			for _, item := range SplitList(list) {
 				name, value, _ := strings.Cut(item, "=")
+				if name == "" || value == "" {
+					return nil, fmt.Errorf("%.40q is not NAME=TIME, as in markObject=20ns", item)
+				}
 				if err := costfile.Set(costs, name, value); err != nil {
 					return nil, err
 				}

@@ -3,6 +3,7 @@ package units
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -75,12 +76,25 @@ func ParseDuration(text string) (int64, error) {
 	return int64(d), nil
 }
 
-// FormatDuration writes nanoseconds for a reader, to about three figures: 40 ns, 1.25 ms, 312 s.
+// FormatDuration writes nanoseconds for a reader, to about three figures: 40 ns, 1.25 ms, 312 s, 5 h 27 min, 12 d 3 h.
 func FormatDuration[T ~int64 | int](ns T) string {
 	if ns < 0 {
-		return "-" + scaled(-float64(ns), 1000, "ns", "µs", "ms", "s")
+		return "-" + formatNanoseconds(-float64(ns))
 	}
-	return scaled(float64(ns), 1000, "ns", "µs", "ms", "s")
+	return formatNanoseconds(float64(ns))
+}
+
+func formatNanoseconds(ns float64) string {
+	minutes := uint64(math.Round(ns / float64(time.Minute)))
+	hours := uint64(math.Round(ns / float64(time.Hour)))
+	switch {
+	case ns < float64(time.Hour):
+		return scaled(ns, 1000, "ns", "µs", "ms", "s")
+	case minutes < 48*60:
+		return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
+	default:
+		return fmt.Sprintf("%s d %d h", FormatCount(hours/24), hours%24)
+	}
 }
 
 // FormatCount writes n with commas between thousands: 1,234,567.

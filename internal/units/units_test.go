@@ -43,8 +43,10 @@ func TestFormats(t *testing.T) {
 		"0 B": FormatSize(0), "1023 B": FormatSize(1023), "1.50 KiB": FormatSize(1536),
 		"1.00 MiB": FormatSize(MiB - 1), "64.0 GiB": FormatSize(64 * GiB), "256 MiB": FormatSize(256 * MiB),
 		"40 ns": FormatDuration(40), "1.25 ms": FormatDuration(1_250_000), "10.0 µs": FormatDuration(9_999),
-		"3600 s": FormatDuration(time.Hour), "-2.00 s": FormatDuration(-2 * time.Second),
-		"999": FormatCount(999), "1,234,567": FormatCount(1234567),
+		"3599 s": FormatDuration(3599 * time.Second), "5 h 27 min": FormatDuration(19640 * time.Second),
+		"2 h 0 min": FormatDuration(7199 * time.Second), "1,000 d 3 h": FormatDuration(24003 * time.Hour),
+		"-2.00 s": FormatDuration(-2 * time.Second),
+		"999":     FormatCount(999), "1,234,567": FormatCount(1234567),
 		"0": OptionSize(0), "1536k": OptionSize(1536 * KiB), "1024t": OptionSize(1024 * TiB), "100": OptionSize(100),
 	} {
 		assert.Equal(t, want, got)

@@ -85,6 +85,17 @@ func (m *Mapping) ValueLine(name string) int {
 	return 0
 }
 
+// ElementLines returns, for each key that the file has, the line of each element of its value.
+func (m *Mapping) ElementLines() map[string][]int {
+	lines := map[string][]int{}
+	for name, value := range m.values {
+		for _, element := range elements(value) {
+			lines[name] = append(lines[name], element.Line)
+		}
+	}
+	return lines
+}
+
 // OnlyFor refuses the named keys unless they apply.
 func (m *Mapping) OnlyFor(applies bool, what string, names ...string) {
 	for _, name := range names {

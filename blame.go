@@ -1,0 +1,71 @@
+package heapsim
+
+import (
+	"cmp"
+	"fmt"
+	"sort"
+	"strings"
+
+	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/workloads"
+)
+
+// This file finds the line of a workload file that keeps a run from being set up. Errors arise far from
+// the file, in the options' parser or in a collector, so it sets the run up again without the file's settings.
+
+// checkFile returns the error that the workload's own collector, options or heap cause, if they cause one.
+func (c Config) checkFile(w workloads.Workload, scenario Config) error {
+	if w.Collector == "" && len(w.Options) == 0 && w.LineOf("heap", 0) == 0 {
+		return nil
+	}
+	err := c.trySetUp(w, scenario)
+	if err == nil {
+		return nil
+	}
+	stillFails := func(trial workloads.Workload) bool {
+		other := c.trySetUp(trial, scenario)
+		return other != nil && strings.Contains(err.Error(), other.Error())
+	}
+	blame := func(key string, index int, err error) error {
+		return &UsageError{&workloads.InputError{Source: w.Name, Line: w.LineOf(key, index), Err: err}}
+	}
+
+	needed := sort.Search(len(w.Options), func(count int) bool {
+		trial := w
+		trial.Options = w.Options[:count]
+		return stillFails(trial)
+	})
+	if needed > 0 {
+		return blame("options", needed-1, err)
+	}
+	withoutHeap, withoutCollector := w, w
+	withoutHeap.Heap = 0
+	withoutCollector.Collector = ""
+	switch {
+	case w.LineOf("heap", 0) != 0 && !stillFails(withoutHeap):
+		// A collector explains a size best when an option gives it.
+		size := units.OptionSize(w.Heap)
+		withoutHeap.Options = []string{"-Xms" + size}
+		return blame("heap", 0, fmt.Errorf("heap: %s stands for -Xms%[1]s: %w", size, cmp.Or(c.trySetUp(withoutHeap, scenario), err)))
+	case !stillFails(withoutCollector):
+		return blame("collector", 0, err)
+	}
+	return nil // the fault is not the file's, and the real set-up reports it
+}
+
+// trySetUp sets up a run that is then dropped.
+func (c Config) trySetUp(w workloads.Workload, scenario Config) error {
+	// The file's settings must be sound by themselves, even where the caller overrides them.
+	own, err := c.parseOptions(fileConfig(&w).allOptions())
+	if err != nil {
+		return err
+	}
+	if _, err := c.findCollector(own); err != nil {
+		return err
+	}
+	r, err := c.overFile(&w, scenario)
+	if err != nil {
+		return err
+	}
+	return new(Simulation).setUp(&r)
+}
