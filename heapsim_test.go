@@ -130,7 +130,7 @@ func TestAMistakeInAWorkloadFileNamesTheFile(t *testing.T) {
 	for line, want := range map[string]string{"collector: gencn": "unknown collector", "options: [-Xmxx]": "-Xmxx"} {
 		require.NoError(t, os.WriteFile(path, []byte("version: 1\nworkload: demo\n"+line), 0o600))
 		_, err := heapsim.Prepare(heapsim.Config{Workload: path})
-		assert.ErrorContains(t, err, path+": "+want)
+		assert.ErrorContains(t, err, path+": line 3: "+want)
 	}
 }
 
