@@ -10,11 +10,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/heapsim/heapsim/internal/textfile"
 )
@@ -52,6 +54,11 @@ type design struct {
 
 func (e *Experiment) design(inputs []string) (design, error) {
 	d := design{Arguments: e.Config.Args(), Heaps: e.Heaps, Axes: e.Axes, Seeds: max(e.Seeds, 1), Options: e.Options}
+	for _, text := range slices.Concat(d.Arguments, slices.Concat(e.Axes...)) {
+		if !utf8.ValidString(text) {
+			return d, usagef("%q is not UTF-8, so a sweep's files cannot hold it", text)
+		}
+	}
 	d.Window = cmp.Or(d.Window, DefaultWindow)
 	for _, name := range e.Collectors {
 		d.Collectors = append(d.Collectors, strings.ToLower(name))
@@ -72,6 +79,14 @@ func (e *Experiment) design(inputs []string) (design, error) {
 		d.Inputs = append(d.Inputs, hex.EncodeToString(sum.Sum(nil)))
 	}
 	return d, nil
+}
+
+func (d design) runs() int {
+	runs := max(len(d.Collectors), 1) * max(len(d.Heaps), 1) * d.Seeds
+	for _, axis := range d.Axes {
+		runs *= len(axis)
+	}
+	return runs
 }
 
 // differsFrom names the first thing in which two designs differ, or is "".
@@ -140,35 +155,58 @@ func openFolder(dir string) (*folder, error) {
 		return nil, usagef("%s has format version %d, and this sim reads version %d", f.path(manifestName), m.Version, formatVersion)
 	}
 	f.manifest = &m
+	if m.Runs != m.Design.runs() || f.runsBelongToAnother() {
+		return nil, usagef("%s has been changed since the sweep wrote it: put it back, or use another folder", f.path(manifestName))
+	}
 	return f, nil
+}
+
+// runsBelongToAnother reports whether the folder has runs that look whole, and none with the manifest's seal.
+func (f *folder) runsBelongToAnother() bool {
+	entries, _ := os.ReadDir(f.path(runsFolder)) // there is no such folder before the first run ends
+	strangers := false
+	for _, entry := range entries {
+		var stored storedRun
+		err := readJSON(f.path(filepath.Join(runsFolder, entry.Name())), &stored)
+		if err != nil || stored.Seal == "" {
+			continue
+		}
+		stored.Row.curves = stored.Curves
+		if stored.Seal == f.manifest.seal(stored.Row) {
+			return false
+		}
+		strangers = true
+	}
+	return strangers
 }
 
 func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
 
 // admits refuses any experiment but the one that the folder holds.
-func (f *folder) admits(d design) error {
+func (f *folder) admits(m *manifest) error {
 	if f.manifest == nil {
 		return nil
 	}
-	if difference := f.manifest.Design.differsFrom(d); difference != "" {
+	if difference := f.manifest.Design.differsFrom(m.Design); difference != "" {
 		return usagef("%s holds another experiment (%s)", f.dir, difference)
+	}
+	if m.MinHeaps != nil && !maps.Equal(m.MinHeaps, f.manifest.MinHeaps) {
+		return usagef("%s holds another experiment (the minimum heap: %v, not %v)", f.dir, f.manifest.MinHeaps, m.MinHeaps)
 	}
 	return nil
 }
 
-// claim makes the folder this experiment's, and notes which shard works in it.
+// claim makes the folder this experiment's.
 func (f *folder) claim(m *manifest) error {
-	if f.manifest == nil {
-		text, err := json.MarshalIndent(m, "", "  ")
-		if err = cmp.Or(err, f.write(manifestName, append(text, '\n'))); err != nil {
-			return err
-		}
-		f.manifest = m
-	}
-	if f.shard.Count == 0 {
+	if f.manifest != nil {
 		return nil
 	}
-	return f.write(filepath.Join(shardsFolder, fmt.Sprintf(shardName, f.shard.Index, f.shard.Count)), nil)
+	text, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	f.manifest = m
+	return f.write(manifestName, append(text, '\n'))
 }
 
 // shards lists those that have been started here.
@@ -213,6 +251,7 @@ func (f *folder) load(found map[int]Row) error {
 }
 
 // write replaces a file in one step. The draft's name is the same on every try, so a kill leaves no litter for good.
+// The shard's lock keeps any other sweep from using that name.
 func (f *folder) write(name string, data []byte) error {
 	path := f.path(name)
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {

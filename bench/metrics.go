@@ -121,7 +121,11 @@ func Measure(ctx context.Context, config heapsim.Config, options Options) (Metri
 
 func measure(ctx context.Context, config heapsim.Config, options Options) (m Metrics, c curves, err error) {
 	config.KeepPauses = true
-	sim, err := heapsim.Prepare(config)
+	prepare := heapsim.Prepare
+	if options.Oracle {
+		prepare = prepareOneOfMany
+	}
+	sim, err := prepare(config)
 	if err != nil {
 		return m, c, err
 	}

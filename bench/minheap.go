@@ -41,7 +41,7 @@ type Minimum struct {
 func MinHeap(ctx context.Context, config heapsim.Config, step uint64) (Minimum, error) {
 	step = cmp.Or(step, DefaultStep)
 	bounded := hasOption(config, maxHeapOptions...)
-	limited, err := heapsim.Prepare(config)
+	limited, err := prepareOneOfMany(config)
 	if err != nil {
 		return Minimum{}, err
 	}

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 // Results are the runs of an experiment, in its order.
@@ -99,9 +101,10 @@ func cell(value reflect.Value) string {
 	}
 }
 
-// plainText keeps a spreadsheet from taking text, such as -Xmn4m, for a formula.
+// plainText keeps a spreadsheet from taking text, such as -Xmn4m, for a formula, and a terminal from obeying it.
 func plainText(text string) string {
-	if strings.IndexAny(text, "=+-@\t\r") == 0 {
+	text = printable.Line(text)
+	if strings.IndexAny(text, "=+-@") == 0 {
 		return "'" + text
 	}
 	return text

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 // sample is a completed run, with the overheads that only the other runs can give it.
@@ -28,7 +29,9 @@ type group struct {
 	completed []sample
 }
 
-func (g *group) name() string { return strings.TrimSpace(g.first.Collector + " " + g.first.Variant) }
+func (g *group) name() string {
+	return printable.Line(strings.TrimSpace(g.first.Collector + " " + g.first.Variant))
+}
 
 // program is what runs must share for their costs to be compared: the workload, its seed and the machine.
 type program struct {

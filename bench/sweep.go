@@ -11,15 +11,20 @@ import (
 
 // Sweep runs the shard's runs that the folder does not hold yet, and saves each as it ends.
 // It returns all that the folder then holds, and writes that out: the table of runs always,
-// and the summary and plots once no run is missing.
+// and the summary and plots once no run is missing. If the same shard is running in the folder, it waits for that.
 func (e *Experiment) Sweep(ctx context.Context, dir string, shard Shard) (*Results, error) {
 	if shard != (Shard{}) && !shard.valid() {
 		return nil, usagef("-shard: %v is not I/N with I from 1 to N", shard)
 	}
-	f, trials, err := e.begin(ctx, dir, shard)
+	m, trials, err := e.plan(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
+	f, lock, err := e.enter(ctx, dir, m, shard)
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Unlock() //nolint:errcheck // the end of the process frees it too
 	found := map[int]Row{}
 	if err := f.load(found); err != nil {
 		return nil, err
@@ -46,18 +51,18 @@ func (e *Experiment) Sweep(ctx context.Context, dir string, shard Shard) (*Resul
 	return results, err
 }
 
-// begin plans the runs, and touches the folder only when the plan is sound.
-func (e *Experiment) begin(ctx context.Context, dir string, shard Shard) (*folder, []trial, error) {
+// plan lists the runs. It only reads the folder, so that a mistake leaves nothing there.
+func (e *Experiment) plan(ctx context.Context, dir string) (*manifest, []trial, error) {
 	setups, err := e.setups()
 	if err != nil {
 		return nil, nil, err
 	}
 	m := &manifest{Format: formatName, Version: formatVersion}
-	m.Design, err = e.design(setups[0].inputs)
+	m.Design, err = e.design(inputsOf(setups))
 	if err != nil {
 		return nil, nil, err
 	}
-	f, err := openFor(dir, m.Design)
+	f, err := openFor(dir, m)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -73,19 +78,14 @@ func (e *Experiment) begin(ctx context.Context, dir string, shard Shard) (*folde
 	if err != nil {
 		return nil, nil, err
 	}
-	f, err = openFor(dir, m.Design) // again, as the search may have been long
-	if err != nil {
-		return nil, nil, err
-	}
 	m.Runs = len(trials)
-	f.shard = shard
-	return f, trials, f.claim(m)
+	return m, trials, nil
 }
 
-func openFor(dir string, d design) (*folder, error) {
+func openFor(dir string, m *manifest) (*folder, error) {
 	f, err := openFolder(dir)
 	if err == nil {
-		err = f.admits(d)
+		err = f.admits(m)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("-out: %w", err)
@@ -138,7 +138,7 @@ func Merge(ctx context.Context, out string, dirs ...string) (*Results, error) {
 		case first == nil:
 			first = f.manifest
 		}
-		if err := errors.Join(f.admits(first.Design), f.load(found)); err != nil {
+		if err := errors.Join(f.admits(first), f.load(found)); err != nil {
 			return nil, err
 		}
 		shards = append(shards, f.shards()...)
@@ -151,19 +151,18 @@ func Merge(ctx context.Context, out string, dirs ...string) (*Results, error) {
 	} else if first == nil {
 		return nil, usagef("merge needs the shards' folders: sim merge -out DIR DIR…")
 	}
-	f, err := openFor(out, first.Design)
+	var e Experiment
+	f, lock, err := e.enter(ctx, out, first, Shard{})
 	if err != nil {
 		return nil, err
 	}
-	if err := f.claim(first); err != nil {
-		return nil, err
-	}
+	defer lock.Unlock() //nolint:errcheck // the end of the process frees it too
 	for _, run := range slices.Sorted(maps.Keys(found)) {
 		if err := f.save(found[run]); err != nil {
 			return nil, err
 		}
 	}
-	return new(Experiment).publish(ctx, f, found)
+	return e.publish(ctx, f, found)
 }
 
 // missing names the shards that the runs not found belong to.

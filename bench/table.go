@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -99,7 +100,7 @@ func (r *Results) title() string {
 	if slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Workload != name }) {
 		name, _, _ = strings.Cut(name, ":")
 	}
-	return name
+	return printable.Line(name)
 }
 
 // notes say how to read the figures, and how far to trust them.
@@ -114,7 +115,7 @@ func (r *Results) notes(groups []*group) []string {
 	notes = append(notes, r.shutdownNotes(groups)...)
 	for _, name := range slices.Sorted(maps.Keys(r.MinHeaps)) {
 		notes = append(notes, fmt.Sprintf("1x is %s, the least heap in which any of the collectors completes %s.",
-			units.FormatSize(r.MinHeaps[name]), name))
+			units.FormatSize(r.MinHeaps[name]), printable.Line(name)))
 	}
 	return notes
 }

@@ -95,6 +95,9 @@ func (h Heap) size(minimum uint64) uint64 {
 
 // vary returns the Config with a variant's words applied, and its workload pinned.
 func vary(config heapsim.Config, variant string) (heapsim.Config, error) {
+	if err := checkRereadable(variantInputs(variant)...); err != nil {
+		return config, err
+	}
 	var keys []string
 	for word := range strings.FieldsSeq(variant) {
 		switch {
@@ -122,10 +125,7 @@ func choosesProgram(word string) bool {
 
 // pin sets keys of a built-in workload, and spells out the defaults that would shrink with the heap.
 func pin(config heapsim.Config, keys []string) (heapsim.Config, error) {
-	if config.Trace == "-" {
-		return config, usagef("-trace - can be read only once, and this takes several runs: save the trace to a file")
-	}
-	sim, err := heapsim.Prepare(config)
+	sim, err := prepareOneOfMany(config)
 	if err != nil {
 		return config, err
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,6 +43,9 @@ func Trace(path string, options TraceOptions) (*Workload, error) {
 			return nil, &InputError{Source: source.name, Err: errors.New("there is none to read the trace from")}
 		}
 		return w, nil
+	}
+	if opened, given := options.Stdin.(textfile.Opened); given && opened.Path == path {
+		source.stdin = opened
 	}
 	empty, err := source.check()
 	if err != nil {
@@ -92,11 +94,7 @@ func (s *traceSource) read(use func(*garcosim.Reader) error) error {
 
 // check parses the first lines of a file, and reports whether the file holds no operations.
 func (s *traceSource) check() (empty bool, err error) {
-	info, err := os.Stat(s.path)
-	if err != nil {
-		return false, unreadable(s.path, err)
-	}
-	if info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 {
+	if textfile.IsStream(s.path) {
 		return false, nil // it can be read only once
 	}
 	err = s.read(func(lines *garcosim.Reader) error {

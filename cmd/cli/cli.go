@@ -4,6 +4,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/suggest"
 )
 
@@ -34,7 +36,9 @@ type app struct {
 	// ctx ends at Ctrl-C, or when an output cannot be written.
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	stdin  *os.File
+	// interrupt ends only at Ctrl-C.
+	interrupt context.Context
+	stdin     *os.File
 	// A failed write to stdout fails the command, so subcommands need not check each one.
 	stdout *stream
 	stderr *stream
@@ -64,17 +68,15 @@ func Main(collectors ...heapsim.Collector) {
 	// A closed pipe then fails the write, and the other outputs are still closed whole.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	a := &app{stdin: os.Stdin, collectors: collectors}
+	a := &app{interrupt: ctx, stdin: os.Stdin, collectors: collectors}
 	a.ctx, a.cancel = context.WithCancelCause(ctx)
-	a.stdout = newStream(os.Stdout, a.cancel)
-	a.stderr = newStream(os.Stderr, a.cancel)
+	a.stdout = a.newStream(os.Stdout)
+	a.stderr = a.newStream(os.Stderr)
 	a.prose = a.stdout
 	a.findTerminal()
 	err := a.dispatch(os.Args[1:])
 	a.status.clear()
-	if failed := a.stdout.failure(); failed != nil {
-		err = failed
-	}
+	err = cmp.Or(a.stdout.failure(), err, a.stderr.failure())
 	os.Exit(a.conclude(err, ctx.Err() != nil))
 }
 
@@ -128,19 +130,21 @@ func (a *app) conclude(err error, interrupted bool) int {
 		return exitDone
 	case errors.Is(err, syscall.EPIPE):
 		return exitFailed // the reader has seen enough, as head has
+	case interrupted && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(a.ctx))):
+		status, err = exitInterrupted, errors.New("interrupted")
 	case errors.As(err, &usage):
 		status = exitUsage
 	case errors.Is(err, errOutOfMemory):
 		status = exitOutOfMemory
-	case interrupted && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(a.ctx))):
-		status, err = exitInterrupted, errors.New("interrupted")
 	}
-	fmt.Fprintln(a.stderr, "sim:", err)
+	fmt.Fprintln(a.stderr, "sim:", printable.Lines(err.Error()))
 	return status
 }
 
 // warn tells of something that does not stop the command.
-func (a *app) warn(message string) { fmt.Fprintln(a.stderr, "sim: warning:", message) }
+func (a *app) warn(message string) {
+	fmt.Fprintln(a.stderr, "sim: warning:", printable.Lines(message))
+}
 
 // usagef returns an error for bad usage or bad input, which exits with status 2.
 func usagef(format string, args ...any) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"github.com/heapsim/heapsim/cmd/internal/corpus"
 	"github.com/heapsim/heapsim/cmd/internal/damage"
 	"github.com/heapsim/heapsim/internal/params"
+	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/textfile"
 	"github.com/heapsim/heapsim/internal/units"
 )
@@ -54,7 +56,7 @@ func corpusCommand() subcommand {
 				manifest, err := corpus.Write(a.ctx, dir, options)
 				if err == nil {
 					fmt.Fprintf(a.stdout, "%d cases and %d damaged logs, listed in %s\n",
-						len(manifest.Cases), len(manifest.Damaged), filepath.Join(dir, corpus.ManifestName))
+						len(manifest.Cases), len(manifest.Damaged), printable.Line(filepath.Join(dir, corpus.ManifestName)))
 				}
 				return err
 			}
@@ -78,8 +80,8 @@ func damageCommand() subcommand {
 		declare: func(a *app, f *flags) func([]string) error {
 			var at int
 			f.count(&at, "at", "Cut after `N` stanzas, lines or bytes. Default: about two thirds of the way through", 1, largestLog)
-			out := f.output("out", "Write the damaged log to this `FILE`. Default: standard output")
-			expected := f.output("expected", "Write what a tolerant reader should still find to this `FILE`, as JSON")
+			out := f.document("out", "Write the damaged log to this `FILE`. Default: standard output")
+			expected := f.document("expected", "Write what a tolerant reader should still find to this `FILE`, as JSON")
 			return func(args []string) error {
 				result, err := a.damage(args, at)
 				if err != nil {
@@ -91,11 +93,10 @@ func damageCommand() subcommand {
 				if err := f.files.open(args[1:]...); err != nil {
 					return err
 				}
-				_, err = out.Write(result.Text)
-				if err == nil && expected.wanted() {
-					err = printJSON(expected, result)
+				if err := out.replace(result.Text); err != nil {
+					return err
 				}
-				return err
+				return expected.saveJSON(result)
 			}
 		},
 	}
@@ -111,7 +112,7 @@ func (a *app) damage(args []string, at int) (damage.Result, error) {
 	}
 	var logs [2]*damage.Log
 	paths := args[1:min(len(args), 1+kind.Logs)]
-	if err := noArguments(args[1+len(paths):]); err != nil {
+	if err := cmp.Or(noArguments(args[1+len(paths):]), a.checkInputs(paths)); err != nil {
 		return damage.Result{}, err
 	}
 	for i, path := range paths {

@@ -10,6 +10,7 @@ import (
 	"github.com/heapsim/heapsim/bench"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/params"
+	"github.com/heapsim/heapsim/internal/textfile"
 )
 
 // Bounds that only a slip of the hand passes.
@@ -25,12 +26,19 @@ type experimentFlags struct {
 
 func declareExperiment(a *app, f *flags) *experimentFlags {
 	x := &experimentFlags{app: a, run: declareRunFlags(a, f, "start-date", "time-zone", "clock-fault", "break-barrier", "upstream-only")}
+	f.onlyOnce = takesOneValue
 	f.Func("collectors", "The `LIST` of collectors to run, with commas", func(list string) error {
 		x.given.Collectors = append(x.given.Collectors, params.SplitList(list)...)
 		return nil
 	})
 	f.count(&x.given.Jobs, "jobs", "Make `N` runs at once, which changes no result (default: one for each core)", 1, mostJobs)
 	return x
+}
+
+// takesOneValue tells the flags of an experiment that do not add up when they are repeated.
+// Whoever gives one of them twice expects both values to be tried.
+func takesOneValue(flag string) bool {
+	return !slices.Contains([]string{"collectors", "heaps", "vary", "variant", "cost", "clock-fault", "system-gc-before"}, flag)
 }
 
 func (x *experimentFlags) declareGrid(f *flags) {
@@ -72,7 +80,7 @@ func (x *experimentFlags) experiment(args []string) (e *bench.Experiment, err er
 	e = &x.given
 	e.Warn = x.app.warn
 	e.Progress = x.app.status.bar()
-	e.Config, err = x.run.config()
+	e.Config, err = x.app.readConfig(x.run)
 	return e, err
 }
 
@@ -132,15 +140,16 @@ type measurement struct {
 func (m *measurement) declare(a *app, f *flags) {
 	m.app = a
 	declareMeasures(f, &m.options)
-	m.file = f.output("metrics", "Write the summary, with MMU, percentiles and the other metrics of an experiment, to this `FILE` as JSON")
+	m.file = f.document("metrics", "Write the summary, with MMU, percentiles and the other metrics of an experiment, to this `FILE` as JSON")
 }
 
 func (m *measurement) wanted() bool { return m.options != bench.Options{} || m.file.wanted() }
 
 func (m *measurement) attach(sim *heapsim.Simulation) error {
 	m.config = sim.Config
-	if m.wanted() && m.config.Trace == standardStream {
-		return usagef("-oracle, -window and -metrics read the trace again, so they cannot take -trace -")
+	err := textfile.CheckRereadable(slices.Concat([]string{m.config.Trace}, sim.Inputs)...)
+	if m.wanted() && err != nil {
+		return usagef("with -oracle, -window or -metrics: %w", err)
 	}
 	return nil
 }
@@ -154,7 +163,7 @@ func (m *measurement) finish(heapsim.Result) error {
 	case err != nil:
 		return err
 	case m.file.wanted():
-		return printJSON(m.file, metrics)
+		return m.file.saveJSON(metrics)
 	}
 	fmt.Fprintln(m.app.prose)
 	return metrics.WriteText(m.app.prose)

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/bench"
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -47,36 +48,29 @@ With no collector and no variant it compares the five policies, and any collecto
 func declareCompare(a *app, f *flags) func([]string) error {
 	x := declareExperiment(a, f)
 	x.declareGrid(f)
-	page := f.output("report", "Write the table and the plots to this `FILE`, as one self-contained page")
-	rows := f.output("csv", "Write a row for each run to this `FILE`, or -")
+	page := f.document("report", "Write the table and the plots to this `FILE`, as one self-contained page")
+	rows := f.document("csv", "Write a row for each run to this `FILE`, or -")
 	f.heading("Outputs")
 	return func(args []string) error {
 		e, err := x.grid(args)
 		if err != nil {
 			return err
 		}
-		results, err := e.Run(a.ctx)
-		if err != nil {
-			return err
-		}
-		// The files are opened last, so that a run which fails costs none of them.
-		sim, err := heapsim.Prepare(e.Config)
+		inputs, err := e.Inputs()
 		if err != nil {
 			return err
 		}
 		if f.files.onStdout() != "" {
 			a.prose = a.stderr
 		}
-		if err := cmp.Or(results.WriteTable(a.prose), f.files.open(x.run.inputs(sim)...)); err != nil {
+		if err := f.files.open(slices.Concat(x.run.files, inputs)...); err != nil {
 			return err
 		}
-		if rows.wanted() {
-			err = results.WriteCSV(rows)
+		results, err := e.Run(a.ctx)
+		if err != nil {
+			return unfit(err)
 		}
-		if page.wanted() && err == nil {
-			err = results.WriteHTML(page)
-		}
-		return err
+		return cmp.Or(results.WriteTable(a.prose), rows.save(results.WriteCSV), page.save(results.WriteHTML))
 	}
 }
 
@@ -115,7 +109,7 @@ func declareMinHeap(a *app, f *flags) func([]string) error {
 }
 
 func describeMinimum(m bench.Minimum) string {
-	text := fmt.Sprintf("is the least heap for %s (seed %d, %s)", m.Workload, m.Seed, counted(uint64(m.Runs), "run"))
+	text := fmt.Sprintf("is the least heap for %s (seed %d, %s)", printable.Line(m.Workload), m.Seed, counted(uint64(m.Runs), "run"))
 	var sizes []string
 	for _, size := range m.FailsAt {
 		sizes = append(sizes, units.OptionSize(size))
@@ -172,6 +166,7 @@ func declareSweep(a *app, f *flags) func([]string) error {
 
 func declareMerge(a *app, f *flags) func([]string) error {
 	var dir string
+	f.onlyOnce = takesOneValue
 	f.text(&dir, "out", "Write the whole sweep to this `DIR`, which may be one of the shards'")
 	return func(args []string) error {
 		if dir == "" {
@@ -186,6 +181,7 @@ func declareMerge(a *app, f *flags) func([]string) error {
 }
 
 func (a *app) printSweep(r *bench.Results, dir string) error {
+	dir = printable.Line(dir)
 	resumed := ""
 	if r.Resumed > 0 {
 		resumed = fmt.Sprintf(" (%d done before)", r.Resumed)

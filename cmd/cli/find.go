@@ -8,6 +8,7 @@ import (
 	"github.com/heapsim/heapsim/cmd/internal/find"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/pattern"
+	"github.com/heapsim/heapsim/internal/textfile"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -42,6 +43,7 @@ func findCommand() subcommand {
 			f.Uint64Var(&q.Seed, "search-seed", 0, "The seed `N` of the search itself; another gives another answer")
 			f.heading("The search")
 			run := declareRunFlags(a, f, "scenario", "stop-after", "break-barrier")
+			f.onlyOnce = takesOneValue
 			return func(args []string) (err error) {
 				if len(args) == 0 {
 					return usagef("find needs a pattern, as in sim find 'CONCURRENT_HALTED then COMPACT_START'; see sim help find")
@@ -50,12 +52,12 @@ func findCommand() subcommand {
 				if err != nil {
 					return usagef("the pattern: %w", err)
 				}
-				q.Fixed, err = run.config()
+				q.Fixed, err = a.readConfig(run)
 				if err != nil {
 					return err
 				}
-				if q.Fixed.Trace == standardStream {
-					return usagef("-trace must name a file here, since every run reads it")
+				if err := textfile.CheckRereadable(q.Fixed.Trace, q.Fixed.Workload); err != nil {
+					return usagef("%w", err)
 				}
 				return a.find(q)
 			}

@@ -22,6 +22,9 @@ type flags struct {
 	options      []string
 	// files holds every output that a flag names.
 	files files
+	// onlyOnce, if set, tells the flags that may not be given two different values. Any other takes the last.
+	onlyOnce func(name string) bool
+	values   map[string]string
 	// headings and listed give the order of the help text.
 	headings []heading
 	listed   map[string]bool
@@ -33,7 +36,10 @@ type heading struct {
 }
 
 func newFlags(a *app) *flags {
-	return &flags{FlagSet: flag.NewFlagSet("", flag.ContinueOnError), app: a, listed: map[string]bool{}, files: files{app: a}}
+	return &flags{
+		FlagSet: flag.NewFlagSet("", flag.ContinueOnError), app: a, files: files{app: a},
+		values: map[string]string{}, listed: map[string]bool{},
+	}
 }
 
 // heading puts the flags declared since the last heading under this title in the help text.
@@ -100,11 +106,31 @@ func (f *flags) parse(args []string) (rest []string, err error) {
 		default:
 			value, args = args[0], args[1:]
 		}
-		if err := f.Set(name, value); err != nil {
-			return nil, usagef("-%s: %w", name, explainValue(one, value, err))
+		if err := f.set(one, value); err != nil {
+			return nil, err
 		}
 	}
 	return rest, nil
+}
+
+func (f *flags) set(one *flag.Flag, value string) error {
+	earlier, repeated := f.values[one.Name]
+	if repeated && earlier != value && f.onlyOnce != nil && f.onlyOnce(one.Name) && !isSwitch(one) {
+		return usagef("-%s takes one value, and is given both %q and %q%s", one.Name, earlier, value, f.listHint(one.Name))
+	}
+	f.values[one.Name] = value
+	if err := f.Set(one.Name, value); err != nil {
+		return usagef("-%s: %w", one.Name, explainValue(one, value, err))
+	}
+	return nil
+}
+
+// listHint names the flag that takes several values in place of this one, if there is one.
+func (f *flags) listHint(name string) string {
+	if f.Lookup(name+"s") == nil {
+		return ""
+	}
+	return "; for several, use -" + name + "s"
 }
 
 // splitFlag takes apart -name, --name or -name=value. Any other argument has no name.

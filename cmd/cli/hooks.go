@@ -13,6 +13,7 @@ import (
 	"github.com/heapsim/heapsim/hooks/hdf"
 	"github.com/heapsim/heapsim/hooks/record"
 	"github.com/heapsim/heapsim/internal/params"
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 const hooksDetails = `
@@ -131,9 +132,12 @@ func (a *app) checkDefinitions(paths []string, asJSON bool) error {
 	if len(paths) == 0 {
 		return usagef("-check needs one or more .hdf files")
 	}
+	if err := a.checkInputs(paths); err != nil {
+		return err
+	}
 	var all []comparison
 	for _, path := range paths {
-		err := readInput(path, func(file io.Reader) error {
+		err := a.withInput(path, func(file io.Reader) error {
 			report, err := hdf.Check(path, file)
 			all = append(all, comparison{path, report.Events, append([]string{}, report.Differences...)})
 			return err
@@ -149,12 +153,13 @@ func (a *app) checkDefinitions(paths []string, asJSON bool) error {
 	if asJSON {
 		return errors.Join(printJSON(a.stdout, all), verdict)
 	}
+	out := printable.Writer{To: a.stdout}
 	for _, c := range all {
 		if len(c.Differences) == 0 {
-			fmt.Fprintf(a.stdout, "%s: all %d events agree\n", c.File, c.Events)
+			fmt.Fprintf(out, "%s: all %d events agree\n", c.File, c.Events)
 		}
 		for _, difference := range c.Differences {
-			fmt.Fprintf(a.stdout, "%s: %s\n", c.File, difference)
+			fmt.Fprintf(out, "%s: %s\n", c.File, difference)
 		}
 	}
 	return verdict

@@ -22,7 +22,7 @@ type logFlags struct {
 	wanted bool
 	// options are those of the log that -log names.
 	options verbose.Options
-	// vmOut is the standard stream that a JVM option asks for, and vmOptions are that log's.
+	// vmOut is the standard stream or the pipe that a JVM option asks for, and vmOptions are that log's.
 	vmOut     *output
 	vmOptions verbose.Options
 	vmLog     *verbose.Log
@@ -68,8 +68,12 @@ func (l *logFlags) planVMLog(asked heapsim.Logging, named bool) bool {
 		return false
 	case target == nil || target.Stream == "stderr":
 		l.vmOut.stream = l.app.stderr
+		l.vmOptions.Stream = true
 	case target.Stream == "stdout":
 		l.vmOut.path = standardStream
+		l.vmOptions.Stream = true
+	case len(target.Paths()) == 1 && l.files.isOpenElsewhere(target.Paths()[0]):
+		l.vmOut.path = target.Paths()[0]
 	default:
 		for _, path := range target.Paths() {
 			l.files.reserve(l.vmOut.flag, path)
@@ -94,7 +98,6 @@ func (l *logFlags) attach() {
 		l.log = verbose.Attach(l.hooks, l.out, l.options)
 	}
 	if l.vmOut.stream != nil {
-		l.vmOptions.Stream = true
 		l.vmLog = verbose.Attach(l.hooks, l.vmOut, l.vmOptions)
 	}
 	if l.vmLog != nil {

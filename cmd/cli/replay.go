@@ -43,7 +43,7 @@ func replayCommand() subcommand {
 			f.takesOptions = true
 			p := &replayer{app: a, flags: f, logs: declareLogFlags(a, f)}
 			f.BoolVar(&p.json, "json", false, "Print the summary as one JSON object, and nothing else, on standard output")
-			p.page = f.output("report", reportHelp)
+			p.page = f.document("report", reportHelp)
 			return p.execute
 		},
 	}
@@ -112,13 +112,10 @@ func (p *replayer) openOutputs(h *hooks.Hooks, header *record.Header, asked heap
 		p.flags.files.add("-json", standardStream)
 	}
 	p.logs.plan(h, asked)
-	if err := p.flags.files.open(p.path); err != nil {
-		return err
-	}
 	if p.logs.format != "" && !p.logs.wanted {
 		p.warn("-log-format is ignored, as no log is written: name one with -log")
 	}
-	return nil
+	return p.flags.files.open(p.path)
 }
 
 // warnOfLackingLogHooks must be called while only the logs listen to h.
@@ -164,7 +161,7 @@ func (p *replayer) finish(r *record.Reader, readErr error, tallied heapsim.Summa
 		jsonErr = printJSON(p.stdout, run.Summary)
 	}
 	if capture != nil {
-		pageErr = capture.Data(run).WriteHTML(p.page)
+		pageErr = savePage(p.page, capture, run)
 	}
 	return cmp.Or(readErr, jsonErr, pageErr)
 }

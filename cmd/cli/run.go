@@ -11,12 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pkg/profile"
-
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
 	"github.com/heapsim/heapsim/internal/params"
+	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -43,14 +42,14 @@ type runOutput interface {
 // runner is the command without a subcommand, which runs one simulation.
 type runner struct {
 	*app
-	files   *files
-	run     *runFlags
-	logs    *logFlags
-	events  *output
-	hooks   []hooks.ID
-	json    bool
-	profile string
-	extras  []runOutput
+	files    *files
+	run      *runFlags
+	logs     *logFlags
+	events   *output
+	hooks    []hooks.ID
+	json     bool
+	profiler profiler
+	extras   []runOutput
 }
 
 func runCommand() subcommand {
@@ -74,7 +73,7 @@ func (r *runner) declareOutputs(f *flags) {
 		return err
 	})
 	f.BoolVar(&r.json, "json", false, "Print the summary as one JSON object, and nothing else, on standard output")
-	f.choice(&r.profile, "profile", "Profile the simulator itself, into cpu.pprof or mem.pprof: `KIND` is cpu or mem", "cpu", "mem")
+	r.profiler.declare(f)
 	r.extras = slices.Concat(teachingOutputs(), experimentOutputs())
 	for _, extra := range r.extras {
 		extra.declare(r.app, f)
@@ -83,6 +82,7 @@ func (r *runner) declareOutputs(f *flags) {
 }
 
 func (r *runner) execute(args []string) error {
+	defer r.profiler.cleanUp()
 	sim, err := r.prepare(args)
 	if err != nil {
 		return err
@@ -91,7 +91,9 @@ func (r *runner) execute(args []string) error {
 	endRecording := r.record(sim)
 	r.status.follow(sim.Hooks)
 
-	result, runErr := r.profiled(sim)
+	r.profiler.start()
+	result, runErr := sim.Run(r.ctx)
+	profileErr := r.profiler.stop(r.stderr)
 	r.status.clear()
 	err = cmp.Or(r.logs.close(), endRecording(result, runErr))
 	if err == nil {
@@ -100,7 +102,8 @@ func (r *runner) execute(args []string) error {
 	for _, extra := range r.extras {
 		err = cmp.Or(err, extra.finish(result))
 	}
-	if err = cmp.Or(err, runErr); err == nil && result.Outcome == heapsim.OutOfMemory {
+	err = cmp.Or(err, profileErr, runErr)
+	if err == nil && result.Outcome == heapsim.OutOfMemory {
 		return fmt.Errorf("%w with %s live, in a heap of at most %s", errOutOfMemory,
 			units.FormatSize(result.LiveBytes), units.FormatSize(result.MaxHeapBytes))
 	}
@@ -109,19 +112,15 @@ func (r *runner) execute(args []string) error {
 
 // prepare checks all that can be known at the start, and only then opens the files.
 func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
-	config, err := r.run.config()
-	if err != nil {
-		return nil, err
-	}
-	sim, err := heapsim.Prepare(config)
+	sim, err := r.prepareOneRun(r.run)
 	if err = cmp.Or(err, noArguments(args)); err != nil {
 		return nil, err
 	}
 	if r.json {
 		r.files.add("-json", standardStream)
 	}
-	if r.profile != "" {
-		r.files.reserve("-profile", r.profile+".pprof")
+	if err := r.profiler.plan(r.files); err != nil {
+		return nil, err
 	}
 	r.logs.plan(sim.Hooks, sim.Logging)
 	if !r.logs.readable() {
@@ -132,9 +131,6 @@ func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 			return nil, err
 		}
 	}
-	if err := r.files.open(r.run.inputs(sim)...); err != nil {
-		return nil, err
-	}
 	for _, warning := range sim.Warnings {
 		r.warn(warning)
 	}
@@ -144,7 +140,7 @@ func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 	if r.logs.format != "" && !r.logs.wanted {
 		r.warn("-log-format is ignored, as no log is written: name one with -log")
 	}
-	return sim, nil
+	return sim, r.files.open(r.run.inputs(sim)...)
 }
 
 // record starts the recording, if one is wanted, and returns the function that ends it.
@@ -166,18 +162,6 @@ func (r *runner) record(sim *heapsim.Simulation) func(heapsim.Result, error) err
 	}
 }
 
-func (r *runner) profiled(sim *heapsim.Simulation) (heapsim.Result, error) {
-	if r.profile != "" {
-		kind := profile.CPUProfile
-		if r.profile == "mem" {
-			kind = profile.MemProfile
-		}
-		defer fmt.Fprintf(r.stderr, "sim: read the profile with: go tool pprof %s.pprof\n", r.profile)
-		defer profile.Start(kind, profile.ProfilePath("."), profile.NoShutdownHook, profile.Quiet).Stop()
-	}
-	return sim.Run(r.ctx)
-}
-
 // summarise prints the summary of a whole run, and for people also that of an interrupted one.
 func (r *runner) summarise(result heapsim.Result, runErr error) error {
 	switch interrupted := errors.Is(runErr, context.Canceled); {
@@ -187,7 +171,7 @@ func (r *runner) summarise(result heapsim.Result, runErr error) error {
 		if r.logs.log != nil && r.logs.out.stream == r.prose {
 			fmt.Fprintln(r.prose)
 		}
-		printSummary(r.prose, result, interrupted)
+		printSummary(printable.Writer{To: r.prose}, result, interrupted)
 	}
 	return nil
 }
@@ -220,15 +204,4 @@ func strayHint(arg string) string {
 		}
 	}
 	return ""
-}
-
-// interruptibleStdin returns standard input as a reader that Ctrl-C frees from waiting.
-func (a *app) interruptibleStdin() io.Reader {
-	in, out := io.Pipe()
-	context.AfterFunc(a.ctx, func() { out.CloseWithError(context.Canceled) })
-	go func() {
-		_, err := io.Copy(out, a.stdin)
-		out.CloseWithError(err)
-	}()
-	return in
 }

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"bytes"
 	"io/fs"
 	"os"
 	"sync"
@@ -13,16 +13,20 @@ import (
 // It is safe for concurrent use, and has no buffer.
 type stream struct {
 	file *os.File
-	stop context.CancelCauseFunc
+	app  *app
+	// canStall says that a write may wait for a reader, as on a pipe.
+	canStall bool
 	// status, if set, is a line on the same terminal that must make way for what is written.
 	status *statusLine
 
-	mu  sync.Mutex
-	err error
+	mu      sync.Mutex
+	err     error
+	written bool
 }
 
-func newStream(file *os.File, stop context.CancelCauseFunc) *stream {
-	return &stream{file: file, stop: stop}
+func (a *app) newStream(file *os.File) *stream {
+	info, err := file.Stat()
+	return &stream{file: file, app: a, canStall: err == nil && !info.Mode().IsRegular()}
 }
 
 func (s *stream) Write(p []byte) (n int, err error) {
@@ -30,12 +34,28 @@ func (s *stream) Write(p []byte) (n int, err error) {
 	defer s.mu.Unlock()
 	if s.err == nil {
 		s.status.clear()
-		n, s.err = s.file.Write(p)
+		s.written = true
+		n, s.err = s.send(p)
 		if s.err != nil {
-			s.stop(s.err)
+			s.app.cancel(s.err)
 		}
 	}
 	return n, s.err
+}
+
+func (s *stream) send(p []byte) (int, error) {
+	if !s.canStall {
+		return s.file.Write(p)
+	}
+	own := bytes.Clone(p)
+	return unlessStalled(s.app.interrupt, func() (int, error) { return s.file.Write(own) })
+}
+
+// used reports whether anything has been written.
+func (s *stream) used() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.written
 }
 
 func (s *stream) failure() error {

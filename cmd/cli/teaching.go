@@ -12,6 +12,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/playground"
 	"github.com/heapsim/heapsim/cmd/internal/report"
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 const reportHelp = "Write a self-contained, interactive page about the run to this `FILE`"
@@ -65,7 +66,7 @@ type teaching struct {
 
 func (t *teaching) declare(a *app, f *flags) {
 	t.app = a
-	t.page = f.output("report", reportHelp)
+	t.page = f.document("report", reportHelp)
 	t.trace = f.output("chrome-trace", "Write the timeline to this `FILE` as Chrome trace JSON, for Perfetto")
 	f.BoolVar(&t.explain, "explain", false, "Print each of the collector's decisions, with the numbers behind it")
 }
@@ -79,7 +80,7 @@ func (t *teaching) attach(sim *heapsim.Simulation) error {
 		t.timeline = report.AttachChromeTrace(sim, t.trace)
 	}
 	if t.explain {
-		report.Explain(sim, t.app.prose)
+		report.Explain(sim, printable.Writer{To: t.app.prose})
 	}
 	return nil
 }
@@ -93,5 +94,12 @@ func (t *teaching) finish(result heapsim.Result) error {
 	if t.capture == nil {
 		return nil
 	}
-	return t.capture.Data(report.Simulated(t.config, result)).WriteHTML(t.page)
+	return savePage(t.page, t.capture, report.Simulated(t.config, result))
+}
+
+// savePage writes the report of a run.
+func savePage(page *output, capture *report.Capture, run report.Run) error {
+	run.Summary.Workload = printable.Line(run.Summary.Workload)
+	run.Summary.Collector = printable.Line(run.Summary.Collector)
+	return page.save(capture.Data(run).WriteHTML)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/heapsim/heapsim/hooks/lifecycle"
 	"github.com/heapsim/heapsim/hooks/record"
 	"github.com/heapsim/heapsim/internal/params"
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 const validateDetails = `
@@ -53,6 +54,9 @@ func (a *app) validateAll(paths []string, options lifecycle.Options) error {
 	if len(paths) == 0 {
 		return usagef("validate needs a recording: sim validate FILE")
 	}
+	if err := a.checkInputs(paths); err != nil {
+		return err
+	}
 	var faults []error
 	for _, path := range paths {
 		faults = append(faults, a.withRecording(path, func(r *record.Reader) error { return a.validate(r, path, options) }))
@@ -81,7 +85,7 @@ func (a *app) validate(r *record.Reader, path string, options lifecycle.Options)
 	if _, order := errors.AsType[*lifecycle.OrderError](err); order {
 		return fmt.Errorf("%s: line %d: %w", path, r.Line(), err)
 	} else if err == nil {
-		fmt.Fprintf(a.stdout, "%s: %d events, in an order that the %s rules allow\n", path, events, v.Rules())
+		fmt.Fprintf(a.stdout, "%s: %d events, in an order that the %s rules allow\n", printable.Line(path), events, v.Rules())
 	}
 	return err
 }

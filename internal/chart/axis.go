@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 // longestLevelNames is the most letters that fit along an axis without slanting.
@@ -59,7 +60,7 @@ func (a Axis) Ticks(low, high float64) []plot.Tick {
 	}
 	var ticks []plot.Tick
 	for i, name := range a.Names {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: printable.Line(name)})
 	}
 	if ticks != nil {
 		return ticks
@@ -103,7 +104,7 @@ func (a Axis) tickValues(low, high float64) (values []float64) {
 }
 
 func (a Axis) apply(to *plot.Axis) {
-	to.Label.Text = a.Label
+	to.Label.Text = printable.Line(a.Label)
 	to.Tick.Marker = a
 	for _, value := range a.Include {
 		to.Min = min(to.Min, a.place(value))

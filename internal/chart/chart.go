@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/heapsim/heapsim/internal/chart/curve"
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 // Chart is some lines over two axes.
@@ -52,7 +53,7 @@ var gridColour = color.Gray{Y: 0xdd}
 // plot returns the legend apart, so that it can stand beside the lines and hide none.
 func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 	p := plot.New()
-	p.Title.Text = c.Title
+	p.Title.Text = printable.Line(c.Title)
 	p.Title.TextStyle.Font.Variant = fontVariant
 	legend := plot.NewLegend()
 	legend.Top = true
@@ -73,7 +74,7 @@ func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 			return nil, legend, fmt.Errorf("chart %q: %w", c.Title, err)
 		}
 		if s.Name != "" {
-			legend.Add(s.Name, key...)
+			legend.Add(printable.Line(s.Name), key...)
 		}
 	}
 	c.X.apply(&p.X)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -114,7 +115,10 @@ func Quote(args []string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_+=:,./@%"
 	var line []string
 	for _, arg := range args {
-		if arg == "" || strings.Trim(arg, plain) != "" {
+		switch {
+		case printable.Line(arg) != arg:
+			arg = "$'" + printable.Line(strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(arg)) + "'"
+		case arg == "" || strings.Trim(arg, plain) != "":
 			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
 		line = append(line, arg)

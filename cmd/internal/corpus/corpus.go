@@ -12,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/google/renameio/v2/maybe"
+
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/damage"
 	"github.com/heapsim/heapsim/hooks/stats"
@@ -157,7 +159,12 @@ func writeAll(dir string, files []file) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, f.text, 0o666); err != nil {
+		// Replacing a file in one step waits for the disk, which only an old file is worth.
+		write := os.WriteFile
+		if _, err := os.Lstat(path); err == nil {
+			write = maybe.WriteFile
+		}
+		if err := write(path, f.text, 0o666); err != nil {
 			return err
 		}
 	}
