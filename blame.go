@@ -56,7 +56,11 @@ func (c Config) checkFile(w workloads.Workload, scenario Config) error {
 // trySetUp sets up a run that is then dropped.
 func (c Config) trySetUp(w workloads.Workload, scenario Config) error {
 	// The file's settings must be sound by themselves, even where the caller overrides them.
-	own, err := c.parseOptions(fileConfig(&w).allOptions())
+	file, _, err := fileConfig(&w)
+	if err != nil {
+		return err
+	}
+	own, err := c.parseOptions(file.allOptions())
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/option"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/scenarios"
 	"github.com/heapsim/heapsim/internal/setup"
 	"github.com/heapsim/heapsim/internal/suggest"
@@ -49,6 +50,10 @@ type Setup struct {
 	InitialHeapGiven, MaxHeapGiven bool
 	// Options are the run's JVM options. Read one as in option.Xmn.Get(setup.Options).
 	Options *option.Set
+	// InitialHeapSuggested says that the workload set InitialHeap, and neither an option nor the VM's default.
+	InitialHeapSuggested bool
+	// Granule is what the heap's sizes have been rounded down to, in bytes. -Xgc:regionSize can raise it.
+	Granule uint64
 }
 
 // Collectors lists the built-in collectors, and after them the given ones.
@@ -69,7 +74,11 @@ func Collectors(own ...Collector) []Collector {
 
 // findCollector returns the collector that the options choose.
 func (c Config) findCollector(o *option.Set) (Collector, error) {
-	return suggest.Find("collector", setup.Collector(o), Collectors(c.Collectors...), func(c Collector) string { return c.Name })
+	found, err := suggest.Find("collector", setup.Collector(o), Collectors(c.Collectors...), func(c Collector) string { return c.Name })
+	if err != nil {
+		return found, jvmopt.Refuse(jvmopt.Unrecognised, "%v", err)
+	}
+	return found, nil
 }
 
 // Scenario is a named run that shows one behaviour. Its settings mean what they do in a [Config].

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/setup"
 	"github.com/heapsim/heapsim/vm"
@@ -25,8 +27,11 @@ type Config struct {
 	Scenario string
 	// Collector names one of [Collectors], or of Config.Collectors. An -Xgcpolicy in Options overrides it.
 	Collector string
-	// Options are JVM options, one to a string, such as "-Xmx64m".
+	// Options are JVM options, one to a string, such as "-Xmx64m". They can be a whole java command
+	// line, and can name files of options with "@" or "-Xoptionsfile=".
 	Options []string
+	// StrictOptions refuses every line that the real VM refuses. Without it, some only get a warning.
+	StrictOptions bool
 
 	// Workload is NAME[:key=value,…] or the path of a YAML file. With Program or Loaded it is only a label.
 	Workload string
@@ -49,6 +54,9 @@ type Config struct {
 	// CPUs and Memory describe the simulated machine. It has 4 CPUs and 2 GiB unless they are set.
 	CPUs   int
 	Memory uint64
+	// Container takes Memory for a container's limit. The heap then has the VM's defaults for that,
+	// and not the workload's suggestion.
+	Container bool
 	// Costs replaces [vm.DefaultCosts].
 	Costs *vm.Costs
 	// GCSpeed divides every collector cost.
@@ -121,9 +129,16 @@ type resolved struct {
 	Config
 	workload *workloads.Workload
 	options  *option.Set
+	// unreadFiles has a warning for each file of options that was passed over.
+	unreadFiles []string
 }
 
 func (c Config) resolve() (r resolved, err error) {
+	line, err := jvmline.Expand(c.Options)
+	if err != nil {
+		return r, &UsageError{err}
+	}
+	c.Options = line.Options
 	var scenario Config
 	if c.Scenario != "" {
 		found, err := FindScenario(c.Scenario)
@@ -144,23 +159,33 @@ func (c Config) resolve() (r resolved, err error) {
 	if err := c.checkFile(*r.workload, scenario); err != nil {
 		return r, err
 	}
-	return c.overFile(r.workload, scenario)
+	r, err = c.overFile(r.workload, scenario)
+	r.unreadFiles = append(r.unreadFiles, line.Warnings...)
+	return r, err
 }
 
 // overFile lays c over the workload's own settings, and those over the scenario.
 func (c Config) overFile(w *workloads.Workload, scenario Config) (r resolved, err error) {
-	r = resolved{Config: c.over(fileConfig(w)).over(scenario), workload: w}
+	file, unreadFiles, err := fileConfig(w)
+	if err != nil {
+		return r, err
+	}
+	r = resolved{Config: c.over(file).over(scenario), workload: w, unreadFiles: unreadFiles}
 	r.options, err = c.parseOptions(r.Options)
 	return r, err
 }
 
-// fileConfig is what a workload's file asks for.
-func fileConfig(w *workloads.Workload) Config {
-	file := Config{Collector: w.Collector, Options: w.Options, CPUs: w.CPUs}
+// fileConfig is what a workload's file asks for, and a warning for each file of options that it names in vain.
+func fileConfig(w *workloads.Workload) (file Config, unreadFiles []string, err error) {
+	line, err := jvmline.Expand(w.Options)
+	if err != nil {
+		return file, nil, &UsageError{err}
+	}
+	file = Config{Collector: w.Collector, Options: line.Options, CPUs: w.CPUs}
 	if w.Seed != nil {
 		file.Seed, file.ForceSeed = *w.Seed, true
 	}
-	return file
+	return file, line.Warnings, nil
 }
 
 // loadWorkload fits the workload to the heap that the options allow.
@@ -203,7 +228,7 @@ func (c Config) allOptions() []string {
 	if c.Collector == "" {
 		return c.Options
 	}
-	return append([]string{jvmopt.PolicyPrefix + c.Collector}, c.Options...)
+	return append([]string{jvmopt.PolicyPrefix + strings.ToLower(c.Collector)}, c.Options...)
 }
 
 // parseOptions knows the options of the caller's own collectors too.
@@ -214,7 +239,8 @@ func (c Config) parseOptions(args []string) (*option.Set, error) {
 	}
 	options, err := setup.Parse(args, own...)
 	if err != nil {
-		return nil, &UsageError{err}
+		_, unknownCollector := c.findCollector(options)
+		return nil, &UsageError{setup.WithSizeRefusal(jvmopt.Join(err, unknownCollector), parameters.Machine(&c), options)}
 	}
 	return options, nil
 }

@@ -45,7 +45,7 @@ type Simulation struct {
 	Logging Logging
 	// Inputs are the files that the run reads.
 	Inputs []string
-	// Warnings names the options that have no effect, and the defaults that shrank to fit the heap.
+	// Warnings names the options that have no effect or that the real VM refuses, and the defaults that shrank to fit the heap.
 	Warnings []string
 	// Hooks takes listeners until Run is called.
 	Hooks *hooks.Hooks
@@ -95,27 +95,36 @@ func (s *Simulation) setUp(r *resolved) error {
 	if err != nil {
 		return err
 	}
-	common, err := setup.New(parameters.Machine(&r.Config), r.options, r.workload.Heap)
-	if err != nil {
+	suggestion := r.workload.Heap
+	if r.Container {
+		suggestion = 0 // the point of a container is to see what the VM makes of it
+	}
+	common, err := setup.New(parameters.Machine(&r.Config), r.options, suggestion)
+	if err == nil {
+		s.collector, err = choice.New((*Setup)(common))
+	}
+	if err := setup.Judge(common, err); err != nil {
 		return err
 	}
 	logging, err := setup.ReadLogging(r.options, common.StartDate)
 	if err != nil {
 		return err
 	}
-	s.collector, err = choice.New((*Setup)(common))
-	if err != nil {
-		return err
+	logging.Sizes = setup.VerboseSizes(common)
+	if r.StrictOptions {
+		if err := setup.Strictly(r.options); err != nil {
+			return err
+		}
 	}
 
 	s.Collector = choice.Name
 	s.MaxHeap = common.MaxHeap
 	s.Logging = Logging(logging)
-	s.Warnings = slices.Concat(setup.Warnings(r.options, choice.Name), r.workload.Notes)
+	s.Warnings = slices.Concat(r.unreadFiles, setup.Warnings(r.options, choice.Name), r.workload.Notes)
 	s.settings = common.Settings
 	s.settings.Policy = choice.Name
 	s.settings.Arguments = slices.Concat(
-		[]string{jvmopt.PolicyPrefix + choice.Name}, setup.SuggestedOptions(common, r.workload.Heap), s.Options)
+		[]string{jvmopt.PolicyPrefix + choice.Name}, setup.SuggestedOptions(common, suggestion), s.Options)
 	return nil
 }
 
@@ -201,6 +210,8 @@ type Logging struct {
 	Target *verbose.Target
 	// Verbose says that -verbose:gc was given.
 	Verbose bool
+	// Sizes is the text that -verbose:sizes asks for.
+	Sizes string
 }
 
 // ParseLogging reads the log's settings from JVM options. The date fills the tokens in a file's name.

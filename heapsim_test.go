@@ -137,27 +137,27 @@ func TestAMistakeInAWorkloadFileNamesTheFile(t *testing.T) {
 func TestMistakesAreUsageErrorsThatNameTheSetting(t *testing.T) {
 	options := func(line string) heapsim.Config { return heapsim.Config{Options: strings.Fields(line)} }
 	for want, c := range map[string]heapsim.Config{
-		"did you mean gencon?":         {Collector: "gecon"},
-		"unknown scenario":             {Scenario: "nothing"},
-		"unknown workload":             {Workload: "nothing"},
-		"-trace and -workload":         {Trace: "a", Workload: "gcbench"},
-		"missing.trace":                {Trace: "missing.trace"},
-		"needs -trace":                 {SystemGCBefore: []uint64{1}},
-		"-cpus":                        {CPUs: -1},
-		"-gc-speed":                    {GCSpeed: math.NaN()},
-		"-memory":                      {Memory: 1},
-		"-stop-after":                  {StopAfter: -1},
-		"-host-memory":                 {HostMemoryLimit: 1},
-		"-start-date":                  {StartDate: time.Unix(-1, 0)},
-		"-clock-fault":                 {ClockFaults: []vm.ClockFault{{}}},
-		"-break-barrier":               {BreakBarrier: "sound"},
-		"-costs: allocateByte":         {Costs: &vm.Costs{AllocateByte: -1}},
-		"-Xmx2t: the heap must be":     options("-Xmx2t"),
-		"-XX:MaxRAMPercentage=0: the":  options("-XX:MaxRAMPercentage=0"),
-		"need a heap of 2.00 TiB":      options("-Xms2t"),
-		"-Xsoftmx1k must be from":      options("-Xsoftmx1k"),
-		"InitialRAMPercentage=50 is a": options("-Xmx8m -XX:InitialRAMPercentage=50"),
-		"-Xverbosegclog:a,0,1":         options("-Xverbosegclog:a,0,1"),
+		"did you mean gencon?":                 {Collector: "gecon"},
+		"unknown scenario":                     {Scenario: "nothing"},
+		"unknown workload":                     {Workload: "nothing"},
+		"-trace and -workload":                 {Trace: "a", Workload: "gcbench"},
+		"missing.trace":                        {Trace: "missing.trace"},
+		"needs -trace":                         {SystemGCBefore: []uint64{1}},
+		"-cpus":                                {CPUs: -1},
+		"-gc-speed":                            {GCSpeed: math.NaN()},
+		"-memory":                              {Memory: 1},
+		"-stop-after":                          {StopAfter: -1},
+		"-host-memory":                         {HostMemoryLimit: 1},
+		"-start-date":                          {StartDate: time.Unix(-1, 0)},
+		"-clock-fault":                         {ClockFaults: []vm.ClockFault{{}}},
+		"-break-barrier":                       {BreakBarrier: "sound"},
+		"-costs: allocateByte":                 {Costs: &vm.Costs{AllocateByte: -1}},
+		"-Xmx2t: the heap must be":             options("-Xmx2t"),
+		"-XX:MaxRAMPercentage=0: the":          options("-XX:MaxRAMPercentage=0"),
+		"need a heap of 2.00 TiB":              options("-Xms2t"),
+		"-Xsoftmx1k is below the initial heap": options("-Xsoftmx1k"),
+		"InitialRAMPercentage=50 is a":         options("-Xmx8m -XX:InitialRAMPercentage=50"),
+		"-Xverbosegclog:a,0,1":                 options("-Xverbosegclog:a,0,1"),
 	} {
 		_, err := heapsim.Prepare(c)
 		assert.ErrorAs(t, err, new(*heapsim.UsageError), want)
@@ -187,9 +187,9 @@ func (c nameless) Start(v *vm.VM) (vm.Traits, error) {
 // A field that no flag sets would be missing from recordings' headers and from sweeps' commands.
 func TestEveryPlainFieldOfAConfigHasAFlag(t *testing.T) {
 	args := strings.Fields(`-scenario a -collector b -workload c -trace d -system-gc-before 3,9 -boot-heap -seed 1 -cpus 3
-		-memory 3g -gc-speed 0.5 -cost markObject=1ns -start-date 2031-07-04T01:02:03Z -stop-after 1.5us -clock-fault 5ms@MARK_END:2
+		-memory 3g -container -gc-speed 0.5 -cost markObject=1ns -start-date 2031-07-04T01:02:03Z -stop-after 1.5us -clock-fault 5ms@MARK_END:2
 		-break-barrier card -upstream-only -Xmx4m`)
-	c, err := heapsim.Config{}.With(append(args, "-verify", "-host-memory=1g")...)
+	c, err := heapsim.Config{}.With(append(args, "-verify", "-strict-options", "-host-memory=1g")...)
 	require.NoError(t, err)
 	assert.Equal(t, args, c.Args())
 

@@ -80,6 +80,12 @@ var parameters = params.Table[Config]{
 		Field:   func(c *Config) *uint64 { return &c.Memory },
 		Machine: func(s *vm.Settings, bytes uint64) { s.PhysicalMemory = bytes },
 	},
+	row[bool]{
+		Flag: "container", Group: theMachine, Kind: params.Switch(),
+		Help:    "Take -memory for a container's limit, and use the VM's defaults for that, not the workload's heap",
+		Field:   func(c *Config) *bool { return &c.Container },
+		Machine: func(s *vm.Settings, on bool) { s.Container = on },
+	},
 	row[float64]{
 		Flag: "gc-speed", Group: theMachine, Kind: params.Factor(1e-3, 1e9),
 		Help:    "Divide every collector cost by `F`",
@@ -131,6 +137,11 @@ var parameters = params.Table[Config]{
 		Flag: "upstream-only", Group: faults, Kind: params.Switch(),
 		Help:  "Fire only the hooks that upstream fires",
 		Field: func(c *Config) *bool { return &c.UpstreamOnly },
+	},
+	row[bool]{
+		Flag: "strict-options", Group: faults, Kind: params.Switch(), Unprinted: true,
+		Help:  "Refuse every line of JVM options that the real VM refuses, and not only warn of it",
+		Field: func(c *Config) *bool { return &c.StrictOptions },
 	},
 	row[bool]{
 		Flag: "verify", Group: faults, Kind: params.Switch(), Unprinted: true,

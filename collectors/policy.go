@@ -29,4 +29,6 @@ type Setup struct {
 	InitialHeap                    uint64
 	InitialHeapGiven, MaxHeapGiven bool
 	Options                        *option.Set
+	InitialHeapSuggested           bool
+	Granule                        uint64
 }

@@ -23,8 +23,12 @@ type Settings struct {
 	// CPUs and PhysicalMemory describe the simulated machine.
 	CPUs           int
 	PhysicalMemory uint64
-	// GCThreads share each pause's work. Zero means one for each CPU, up to 64, of which a small heap
-	// or a short scavenge uses fewer. MaxGCThreads, if not 0, is a ceiling in either case.
+	// ActiveCPUs, if not 0, is how many CPUs the VM believes that it has.
+	ActiveCPUs int
+	// Container says that PhysicalMemory is a container's limit.
+	Container bool
+	// GCThreads share each pause's work. Zero means MaxGCThreads, or else one for each active CPU up
+	// to 64, of which a pause may use fewer. MaxGCThreads, if not 0, is a ceiling in either case.
 	GCThreads, MaxGCThreads int
 	Costs                   Costs
 	// GCSpeed divides every collector cost.
@@ -43,6 +47,8 @@ type Settings struct {
 	SamplingInterval uint64
 	// DisableExplicitGC makes System.gc do nothing. GCOnIdle makes [Thread.Idle] collect.
 	DisableExplicitGC, GCOnIdle bool
+	// IdleAfter, if not 0, has the VM find out by itself that the program has been idle for this long.
+	IdleAfter time.Duration
 	// CheckGC is -Xcheck:gc: a heap walk as each cycle starts and ends. Unlike Verify it fires
 	// events and retires TLHs, as upstream's does.
 	CheckGC bool
@@ -51,6 +57,8 @@ type Settings struct {
 	Policy    string
 	StartDate time.Time
 	Arguments []string
+	// StatedInitialHeap, if not 0, appears there too. The real VM states some sizes before it rounds them.
+	StatedInitialHeap uint64
 
 	// StopAt, if not 0, ends the workload at its first safepoint from this virtual time on.
 	StopAt time.Duration
@@ -116,8 +124,8 @@ func (s *Settings) check() error {
 		return errors.New("the maximum heap must be above 0 and at most 1 TiB")
 	case s.CPUs < 1 || s.CPUs > MaxCPUs:
 		return fmt.Errorf("the CPUs must number 1 to %d", MaxCPUs)
-	case s.GCThreads < 0 || s.MaxGCThreads < 0:
-		return errors.New("the number of GC threads is negative")
+	case s.GCThreads < 0 || s.MaxGCThreads < 0 || s.ActiveCPUs < 0:
+		return errors.New("the number of GC threads or of active CPUs is negative")
 	case !(s.GCSpeed > 0):
 		return errors.New("the GC speed must be above 0")
 	case s.TLH.Minimum < heap.MinObjectSize || s.TLH.Increment == 0 || s.TLH.Initial == 0:
@@ -138,9 +146,8 @@ const mostGCThreads = 64
 // Upstream: gcInitializeVerification, for the rounding of the TLH sizes.
 func (s *Settings) resolve() {
 	s.forcedGCThreads = s.GCThreads != 0
-	if s.GCThreads == 0 {
-		s.GCThreads = min(s.CPUs, cmp.Or(s.MaxGCThreads, mostGCThreads))
-	}
+	s.ActiveCPUs = cmp.Or(s.ActiveCPUs, s.CPUs)
+	s.GCThreads = cmp.Or(s.GCThreads, s.MaxGCThreads, min(s.ActiveCPUs, mostGCThreads))
 	if s.MaxGCThreads != 0 {
 		s.GCThreads = min(s.GCThreads, s.MaxGCThreads)
 	}

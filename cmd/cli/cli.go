@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/suggest"
 )
@@ -85,7 +86,7 @@ func (a *app) dispatch(args []string) error {
 	if len(args) == 1 && strings.TrimLeft(args[0], "-") == "version" {
 		args = []string{"version"}
 	}
-	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && !jvmline.Begins(args[0]) {
 		var err error
 		command, err = findSubcommand(args[0])
 		if err != nil {

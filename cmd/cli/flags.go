@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/suggest"
 )
 
@@ -20,6 +21,8 @@ type flags struct {
 	// takesOptions allows JVM options, which parse gathers in options. The flags that describe a run go there too.
 	takesOptions bool
 	options      []string
+	// javaLine, if not nil, picks out the other parts of a java command line, which go there too.
+	javaLine *jvmline.Splitter
 	// files holds every output that a flag names.
 	files files
 	// onlyOnce, if set, tells the flags that may not be given two different values. Any other takes the last.
@@ -85,6 +88,8 @@ func (f *flags) parse(args []string) (rest []string, err error) {
 		name, value, hasValue := splitFlag(arg)
 		one := f.Lookup(name)
 		switch {
+		case f.claimForJava(arg):
+			continue
 		case arg == "--":
 			return append(rest, args...), nil
 		case name == "":
@@ -133,6 +138,21 @@ func (f *flags) listHint(name string) string {
 	return "; for several, use -" + name + "s"
 }
 
+// claimForJava adds an argument to the options if it is part of a java command line.
+func (f *flags) claimForJava(arg string) bool {
+	if f.javaLine == nil {
+		return false
+	}
+	if f.javaLine.InProgram() && f.isFlag(arg) {
+		f.app.warn(fmt.Sprintf("%.100q is taken for the Java program's argument: put sim's own flags before the program's name", arg))
+	}
+	claimed := f.javaLine.Claims(arg)
+	if claimed {
+		f.options = append(f.options, arg)
+	}
+	return claimed
+}
+
 // splitFlag takes apart -name, --name or -name=value. Any other argument has no name.
 func splitFlag(arg string) (name, value string, hasValue bool) {
 	if !strings.HasPrefix(arg, "-") {
@@ -160,6 +180,9 @@ func isSwitch(one *flag.Flag) bool {
 func (f *flags) addOption(arg string) error {
 	option := "-" + strings.TrimPrefix(arg[1:], "-")
 	table := f.app.optionTable()
+	if table.IsOption(arg) {
+		option = arg // some of the launcher's options have two dashes
+	}
 	switch {
 	case table.IsOption(option) && f.takesOptions:
 		f.options = append(f.options, option)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/collectors/option"
+	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/setup"
 )
@@ -22,6 +23,7 @@ type runFlags struct {
 func declareRunFlags(a *app, f *flags, except ...string) *runFlags {
 	r := &runFlags{app: a, flags: f}
 	f.takesOptions = true
+	f.javaLine = &jvmline.Splitter{}
 	var titles []string
 	groups := map[string]*flags{}
 	for _, p := range heapsim.Parameters(a.collectors...) {
@@ -66,7 +68,16 @@ func (r *runFlags) declare(f *flags, p heapsim.Parameter) {
 
 // config returns the run that the parsed flags describe.
 func (r *runFlags) config() (heapsim.Config, error) {
-	c, err := heapsim.Config{Collectors: r.app.collectors}.With(r.flags.options...)
+	// The files of options are read once, here, however many runs follow.
+	line, err := jvmline.Expand(r.flags.options)
+	if err != nil {
+		return heapsim.Config{}, &heapsim.UsageError{Err: err}
+	}
+	r.files = append(r.files, line.Files...)
+	for _, warning := range line.Warnings {
+		r.app.warn(warning)
+	}
+	c, err := heapsim.Config{Collectors: r.app.collectors}.With(line.Options...)
 	if err == nil && c.Trace == standardStream {
 		c.Stdin = r.app.interruptibleStdin()
 	}

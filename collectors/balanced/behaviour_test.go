@@ -153,7 +153,7 @@ func TestTheHeapGrowsAndShrinksWithinItsLimits(t *testing.T) {
 
 func TestOptionsThatCannotWorkAreRefusedByName(t *testing.T) {
 	for _, option := range []string{
-		"-Xgc:regionSize=512k", "-Xgc:regionSize=128m", "-Xmn65m", "-Xmns33m", "-XXgc:tarokNurseryMaxAge=24",
+		"-Xgc:regionSize=512k", "-Xgc:regionSize=128m", "-Xmn65m", "-Xmns33m",
 	} {
 		_, err := heapsim.Prepare(heapsim.Config{Collector: "balanced", Options: []string{"-Xms32m", "-Xmx64m", option}})
 		var usage *heapsim.UsageError

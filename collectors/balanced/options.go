@@ -3,12 +3,15 @@ package balanced
 import (
 	"fmt"
 	"math/bits"
+	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim/collectors"
+	"github.com/heapsim/heapsim/collectors/internal/sizing"
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -25,32 +28,48 @@ func optionMilliseconds(n int) time.Duration {
 	return time.Duration(min(n, mostCount)) * time.Millisecond
 }
 
-var (
-	regionSizeOption = options.Size("-Xgc:regionSize=", "Size of a region; it becomes a power of two").
-				DefaultText("from the heap size").AtLeast(1)
-	offHeapOption = options.Switch("-XXgc:enableVirtualLargeObjectHeap", "Keep the data of large arrays off the heap, and not in arraylets").
-			Default(defaultValues.OffHeapArrays).UndoneBy("-XXgc:disableVirtualLargeObjectHeap")
-)
+var offHeapOption = options.Switch("-XXgc:enableVirtualLargeObjectHeap", "Keep the data of large arrays off the heap, and not in arraylets").
+	Default(defaultValues.OffHeapArrays).UndoneBy("-XXgc:disableVirtualLargeObjectHeap")
 
 // readRegions settles the size of a region, and rounds the heap to it.
-func readRegions(setup *collectors.Setup, s *Settings) error {
+func readRegions(setup *collectors.Setup) error {
 	o := setup.Options
-	size := uint64(1) << (bits.Len64(regionSizeOption.Or(o, s.RegionSize)) - 1)
+	size := uint64(1) << (bits.Len64(option.RegionSize.Or(o, defaultRegionSize(setup.MaxHeap))) - 1)
+	typed := option.RegionSize.Typed(o)
+	overridden := strings.Contains(strings.ToLower(typed), "withoverride")
 	switch {
-	case size < MinRegionSize:
-		return fmt.Errorf("%s is too small: balanced needs at least %s", regionSizeOption.Typed(o), units.OptionSize(MinRegionSize))
+	case size < MinRegionSize && !overridden:
+		return jvmopt.Refuse(jvmopt.CannotInitialise, "%s is too small: balanced needs at least %s", typed, units.OptionSize(MinRegionSize))
+	case size < leastOverriddenRegion:
+		return fmt.Errorf("%s is too small: the simulator needs at least %s", typed, units.OptionSize(leastOverriddenRegion))
 	case size > setup.MaxHeap:
-		return fmt.Errorf("%s is above the maximum heap of %s", regionSizeOption.Typed(o), units.FormatSize(setup.MaxHeap))
+		return jvmopt.Refuse(jvmopt.BelowLeast, "%s is above the maximum heap of %s", typed, units.FormatSize(setup.MaxHeap))
 	}
+	setup.Granule = size
 	setup.MaxHeap = exact.RoundDown(setup.MaxHeap, size)
-	setup.InitialHeap = max(exact.RoundDown(setup.InitialHeap, size), size)
 	if setup.SoftMx != 0 {
 		setup.SoftMx = max(exact.RoundDown(setup.SoftMx, size), size)
 	}
-	s.RegionSize = size
-	s.InitialHeap = setup.InitialHeap
-	offHeapOption.Fill(o, &s.OffHeapArrays)
 	return nil
+}
+
+// readInitialHeap settles the heap's first size. To the VM the whole heap is old space, so -Xmos stands in for -Xms.
+func readInitialHeap(setup *collectors.Setup) {
+	o := setup.Options
+	old := option.Xmo.Or(o, option.Xmos.Get(o))
+	switch {
+	case old != 0 && old <= setup.MaxHeap+setup.Granule-1 && !setup.InitialHeapGiven:
+		setup.InitialHeap = max(exact.RoundDown(old, setup.Granule), setup.Granule)
+	case setup.InitialHeapGiven || setup.InitialHeapSuggested || setup.InitialHeap >= setup.Granule:
+		option.Xmo.Disregard(o)
+		option.Xmos.Disregard(o)
+		setup.InitialHeap = max(exact.RoundDown(setup.InitialHeap, setup.Granule), setup.Granule)
+	default:
+		// The VM does not raise its default to a region, though the heap needs one.
+		setup.StatedInitialHeap = setup.InitialHeap
+		setup.InitialHeap = setup.Granule
+	}
+	sizing.RaiseToNursery(setup, setup.MaxHeap)
 }
 
 var (
@@ -93,7 +112,7 @@ var (
 )
 
 func readSizing(o *option.Set, s *SizingSettings) {
-	option.Xminf.Fill(o, &s.MinFree)
+	s.MinFree = option.LeastFree(o)
 	option.Xmaxf.Fill(o, &s.MaxFree)
 	minTimeOption.Fill(o, &s.MinTime)
 	maxTimeOption.Fill(o, &s.MaxTime)
@@ -104,18 +123,19 @@ func readSizing(o *option.Set, s *SizingSettings) {
 
 var (
 	maxAgeOption = options.Count("-XXgc:tarokRegionMaxAge=", "The age at which regions stop ageing").
-			Default(defaultValues.MaxAge).Within(1, heap.MaxAge)
+			Default(defaultValues.MaxAge).Clamped(1, heap.MaxAge)
 	nurseryAgeOption = options.Count("-XXgc:tarokNurseryMaxAge=", "Regions up to this age are in every partial collection").
-				Default(defaultValues.NurseryAge).Within(0, heap.MaxAge-1)
+				Default(defaultValues.NurseryAge).Clamped(0, heap.MaxAge-1)
 )
 
-func readAges(o *option.Set, s *Settings) error {
+func readAges(o *option.Set, s *Settings) {
 	maxAgeOption.Fill(o, &s.MaxAge)
-	s.NurseryAge = nurseryAgeOption.Or(o, min(s.NurseryAge, s.MaxAge-1))
+	usual := min(s.NurseryAge, s.MaxAge-1)
+	s.NurseryAge = nurseryAgeOption.Or(o, usual)
 	if s.NurseryAge >= s.MaxAge {
-		return fmt.Errorf("%s must be under the greatest age, which is %d", nurseryAgeOption.Typed(o), s.MaxAge)
+		s.NurseryAge = usual
+		nurseryAgeOption.Disregard(o)
 	}
-	return nil
 }
 
 var (
@@ -123,7 +143,8 @@ var (
 		"Partial collections also take a few regions of middle age").
 		Default(defaultValues.DynamicSelection).UndoneBy("-XXgc:tarokDisableDynamicCollectionSetSelection")
 	emptinessOption = options.Percent("-XXgc:tarokDefragmentEmptinessThreshold=",
-		"Defragment only regions that are emptier than this percentage").DefaultText("what copying wastes")
+		"Defragment only regions that are emptier than this percentage").
+		DefaultText("`auto`, what copying wastes").Shorthand("-XXgc:tarokDefragmentEmptinessThreshold=auto", "")
 	markCompactOption = options.Switch("-XXgc:tarokPGCOnlyMarkCompact", "Partial collections mark and compact, and never copy forward").
 				UndoneBy("-XXgc:tarokPGCOnlyCopyForward")
 	inPlaceOption = options.Percent("-XXgc:fvtest_forceCopyForwardHybridMarkCompactRatio=",
@@ -148,7 +169,7 @@ var (
 	scrubOption = options.Switch("-XXgc:tarokEnableCardScrubbing", "It cleans cards early where that marks nothing").
 			Default(defaultValues.MarkPhase.ScrubCards).UndoneBy("-XXgc:tarokDisableCardScrubbing")
 	intermissionOption = options.Count("-XXgc:tarokGMPIntermission=", "Partial collections between two global mark phases").
-				DefaultText("from the free regions").Within(0, mostCount)
+				DefaultText("`auto`, from the free regions").Clamped(0, mostCount).Shorthand("-XXgc:tarokGMPIntermission=auto", "")
 	incrementTimeOption = options.Count("-XXgc:tarokGlobalMarkIncrementTimeMillis=", "Length of an increment of that phase, in milliseconds").
 				DefaultText("0, from the partial pauses").Within(0, mostCount)
 	concurrentWorkOption = options.Size("-XXgc:tarokMinimumGMPWorkTargetBytes=", "Least that it scans between two increments").

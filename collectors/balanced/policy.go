@@ -1,11 +1,13 @@
 package balanced
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/internal/sizing"
 	"github.com/heapsim/heapsim/collectors/option"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -31,19 +33,32 @@ func Policy() collectors.Policy {
 
 func setUp(setup *collectors.Setup) (vm.Collector, error) {
 	o := setup.Options
-	s := DefaultSettings(setup.InitialHeap, setup.MaxHeap)
-	if err := readRegions(setup, &s); err != nil {
+	if option.EnableCRIUSupport.Get(o) {
+		(*jvmopt.Set)(o).Tolerate(jvmopt.Refuse(jvmopt.NoCheckpoints, "%s: balanced does not support checkpoints",
+			option.EnableCRIUSupport.Typed(o)))
+	}
+	if err := readRegions(setup); err != nil {
 		return nil, err
 	}
+	readInitialHeap(setup)
+	s := DefaultSettings(setup.InitialHeap, setup.MaxHeap)
+	s.RegionSize = setup.Granule
+	offHeapOption.Fill(o, &s.OffHeapArrays)
 	if err := readEden(setup, &s.Eden); err != nil {
 		return nil, err
 	}
-	if err := readAges(o, &s); err != nil {
-		return nil, err
-	}
+	readAges(o, &s)
 	readSizing(o, &s.Sizing)
 	readPartials(o, &s)
 	readMarkPhase(o, &s.MarkPhase)
 	readCardLists(o, &s)
+	settle(setup, s)
 	return New(s), nil
+}
+
+// settle notes the sizes as they are once rounded.
+func settle(setup *collectors.Setup, s Settings) {
+	s.resolve()
+	sizing.Settle(setup, sizing.Bounds{Initial: s.Eden.Initial, Maximum: s.Eden.Max},
+		sizing.Bounds{Initial: cmp.Or(setup.StatedInitialHeap, s.InitialHeap), Maximum: setup.MaxHeap})
 }

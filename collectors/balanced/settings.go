@@ -11,8 +11,11 @@ import (
 	"github.com/heapsim/heapsim/internal/exact"
 )
 
-// MinRegionSize is the smallest region, in bytes.
+// MinRegionSize is the smallest region that the VM chooses or takes without an override, in bytes.
 const MinRegionSize = 1 << 20
+
+// leastOverriddenRegion is the smallest that the simulator can run with.
+const leastOverriddenRegion = 128 << 10
 
 // Settings are the policy's options. Start from [DefaultSettings]. Sizes are in bytes, and those of
 // the heap and of eden are rounded down to regions.
@@ -116,8 +119,8 @@ func defaultRegionSize(maxHeap uint64) uint64 {
 
 func (s *Settings) check(maxHeap uint64) error {
 	switch {
-	case s.RegionSize < MinRegionSize || bits.OnesCount64(s.RegionSize) != 1:
-		return errors.New("balanced: the region size must be a power of two, and at least 1 MiB")
+	case s.RegionSize < leastOverriddenRegion || bits.OnesCount64(s.RegionSize) != 1:
+		return errors.New("balanced: the region size must be a power of two, and at least 128 KiB")
 	case s.RegionSize > maxHeap || s.InitialHeap > maxHeap:
 		return errors.New("balanced: a region, or the initial heap, is larger than the maximum heap")
 	case s.MaxAge < 1 || s.MaxAge > heap.MaxAge || s.NurseryAge < 0 || s.NurseryAge >= s.MaxAge:

@@ -3,129 +3,126 @@ package gencon
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/heapsim/heapsim/collectors"
+	"github.com/heapsim/heapsim/collectors/internal/sizing"
 	"github.com/heapsim/heapsim/collectors/option"
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
-// generation is the first and the largest size of the nursery or of tenure. Until they are
-// settled, 0 means that no option gave one.
+// generation is the nursery or tenure. Until its bounds are settled, 0 means that no option gave one.
 type generation struct {
-	initial, maximum uint64
-	// culprit is the option to blame if the generation does not fit, as it was typed.
-	culprit, maximumTyped string
+	sizing.Bounds
+	// granule is the step of its size.
+	granule uint64
 }
 
-func (g *generation) limited(size uint64) uint64 { return min(size, cmp.Or(g.maximum, size)) }
-
-type sizeOption = *option.Option[uint64]
-
-// generationOptions are an option such as -Xmn, and its two halves.
-type generationOptions struct {
-	name                   string
-	granule                uint64
-	both, initial, maximum sizeOption
-}
-
-func (g generationOptions) read(setup *collectors.Setup) (generation, error) {
-	initial, initialTyped, initialErr := g.readBound(setup, g.initial)
-	maximum, maximumTyped, maximumErr := g.readBound(setup, g.maximum)
-	return generation{initial, maximum, cmp.Or(initialTyped, maximumTyped), maximumTyped}, cmp.Or(maximumErr, initialErr)
-}
-
-// readBound returns one half's size, and the option that gave it as it was typed.
-func (g generationOptions) readBound(setup *collectors.Setup, bound sizeOption) (size uint64, typed string, err error) {
-	o := setup.Options
-	if g.both.Given(o) {
-		bound = g.both
+// readGeneration reads an option such as -Xmn, or its two halves.
+func readGeneration(o *option.Set, granule uint64, both, initial, maximum *option.Option[uint64]) generation {
+	read := func(bound *option.Option[uint64]) uint64 {
+		if !both.Given(o) && !bound.Given(o) {
+			return 0
+		}
+		return max(exact.RoundDown(both.Or(o, bound.Get(o)), granule), granule)
 	}
-	if !bound.Given(o) {
-		return 0, "", nil
-	}
-	size, typed = exact.RoundDown(bound.Get(o), g.granule), bound.Typed(o)
-	switch {
-	case size < MinGeneration:
-		err = fmt.Errorf("%s is too small: %s needs at least %s", typed, g.name, units.OptionSize(MinGeneration))
-	case size > setup.MaxHeap:
-		err = fmt.Errorf("%s is above the maximum heap of %s", typed, units.FormatSize(setup.MaxHeap))
-	}
-	return size, typed, err
+	return generation{sizing.Bounds{Initial: read(initial), Maximum: read(maximum)}, granule}
 }
+
+// fitted rounds a size down, and holds it to the generation's maximum.
+func (g generation) fitted(size uint64) uint64 {
+	return exact.RoundDown(min(size, cmp.Or(g.Maximum, size)), g.granule)
+}
+
+// atLeastMinimum raises a size to the least that a generation can have.
+func (g generation) atLeastMinimum(size uint64) uint64 { return max(size, MinGeneration, g.granule) }
 
 // sizeGenerations divides the heap between the nursery and tenure.
-// Upstream: independentMemoryParameterVerification and combinationMemoryParameterVerification.
+// Upstream: combinationMemoryParameterVerification.
 func sizeGenerations(setup *collectors.Setup) (nursery, tenure generation, err error) {
-	nursery, nurseryErr := generationOptions{"the nursery", NurseryGranule, option.Xmn, option.Xmns, option.Xmnx}.read(setup)
-	tenure, tenureErr := generationOptions{"tenure", heap.RegionSize, option.Xmo, option.Xmos, option.Xmox}.read(setup)
-	if err := cmp.Or(nurseryErr, tenureErr); err != nil {
+	nursery = readGeneration(setup.Options, 2*setup.Granule, option.Xmn, option.Xmns, option.Xmnx)
+	tenure = readGeneration(setup.Options, setup.Granule, option.Xmo, option.Xmos, option.Xmox)
+	if setup.InitialHeapGiven || setup.InitialHeapSuggested {
+		nursery.Initial, tenure.Initial = divideInitialHeap(setup, nursery, tenure)
+	} else {
+		nursery.Initial, tenure.Initial = defaultFirstSizes(setup, nursery, tenure)
+	}
+	if err := checkGenerations(setup, nursery, tenure); err != nil {
 		return nursery, tenure, err
 	}
-	if nursery.maximum != 0 && tenure.maximum != 0 && nursery.maximum+tenure.maximum > setup.MaxHeap {
-		return nursery, tenure, fmt.Errorf("%s and %s add up to more than the maximum heap of %s",
-			nursery.maximumTyped, tenure.maximumTyped, units.FormatSize(setup.MaxHeap))
-	}
-	nursery.initial, tenure.initial = divideInitialHeap(setup, nursery, tenure)
-	if err := checkInitialHeap(setup, nursery, tenure); err != nil {
-		return nursery, tenure, err
-	}
-	nursery.maximum = max(nursery.initial, cmp.Or(nursery.maximum, exact.RoundDown(setup.MaxHeap/4, NurseryGranule)))
-	tenure.maximum = min(cmp.Or(tenure.maximum, setup.MaxHeap), setup.MaxHeap-nursery.initial)
+	nursery.Maximum = max(nursery.Initial, cmp.Or(nursery.Maximum, nursery.fitted(setup.MaxHeap/4)))
+	tenure.Maximum = min(cmp.Or(tenure.Maximum, setup.MaxHeap), setup.MaxHeap-nursery.Initial)
 	return nursery, tenure, nil
 }
 
-// initialCeiling is the most that the first sizes may add up to. A default -Xms gives way to them.
-func initialCeiling(setup *collectors.Setup) (size uint64, name string) {
+// initialCeiling is the most that the first sizes may add up to. Only an -Xms does not give way to them.
+func initialCeiling(setup *collectors.Setup) uint64 {
 	if setup.InitialHeapGiven {
-		return setup.InitialHeap, "initial"
+		return setup.InitialHeap
 	}
-	return setup.MaxHeap, "maximum"
+	return setup.MaxHeap
 }
 
-// divideInitialHeap returns the first sizes. The nursery gets a quarter unless an option says otherwise.
+// divideInitialHeap returns first sizes that add up to the initial heap. The nursery gets a quarter
+// unless an option says otherwise.
 func divideInitialHeap(setup *collectors.Setup, nursery, tenure generation) (young, old uint64) {
 	total := setup.InitialHeap
-	ceiling, _ := initialCeiling(setup)
-	young, old = nursery.initial, tenure.initial
+	young, old = nursery.Initial, tenure.Initial
 	switch {
+	case young+old != 0 && total < initialCeiling(setup):
+		return defaultFirstSizes(setup, nursery, tenure)
 	case young != 0 && old != 0:
-	case young != 0 && total == ceiling:
-		old = tenure.limited(exact.Excess(total, young))
 	case young != 0:
-		old = tenure.limited(min(max(MinGeneration, exact.RoundDown(total/4*3, heap.RegionSize)), ceiling-young))
-	case old != 0 && total == ceiling:
-		young = nursery.limited(exact.RoundDown(exact.Excess(total, old), NurseryGranule))
+		old = tenure.fitted(exact.Excess(total, young))
 	case old != 0:
-		young = nursery.limited(exact.RoundDown(min(max(MinGeneration, old/3), ceiling-old), NurseryGranule))
+		young = nursery.fitted(exact.Excess(total, old))
 	default:
-		young = nursery.limited(max(MinGeneration, exact.RoundDown(total/4, NurseryGranule)))
-		old = tenure.limited(exact.Excess(total, young))
+		young = nursery.fitted(nursery.atLeastMinimum(total / 4))
+		old = tenure.fitted(exact.Excess(total, young))
 		if setup.InitialHeapGiven { // the nursery takes what a limit on tenure has left over
-			young = nursery.limited(exact.RoundDown(total-old, NurseryGranule))
+			young = nursery.fitted(total - old)
 		}
 	}
 	return young, old
 }
 
-// checkInitialHeap refuses first sizes that do not fit, or that fall short of an explicit -Xms.
-func checkInitialHeap(setup *collectors.Setup, nursery, tenure generation) error {
-	ceiling, ceilingName := initialCeiling(setup)
-	sum := nursery.initial + tenure.initial
-	typed := slices.DeleteFunc([]string{nursery.culprit, tenure.culprit}, func(s string) bool { return s == "" })
-	culprits := strings.Join(typed, " and ")
+// smallHeap is the default -Xms. The VM halves a heap that cannot start at that size.
+const smallHeap = 8 * units.MiB
+
+// defaultFirstSizes gives each generation that no option has sized its own default, as far as there is room.
+func defaultFirstSizes(setup *collectors.Setup, nursery, tenure generation) (young, old uint64) {
+	usualYoung := exact.RoundUp(setup.InitialHeap/4, nursery.granule)
+	usualOld := exact.RoundUp(setup.InitialHeap/4*3, tenure.granule)
 	switch {
-	case ceiling < 2*MinGeneration:
-		return fmt.Errorf("-Xms is too small: gencon needs at least %s", units.OptionSize(2*MinGeneration))
-	case nursery.initial < MinGeneration || tenure.initial < MinGeneration || sum > ceiling:
-		return fmt.Errorf("with %s, the %s heap of %s has no room for both the nursery and tenure, which need at least %s each",
-			culprits, ceilingName, units.FormatSize(ceiling), units.OptionSize(MinGeneration))
-	case setup.InitialHeapGiven && sum+NurseryGranule <= setup.InitialHeap:
-		return fmt.Errorf("with %s, the nursery and tenure add up to %s, and not to the initial heap of %s",
-			culprits, units.FormatSize(sum), units.FormatSize(setup.InitialHeap))
+	case setup.MaxHeap < smallHeap && setup.InitialHeap == setup.MaxHeap && !option.TunedFor(setup.Options, "throughput"):
+		usualYoung, usualOld = setup.MaxHeap/2, setup.MaxHeap/2
+	case nursery.Initial == 0 && nursery.fitted(usualYoung)+tenure.fitted(usualOld) > setup.MaxHeap:
+		// Rounding up has overfilled the heap, and the nursery gives way.
+		usualYoung = nursery.fitted(setup.MaxHeap - tenure.fitted(usualOld))
+		usualOld = setup.MaxHeap - usualYoung
+	}
+	if tenure.Initial != 0 {
+		usualYoung = tenure.Initial / 3
+	}
+	roomBeside := func(other uint64) uint64 { return exact.Excess(setup.MaxHeap, other) }
+	young = cmp.Or(nursery.Initial, nursery.fitted(min(nursery.atLeastMinimum(usualYoung), roomBeside(tenure.Initial))))
+	old = cmp.Or(tenure.Initial, tenure.fitted(min(tenure.atLeastMinimum(usualOld), roomBeside(young))))
+	return young, old
+}
+
+// checkGenerations refuses sizes that do not fit, or that fall short of an -Xms. Where the options
+// alone are at fault, the user is shown the real VM's more exact reason instead.
+func checkGenerations(setup *collectors.Setup, nursery, tenure generation) error {
+	first := nursery.Initial + tenure.Initial
+	switch {
+	case min(nursery.Initial, tenure.Initial) < MinGeneration || first > initialCeiling(setup):
+		return fmt.Errorf("a heap of %s has no room for both the nursery and tenure, which need at least %s each",
+			units.FormatSize(initialCeiling(setup)), units.OptionSize(MinGeneration))
+	case nursery.Maximum+tenure.Maximum > setup.MaxHeap:
+		return fmt.Errorf("the largest nursery and tenure do not fit in the maximum heap of %s", units.FormatSize(setup.MaxHeap))
+	case setup.InitialHeapGiven && first+nursery.granule <= setup.InitialHeap:
+		return fmt.Errorf("the nursery and tenure add up to %s, and not to the initial heap of %s",
+			units.FormatSize(first), units.FormatSize(setup.InitialHeap))
 	}
 	return nil
 }

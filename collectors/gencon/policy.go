@@ -1,12 +1,14 @@
 package gencon
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/internal/global"
 	"github.com/heapsim/heapsim/collectors/internal/scavenge"
+	"github.com/heapsim/heapsim/collectors/internal/sizing"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -39,27 +41,30 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 		return nil, err
 	}
 	if global.ConcurrentSweepOption.Get(o) {
-		return nil, fmt.Errorf("%s cannot be used with gencon's scavenger", global.ConcurrentSweepOption.Typed(o))
+		return nil, jvmopt.Refuse(jvmopt.CannotInitialise, "%s cannot be used with gencon's scavenger", global.ConcurrentSweepOption.Typed(o))
 	}
 	s := DefaultSettings()
-	if err := scavenge.ReadOptions(o, &s.Nursery); err != nil {
-		return nil, err
-	}
+	scavenge.ReadOptions(o, &s.Nursery)
 	if s.Nursery.Concurrent {
 		s.Tenure.ConcurrentMark.Headroom = uint64(concurrentScavengeHeadroom.Get(nil))
 	}
-	if setup.CPUs == 1 {
+	if cmp.Or(setup.ActiveCPUs, setup.CPUs) == 1 {
 		s.Tenure.ConcurrentMark.Level = 0 // there is no CPU to spare, unless an option insists
 	}
 	if err := global.ReadOptions(o, &s.Tenure); err != nil {
 		return nil, err
 	}
-
-	s.Nursery.Minimum, s.Nursery.Maximum = nursery.initial, nursery.maximum
-	s.Tenure.Initial, s.Tenure.Maximum = tenure.initial, tenure.maximum
-	if global.ForbidsGrowth(o) {
-		s.Tenure.Maximum = tenure.initial
+	if !setup.GCOnIdle {
+		global.DisregardIdleCompaction(o)
 	}
-	setup.InitialHeap = nursery.initial + tenure.initial
+
+	sizing.Settle(setup, nursery.Bounds, tenure.Bounds)
+	(*jvmopt.Set)(o).Settle("-Xmr", s.Nursery.RememberedStep)
+	s.Nursery.Minimum, s.Nursery.Maximum = nursery.Initial, nursery.Maximum
+	s.Tenure.Initial, s.Tenure.Maximum = tenure.Initial, tenure.Maximum
+	if global.ForbidsGrowth(o) {
+		s.Tenure.Maximum = tenure.Initial
+	}
+	setup.InitialHeap = nursery.Initial + tenure.Initial
 	return New(s), nil
 }

@@ -27,20 +27,23 @@ func startGencon(t *testing.T, options string) (sizes [2]uint64, err error) {
 
 func TestGenconDividesTheHeap(t *testing.T) {
 	for options, want := range map[string][2]uint64{
-		"":                          {2048, 6144},
-		"-Xmx1m":                    {512, 512},
-		"-Xms64m":                   {16384, 49152},
-		"-Xms1100k":                 {512, 576},
-		"-Xmn1m":                    {1024, 6144},
-		"-Xmn32m -Xmx36m":           {32768, 4096},
-		"-Xms16m -Xmn1000k":         {896, 15488},
-		"-Xms16m -Xmos10m":          {6144, 10240},
-		"-Xmos12m":                  {4096, 12288},
-		"-Xms16m -Xmnx1m":           {1024, 15360},
-		"-Xms16m -Xmox4m":           {12288, 4096},
-		"-Xms16m -Xmns4m -Xmos12m":  {4096, 12288},
-		"-Xmx4m -Xmo1m":             {3072, 1024},
-		"-Xmx64m -Xmnx1m -Xmox512k": {1024, 512},
+		"":                           {2048, 6144},
+		"-Xmx4m":                     {2048, 2048},
+		"-Xmx64m -Xmnx1m":            {1024, 6144},
+		"-Xmx64m -Xgc:regionSize=2m": {4096, 6144},
+		"-Xmx1m":                     {512, 512},
+		"-Xms64m":                    {16384, 49152},
+		"-Xms1100k":                  {512, 576},
+		"-Xmn1m":                     {1024, 6144},
+		"-Xmn32m -Xmx36m":            {32768, 4096},
+		"-Xms16m -Xmn1000k":          {896, 15488},
+		"-Xms16m -Xmos10m":           {6144, 10240},
+		"-Xmos12m":                   {4096, 12288},
+		"-Xms16m -Xmnx1m":            {1024, 15360},
+		"-Xms16m -Xmox4m":            {12288, 4096},
+		"-Xms16m -Xmns4m -Xmos12m":   {4096, 12288},
+		"-Xmx4m -Xmo1m":              {512, 1024},
+		"-Xmx64m -Xmnx1m -Xmox512k":  {1024, 512},
 	} {
 		got, err := startGencon(t, options)
 		require.NoError(t, err, options)
@@ -50,18 +53,17 @@ func TestGenconDividesTheHeap(t *testing.T) {
 
 func TestGenconRefusesWhatTheVMRefuses(t *testing.T) {
 	for options, want := range map[string]string{
-		"-Xmn256k":               "-Xmn256k is too small: the nursery needs at least 512k",
-		"-Xmox100k":              "-Xmox100k is too small: tenure needs at least 512k",
-		"-Xms512k":               "-Xms is too small",
-		"-Xmx8m -Xmnx9m":         "-Xmnx9m is above the maximum heap",
-		"-Xmx8m -Xmn8m":          "with -Xmn8m, the maximum heap of 8.00 MiB has no room",
-		"-Xms8m -Xmns9m":         "with -Xmns9m, the initial heap of 8.00 MiB has no room",
-		"-Xms8m -Xmos9m":         "with -Xmos9m, the initial heap of 8.00 MiB has no room",
-		"-Xms8m -Xmns2m -Xmos4m": "with -Xmns2m and -Xmos4m, the nursery and tenure add up to 6.00 MiB",
-		"-Xms8m -Xmnx2m -Xmox4m": "with -Xmnx2m and -Xmox4m, the nursery and tenure add up to 6.00 MiB",
-		"-Xmx8m -Xmnx4m -Xmox5m": "-Xmnx4m and -Xmox5m add up to more than the maximum heap",
+		"-Xmn256k":               "-Xmn256k is too small: it must be at least 512k",
+		"-Xmox100k":              "-Xmox100k is too small: it must be at least 512k",
+		"-Xms512k":               "-Xms512k is too small",
+		"-Xmx8m -Xmnx9m":         "-Xmnx9m is above -Xmx8m",
+		"-Xmx8m -Xmn8m":          "with -Xmn8m, -Xmx8m has no room",
+		"-Xms8m -Xmns9m":         "-Xmns9m is above -Xms8m",
+		"-Xms8m -Xmos9m":         "-Xmos9m is above -Xms8m",
+		"-Xms8m -Xmns2m -Xmos4m": "-Xmns2m and -Xmos4m add up to 6.00 MiB",
+		"-Xms8m -Xmnx2m -Xmox4m": "the nursery and tenure cannot add up to -Xms8m",
+		"-Xmx8m -Xmnx4m -Xmox5m": "-Xmnx4m and -Xmox5m add up to more than -Xmx8m",
 		"-Xgc:concurrentSweep":   "-Xgc:concurrentSweep cannot be used",
-		"-Xgc:dnssExpectedTimeRatioMinimum=9,dnssExpectedTimeRatioMaximum=8": "Minimum=9 is above",
 	} {
 		_, err := startGencon(t, options)
 		require.ErrorAs(t, err, new(*heapsim.UsageError), options)

@@ -82,7 +82,7 @@ func TestHeapSizesThatAreIgnoredEarnAWarning(t *testing.T) {
 		sim, err := heapsim.Prepare(heapsim.Config{Collector: "metronome", Options: []string{"-Xmx64m", option}})
 		require.NoError(t, err)
 		if ignored {
-			assert.Equal(t, []string{option + " is ignored: it has no effect in this run of metronome"}, sim.Warnings)
+			assert.Contains(t, sim.Warnings, option+" is ignored: it has no effect in this run of metronome")
 		} else {
 			assert.Empty(t, sim.Warnings, option)
 		}

@@ -1,11 +1,13 @@
 package metronome
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/option"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -44,13 +46,13 @@ var (
 
 func setUp(setup *collectors.Setup) (vm.Collector, error) {
 	o := setup.Options
-	if setup.GCThreads > setup.CPUs {
-		return nil, fmt.Errorf("%s: metronome cannot have more GC threads than the machine's %d CPUs (see -cpus)",
-			option.Xgcthreads.Typed(o), setup.CPUs)
+	if err := limitThreads(setup); err != nil {
+		return nil, err
 	}
 	if option.EnableCRIUSupport.Get(o) {
-		return nil, fmt.Errorf("%s: metronome does not support checkpoints", option.EnableCRIUSupport.Typed(o))
+		return nil, jvmopt.Refuse(jvmopt.NoCheckpoints, "%s: metronome does not support checkpoints", option.EnableCRIUSupport.Typed(o))
 	}
+	option.RegionSize.Disregard(o)
 	// The whole heap is committed from the start.
 	if setup.InitialHeap != setup.MaxHeap {
 		option.Xms.Disregard(o)
@@ -59,6 +61,7 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 	if setup.SoftMx != setup.MaxHeap {
 		option.Xsoftmx.Disregard(o)
 	}
+	setup.StatedInitialHeap = setup.MaxHeap
 
 	s := DefaultSettings()
 	if err := fillTime(o, beatOption, &s.Beat, time.Millisecond, MaxBeat); err != nil {
@@ -73,6 +76,27 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 	headroomOption.Fill(o, &s.Headroom)
 	option.Xgcworkpackets.Fill(o, &s.WorkPackets)
 	return New(s), nil
+}
+
+// limitThreads keeps to a CPU for each GC thread. Only a fixed number that is too high is an error.
+//
+// Upstream: MM_Scheduler::startUpThreads.
+func limitThreads(setup *collectors.Setup) error {
+	const mostByDefault = 64
+	o := setup.Options
+	threads := cmp.Or(setup.GCThreads, setup.MaxGCThreads, min(setup.ActiveCPUs, mostByDefault))
+	if threads <= setup.CPUs {
+		return nil
+	}
+	refusal := jvmopt.Refuse(jvmopt.CollectorNotBegun,
+		"metronome cannot have more GC threads than the machine's %d CPUs (see -cpus), and the options ask for %d", setup.CPUs, threads)
+	if setup.GCThreads != 0 && !option.Xgcmaxthreads.Given(o) {
+		refusal.Reason = option.Xgcthreads.Typed(o) + ": " + refusal.Reason
+		return refusal
+	}
+	(*jvmopt.Set)(o).Tolerate(refusal)
+	setup.GCThreads = setup.CPUs
+	return nil
 }
 
 // fillTime is Fill for a time that is given as a count of some unit.

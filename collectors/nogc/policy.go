@@ -30,8 +30,10 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 	if err := global.SizeFlat(setup, &s); err != nil {
 		return nil, err
 	}
-	// The real VM sets these two whatever the options say.
-	setup.GCThreads = 1
+	// The real VM overrides a number of threads that an option gives, but not its own default.
+	if setup.GCThreads != 0 || setup.MaxGCThreads != 0 {
+		setup.GCThreads = 1
+	}
 	setup.Excessive.Enabled = nil
 	return New(Settings{Initial: s.Initial, Maximum: s.Maximum, Sizing: s.Sizing}), nil
 }

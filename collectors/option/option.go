@@ -66,6 +66,19 @@ func (o *Option[T]) Within(least, most uint64) *Option[T] {
 // AtLeast bounds a number from below.
 func (o *Option[T]) AtLeast(least uint64) *Option[T] { return o.Within(least, o.row.Max) }
 
+// Clamped is [Option.Within] for bounds that only the simulator has. The nearer one stands in, with a
+// warning, for any other number but 0.
+func (o *Option[T]) Clamped(least, most uint64) *Option[T] {
+	o.row.Clamps = true
+	return o.Within(least, most)
+}
+
+// PlainBytes says that the real VM takes no unit after this size, where it is an item of a list.
+func (o *Option[T]) PlainBytes() *Option[T] {
+	o.row.PlainInList = true
+	return o
+}
+
 // Also gives the option other names.
 func (o *Option[T]) Also(names ...string) *Option[T] {
 	o.row.Aliases = append(o.row.Aliases, names...)
@@ -78,7 +91,7 @@ func (o *Option[T]) UndoneBy(names ...string) *Option[T] {
 	return o
 }
 
-// Shorthand adds a name that stands for the option with a value.
+// Shorthand adds a name that stands for the option with a value, or with "" for its default.
 func (o *Option[T]) Shorthand(name, value string) *Option[T] {
 	o.row.Shorthands = append(o.row.Shorthands, jvmopt.Shorthand{Spelling: name, Value: value})
 	return o
@@ -86,29 +99,35 @@ func (o *Option[T]) Shorthand(name, value string) *Option[T] {
 
 // NotWith refuses a command line that has both options, whatever the collector.
 func (o *Option[T]) NotWith(other *Option[T]) *Option[T] {
-	return o.refuse("%s cannot be given with %s", other, o, func(_, _ uint64) bool { return true })
+	return o.refuse(jvmopt.Exclusive, "%s cannot be given with %s", other, o, func(_, _ uint64) bool { return true })
 }
 
 // NotAbove refuses a command line on which this number is above the other, whatever the collector.
 func (o *Option[T]) NotAbove(other *Option[T]) *Option[T] {
-	return o.refuse("%s is above %s", o, other, isAbove)
+	return o.refuse("", aboveMessage, o, other, isAbove)
 }
 
 // NotBelow is the converse of [Option.NotAbove].
 func (o *Option[T]) NotBelow(other *Option[T]) *Option[T] {
-	return o.refuse("%s is above %s", other, o, isAbove)
+	return o.refuse("", aboveMessage, other, o, isAbove)
 }
+
+const aboveMessage = "%s is above %s"
 
 func isAbove(first, second uint64) bool { return first > second }
 
-// refuse adds a rule about two options that are both given.
-func (o *Option[T]) refuse(message string, first, second *Option[T], wrong func(first, second uint64) bool) *Option[T] {
+// refuse adds a rule about two options that are both given. The id is "" for a rule that is not the real VM's.
+func (o *Option[T]) refuse(id jvmopt.MessageID, message string, first, second *Option[T], wrong func(first, second uint64) bool) *Option[T] {
 	o.row.Rules = append(o.row.Rules, func(s *jvmopt.Set) error {
 		a, b := s.Value(first.row), s.Value(second.row)
-		if a != nil && b != nil && wrong(a.Number, b.Number) {
+		switch {
+		case a == nil || b == nil || !wrong(a.Number, b.Number):
+			return nil
+		case id == "":
 			return fmt.Errorf(message, a.Typed(), b.Typed())
+		default:
+			return jvmopt.Refuse(id, message, a.Typed(), b.Typed())
 		}
-		return nil
 	})
 	return o
 }

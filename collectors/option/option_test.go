@@ -38,19 +38,20 @@ func TestAnOptionGivesItsValueOrItsDefault(t *testing.T) {
 		assert.Equal(t, 7, minTime.Get(none))
 		assert.Equal(t, "-Xgc:reserve", reserve.Typed(none))
 	}
-	set := parse(t, "-Xgc:RESERVE=2k,weight=1.25,order=Breadth -Xnolazy -Xdeep -Xmint0.2")
+	set := parse(t, "-Xgc:RESERVE=2k,weight=1.25 -Xnolazy -Xdeep -Xmint0.2")
 	assert.EqualValues(t, 2048, reserve.Get(set))
 	assert.Equal(t, 1.25, weight.Get(set))
 	assert.False(t, lazy.Get(set))
 	assert.True(t, lazy.Given(set))
 	assert.Equal(t, "depth", order.Get(set))
+	assert.Equal(t, "breadth", order.Get(parse(t, "-Xgc:order=Breadth -Xdeep")), "-Xgc: is read last")
 	assert.Equal(t, 20, minTime.Get(set))
 	assert.Equal(t, "-Xgc:RESERVE=2k", reserve.Typed(set))
 }
 
 func TestOnlyAnOptionThatIsReadEscapesAWarning(t *testing.T) {
 	set := parse(t, "-Xlazy -Xgc:reserve=2k")
-	assert.Len(t, setup.Warnings(set, "own"), 2)
+	assert.Equal(t, []string{"-Xlazy, -Xgc:reserve=2k are ignored: they have no effect in this run of own"}, setup.Warnings(set, "own"))
 	lazy.Get(set)
 	reserve.Get(set)
 	assert.Empty(t, setup.Warnings(set, "own"))

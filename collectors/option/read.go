@@ -12,11 +12,15 @@ type Set jvmopt.Set
 // given returns the option's value, or nil.
 func (o *Option[T]) given(s *Set) *jvmopt.Value { return (*jvmopt.Set)(s).Value(o.row) }
 
-// use is given, and notes that the option has an effect.
+// use is given, and notes that the option has an effect. One that asks for its default counts as not given.
 func (o *Option[T]) use(s *Set) *jvmopt.Value {
 	value := o.given(s)
-	if value != nil {
-		value.SetUsed(true)
+	if value == nil {
+		return nil
+	}
+	value.SetUsed(true)
+	if value.Automatic {
+		return nil
 	}
 	return value
 }
@@ -68,7 +72,8 @@ func (o *Option[T]) Disregard(s *Set) {
 	}
 }
 
-// Wins reports whether the option was given, and to the right of each of its rivals.
+// Wins reports whether the option was given, and read after each of its rivals. The VM reads from left to
+// right, but leaves the lists of -XXgc: and then -Xgc: for last.
 func (o *Option[T]) Wins(s *Set, rivals ...Any) bool {
 	own := o.use(s)
 	wins := own != nil

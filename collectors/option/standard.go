@@ -1,11 +1,6 @@
 package option
 
-import (
-	"fmt"
-
-	"github.com/heapsim/heapsim/internal/jvmopt"
-	"github.com/heapsim/heapsim/internal/units"
-)
+import "github.com/heapsim/heapsim/internal/units"
 
 var (
 	heapSize = NewGroup("Policy and heap size")
@@ -22,29 +17,33 @@ var (
 	Xmx = heapSize.Size("-Xmx", "Largest heap").
 		DefaultText("the workload's suggestion").AtLeast(units.MiB).Also("-XX:MaxHeapSize=")
 	Xms = heapSize.Size("-Xms", "Initial and least heap. Metronome starts at `-Xmx`").
-		DefaultText("the workload's suggestion").Also("-XX:InitialHeapSize=").NotAbove(Xmx)
+		DefaultText("the workload's suggestion").Also("-XX:InitialHeapSize=")
 	MaxRAMPercentage = heapSize.Decimal("-XX:MaxRAMPercentage=", "`-Xmx` as a percentage of the simulated machine's memory").
 				Within(0, 100)
 	InitialRAMPercentage = heapSize.Decimal("-XX:InitialRAMPercentage=", "`-Xms` as a percentage of the simulated machine's memory").
 				Within(0, 100)
-	Xsoftmx = heapSize.Size("-Xsoftmx", "A limit under `-Xmx` that a workload may change as it runs").
-		NotBelow(Xms).NotAbove(Xmx)
+	Xsoftmx = heapSize.Size("-Xsoftmx", "A limit under `-Xmx` that a workload may change as it runs")
 
 	Xmn  = heapSize.Size("-Xmn", "Both `-Xmns` and `-Xmnx`")
 	Xmns = heapSize.Size("-Xmns", "Initial and least nursery (gencon) or eden (balanced)").
-		DefaultText("a quarter of `-Xms`").Also("-XX:NewSize=").NotWith(Xmn)
+		DefaultText("a quarter of `-Xms`").NotWith(Xmn)
 	Xmnx = heapSize.Size("-Xmnx", "Largest nursery or eden").
-		DefaultText("a quarter of `-Xmx`; balanced three quarters").Also("-XX:MaxNewSize=").NotWith(Xmn).NotBelow(Xmns)
+		DefaultText("a quarter of `-Xmx`; balanced three quarters").NotWith(Xmn)
 	Xmo  = heapSize.Size("-Xmo", "Both `-Xmos` and `-Xmox`")
 	Xmos = heapSize.Size("-Xmos", "Initial tenure space").DefaultText("the rest of `-Xms`").NotWith(Xmo)
 	Xmox = heapSize.Size("-Xmox", "Largest tenure space").
-		DefaultText("`-Xmx` less the initial nursery").NotWith(Xmo).NotBelow(Xmos)
+		DefaultText("`-Xmx` less the initial nursery").NotWith(Xmo)
+
+	RegionSize = heapSize.Size("-Xgc:regionSize=",
+		"Size of a region, rounded down to a power of two. The standard policies only round their first sizes to it").
+		DefaultText("64k; balanced from the heap size").AtLeast(1).Also("-XXgc:regionSizeWithOverride=")
 )
 
 // When and by how much the heap grows and shrinks.
 var (
 	// Every policy has the same defaults for these two, since the real VM checks them before it knows the policy.
-	Xminf = resizing.Fraction("-Xminf", "Expand when less of the heap than this is free").Default(30)
+	Xminf = resizing.Fraction("-Xminf", "Expand when less of the heap than this is free").
+		Default(30).DefaultText("0.3; with `-Xtune:virtualized` 0.2")
 	Xmaxf = resizing.Fraction("-Xmaxf", "Contract when more than this is free; 1 never contracts").Default(60)
 
 	Xmint = resizing.Fraction("-Xmint", "Contract when collection takes less of the time than this")
@@ -64,34 +63,36 @@ var (
 // MostThreads bounds every count of collector threads.
 const MostThreads = 1024
 
-// The collector's threads, and what they share. The first is already applied to a collector's setup.
+// The collector's threads, and what they share. The first two are already applied to a collector's setup.
 var (
 	Xgcthreads = threads.Count("-Xgcthreads", "Parallel collector threads").DefaultText("the CPUs, at most 64").
-			Within(1, MostThreads).Also("-XX:ParallelGCThreads=", "-Xgc:threads=", "-Xgc:threadCount=")
+			Clamped(1, MostThreads).Also("-XX:ParallelGCThreads=", "-Xgc:threads=", "-Xgc:threadCount=")
+	Xgcmaxthreads = threads.Count("-Xgcmaxthreads", "The same, but a pause may use fewer; the last of the two wins").
+			Clamped(1, MostThreads).Also("-XX:ParallelGCMaxThreads=")
 	Xgcworkpackets = threads.Count("-Xgcworkpackets", "Mark work packets; with few, the work stack overflows").
 			DefaultText("from the heap size").AtLeast(1)
 )
 
 // EnableCRIUSupport is for a collector to refuse, if it cannot take a checkpoint.
-var EnableCRIUSupport = java.Switch("-XX:+EnableCRIUSupport", "Allow checkpoint and restore; not with balanced or metronome").
+var EnableCRIUSupport = java.Switch("-XX:+EnableCRIUSupport",
+	"Doubles the time that gencon's nursery may take; refused with balanced or metronome").
 	Default(false).UndoneBy("-XX:-EnableCRIUSupport")
 
-func init() { Xmaxf.row.Rules = append(Xmaxf.row.Rules, checkFreeBand) }
+var tune = heapSize.Word("-Xtune:", "`throughput` starts the heap at `-Xmx`; `footprint` lets gencon's nursery take four times "+
+	"the time; `virtualized` lowers `-Xminf` and collects when idle", "throughput", "footprint", "virtualized", "quickstart")
 
-// checkFreeBand refuses a band of free memory so narrow that the heap would never come to rest.
-// Upstream: combinationMemoryParameterVerification.
-func checkFreeBand(s *jvmopt.Set) error {
-	const leastWidth = 5 // percent
-	describe := func(o *Option[int]) (percent int, name string) {
-		if value := s.Value(o.row); value != nil {
-			return int(value.Number), value.Typed()
-		}
-		return o.fallback, fmt.Sprintf("the default %s0.%02d", o.row.Name, o.fallback)
+// TunedFor reports whether -Xtune names that goal. The option counts as read only if it does.
+func TunedFor(s *Set, goal string) bool {
+	value := tune.given(s)
+	return value != nil && value.Text == goal && tune.Given(s)
+}
+
+// LeastFree is [Xminf] in percent, with the default that -Xtune calls for.
+// Upstream: MM_GCExtensions::initialize.
+func LeastFree(s *Set) int {
+	const whenVirtualized = 20
+	if !Xminf.Given(s) && TunedFor(s, "virtualized") {
+		return whenVirtualized
 	}
-	low, lowName := describe(Xminf)
-	high, highName := describe(Xmaxf)
-	if low+leastWidth > high {
-		return fmt.Errorf("%s must be at least 0.%02d below %s", lowName, leastWidth, highName)
-	}
-	return nil
+	return Xminf.Get(s)
 }

@@ -9,6 +9,8 @@ import (
 type Chapter struct {
 	Title   string
 	Options []Entry
+	// Ignored says that its options are accepted, and change nothing.
+	Ignored bool
 }
 
 // Entry describes one option. Its Default and Meaning put code between backquotes.
@@ -34,7 +36,25 @@ func (t Table) Manual() []Chapter {
 			})
 		}
 	}
-	return manual
+	return append(manual, ignoredChapters()...)
+}
+
+func ignoredChapters() []Chapter {
+	without := Chapter{Title: "Collector options without effect", Ignored: true}
+	for _, group := range unmodelledGroups {
+		without.Options = append(without.Options, Entry{Usage: group.about, Meaning: listed(group.names)})
+	}
+	without.Options = append(without.Options, Entry{Usage: "Dropped by the real VM too", Meaning: listed(dropped)})
+	foreign := Chapter{Title: "HotSpot's options, which OpenJ9 skips", Ignored: true}
+	for _, h := range hotSpot {
+		foreign.Options = append(foreign.Options, Entry{Usage: h.prefix, Meaning: "Use `" + strings.ReplaceAll(h.instead, " or ", "` or `") + "`"})
+	}
+	return []Chapter{without, foreign}
+}
+
+// listed puts each name between backquotes. One that stands for several ends in an ellipsis.
+func listed(all names) string {
+	return strings.NewReplacer("=*", "=", "*", "…").Replace("`" + strings.Join(all, "`, `") + "`")
 }
 
 // defaultOf names the collectors that have a default for the option only if they differ.

@@ -1,168 +1,136 @@
 package jvmopt
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
 
-// listPrefixes begin the options that take a list of items, which match in any case.
-var listPrefixes = []string{"-Xgc:", "-XXgc:"}
+// cutMark ends a value that a verbose log has cut short.
+const cutMark = "..."
 
-const verbosePrefix = "-verbose:"
+// mostItems is far above any real command line, and bounds the time that a file of anything else takes.
+const mostItems = 10_000
 
-// IsOption reports whether a command-line argument is meant for the JVM, and so is no flag of the command.
-func (t Table) IsOption(arg string) bool {
-	return len(t.lookUp(arg)) > 0 || strings.HasPrefix(arg, "-X") || strings.HasPrefix(arg, verbosePrefix) || isIdle(arg)
+// parser reads one command line.
+type parser struct {
+	table    Table
+	set      *Set
+	leniency leniency
+	faults   []error
 }
 
-// Parse reads options from left to right, and refuses what a JVM would refuse under any policy.
+// Parse reads options as a JVM does, and refuses what a JVM would refuse under any policy.
+// The error lists every fault, and the Set then holds the options that are sound.
 func (t Table) Parse(args []string) (*Set, error) {
-	s := &Set{given: map[*Row]*Value{}}
+	var all []string
 	for _, arg := range args {
-		for _, item := range items(arg) {
-			if item != "" && item == listPrefix(item) {
-				return nil, fmt.Errorf("%s has an empty item", Clip(arg))
-			}
-			if err := t.add(s, item); err != nil {
-				return nil, err
-			}
-		}
+		all = append(all, items(arg)...)
 	}
-	for row := range t.rows() {
-		for _, rule := range row.Rules {
-			if err := rule(s); err != nil {
-				return nil, err
-			}
-		}
+	if len(all) > mostItems {
+		return &Set{}, fmt.Errorf("there are %d options, and the limit is %d", len(all), mostItems)
 	}
-	return s, nil
+	p := parser{table: t, set: &Set{given: map[*Row]*Value{}}, leniency: leniencyOf(args)}
+	for _, item := range all {
+		p.add(item)
+	}
+	p.checkValues()
+	p.set.Peek(p.checkRules)
+	return p.set, Join(p.faults...)
 }
 
-// items turns -Xgc:a,b into -Xgc:a and -Xgc:b. An option that takes no list is one item.
-func items(arg string) []string {
-	prefix := listPrefix(arg)
-	if strings.HasPrefix(arg, verbosePrefix) {
-		prefix = verbosePrefix
-	}
-	if prefix == "" {
-		return []string{arg}
-	}
-	list := strings.Split(arg[len(prefix):], ",")
-	for i := range list {
-		list[i] = prefix + list[i]
-	}
-	return list
-}
-
-func listPrefix(arg string) string {
-	for _, prefix := range listPrefixes {
-		if strings.HasPrefix(arg, prefix) {
-			return prefix
-		}
-	}
-	return ""
-}
-
-func (t Table) add(s *Set, item string) error {
-	if strings.Contains(item, " -X") {
-		return fmt.Errorf("%q holds several options; give each as an argument of its own", item)
-	}
-	meant := t.spellOut(item)
-	found := t.lookUp(meant)
+func (p *parser) add(item string) {
+	found := p.find(item)
 	switch {
-	case len(found) == 0 && isIdle(item):
-		s.idle = append(s.idle, item)
-		return nil
-	case len(found) == 0:
-		return t.unknown(item)
+	case len(found) > 0 && strings.Contains(item, " -X"):
+		p.faults = append(p.faults, fmt.Errorf("%q holds several options; give each as an argument of its own", item))
+	case len(found) > 0:
+		p.store(item, found)
+	default:
+		p.addForeign(item)
 	}
-	source := &argument{typed: item, position: len(s.arguments)}
-	s.arguments = append(s.arguments, source)
+}
+
+// find returns the rows that an item sets, under any of their names.
+func (p *parser) find(item string) []match {
+	if short, ok := p.table.lookUpShorthand(item); ok {
+		return []match{short}
+	}
+	if meant, concernsGC := translateXlog(item); concernsGC {
+		// Each -Xlog about the collector replaces the one before.
+		maps.DeleteFunc(p.set.given, func(_ *Row, v *Value) bool { return isXlog(v.Typed()) })
+		return p.table.lookUp(meant)
+	}
+	return p.table.lookUp(item)
+}
+
+func (p *parser) store(item string, found []match) {
+	source := &argument{typed: item, order: readingOrder(item), position: len(p.set.arguments)}
 	for _, m := range found {
-		value, err := m.row.read(m.spelling, meant[len(m.spelling):])
-		if err != nil {
-			return fmt.Errorf("%s: %w", Clip(item), err)
+		value, err := m.read(source)
+		switch {
+		case err != nil && strings.HasSuffix(item, cutMark):
+			p.set.skip(cutShort, item, "")
+			return
+		case err != nil:
+			p.addMisspelt(item, err)
+			return
 		}
-		value.source = source
-		s.given[m.row] = value
-	}
-	return nil
-}
-
-// spellOut replaces a shorthand by the option that it stands for.
-func (t Table) spellOut(item string) string {
-	for row := range t.rows() {
-		for _, short := range row.Shorthands {
-			if matches(item, short.Spelling, true) {
-				return row.Name + short.Value
-			}
+		if before := p.set.given[m.row]; before == nil || value.After(before) {
+			p.set.given[m.row] = value
+		}
+		// The VM checks every item of a list, but only the last of any other option.
+		if source.order > 0 {
+			p.check(value)
 		}
 	}
-	return item
+	p.set.arguments = append(p.set.arguments, source)
 }
 
-// match is a row, and the spelling by which an item names it.
-type match struct {
-	row      *Row
-	spelling string
-}
-
-// lookUp finds the row whose spelling takes up the most of item. There are several if two
-// collectors have declared the same name, and each then gets the value.
-func (t Table) lookUp(item string) (found []match) {
-	longest := 0
-	for row := range t.rows() {
-		for _, spelling := range row.spellings() {
-			whole := row.Kind == Switch || row.Kind == Suffix && !strings.HasPrefix(item, spelling+":")
-			if len(spelling) < longest || !matches(item, spelling, whole) {
-				continue
-			}
-			if len(spelling) > longest {
-				longest = len(spelling)
-				found = nil
-			}
-			found = append(found, match{row, spelling})
+// checkValues checks the values that count, in the order in which they were typed.
+func (p *parser) checkValues() {
+	var values []*Value
+	for row := range p.table.rows() {
+		if value := p.set.given[row]; value != nil && value.source.order == 0 {
+			values = append(values, value)
 		}
 	}
-	// -Xmso is not -Xms.
-	if slices.ContainsFunc(idlePrefixes, func(p string) bool { return len(p) > longest && strings.HasPrefix(item, p) }) {
-		return nil
+	slices.SortStableFunc(values, func(a, b *Value) int { return a.source.position - b.source.position })
+	for _, value := range values {
+		p.check(value)
 	}
-	return found
+	// A faulty value would only add a second, puzzling error to its own.
+	maps.DeleteFunc(p.set.given, func(_ *Row, v *Value) bool { return v.fault != nil })
 }
 
-// matches reports whether item is the spelling or, unless whole is set, starts with it.
-func matches(item, spelling string, whole bool) bool {
-	if len(item) < len(spelling) || whole && len(item) != len(spelling) {
-		return false
+func (p *parser) check(v *Value) {
+	if refusal, ok := errors.AsType[*Refusal](v.fault); ok && forgiven.cover(v.Typed()) {
+		p.set.Tolerate(refusal)
+		return
 	}
-	if prefix := listPrefix(spelling); prefix != "" {
-		return strings.HasPrefix(item, prefix) && strings.EqualFold(item[:len(spelling)], spelling)
+	if v.fault != nil {
+		p.faults = append(p.faults, v.fault)
+		return
 	}
-	return strings.HasPrefix(item, spelling)
+	p.set.Tolerate(v.tolerated)
+	if v.remark != "" {
+		p.set.Warn(Clip(v.Typed()) + " " + v.remark)
+	}
 }
 
-func isIdle(item string) bool {
-	for _, prefix := range idlePrefixes {
-		// A slip in -verbose:gc should not pass as -verbose:class does.
-		if strings.HasPrefix(item, prefix) && !strings.HasPrefix(strings.ToLower(item), "-verbose:g") {
-			return true
+func (p *parser) checkRules() {
+	var rules []Rule
+	for _, section := range p.table {
+		rules = append(rules, section.rules...)
+	}
+	for row := range p.table.rows() {
+		rules = append(rules, row.Rules...)
+	}
+	for _, rule := range rules {
+		if err := rule(p.set); err != nil {
+			p.faults = append(p.faults, err)
 		}
 	}
-	for _, name := range idleNames {
-		if matches(item, name, !strings.HasSuffix(name, "=")) {
-			return true
-		}
-	}
-	return false
-}
-
-// Clip shortens and quotes an option that would garble a message.
-func Clip(item string) string {
-	const longest = 120
-	if quoted := fmt.Sprintf("%.*q", longest, item); item == "" || quoted != `"`+item+`"` {
-		return quoted
-	}
-	return item
 }

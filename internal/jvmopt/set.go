@@ -1,39 +1,24 @@
 package jvmopt
 
-import "fmt"
-
-// Set holds the options of one run. Where an option is repeated, the rightmost counts.
+// Set holds the options of one run. Where an option is repeated, the one that the VM reads last counts.
 // A nil Set holds none.
 type Set struct {
 	given     map[*Row]*Value
 	arguments []*argument
-	idle      []string
-	warnings  []string
+	skipped   [skipReasons][]skippedItem
+	remarks   []string
+	tolerated []error
+	settled   map[string]uint64
 }
 
 // argument is one option as the user typed it.
 type argument struct {
-	typed    string
-	position int
+	typed string
+	// order is its readingOrder, and position its place on the line.
+	order, position int
 	// used says that the option has had an effect, so that it needs no warning.
 	used bool
 }
-
-// Value is what an option was set to. Its row's Kind says which field holds it.
-type Value struct {
-	On      bool
-	Number  uint64
-	Decimal float64
-	Text    string
-
-	source *argument
-}
-
-// Typed is the option as the user wrote it.
-func (v *Value) Typed() string { return v.source.typed }
-
-// After reports whether the option stood to the right of another.
-func (v *Value) After(other *Value) bool { return v.source.position > other.source.position }
 
 // SetUsed says whether the option has had an effect.
 func (v *Value) SetUsed(used bool) { v.source.used = used }
@@ -46,30 +31,52 @@ func (s *Set) Value(row *Row) *Value {
 	return s.given[row]
 }
 
-// Warn adds to the Warnings.
-func (s *Set) Warn(message string) { s.warnings = append(s.warnings, message) }
-
-// Warnings names the options that changed nothing: those with no meaning in a simulator,
-// and those that nothing read while the given collector was set up.
-func (s *Set) Warnings(collector string) []string {
-	var warnings []string
-	for _, item := range s.idle {
-		warnings = append(warnings, Clip(item)+" is ignored: the simulator does not model what it sets")
-	}
-	warnings = append(warnings, s.warnings...)
+// Typed lists the options that have a row, as they were typed, with those that later ones override.
+func (s *Set) Typed() (all []string) {
 	for _, arg := range s.arguments {
-		if !arg.used && !s.overridden(arg) {
-			warnings = append(warnings, fmt.Sprintf("%s is ignored: it has no effect in this run of %s", Clip(arg.typed), collector))
-		}
+		all = append(all, arg.typed)
 	}
-	return warnings
+	return all
 }
 
-func (s *Set) overridden(arg *argument) bool {
-	for _, last := range s.given {
-		if last.source == arg {
-			return false
-		}
+// Peek runs look, which can read options without saying that they have an effect.
+func (s *Set) Peek(look func()) {
+	used := make([]bool, len(s.arguments))
+	for i, arg := range s.arguments {
+		used[i] = arg.used
 	}
-	return true
+	look()
+	for i, arg := range s.arguments {
+		arg.used = used[i]
+	}
+}
+
+// Warn adds to the Warnings.
+func (s *Set) Warn(message string) { s.remarks = append(s.remarks, message) }
+
+// Tolerate notes that the real VM refuses a line which can run here. It does nothing with nil.
+func (s *Set) Tolerate(r *Refusal) {
+	if r != nil {
+		s.tolerated = append(s.tolerated, r)
+	}
+}
+
+// Tolerated returns all that Tolerate has noted as an error, or nil.
+func (s *Set) Tolerated() error { return Join(s.tolerated...) }
+
+// Settle notes the size that an option such as -Xmns came to, whether or not it was given.
+func (s *Set) Settle(name string, size uint64) {
+	if s == nil {
+		return
+	}
+	if s.settled == nil {
+		s.settled = map[string]uint64{}
+	}
+	s.settled[name] = size
+}
+
+// Settled returns what Settle has noted.
+func (s *Set) Settled(name string) (size uint64, ok bool) {
+	size, ok = s.settled[name]
+	return size, ok
 }

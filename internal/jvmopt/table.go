@@ -1,7 +1,7 @@
 // Package jvmopt parses OpenJ9's command-line options against a table that its caller supplies.
 //
-// It knows the syntax, and the real options that mean nothing to a simulator. The options that do
-// mean something are declared, through package option, beside the settings that they fill.
+// It knows the syntax, the VM's messages, and the real options that mean nothing to a simulator.
+// The options that do mean something are declared, through package option, beside the settings that they fill.
 package jvmopt
 
 import (
@@ -37,6 +37,9 @@ const (
 // PolicyPrefix begins the option that chooses the collector.
 const PolicyPrefix = "-Xgcpolicy:"
 
+// LauncherMark is the property that Java's launcher adds to the options. It needs no warning.
+const LauncherMark = "-Dsun.java.launcher=SUN_STANDARD"
+
 // ChoosesPolicy reports whether an argument is an -Xgcpolicy option.
 func ChoosesPolicy(arg string) bool { return strings.HasPrefix(arg, PolicyPrefix) }
 
@@ -53,14 +56,20 @@ type Row struct {
 	Kind     Kind
 	Min, Max uint64
 	Words    []string
-	// Rules refuse combinations with other options, under every collector.
-	Rules []func(*Set) error
+	// Clamps says that the real VM takes any number but 0, so the nearer bound stands in for one outside them.
+	Clamps bool
+	// PlainInList says that, in a list, the real VM takes the size only as a number of bytes.
+	PlainInList bool
+	Rules       []Rule
 
 	// Default and Doc are for the manual, and put code between backquotes.
 	Default, Doc string
 }
 
-// Shorthand is a spelling that stands for an option with a value.
+// Rule refuses a combination of options, under every collector. It can also [Set.Tolerate] one.
+type Rule func(*Set) error
+
+// Shorthand is a spelling that stands for an option with a value. An empty value asks for the default.
 type Shorthand struct{ Spelling, Value string }
 
 func (r *Row) spellings() []string { return slices.Concat([]string{r.Name}, r.Aliases, r.Opposites) }
@@ -69,6 +78,7 @@ func (r *Row) spellings() []string { return slices.Concat([]string{r.Name}, r.Al
 type Section struct {
 	title    string
 	rows     []*Row
+	rules    []Rule
 	defaults []ownDefault
 }
 
@@ -83,6 +93,9 @@ func NewSection(title string) *Section { return &Section{title: title} }
 
 // Add puts an option in the section.
 func (s *Section) Add(row *Row) { s.rows = append(s.rows, row) }
+
+// AddRule adds a rule about the section's options.
+func (s *Section) AddRule(rule Rule) { s.rules = append(s.rules, rule) }
 
 // AddDefault tells the manual of a collector's own default for an option of another section.
 func (s *Section) AddDefault(row *Row, collector, value string) {

@@ -1,20 +1,124 @@
 package jvmopt
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim/internal/suggest"
 )
 
-// unknown is the error for an item that is no option, with what the user may have meant.
-func (t Table) unknown(item string) error {
-	for _, h := range HotSpot {
-		if strings.HasPrefix(item+":", h.Prefix) {
-			return fmt.Errorf("%s is a HotSpot option; the nearest in OpenJ9 is %s", Clip(item), h.Instead)
+// leniency says which unknown options the VM skips.
+type leniency struct{ advanced, all bool }
+
+// The options that set it.
+const (
+	skipAdvanced = "IgnoreUnrecognizedXXColonOptions"
+	skipAll      = "IgnoreUnrecognizedVMOptions"
+	skipAllX     = "-XXvm:ignoreUnrecognized"
+)
+
+var leniencyOptions = append(switches(skipAdvanced+" "+skipAll), skipAllX)
+
+// Upstream: checkArgsConsumed.
+func leniencyOf(args []string) leniency {
+	isOn := func(name string, byDefault bool) bool {
+		for _, arg := range slices.Backward(args) {
+			if switches(name).cover(arg) {
+				return arg == "-XX:+"+name
+			}
+		}
+		return byDefault
+	}
+	return leniency{advanced: isOn(skipAdvanced, true), all: isOn(skipAll, false) || slices.Contains(args, skipAllX)}
+}
+
+// skips reports whether the VM starts although it does not know the item.
+func (l leniency) skips(item string) bool {
+	return listPrefix(item) == "" && (l.all || l.advanced && strings.HasPrefix(item, advancedPrefix))
+}
+
+// addForeign deals with an item that has no row.
+func (p *parser) addForeign(item string) {
+	// A slip in -verbose:gc should not pass as -verbose:class does.
+	slip := strings.HasPrefix(strings.ToLower(item), "-verbose:g")
+	switch {
+	case item == LauncherMark, leniencyOptions.cover(item):
+	case windowsOnly.cover(item):
+		p.set.skip(notModelled, item, "")
+		p.set.Tolerate(Refuse(UnknownItem, "%s is for Windows only", item))
+	case dropped.cover(item):
+		p.set.skip(skippedByVM, item, "")
+	case unmodelled.cover(item):
+		p.set.skip(notModelled, item, "")
+	case unrelated.cover(item) && !slip:
+		p.set.skip(notForCollector, item, "")
+	case strings.HasSuffix(item, cutMark):
+		p.set.skip(cutShort, item, "")
+	case item != "" && item == listPrefix(item):
+		p.faults = append(p.faults, Refuse(UnknownItem, "%s has an empty item", item))
+	default:
+		p.addUnknown(item)
+	}
+}
+
+func (p *parser) addUnknown(item string) {
+	advice := p.advise(item)
+	if p.leniency.skips(item) {
+		p.set.skip(skippedByVM, item, advice)
+		return
+	}
+	if advice != "" {
+		advice = "; " + advice
+	}
+	p.faults = append(p.faults, Refuse(unknownMessage(item), "unknown option %s%s", Clip(item), advice))
+}
+
+// RefuseUnknown is the refusal of an item that only the simulator knows.
+func RefuseUnknown(item string) *Refusal {
+	return Refuse(unknownMessage(item), "only the simulator has %s", Clip(item))
+}
+
+// unknownMessage is what the VM says of an item that it does not know.
+func unknownMessage(item string) MessageID {
+	if listPrefix(item) != "" {
+		return UnknownItem
+	}
+	return Unrecognised
+}
+
+// addMisspelt deals with an item that starts as an option does, but that the VM does not take for it.
+func (p *parser) addMisspelt(item string, why error) {
+	id := Unrecognised
+	if listPrefix(item) != "" {
+		id = NotANumber
+	}
+	if p.leniency.skips(item) {
+		p.set.skip(skippedByVM, item, why.Error())
+		return
+	}
+	refusal := Refuse(id, "%s: %v", Clip(item), why)
+	if forgiven.cover(item) {
+		p.set.Tolerate(refusal)
+		return
+	}
+	p.faults = append(p.faults, refusal)
+}
+
+// advise says what the user may have meant, or returns "".
+func (p *parser) advise(item string) string {
+	for _, h := range hotSpot {
+		if strings.HasPrefix(item, h.prefix) {
+			return "a HotSpot option; the nearest in OpenJ9 is " + h.instead
 		}
 	}
-	return fmt.Errorf("unknown option %s%s", Clip(item), suggest.Hint(item, t.corrections(item)))
+	// Looking for spellings is slow, and nobody reads that many hints.
+	if len(p.faults)+len(p.set.skipped[skippedByVM]) >= mostErrors {
+		return ""
+	}
+	if meant, ok := suggest.Slip(item, p.table.corrections(item)); ok {
+		return "did you mean " + Clip(meant) + "?"
+	}
+	return ""
 }
 
 // corrections lists every known option, with the value that item seems to carry.
@@ -41,5 +145,14 @@ func (t Table) corrections(item string) []string {
 			all = append(all, spelling)
 		}
 	}
-	return append(all, idleNames...)
+	for _, name := range slices.Concat(unmodelled, unrelated, leniencyOptions) {
+		start, open := strings.CutSuffix(name, "*")
+		switch {
+		case !open:
+			all = append(all, name)
+		case strings.HasSuffix(start, "="):
+			all = append(all, start+value)
+		}
+	}
+	return all
 }

@@ -1,21 +1,56 @@
 package setup
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/verbose"
 )
 
-// combinationWarnings are about options that are sound alone, and that a real VM ignores or refuses
+// collectsWhenIdle reports whether a collector heeds the options for an idle VM.
+func collectsWhenIdle(collector string) bool {
+	family := hooks.FamilyOf(strings.ToLower(collector))
+	return family == hooks.FamilyGenerational || family == hooks.FamilyOther
+}
+
+// disregardShared takes back the reading of those shared options that a collector makes no use of.
+func disregardShared(o *option.Set, collector string) {
+	type shared interface{ Disregard(*option.Set) }
+	var (
+		tlh       = []shared{tlhInitialOption, tlhMinimumOption, tlhMaximumOption, tlhIncrementOption}
+		excessive = []shared{excessiveOption, excessiveRatioOption, excessiveWeightOption, forceExcessiveOption}
+		unloading = []shared{unloadOption, neverUnloadOption, alwaysUnloadOption, unloadThresholdOption}
+		kickoff   = []shared{kickoffThresholdOption}
+	)
+	unused := map[string][]shared{
+		"optthruput":  kickoff,
+		"optavgpause": kickoff,
+		"balanced":    slices.Concat(kickoff, unloading),
+		"metronome":   slices.Concat(kickoff, tlh, excessive[1:]),
+		"nogc":        slices.Concat(kickoff, unloading, excessive, []shared{explicitGCOption, softAgeOption}),
+		"semispace":   kickoff,
+		"refcount":    kickoff,
+	}[collector]
+	if collector != "metronome" {
+		unused = append(unused, heartbeatOption)
+	}
+	for _, one := range unused {
+		one.Disregard(o)
+	}
+}
+
+// warnOfCombinations is about options that are sound alone, and that a real VM ignores or refuses
 // beside the others.
-func combinationWarnings(o *option.Set, collector string) (warnings []string) {
-	family := hooks.FamilyOf(collector)
-	if idleOption.Get(o) && family != hooks.FamilyGenerational && family != hooks.FamilyOther {
-		warnings = append(warnings, idleOption.Typed(o)+" has no effect under "+collector+": only gencon collects when idle")
+func warnOfCombinations(o *option.Set, collector string) {
+	set := (*jvmopt.Set)(o)
+	if !collectsWhenIdle(collector) && idleOption.Get(o) {
+		set.Warn(idleOption.Typed(o) + " has no effect under " + collector + ": only gencon collects when idle")
 	}
 	target, _ := verbose.ParseTarget(targetOption.Get(o), verbose.Tokens{}) // ReadLogging reports a bad one
 	if target.Stream == "hook" && formatOption.Get(o) == "deprecated" {
-		warnings = append(warnings, targetOption.Typed(o)+" works here with the old format, but a real VM refuses that")
+		set.Warn(targetOption.Typed(o) + " works here with the old format, but a real VM refuses that")
 	}
-	return warnings
 }

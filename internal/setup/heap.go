@@ -8,6 +8,7 @@ import (
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -35,16 +36,33 @@ func heapOption(o *option.Set, bytes *option.Option[uint64], percent *option.Opt
 // GivenMaxHeap returns the largest heap that the options ask for, or 0 if they leave it open.
 func GivenMaxHeap(o *option.Set, memory uint64) (uint64, error) {
 	size, typed := heapOption(o, option.Xmx, option.MaxRAMPercentage, memory)
-	if typed != "" && (size < leastHeap || size > heap.MaxHeapSize) {
+	switch {
+	case typed != "" && size < leastHeap:
+		return 0, jvmopt.Refuse(jvmopt.BelowLeast, "%s: the heap must be from 1m to %s", typed, units.OptionSize(heap.MaxHeapSize))
+	case size > heap.MaxHeapSize:
 		return 0, fmt.Errorf("%s: the heap must be from 1m to %s", typed, units.OptionSize(heap.MaxHeapSize))
 	}
 	return size, nil
 }
 
-// defaultMaxHeap is a quarter of the memory, or on a small machine up to half.
+// containerOptions follow the sizes in the manual.
+var containerOptions = option.NewGroup("Policy and heap size")
+
+var containerOption = containerOptions.Switch("-XX:+UseContainerSupport", "With `-container`, let the heap take most of the limit").
+	Default(true).UndoneBy("-XX:-UseContainerSupport")
+
+// defaultMaxHeap is a quarter of the memory, or on a small machine up to half. A container has only
+// the VM to hold, so there it is from half to three quarters.
+//
 // Upstream: MM_GCExtensions::computeDefaultMaxHeapForJava.
-func defaultMaxHeap(memory uint64) uint64 {
-	return min(max(memory/4, min(memory/2, usualMaxHeap)), largestDefaultHeap)
+func defaultMaxHeap(s *collectors.Setup) uint64 {
+	const besideTheHeap = 512 * units.MiB
+	memory := s.PhysicalMemory
+	size := max(memory/4, min(memory/2, usualMaxHeap))
+	if s.Container && containerOption.Get(s.Options) {
+		size = min(max(memory/2, exact.Excess(memory, besideTheHeap)), memory/4*3)
+	}
+	return min(size, largestDefaultHeap)
 }
 
 // sizeHeap settles -Xms, -Xmx and -Xsoftmx. The workload's suggestion, if not 0, is the default
@@ -60,24 +78,31 @@ func sizeHeap(s *collectors.Setup, suggestion uint64) error {
 	s.MaxHeapGiven = maximum != 0
 	s.InitialHeapGiven = initialTyped != ""
 	if !s.MaxHeapGiven {
-		maximum = max(roomForGenerations(o, cmp.Or(suggestion, defaultMaxHeap(s.PhysicalMemory))), initial, soft, leastHeap)
-	}
-	if !s.InitialHeapGiven {
-		initial = min(cmp.Or(suggestion, defaultInitialHeap), maximum, cmp.Or(soft, maximum))
+		maximum = max(roomForGenerations(o, cmp.Or(suggestion, defaultMaxHeap(s))), initial, soft, leastHeap)
 	}
 	switch {
-	case maximum > heap.MaxHeapSize:
+	case s.InitialHeapGiven:
+	case option.TunedFor(o, "throughput"):
+		initial = min(maximum, cmp.Or(soft, maximum))
+	default:
+		initial = min(cmp.Or(suggestion, defaultInitialHeap), maximum, cmp.Or(soft, maximum))
+		s.InitialHeapSuggested = suggestion != 0
+	}
+	if maximum > heap.MaxHeapSize {
 		return fmt.Errorf("these options need a heap of %s, and -Xmx can be at most %s",
 			units.FormatSize(maximum), units.OptionSize(heap.MaxHeapSize))
-	case option.Xsoftmx.Given(o) && (soft < max(initial, leastHeap) || soft > maximum):
+	}
+
+	s.MaxHeap = exact.RoundDown(maximum, s.Granule)
+	s.SoftMx = exact.RoundDown(soft, s.Granule)
+	s.InitialHeap = max(exact.RoundDown(initial, s.Granule), s.Granule)
+	switch {
+	case option.Xsoftmx.Given(o) && (s.SoftMx < max(s.InitialHeap, leastHeap) || s.SoftMx > s.MaxHeap):
 		return fmt.Errorf("%s must be from %s to %s", option.Xsoftmx.Typed(o),
-			units.OptionSize(max(initial, leastHeap)), units.OptionSize(maximum))
-	case initial > maximum:
+			units.OptionSize(max(s.InitialHeap, leastHeap)), units.OptionSize(s.MaxHeap))
+	case s.InitialHeap > s.MaxHeap:
 		return fmt.Errorf("%s is above the maximum heap of %s", initialTyped, units.FormatSize(maximum))
 	}
-	s.MaxHeap = exact.RoundDown(maximum, heap.RegionSize)
-	s.SoftMx = exact.RoundDown(soft, heap.RegionSize)
-	s.InitialHeap = max(exact.RoundDown(initial, heap.RegionSize), heap.RegionSize)
 	return nil
 }
 
@@ -104,7 +129,7 @@ func roomForGenerations(o *option.Set, size uint64) uint64 {
 
 // SuggestedOptions spells out the sizes that the workload's suggestion set, for the log's list of arguments.
 func SuggestedOptions(s *collectors.Setup, suggestion uint64) (options []string) {
-	if suggestion != 0 && !s.InitialHeapGiven {
+	if s.InitialHeapSuggested {
 		options = append(options, "-Xms"+units.OptionSize(s.InitialHeap))
 	}
 	if suggestion != 0 && !s.MaxHeapGiven {

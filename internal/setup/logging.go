@@ -20,6 +20,7 @@ type Logging struct {
 	FormatGiven bool
 	Target      *verbose.Target
 	Verbose     bool
+	Sizes       string
 }
 
 var (

@@ -9,8 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
 var update = flag.Bool("update", false, "rewrite the reference page")
@@ -35,14 +33,22 @@ func TestReferencePage(t *testing.T) {
 func reference() string {
 	var page strings.Builder
 	for _, section := range Table().Manual() {
-		fmt.Fprintf(&page, "\n## %s\n\n| Option | Default | Meaning |\n|---|---|---|\n", section.Title)
-		for _, o := range section.Options {
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.ReplaceAll(o.Usage, "|", `\|`), o.Default, o.Meaning)
+		fmt.Fprintf(&page, "\n## %s\n\n", section.Title)
+		if section.Ignored {
+			page.WriteString("| | |\n|---|---|\n")
+		} else {
+			page.WriteString("| Option | Default | Meaning |\n|---|---|---|\n")
 		}
-	}
-	page.WriteString("\n## HotSpot's options\n\nThese are refused, and the error names the nearest OpenJ9 option.\n\n| HotSpot | OpenJ9 |\n|---|---|\n")
-	for _, h := range jvmopt.HotSpot {
-		fmt.Fprintf(&page, "| `%s` | %s |\n", h.Prefix, "`"+strings.ReplaceAll(h.Instead, " or ", "` or `")+"`")
+		for _, o := range section.Options {
+			usage := strings.ReplaceAll(o.Usage, "|", `\|`)
+			if strings.HasPrefix(usage, "-") {
+				usage = "`" + usage + "`"
+			}
+			if !section.Ignored {
+				usage += " | " + o.Default
+			}
+			fmt.Fprintf(&page, "| %s | %s |\n", usage, o.Meaning)
+		}
 	}
 	return page.String()
 }

@@ -48,29 +48,28 @@ func TestRightmostWins(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for line, want := range map[string]string{
-		"-Xmx":                          "-Xmx: a size such as 64m",
-		"-Xmx1.5g":                      "-Xmx1.5g: a size such as 64m",
-		"-Xmx-1":                        "-Xmx-1: a size",
-		"-Xmx512k":                      "from 1m to",
-		"-Xmx99999999999999999999t":     "from 1m to",
-		"-Xgcthreads0":                  "from 1 to 1024",
-		"-Xminf1.5":                     "from 0 to 1",
-		"-Xloamaximum0.96":              "from 0 to 0.95",
-		"-XX:MaxRAMPercentage=100.1":    "from 0 to 100",
-		"-Xgc:scvTenureAge=15":          "from 1 to 14",
-		"-Xgc:scvTenureStrategy=fixd":   "did you mean fixed?",
-		"-Xgcpolicy:":                   "a value must follow",
-		"-Xgc:":                         "-Xgc: has an empty item",
-		"-XMX64m":                       "did you mean -Xmx64m?",
-		"-Xgcthread4":                   "did you mean -Xgcthreads4?",
-		"-Xgcpolicy=gencon":             "did you mean -Xgcpolicy:gencon?",
-		"-Xgc:concurentScavenge":        "did you mean -Xgc:concurrentScavenge?",
-		"-Xgc:scvTenurAge=3":            "did you mean -Xgc:scvTenureAge=3?",
-		"-Xgc:trigger=4m":               "did you mean -XXgc:trigger=4m?",
-		"-Xverbosegclg:gc.xml":          "did you mean -Xverbosegclog:gc.xml?",
-		"-verbose:GC":                   "did you mean -verbose:gc?",
-		"-Xlog:gc*:file=gc.log":         "-Xverbosegclog:FILE",
-		"-XX:+UseG1GC":                  "-Xgcpolicy:balanced",
+		"-Xmx":                        "-Xmx: a size such as 64m",
+		"-Xmx1.5g":                    "-Xmx1.5g: a size such as 64m",
+		"-Xmx-1":                      "-Xmx-1: a size",
+		"-Xmx512k":                    "from 1m to",
+		"-Xmx99999999999999999999t":   "from 1m to",
+		"-Xgcthreads0":                "from 1 to 1024",
+		"-Xminf1.5":                   "from 0 to 1",
+		"-Xloamaximum0.96":            "from 0 to 0.95",
+		"-XX:MaxRAMPercentage=100.1":  "from 0 to 100",
+		"-Xgc:scvTenureAge=15":        "from 1 to 14",
+		"-Xgc:scvTenureStrategy=fixd": "did you mean fixed?",
+		"-Xgcpolicy:":                 "a value must follow",
+		"-Xgc:":                       "-Xgc: has an empty item",
+		"-XMX64m":                     "did you mean -Xmx64m?",
+		"-Xgcthread4":                 "did you mean -Xgcthreads4?",
+		"-Xgcpolicy=gencon":           "did you mean -Xgcpolicy:gencon?",
+		"-Xgc:concurentScavenge":      "did you mean -Xgc:concurrentScavenge?",
+		"-Xgc:scvTenurAge=3":          "did you mean -Xgc:scvTenureAge=3?",
+		"-Xgc:trigger=4m":             "did you mean -XXgc:trigger=4m?",
+		"-Xverbosegclg:gc.xml":        "did you mean -Xverbosegclog:gc.xml?",
+		"-verbose:GC":                 "did you mean -verbose:gc?",
+		"-XX:-IgnoreUnrecognizedXXColonOptions -XX:+UseG1GC": "-Xgcpolicy:balanced",
 		"-Xmn2m -Xmnx4m":                "-Xmn2m cannot be given with -Xmnx4m",
 		"-Xms8m -XX:MaxHeapSize=4m":     "-Xms8m is above -XX:MaxHeapSize=4m",
 		"-Xms8m -Xsoftmx4m":             "-Xms8m is above -Xsoftmx4m",
@@ -84,13 +83,57 @@ func TestRefusals(t *testing.T) {
 	assert.ErrorContains(t, err, "holds several options")
 }
 
-func TestWarnings(t *testing.T) {
-	s := parse(t, "-Xmso256k -Dfoo=bar -Xgc:bufferedLogging -Xmx4m -Xmx8m -Xmn1m -Xmn2m")
+func TestAllFaultsComeAtOnce(t *testing.T) {
+	_, err := Parse(strings.Fields("-Xbogus -Xgc:scvTenureAge=15,bogus -Xminf2 -Xms8m -Xmx4m"))
+	require.Error(t, err)
+	lines := strings.Split(err.Error(), "\n")
+	require.Len(t, lines, 6)
+	for i, want := range []string{"5 faults", "JVMJ9VM007E", "JVMJ9GC034E", "JVMJ9GC040E", "JVMJ9GC033E", "JVMJ9GC019E"} {
+		assert.Contains(t, lines[i], want)
+	}
+}
+
+func TestSpellingsThatTheVMTakes(t *testing.T) {
+	s := parse(t, "-Xmx0 -Xmx64mb -Xminf0,25 -Xgc:threads=3 -Xgcthreads5 -Xsoftrefthreshold100 -XX:+IgnoreUnrecognizedVMOptions -Xbogus")
+	assert.EqualValues(t, 64<<20, option.Xmx.Get(s), "only the last is checked, and the rest of a unit is dropped")
+	assert.Equal(t, 25, option.Xminf.Get(s))
+	assert.Equal(t, 3, option.Xgcthreads.Get(s), "-Xgc: is read last")
+	assert.Equal(t, 63, softAgeOption.Get(s))
+	assert.Equal(t, []string{
+		"-Xbogus is ignored: the real VM skips it too",
+		"-Xmx64mb is taken as 64m, as the real VM ignores the rest",
+		"-Xsoftrefthreshold100 is taken as 63: the simulator models only values from 0 to 63",
+	}, Warnings(s, "gencon"))
+}
+
+func TestXlog(t *testing.T) {
+	const stderr, none = "stderr", ""
+	for line, want := range map[string]string{
+		"-Xlog": stderr, "-Xlog:gc": stderr, "-Xlog:gc*=info,safepoint:stdout": stderr, "-Xlog:disable -Xlog:gc::time": stderr,
+		"-Xlog:gc:a.log": "a.log", "-Xlog:gc*:file=gc-%p.log:time,uptime:filecount=5": "gc-%pid.log",
+		`-Xlog:gc:file="a:b"`: "a:b", `-Xlog:gc:file=C:\gc.log:time`: `C:\gc.log`, "-Xlog:gc:a.log -Xlog:gc": stderr,
+		"-Xlog:class+load": none, "-Xlog:gc=off": none, "-Xlog:gc:a.log -Xlog:disable": none, "-verbose:gc -Xlog:disable": stderr,
+	} {
+		s := parse(t, line)
+		got := targetOption.Get(s)
+		if verboseOption.Get(s) {
+			got += stderr
+		}
+		assert.Equal(t, want, got, line)
+	}
+}
+
+func TestWarningsTakeALineForEachKind(t *testing.T) {
+	s := parse(t, `-Xmso256k -Da=1 -Db=2 -Dc=3 -Dd=4 -De=5 -Df=6 -Xgc:bufferedLogging -Xmx4m -Xmx8m -Xmn1m -Xmn2m -XX:+PortableSharedCache
+		-XX:+Bogus -XX:MinHeapFreeRatio=25 -XX:MaxRamPercentage=75 -Xgc:concurrentScavenge,dnssExpectedTi... -XX:+UseNUMA`)
 	option.Xmx.Get(s)
-	warnings := Warnings(s, "optthruput")
-	require.Len(t, warnings, 4)
-	assert.Contains(t, warnings[0], "-Xmso256k is ignored")
-	assert.Equal(t, "-Xmn2m is ignored: it has no effect in this run of optthruput", warnings[3])
+	assert.Equal(t, []string{
+		"-Xmso256k, -Da=1, -Db=2, -Dc=3, -Dd=4, -XX:+PortableSharedCache, 2 more with -D are ignored: they do not concern the collector",
+		"-XX:+Bogus, -XX:MinHeapFreeRatio=25 (a HotSpot option; the nearest in OpenJ9 is -Xminf), " +
+			"-XX:MaxRamPercentage=75 (did you mean -XX:MaxRAMPercentage=75?), -XX:+UseNUMA are ignored: the real VM skips them too",
+		"-Xmn2m, -Xgc:concurrentScavenge are ignored: they have no effect in this run of optthruput. " +
+			"-Xgc:bufferedLogging is ignored: the simulator does not model what it sets. -Xgc:dnssExpectedTi... is ignored: it was cut short",
+	}, Warnings(s, "optthruput"))
 }
 
 func TestIsOption(t *testing.T) {
@@ -108,7 +151,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		s, err := Parse(strings.Split(line, " "))
 		if err != nil {
-			assert.NotContains(t, err.Error(), "\n")
+			assert.Equal(t, strings.Count(err.Error(), "\n  "), strings.Count(err.Error(), "\n"), "a line for each fault")
 			return
 		}
 		assert.LessOrEqual(t, option.Xminf.Get(s), option.Xmaxf.Get(s))

@@ -16,7 +16,6 @@ import (
 	"github.com/heapsim/heapsim/collectors/refcount"
 	"github.com/heapsim/heapsim/collectors/semispace"
 	"github.com/heapsim/heapsim/internal/jvmopt"
-	"github.com/heapsim/heapsim/vm"
 )
 
 // Policies lists the built-in collectors. The first is the default.
@@ -37,7 +36,7 @@ var (
 // collector's options, since one that belongs to another collector is no error.
 func Table(own ...*option.Group) jvmopt.Table {
 	groups := append([]*option.Group{policyOptions}, option.Standard()...)
-	groups = append(groups, allocationOptions, javaOptions, logOptions)
+	groups = append(groups, containerOptions, allocationOptions, javaOptions, logOptions)
 	for _, policy := range Policies() {
 		groups = append(groups, policy.Options...)
 	}
@@ -56,21 +55,3 @@ func Parse(args []string, own ...*option.Group) (*option.Set, error) {
 
 // Collector returns the name of the collector that the options choose.
 func Collector(o *option.Set) string { return policyOption.Get(o) }
-
-// New applies the options that mean the same under every collector. The workload's suggestion, if
-// not 0, is the default size of the heap.
-func New(machine vm.Settings, o *option.Set, suggestion uint64) (*collectors.Setup, error) {
-	s := &collectors.Setup{Settings: machine, Options: o}
-	readAllocation(o, &s.Settings)
-	readJavaLayer(o, &s.Settings)
-	if err := sizeHeap(s, suggestion); err != nil {
-		return s, err
-	}
-	sizeReferences(s)
-	return s, nil
-}
-
-// Warnings names the options that nothing has read. Call it once the collector is made.
-func Warnings(o *option.Set, collector string) []string {
-	return append((*jvmopt.Set)(o).Warnings(collector), combinationWarnings(o, collector)...)
-}

@@ -24,6 +24,9 @@ var randomRuns = flag.Int("runs", 80, "how many random sets of options to try")
 // spellings returns each option of the manual with values from the edges and the middle of its range.
 func spellings() (options [][]string) {
 	for _, section := range setup.Table().Manual() {
+		if section.Ignored {
+			continue
+		}
 		for _, entry := range section.Options {
 			name, placeholder, _ := strings.Cut(strings.TrimSuffix(entry.Usage, "[:…]"), "<")
 			var forms []string
@@ -59,11 +62,18 @@ func values(placeholder string) []string {
 }
 
 func TestEveryOptionHasAnEffectUnderSomeCollector(t *testing.T) {
-	needs := map[string][]string{"-Xgc:concurrentScavengeBackground=1": {"-Xgc:concurrentScavenge"}}
+	needs := map[string][]string{
+		"-Xgc:concurrentScavengeBackground=1": {"-Xgc:concurrentScavenge"},
+		"-XX:+UseContainerSupport":            {"-container"},
+		"-XX:IdleTuningMinIdleWaitTime=0":     {"-container"},
+		"-XX:+IdleTuningCompactOnIdle":        {"-container"},
+	}
 	for _, forms := range spellings() {
 		effective := slices.ContainsFunc(forms, func(option string) bool {
 			return slices.ContainsFunc(heapsim.Collectors(), func(c heapsim.Collector) bool {
-				sim, err := heapsim.Prepare(heapsim.Config{Collector: c.Name, Workload: "gcbench", Options: append(needs[forms[0]], option)})
+				config, err := heapsim.Config{Collector: c.Name, Workload: "gcbench"}.With(append(needs[forms[0]], option)...)
+				require.NoError(t, err)
+				sim, err := heapsim.Prepare(config)
 				return err == nil && len(sim.Warnings) == 0
 			})
 		})

@@ -1,8 +1,6 @@
 package setup
 
 import (
-	"fmt"
-
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/metronome"
 	"github.com/heapsim/heapsim/heap"
@@ -31,7 +29,7 @@ func sizeReferences(s *collectors.Setup) {
 	s.CompressedRefs = compressedOption.Or(s.Options, s.MaxHeap <= byDefault)
 	if s.CompressedRefs && s.MaxHeap > onRequest {
 		s.CompressedRefs = false
-		(*jvmopt.Set)(s.Options).Warn(fmt.Sprintf("%s is ignored: the real VM would not start with it and a heap of %s",
+		(*jvmopt.Set)(s.Options).Tolerate(jvmopt.Refuse(jvmopt.Overflows, "%s is ignored, as it cannot address a heap of %s",
 			compressedOption.Typed(s.Options), units.FormatSize(s.MaxHeap)))
 	}
 }

@@ -46,7 +46,7 @@ func TestHeapSizes(t *testing.T) {
 }
 
 func TestCommonOptionsReachTheMachine(t *testing.T) {
-	s := setUp(t, `-Xgcthreads8 -Xgcmaxthreads3 -Xdisableexcessivegc -Xgc:excessiveGCratio=10,tlhMaximumSize=64k
+	s := setUp(t, `-Xgcmaxthreads8 -Xgcthreads3 -Xdisableexcessivegc -Xgc:excessiveGCratio=10,tlhMaximumSize=64k
 		-Xalwaysclassgc -Xnoclassgc -Xgc:classUnloadingThreshold=0 -XX:+DisableExplicitGC -Xsoftrefthreshold2 -Xcheck:gc`, 0)
 	assert.Equal(t, 3, s.GCThreads)
 	assert.Equal(t, new(false), s.Excessive.Enabled)

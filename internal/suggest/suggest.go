@@ -21,28 +21,44 @@ const (
 // Nearest returns the known name closest to word, ignoring case; the first wins a tie.
 // It reports false when none is close enough to be a slip of the hand or an abbreviation.
 func Nearest(word string, known []string) (string, bool) {
-	if word == "" || len(word) > longestWord {
-		return "", false
+	// A slip is up to two edits, or a third of a long word.
+	best, found := closest(word, known, max(2, len(word)/3))
+	if found || len(word) < shortestAbbreviation || len(word) > longestWord {
+		return best, found
 	}
 	word = strings.ToLower(word)
-	best := ""
-	// A slip is up to two edits, or a third of a long word, but never the whole word.
-	least := min(max(2, len(word)/3)+1, len(word))
-	for _, name := range known {
-		if edits := levenshtein.ComputeDistance(word, strings.ToLower(name)); edits < least {
-			best = name
-			least = edits
-		}
-	}
-	if best != "" || len(word) < shortestAbbreviation {
-		return best, best != ""
-	}
 	for _, name := range known {
 		if strings.Contains(strings.ToLower(name), word) {
 			return name, true
 		}
 	}
 	return "", false
+}
+
+// Slip is a strict [Nearest], for a word that may well be right and just not known here.
+// It allows two edits, or one in a short word.
+func Slip(word string, known []string) (string, bool) {
+	const shortWord = 10
+	if len(word) <= shortWord {
+		return closest(word, known, 1)
+	}
+	return closest(word, known, 2)
+}
+
+// closest returns the first name that is the fewest edits away. They never replace the whole word.
+func closest(word string, known []string, mostEdits int) (best string, found bool) {
+	if len(word) > longestWord {
+		return "", false
+	}
+	word = strings.ToLower(word)
+	least := min(mostEdits+1, len(word))
+	for _, name := range known {
+		if edits := levenshtein.ComputeDistance(word, strings.ToLower(name)); edits < least {
+			best = name
+			least = edits
+		}
+	}
+	return best, best != ""
 }
 
 // Hint returns "; did you mean NAME?" to end an error with, or "" when no name is near.

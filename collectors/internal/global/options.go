@@ -7,6 +7,7 @@ import (
 
 	"github.com/heapsim/heapsim/collectors/internal/sizing"
 	"github.com/heapsim/heapsim/collectors/option"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
 var (
@@ -62,7 +63,7 @@ var (
 
 // ReadSizing applies the options that say how the heap grows and shrinks.
 func ReadSizing(o *option.Set, s *Sizing) {
-	fillCount(o, option.Xminf, &s.MinFree)
+	s.MinFree = uint64(option.LeastFree(o))
 	fillCount(o, option.Xmaxf, &s.MaxFree)
 	fillCount(o, minTimeOption, &s.MinTime)
 	fillCount(o, maxTimeOption, &s.MaxTime)
@@ -98,6 +99,9 @@ func readCompaction(o *option.Set, c *Compaction) {
 	compactToAllocateOption.Fill(o, &c.OnlyToAllocate)
 }
 
+// DisregardIdleCompaction is for a run in which no collection is an idle one.
+func DisregardIdleCompaction(o *option.Set) { compactOnIdleOption.Disregard(o) }
+
 // mostLOAPercent leaves the small object area a twentieth of tenure.
 const mostLOAPercent = 95
 
@@ -109,11 +113,41 @@ var (
 	loaOption = collectionOptions.Switch("-Xloa", "Keep a large object area (LOA)").
 			Default(defaultValues.LOA.Enabled).UndoneBy("-Xnoloa")
 	loaMinimumOption = loaShareOption("-Xloaminimum", "The LOA's least share of tenure; given alone, also the first", defaultValues.LOA.Minimum)
-	loaMaximumOption = loaShareOption("-Xloamaximum", "Its largest share; 0 turns it off", defaultValues.LOA.Maximum).
-				NotBelow(loaMinimumOption)
-	loaInitialOption = loaShareOption("-Xloainitial", "Its first share", defaultValues.LOA.Initial).
-				NotBelow(loaMinimumOption).NotAbove(loaMaximumOption)
+	loaMaximumOption = loaShareOption("-Xloamaximum", "Its largest share; 0 turns it off", defaultValues.LOA.Maximum)
+	loaInitialOption = loaShareOption("-Xloainitial", "Its first share", defaultValues.LOA.Initial)
 )
+
+func init() { (*jvmopt.Section)(collectionOptions).AddRule(checkLOAShares) }
+
+// checkLOAShares holds the shares in order, under every collector. The real VM holds its defaults
+// to that too, where here a default gives way to an option.
+//
+// Upstream: combinationMemoryParameterVerification.
+func checkLOAShares(options *jvmopt.Set) error {
+	o := (*option.Set)(options)
+	initial := loaInitialOption
+	if !initial.Given(o) && loaMinimumOption.Given(o) {
+		initial = loaMinimumOption
+	}
+	name := func(share *option.Option[int]) string {
+		if share.Given(o) {
+			return share.Typed(o)
+		}
+		return fmt.Sprintf("the default %s0.%02d", share.Typed(o), share.Get(o))
+	}
+	for _, pair := range [][2]*option.Option[int]{{loaMinimumOption, initial}, {initial, loaMaximumOption}} {
+		low, high := pair[0], pair[1]
+		if low.Get(o) <= high.Get(o) {
+			continue
+		}
+		refusal := jvmopt.Refuse(jvmopt.TooSmallForOther, "%s is above %s", name(low), name(high))
+		if low.Given(o) && high.Given(o) {
+			return refusal
+		}
+		options.Tolerate(refusal)
+	}
+	return nil
+}
 
 func readLOA(o *option.Set, loa *LOA) error {
 	share := func(percent *option.Option[int], fallback float64) float64 {
@@ -131,7 +165,7 @@ func readLOA(o *option.Set, loa *LOA) error {
 	loa.Initial = share(loaInitialOption, share(loaMinimumOption, min(loa.Initial, loa.Maximum)))
 	loa.Minimum = share(loaMinimumOption, min(loa.Minimum, loa.Initial))
 	if loa.Initial > loa.Maximum {
-		return fmt.Errorf("-Xloainitial (%.2f) must be from -Xloaminimum (%.2f) to -Xloamaximum (%.2f)",
+		return jvmopt.Refuse(jvmopt.TooSmallForOther, "-Xloainitial (%.2f) must be from -Xloaminimum (%.2f) to -Xloamaximum (%.2f)",
 			loa.Initial, loa.Minimum, loa.Maximum)
 	}
 	return nil
@@ -151,9 +185,9 @@ var (
 	levelOption = concurrentOptions.Count("-Xconcurrentlevel", "Bytes marked for each byte allocated; 0 turns concurrent mark off").
 			Default(DefaultLevel)
 	helpersOption = concurrentOptions.Count("-Xconcurrentbackground", "Background marking threads").
-			Default(defaultValues.ConcurrentMark.Helpers).Within(0, option.MostThreads).Also("-XX:ConcGCThreads=", "-XX:ParallelCMSThreads=")
+			Default(defaultValues.ConcurrentMark.Helpers).Clamped(0, option.MostThreads).Also("-XX:ConcGCThreads=", "-XX:ParallelCMSThreads=")
 	slackOption = concurrentOptions.Size("-Xconcurrentslack", "Start marking early enough to leave this much free").
-			Default(defaultValues.ConcurrentMark.Slack).Also("-Xgc:concurrentSlack=")
+			Default(defaultValues.ConcurrentMark.Slack).Also("-Xgc:concurrentSlack=").PlainBytes()
 	cardPassesOption = concurrentOptions.Count("-Xgc:cardCleaningPasses=", "Concurrent card-cleaning passes").
 				Default(defaultValues.ConcurrentMark.CardPasses).Within(0, 2)
 )

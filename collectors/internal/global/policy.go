@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/heapsim/heapsim/collectors"
+	"github.com/heapsim/heapsim/collectors/internal/sizing"
 	"github.com/heapsim/heapsim/collectors/option"
-	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/units"
 )
@@ -15,6 +15,7 @@ func SetUpFlat(setup *collectors.Setup, s *Settings) error {
 	if err := ReadOptions(setup.Options, s); err != nil {
 		return err
 	}
+	DisregardIdleCompaction(setup.Options)
 	return SizeFlat(setup, s)
 }
 
@@ -25,8 +26,8 @@ func SizeFlat(setup *collectors.Setup, s *Settings) error {
 	if option.Xmo.Given(o) {
 		initial, maximum = option.Xmo, option.Xmo
 	}
-	s.Maximum = exact.RoundDown(maximum.Or(o, setup.MaxHeap), heap.RegionSize)
-	s.Initial = exact.RoundDown(initial.Or(o, min(setup.InitialHeap, s.Maximum)), heap.RegionSize)
+	s.Maximum = exact.RoundDown(maximum.Or(o, setup.MaxHeap), setup.Granule)
+	s.Initial = exact.RoundDown(initial.Or(o, min(setup.InitialHeap, s.Maximum)), setup.Granule)
 	switch {
 	case s.Maximum < units.MiB || s.Maximum > setup.MaxHeap:
 		return fmt.Errorf("%s must be from 1m to the maximum heap of %s", maximum.Typed(o), units.OptionSize(setup.MaxHeap))
@@ -39,10 +40,13 @@ func SizeFlat(setup *collectors.Setup, s *Settings) error {
 		}
 		return fmt.Errorf("%s does not agree with the initial heap of %s, which under this policy is all tenure",
 			culprit.Typed(o), units.OptionSize(setup.InitialHeap))
-	case ForbidsGrowth(o):
-		s.Maximum = s.Initial
 	}
 	setup.InitialHeap = s.Initial
-	setup.MaxHeap = max(s.Maximum, setup.SoftMx)
+	sizing.RaiseToNursery(setup, s.Maximum)
+	s.Initial = setup.InitialHeap
+	sizing.Settle(setup, sizing.Bounds{}, sizing.Bounds{Initial: s.Initial, Maximum: s.Maximum})
+	if ForbidsGrowth(o) {
+		s.Maximum = s.Initial
+	}
 	return nil
 }

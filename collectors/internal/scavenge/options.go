@@ -1,10 +1,10 @@
 package scavenge
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/heapsim/heapsim/collectors/option"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
 // Options are those of the nursery.
@@ -13,10 +13,10 @@ var Options = option.NewGroup("Scavenger")
 var defaultValues = DefaultSettings()
 
 // ReadOptions applies all the options but the bounds on the nursery's size.
-func ReadOptions(o *option.Set, s *Settings) error {
+func ReadOptions(o *option.Set, s *Settings) {
 	readTenuring(o, s)
 	readCopying(o, s)
-	return readResizing(o, s)
+	readResizing(o, s)
 }
 
 // strategyWords are in the order of the bits of a Strategy.
@@ -61,9 +61,9 @@ func readTenuring(o *option.Set, s *Settings) {
 
 var (
 	tiltMinOption = Options.Percent("-Xgc:scvTiltRatioMin=", "Least percentage of the nursery for allocation").
-			Default(defaultValues.TiltMin).Within(leastTilt, mostTilt)
+			Default(defaultValues.TiltMin).Clamped(leastTilt, mostTilt)
 	tiltMaxOption = Options.Percent("-Xgc:scvTiltRatioMax=", "Largest percentage of the nursery for allocation").
-			Default(defaultValues.TiltMax).Within(leastTilt, mostTilt).NotBelow(tiltMinOption)
+			Default(defaultValues.TiltMax).Clamped(leastTilt, mostTilt)
 	tiltedOption = Options.Switch("-Xgc:scvTiltedNursery", "Move the boundary between the nursery's two spaces").
 			Default(defaultValues.Tilted).UndoneBy("-Xgc:scvNoTiltedNursery")
 	resizableOption = Options.Switch("-Xgc:dynamicNewSpaceSizing", "Resize the nursery by the time spent scavenging").
@@ -75,7 +75,17 @@ var (
 	timeHighOption = option.YoungTimeMaximum.DefaultFor("gencon", Options, defaultValues.TimeHigh)
 )
 
-func readResizing(o *option.Set, s *Settings) error {
+func init() { (*jvmopt.Section)(Options).AddRule(checkTilt) }
+
+func checkTilt(options *jvmopt.Set) error {
+	o := (*option.Set)(options)
+	if tiltMinOption.Get(o) > tiltMaxOption.Get(o) {
+		return jvmopt.Refuse(jvmopt.GreaterThanOther, "%s is above %s", tiltMinOption.Typed(o), tiltMaxOption.Typed(o))
+	}
+	return nil
+}
+
+func readResizing(o *option.Set, s *Settings) {
 	tiltedOption.Fill(o, &s.Tilted)
 	tiltMinOption.Fill(o, &s.TiltMin)
 	tiltMaxOption.Fill(o, &s.TiltMax)
@@ -83,20 +93,35 @@ func readResizing(o *option.Set, s *Settings) error {
 	if s.Resizable {
 		forceResizeOption.Fill(o, &s.ForceResize)
 	}
-	timeLowOption.Fill(o, &s.TimeLow)
-	timeHighOption.Fill(o, &s.TimeHigh)
-	if timeLowOption.Given(o) && timeHighOption.Given(o) && s.TimeLow > s.TimeHigh {
-		return fmt.Errorf("%s is above %s", timeLowOption.Typed(o), timeHighOption.Typed(o))
+	readTimeBand(o, s)
+}
+
+// readTimeBand sets the share of the time that scavenges should take.
+//
+// Upstream: MM_ConfigurationDelegate::initialize.
+func readTimeBand(o *option.Set, s *Settings) {
+	// A VM that must stay small gives up some time for a smaller nursery.
+	factor := 1
+	switch {
+	case timeLowOption.Given(o) || timeHighOption.Given(o):
+	case option.TunedFor(o, "footprint"):
+		factor = 4
+	case option.EnableCRIUSupport.Get(o):
+		factor = 2
 	}
-	s.TimeLow = min(s.TimeLow, s.TimeHigh)
-	return nil
+	s.TimeLow = timeLowOption.Or(o, factor*s.TimeLow)
+	s.TimeHigh = timeHighOption.Or(o, factor*s.TimeHigh)
+	if s.TimeLow > s.TimeHigh {
+		s.TimeLow = s.TimeHigh
+		timeLowOption.Disregard(o)
+	}
 }
 
 var (
 	concurrentOption = Options.Switch("-Xgc:concurrentScavenge", "Scavenge while the application runs").
 				Default(defaultValues.Concurrent).UndoneBy("-Xgc:noConcurrentScavenge")
 	backgroundOption = Options.Count("-Xgc:concurrentScavengeBackground=", "Background threads of a concurrent scavenge").
-				DefaultText("a quarter of the collector threads").Within(1, option.MostThreads)
+				DefaultText("a quarter of the collector threads").Clamped(1, option.MostThreads)
 	adaptiveThreadsOption = Options.Switch("-XX:+AdaptiveGCThreading", "Scavenge with fewer threads when they mostly wait for work").
 				Default(defaultValues.AdaptiveThreads).UndoneBy("-XX:-AdaptiveGCThreading")
 	maxScavengesOption = Options.Count("-Xgc:maxScavengeBeforeGlobal=", "Percolate to a global collection after this many scavenges").
