@@ -6,6 +6,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/verbose"
 )
 
@@ -16,6 +17,9 @@ type logFlags struct {
 	out     *output
 	format  string
 	version string
+
+	// pasted says that the JVM options are some server's, and so are the files that they name.
+	pasted bool
 
 	hooks *hooks.Hooks
 	// wanted says that some log will be written.
@@ -41,6 +45,7 @@ func declareLogFlags(a *app, f *flags) *logFlags {
 func (l *logFlags) plan(h *hooks.Hooks, asked heapsim.Logging) {
 	l.hooks, asked.Options.Version = h, l.version
 	l.options, l.vmOptions = asked.Options, asked.Options
+	asked = l.withoutUnwantedFile(asked)
 	named := l.out.wanted()
 	if l.out.path == "none" {
 		l.out.path = ""
@@ -59,6 +64,18 @@ func (l *logFlags) plan(h *hooks.Hooks, asked heapsim.Logging) {
 			l.vmOptions.Format = format
 		}
 	}
+}
+
+// withoutUnwantedFile keeps a JVM option from writing over what may be a production log.
+func (l *logFlags) withoutUnwantedFile(asked heapsim.Logging) heapsim.Logging {
+	if asked.Target == nil || asked.Target.Stream != "" || !l.pasted && l.out.path != "none" {
+		return asked
+	}
+	l.app.warn("the JVM options' log " + jvmopt.Clip(asked.Target.Paths()[0]) +
+		" is not written, as it could be a server's own: only -log FILE writes one in this run")
+	asked.Target = nil
+	asked.Verbose = false
+	return asked
 }
 
 // planVMLog reports whether a JVM option asks for a log in a file or on a stream.

@@ -14,6 +14,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/params"
 	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/units"
@@ -24,6 +25,7 @@ const runDetails = `
   sim -collector balanced -workload gcbench -Xmx64m -report run.html
   sim -scenario scavenger-back-out -log gc.xml -events gc.jsonl
   sim -trace app.trace.gz -Xmx64m -Xmn16m -json
+  sim -container -memory 1g java -Xmn16m @jvm.options -jar app.jar
 
 OpenJ9's options, such as -Xmx64m and -Xgc:scvTenureAge=4, may stand anywhere: see sim options.
 Flags take one dash or two. Sizes take k, m, g or t.`
@@ -122,6 +124,7 @@ func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 	if err := r.profiler.plan(r.files); err != nil {
 		return nil, err
 	}
+	r.logs.pasted = jvmline.Pasted(sim.Options)
 	r.logs.plan(sim.Hooks, sim.Logging)
 	if !r.logs.readable() {
 		r.prose = r.stderr
@@ -134,6 +137,7 @@ func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 	for _, warning := range sim.Warnings {
 		r.warn(warning)
 	}
+	fmt.Fprint(r.stderr, sim.Logging.Sizes)
 	if r.hooks != nil && !r.events.wanted() {
 		r.warn("-hooks is ignored without -events")
 	}
