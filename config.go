@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim/collectors/option"
@@ -228,7 +227,7 @@ func (c Config) allOptions() []string {
 	if c.Collector == "" {
 		return c.Options
 	}
-	return append([]string{jvmopt.PolicyPrefix + strings.ToLower(c.Collector)}, c.Options...)
+	return append([]string{setup.PolicyOption(c.Collector)}, c.Options...)
 }
 
 // parseOptions knows the options of the caller's own collectors too.

@@ -13,6 +13,14 @@ var vmPolicies = []string{"gencon", "optthruput", "optavgpause", "nogc", "balanc
 
 func isVMPolicy(name string) bool { return slices.Contains(vmPolicies, strings.ToLower(name)) }
 
+// PolicyOption is the option that chooses a collector. It spells the real VM's as the VM wants them.
+func PolicyOption(collector string) string {
+	if isVMPolicy(collector) {
+		collector = strings.ToLower(collector)
+	}
+	return jvmopt.PolicyPrefix + collector
+}
+
 // toleratePolicies notes each -Xgcpolicy in a case that the real VM does not take. A collector that
 // the VM does not have needs no warning, as whoever chose it knows that.
 func toleratePolicies(o *jvmopt.Set) {
