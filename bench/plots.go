@@ -230,6 +230,9 @@ func (d *drawing) frontier() plot {
 		if point.X > 0 {
 			line := &c.Series[slices.Index(d.names, g.name())]
 			line.Points = append(line.Points, point)
+			if len(d.heaps) > 1 {
+				line.Labels = append(line.Labels, g.first.Heap)
+			}
 			all = append(all, point)
 		}
 	}
@@ -237,7 +240,7 @@ func (d *drawing) frontier() plot {
 	if len(best) > 1 {
 		c.Series = append(c.Series, chart.Series{Name: "frontier", Points: best, Guide: true})
 	}
-	return plot{Chart: c, caption: "A point for each heap. The frontier joins those that nothing beats on both counts. " +
+	return plot{Chart: c, caption: "A point for each heap, with its size if there are several. The frontier joins those that nothing beats on both counts. " +
 		"Concurrent work does not lower throughput."}
 }
 

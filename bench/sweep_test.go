@@ -52,6 +52,7 @@ func TestASweepIsTheSameHoweverItIsRun(t *testing.T) {
 	assert.Equal(t, heapsim.OutOfMemory, rows[11].Outcome)
 	want := contents(t, whole)
 	require.Contains(t, want, "frontier.png")
+	assert.Equal(t, 2, strings.Count(want["frontier.svg"], ">4x<"), "each point has its heap")
 	same := func(t *testing.T, dir string) {
 		got := contents(t, dir)
 		assert.Len(t, got, len(want))

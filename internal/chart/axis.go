@@ -3,19 +3,13 @@ package chart
 import (
 	"math"
 	"strconv"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/printable"
 )
-
-// longestLevelNames is the most letters that fit along an axis without slanting.
-const longestLevelNames = 70
 
 // Axis is one of a chart's two.
 type Axis struct {
@@ -26,7 +20,7 @@ type Axis struct {
 	Include []float64
 	// Format, if set, labels a tick.
 	Format func(float64) string
-	// Names, if set, are the ticks at 0, 1, 2 and so on, for an axis of categories.
+	// Names, if set, are the ticks at 0, 1, 2 and so on, for a horizontal axis of categories.
 	Names []string
 	// Roomy leaves some space beyond the outermost points.
 	Roomy bool
@@ -60,7 +54,7 @@ func (a Axis) Ticks(low, high float64) []plot.Tick {
 	}
 	var ticks []plot.Tick
 	for i, name := range a.Names {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: printable.Line(name)})
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
 	}
 	if ticks != nil {
 		return ticks
@@ -120,11 +114,6 @@ func (a Axis) apply(to *plot.Axis) {
 		}
 		to.Min -= room
 		to.Max += room
-	}
-	if utf8.RuneCountInString(strings.Join(a.Names, "  ")) > longestLevelNames {
-		to.Tick.Label.Rotation = math.Pi / 6
-		to.Tick.Label.XAlign = draw.XRight
-		to.Tick.Label.YAlign = draw.YCenter
 	}
 	to.Label.TextStyle.Font.Variant = fontVariant
 	to.Tick.Label.Font.Variant = fontVariant

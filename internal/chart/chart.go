@@ -31,6 +31,8 @@ type Series struct {
 	// Marked puts a symbol on each point. Margins, if set, draws a bar of so much above and below each.
 	Marked  bool
 	Margins []float64
+	// Labels, if set, has a short text to put beside each point.
+	Labels []string
 	// Loose leaves out the line between the points.
 	Loose bool
 	// Guide makes it a thin grey line, for a bound that is not itself a result.
@@ -77,25 +79,27 @@ func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 			legend.Add(printable.Line(s.Name), key...)
 		}
 	}
+	p.Add(c.labels())
 	c.X.apply(&p.X)
 	c.Y.apply(&p.Y)
 	return p, legend, nil
 }
 
-// Write draws the chart as "svg" or "png", at a size in points. A legend adds to the width.
+// Write draws the chart as "svg" or "png", at a size in points. A legend and long names add to that.
 func (c Chart) Write(w io.Writer, format string, width, height float64) error {
 	const gap, belowTitle = 10, 20
 	p, legend, err := c.plot()
 	if err != nil {
 		return err
 	}
+	size := c.X.fitNames(&p.X, vg.Point{X: vg.Length(width), Y: vg.Length(height)})
 	needs := legend.Rectangle(draw.Canvas{}).Size()
 	var beside vg.Length
 	if needs.X > 0 {
 		beside = needs.X + 2*gap
 	}
-	tall := max(vg.Length(height), needs.Y+2*belowTitle)
-	picture, err := draw.NewFormattedCanvas(vg.Length(width)+beside, tall, format)
+	tall := max(size.Y, needs.Y+2*belowTitle)
+	picture, err := draw.NewFormattedCanvas(size.X+beside, tall, format)
 	if err != nil {
 		return err
 	}
@@ -103,7 +107,7 @@ func (c Chart) Write(w io.Writer, format string, width, height float64) error {
 	if beside > 0 {
 		whole.SetColor(color.White)
 		whole.Fill(whole.Path())
-		legend.Draw(draw.Crop(whole, vg.Length(width)+gap, 0, 0, -belowTitle))
+		legend.Draw(draw.Crop(whole, size.X+gap, 0, 0, -belowTitle))
 	}
 	edge := min(beside, gap/2)
 	p.Draw(draw.Crop(whole, edge, -beside, edge, -edge))

@@ -30,7 +30,7 @@ func (c Chart) draw(p *plot.Plot, s Series, nth int) (key []plot.Thumbnailer, er
 	}
 	colour := palette[nth%len(palette)]
 	line.LineStyle = draw.LineStyle{Color: colour, Width: 2, Dashes: dashes[nth/len(palette)%len(dashes)]}
-	marks.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 3.5, Shape: symbols[nth%len(symbols)]}
+	marks.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: markRadius, Shape: symbols[nth%len(symbols)]}
 	if s.Guide {
 		line.LineStyle = draw.LineStyle{Color: color.Gray{Y: 0x88}, Width: 1, Dashes: dashes[1]}
 	}
