@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/find"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/pattern"
@@ -22,10 +23,12 @@ const findDetails = `
   A times 3            A then A then A
   A | B                either; a name may also be a glob, such as COMPACT_*
   A(field>=64k, …)     with conditions on the fields that sim hooks lists
+  pause(length>=20ms)  the end of a pause, or of another named span, of that length
+  log('REGEXP')        a stanza of the XML log, as in log('<percolate-collect.*critical')
 
 Flags and JVM options that describe a run hold for every run tried. The command goes to standard
 output, and the rest to standard error. If nothing is found, the exit status is 1.
-These spans have names, for use after "during": `
+These spans have names, for use after "during" or as a step: `
 
 func findCommand() subcommand {
 	var spans []string
@@ -34,7 +37,7 @@ func findCommand() subcommand {
 	}
 	return subcommand{
 		name: "find", usage: "PATTERN [flags] [JVM options]", details: findDetails + "\n  " + strings.Join(spans, " "),
-		summary: "Search for a short run whose hooks hold a pattern, and print its command",
+		summary: "Search for a short run whose hooks or log hold a pattern, and print its command",
 		declare: func(a *app, f *flags) func([]string) error {
 			q := find.NewQuery(nil)
 			f.count(&q.Runs, "runs", fmt.Sprintf("Give up after `N` runs (default %d)", q.Runs), 1, math.MaxInt32)
@@ -84,8 +87,20 @@ func (a *app) find(q find.Query) error {
 	last := answer.Events[len(answer.Events)-1].At()
 	fmt.Fprintf(a.stderr, "Found in %d runs, and shrunk in %d more from %s allocated to %s:%s\n",
 		answer.Runs, answer.ShrinkRuns, units.FormatSize(answer.FirstBytes), units.FormatSize(last.Allocated), steps)
-	fmt.Fprintln(a.stdout, answer.Config.CommandLine())
+	fmt.Fprintln(a.stdout, answer.Config.CommandLine()+logFlagsFor(q))
 	return nil
+}
+
+// logFlagsFor makes the command that was found print the log that was searched.
+func logFlagsFor(q find.Query) string {
+	if !q.Pattern.ReadsLog() {
+		return ""
+	}
+	sim, err := heapsim.Prepare(q.Fixed)
+	if err != nil {
+		return "" // the search has already reported that
+	}
+	return " -log - -log-format " + sim.Logging.Options.Format.String()
 }
 
 // describeSteps gives a line for each step that matched, and one for the first that did not.

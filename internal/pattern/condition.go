@@ -101,9 +101,7 @@ func leaves(fields []hooks.Field, of reflect.Type) []leaf {
 
 // comparer returns the function that orders the field's values against the written one.
 func (l leaf) comparer(text string) (func(reflect.Value) int, error) {
-	if len(text) > 1 && (text[0] == '"' || text[0] == '\'') {
-		text = text[1 : len(text)-1]
-	}
+	text = unquote(text)
 	switch l.kind.Kind() {
 	case reflect.String:
 		return func(v reflect.Value) int { return cmp.Compare(v.String(), text) }, nil

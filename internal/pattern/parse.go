@@ -36,9 +36,13 @@ func Spans() []NamedSpan {
 	}
 }
 
-type parser struct{ tokens []string }
+type parser struct {
+	tokens []string
+	// readsLog says that the present step has a test of the log's text.
+	readsLog bool
+}
 
-func newParser(text string) *parser { return &parser{token.FindAllString(text, -1)} }
+func newParser(text string) *parser { return &parser{tokens: token.FindAllString(text, -1)} }
 
 // Parse reads a pattern.
 func Parse(text string) (Pattern, error) {
@@ -109,12 +113,17 @@ func (p *parser) wanted(what string) error {
 // since returns the text read since the given tokens were all that was left.
 func (p *parser) since(tokens []string) string {
 	spaced := strings.Join(tokens[:len(tokens)-len(p.tokens)], " ")
-	return regexp.MustCompile(` ?([(,=<>!|]|\.\.) ?| (\))`).ReplaceAllString(spaced, "$1$2")
+	return regexp.MustCompile(`("[^"]*"|'[^']*')| ?([(,=<>!|]|\.\.) ?| (\))`).ReplaceAllString(spaced, "$1$2$3")
 }
 
 func (p *parser) step() (step Step, times int, err error) {
 	from := p.tokens
-	step.Test, err = p.test()
+	p.readsLog = false
+	if named, unknown := findSpan(p.peek()); unknown == nil {
+		step, err = p.spanEnd(named)
+	} else {
+		step.Test, err = p.test()
+	}
 	times = 1
 	for err == nil {
 		switch {
@@ -134,20 +143,25 @@ func (p *parser) step() (step Step, times int, err error) {
 			p.take()
 		default:
 			step.Text = p.since(from)
+			step.readsLog = p.readsLog
 			return step, times, nil
 		}
 	}
 	return step, 0, err
 }
 
+func findSpan(name string) (NamedSpan, error) {
+	return suggest.Find("span", name, Spans(), func(s NamedSpan) string { return s.Name })
+}
+
 func (p *parser) span() (span Span, err error) {
 	first := p.peek()
-	named, unknownSpan := suggest.Find("span", first, Spans(), func(s NamedSpan) string { return s.Name })
+	named, unknownSpan := findSpan(first)
 	if unknownSpan == nil {
 		p.take()
 		return newParser(named.Means).span()
 	}
-	if _, unknownHook := hooks.Match(first); first != "" && unknownHook != nil {
+	if _, unknownHook := hooks.Match(first); first != "" && unknownHook != nil && !strings.EqualFold(first, "log") {
 		return span, unknownSpan
 	}
 	span.From, err = p.test()
@@ -165,6 +179,14 @@ func (p *parser) test() (Test, error) {
 	from := p.tokens
 	var choices [hooks.Count][][]condition // any one list must hold in full
 	for more := true; more; more = p.accept("|") {
+		if p.accept("log") {
+			holds, err := p.logText()
+			if err != nil {
+				return Test{}, err
+			}
+			choices[hooks.IDVerboseGCOutput] = append(choices[hooks.IDVerboseGCOutput], []condition{holds})
+			continue
+		}
 		ids, err := p.hook()
 		if err != nil {
 			return Test{}, err

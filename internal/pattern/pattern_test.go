@@ -121,3 +121,42 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestLengthsAndStanzas(t *testing.T) {
+	at := func(ns int64) hooks.Stamp { return hooks.Stamp{Time: ns} }
+	events := []hooks.Event{
+		&hooks.ExclusiveAccessAcquire{Stamp: at(100)}, &hooks.ExclusiveAccessRelease{Stamp: at(110)},
+		&hooks.ExclusiveAccessAcquire{Stamp: at(500)},
+		&hooks.VerboseGCOutput{Stamp: at(520), Text: `<gc-op id="3" type="compact">`},
+		&hooks.ExclusiveAccessRelease{Stamp: at(550)},
+		&hooks.MetronomeIncrementStart{Stamp: at(600)}, &hooks.MetronomeIncrementEnd{Stamp: at(620)},
+	}
+	for text, want := range map[string][]int64{
+		"pause times 2":                               {110, 550},
+		"pause(length>=50ns)":                         {550},
+		"pause(length>50ns)":                          nil,
+		"pause(length>10ns, length<50ns)":             {620},
+		`log('type="comp') during pause then pause`:   {520, 550},
+		`log("scavenge") | METRONOME_INCREMENT_START`: {600},
+		`pause then pause without log('gc-op')`:       {550, 620},
+	} {
+		p, err := pattern.Parse(text)
+		require.NoError(t, err, text)
+		m := p.NewMatcher()
+		for _, e := range events {
+			m.Add(e)
+		}
+		var times []int64
+		for _, e := range m.Matched() {
+			times = append(times, e.At().Time)
+		}
+		assert.Equal(t, want, times, text)
+	}
+	for text, want := range map[string]string{
+		"pause(size>1)": "only the field length", "pause(length>5)": "not a time",
+		"log(gc-op)": "in quotes", "log('(')": "missing closing", "log('a'": "ends where",
+	} {
+		_, err := pattern.Parse(text)
+		assert.ErrorContains(t, err, want, text)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/heapsim/heapsim"
@@ -20,6 +21,7 @@ import (
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/pattern"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/verbose"
 )
 
 const (
@@ -73,6 +75,7 @@ type trial struct {
 	events    []hooks.Event
 	allocated uint64 // when the last of the events fired
 	counts    []uint // of each needed event
+	miss      pattern.Miss
 	score     int
 }
 
@@ -140,6 +143,8 @@ func (s *search) explore(ctx context.Context) (trial, error) {
 		var batch []heapsim.Config
 		for range min(batchSize, s.Runs-s.runs) {
 			switch r := s.space.Rand; {
+			case len(batch) == 0 && len(closest) > 0 && closest[0].miss.Closeness() > 0 && s.Fixed.GCSpeed == 0:
+				batch = append(batch, retimed(closest[0]))
 			case len(starts) > 0:
 				batch = append(batch, starts[0])
 				starts = starts[1:]
@@ -172,14 +177,32 @@ func (s *search) explore(ctx context.Context) (trial, error) {
 	return closest[0], nil
 }
 
-// scenarios returns those that promise a hook which the pattern needs.
+// retimed returns the candidate with the collector's speed changed so as to mend the length that it missed.
+func retimed(t trial) heapsim.Config {
+	const slowest, fastest, margin = 1e-3, 1e9, 1.1
+	speed := cmp.Or(t.candidate.GCSpeed, 1) * float64(t.miss.Length) / float64(t.miss.Wanted)
+	if t.miss.Length < t.miss.Wanted {
+		speed /= margin
+	} else {
+		speed *= margin
+	}
+	// Two figures keep the command short.
+	speed, _ = strconv.ParseFloat(strconv.FormatFloat(speed, 'g', 2, 64), 64)
+	c := t.candidate
+	c.GCSpeed = min(max(speed, slowest), fastest)
+	return c
+}
+
+// scenarios returns those that promise a hook which the pattern needs. A hook says nothing
+// of a stanza or a length, so any scenario may help to find one.
 func (s *search) scenarios() (starts []heapsim.Config) {
+	anyHelps := s.Pattern.ReadsLog() || s.Pattern.BoundsLengths()
 	for _, scenario := range heapsim.Scenarios() {
 		promised, _ := hooks.Match(scenario.Hooks...) // a test of the scenarios checks the names
 		useful := slices.ContainsFunc(needs(s.Pattern), func(t pattern.Test) bool {
 			return slices.ContainsFunc(t.Hooks, func(id hooks.ID) bool { return slices.Contains(promised, id) })
 		})
-		if useful && slices.Contains(s.space.Collectors, scenario.Collector) {
+		if (useful || anyHelps) && slices.Contains(s.space.Collectors, scenario.Collector) {
 			starts = append(starts, scenario.Config())
 		}
 	}
@@ -226,6 +249,9 @@ func (s *search) try(ctx context.Context, config heapsim.Config, bytes uint64) (
 			stop()
 		}
 	}, s.Pattern.Hooks()...)
+	if s.Pattern.ReadsLog() && !sim.Logging.ToHook() {
+		verbose.AttachHook(sim.Hooks, sim.Logging.Options)
+	}
 	pauses := 0
 	sim.Hooks.SubscribeIDs(func(e hooks.Event) {
 		pauses++
@@ -246,13 +272,15 @@ func (s *search) try(ctx context.Context, config heapsim.Config, bytes uint64) (
 
 // judge scores a run by the steps that it matched, then by how many of the needed events it
 // fired at all, and then by how often, since a common event more easily falls in the right place.
+// A span that came near the length asked for counts for more than how often.
 func judge(matcher *pattern.Matcher, counts []uint) trial {
 	const perStep, perEvent, oftenEnough = 1 << 24, 1 << 12, 5
-	t := trial{found: matcher.Done(), events: matcher.Matched(), counts: counts}
+	t := trial{found: matcher.Done(), events: matcher.Matched(), counts: counts, miss: matcher.ClosestMiss()}
 	t.score = perStep * min(len(t.events), 100)
 	for _, count := range counts {
 		t.score += perEvent*min(int(count), 1) + min(bits.Len(count), oftenEnough)
 	}
+	t.score += int(perEvent * t.miss.Closeness())
 	if t.found {
 		t.allocated, t.score = t.events[len(t.events)-1].At().Allocated, math.MaxInt32
 	}

@@ -104,3 +104,16 @@ func TestRandomRunsVerify(t *testing.T) {
 		cancel()
 	}
 }
+
+func TestFindsAPauseOfSomeLength(t *testing.T) {
+	q := query(t, "pause(length>=500ms, length<800ms)")
+	q.Fixed = heapsim.Config{Collector: "gencon", Workload: "lifetimes:mean=64k,size=512,total=2m", Options: []string{"-Xmx2m"}}
+	answer, err := find.Search(t.Context(), q)
+	require.NoError(t, err)
+	require.True(t, answer.Found)
+	answer.Config.KeepPauses = true
+	result, err := heapsim.Run(t.Context(), answer.Config)
+	require.NoError(t, err)
+	last := result.Stats.Pauses[len(result.Stats.Pauses)-1]
+	assert.InDelta(t, 650*time.Millisecond, last.Length, float64(150*time.Millisecond))
+}
