@@ -15,6 +15,7 @@ import (
 	"github.com/heapsim/heapsim/bench/internal/oracle"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -64,6 +65,9 @@ type Metrics struct {
 	MarkCons float64 `json:"markCons"`
 	// Fragmentation is 1 - largest free block / free bytes, averaged over all cycles but scavenges.
 	Fragmentation *float64 `json:"fragmentation"`
+	// LateMarks counts the collections that came before a concurrent mark could finish, while most of the
+	// free memory lay in the large object area. It is nil if there were none.
+	LateMarks *uint64 `json:"lateMarks,omitempty"`
 	// GCCPUNs is the part of CPUNs that went to pauses, collector threads, barriers and allocation tax.
 	CPUNs   int64 `json:"cpuNs"`
 	GCCPUNs int64 `json:"gcCpuNs"`
@@ -130,6 +134,11 @@ func measure(ctx context.Context, config heapsim.Config, options Options) (m Met
 		return m, c, err
 	}
 	sim.Hooks.Initialized.Subscribe(func(e *hooks.Initialized) { m.CPUs = e.NumCPUs })
+	var lateMarks uint64
+	latemark.Watch(sim.Hooks, func(hooks.Stamp, uint64) {
+		lateMarks++
+		m.LateMarks = &lateMarks
+	})
 	var holes fragmentation
 	var cpu workloadCPU
 	sim.Observe(vm.Observer{Start: holes.watch})

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/units"
 )
@@ -112,7 +113,7 @@ func (r *Results) notes(groups []*group) []string {
 	}
 	notes := []string{seeds, "LBO is time over the least time, less collecting, of any run here. " +
 		"MMU and BMU are for windows of " + units.FormatDuration(r.Rows[0].WindowNs) + "."}
-	notes = append(notes, r.shutdownNotes(groups)...)
+	notes = slices.Concat(notes, r.shutdownNotes(groups), lateMarkNotes(groups))
 	for _, name := range slices.Sorted(maps.Keys(r.MinHeaps)) {
 		notes = append(notes, fmt.Sprintf("1x is %s, the least heap in which any of the collectors completes %s.",
 			units.FormatSize(r.MinHeaps[name]), printable.Line(name)))
@@ -140,6 +141,26 @@ func (r *Results) shutdownNotes(groups []*group) (notes []string) {
 		notes = append(notes, "An earlier sim saved some of these runs, and left the shutdown out of their median and p99 pauses.")
 	}
 	return notes
+}
+
+// lateMarkNotes say why optavgpause can look no better than optthruput.
+func lateMarkNotes(groups []*group) []string {
+	var names []string
+	var late, globals uint64
+	for _, g := range groups {
+		for _, s := range g.completed {
+			if s.LateMarks != nil {
+				names = including(names, g.name())
+				late += *s.LateMarks
+				globals += s.Globals
+			}
+		}
+	}
+	if late == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("In runs of %s, %d of %d global collections came before a concurrent mark could finish.",
+		strings.Join(names, ", "), late, globals), latemark.Advice}
 }
 
 // WriteTable writes the summary for people: one table with a column for each group if they

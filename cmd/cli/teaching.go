@@ -12,7 +12,10 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/playground"
 	"github.com/heapsim/heapsim/cmd/internal/report"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/internal/printable"
+	"github.com/heapsim/heapsim/internal/units"
 )
 
 const reportHelp = "Write a self-contained, interactive page about the run to this `FILE`"
@@ -81,8 +84,15 @@ func (t *teaching) attach(sim *heapsim.Simulation) error {
 	}
 	if t.explain {
 		report.Explain(sim, printable.Writer{To: t.app.prose})
+		latemark.Watch(sim.Hooks, t.explainLateMark)
 	}
 	return nil
+}
+
+// explainLateMark accounts for a decision that was never made, in the form of those that were.
+func (t *teaching) explainLateMark(at hooks.Stamp, loaFree uint64) {
+	fmt.Fprintf(t.app.prose, "  why %9.4fs  kickoff: No concurrent mark finished in time, with %s free in the large object area. %s\n",
+		time.Duration(at.Time).Seconds(), units.FormatSize(loaFree), latemark.Advice)
 }
 
 func (t *teaching) finish(result heapsim.Result) error {
