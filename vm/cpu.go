@@ -58,7 +58,14 @@ func (m *cpuMeters) addCollectorWork(c Cost, t *Thread, worldStopped bool) {
 // CPUTime is the processor time used so far.
 func (v *VM) CPUTime() CPUTime {
 	v.current.settle()
-	return v.cpu.read()
+	used := v.cpu.read()
+	used.Application = v.applicationTime()
+	return used
+}
+
+// applicationTime is the program's own work so far, in slices and in long computations.
+func (v *VM) applicationTime() time.Duration {
+	return min(v.cpu.application.total+v.scheduler.sharing.used, longestRun)
 }
 
 // Work charges collector work that the running thread does alone.

@@ -11,6 +11,9 @@ func (v *VM) obtain(r *Request) bool {
 		return true
 	case v.traits.OwnPauses || v.pause.exclusive():
 		return v.collector.AllocationFailed(r)
+	case v.regionOutlastsCollection():
+		v.awaitCriticalRegions()
+		return v.obtain(r)
 	}
 	return v.stopAndObtain(r)
 }
@@ -43,12 +46,12 @@ func (v *VM) stopAndObtain(r *Request) bool {
 	return v.collector.AllocationFailed(r)
 }
 
-// raceToCollect lets earlier threads run while this one asks for exclusive access, and reports
-// whether one of them collected first.
+// raceToCollect lets the threads on other CPUs run while this one asks for exclusive access, and
+// reports whether one of them collected first. Threads that wait for a CPU take no part in the race.
 func (v *VM) raceToCollect() (beaten bool) {
 	before := v.collections.ended
 	v.Work(v.Costs.ExclusiveRequest)
-	v.reschedule(running, 0)
+	v.letOthersCatchUp()
 	return v.collections.ended != before
 }
 

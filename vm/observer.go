@@ -17,6 +17,7 @@ type Observer struct {
 	// Decision gets each choice that a heuristic makes.
 	Decision func(Decision)
 	// Slice gets each stretch of time for which a thread had a CPU, pauses that it ran included.
+	// A computation of over a millisecond is one stretch from pause to pause, even if it shared its CPU.
 	Slice func(t *Thread, start, end time.Duration)
 }
 

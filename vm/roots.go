@@ -142,26 +142,3 @@ func (v *VM) Repack(own func(renamed Visitor)) {
 		}
 	})
 }
-
-// EnterCritical begins a JNI critical region on an object, which keeps it from being moved.
-func (t *Thread) EnterCritical(object Ref) {
-	t.pinned = append(t.pinned, t.objectOf("EnterCritical", object))
-}
-
-// ExitCritical ends the thread's newest critical region.
-func (t *Thread) ExitCritical() {
-	t.mustRun("ExitCritical")
-	if len(t.pinned) == 0 {
-		t.misuse("ExitCritical", "the thread is in no critical region")
-	}
-	t.pinned = t.pinned[:len(t.pinned)-1]
-}
-
-// Pinned lists the objects that JNI critical regions hold.
-func (v *VM) Pinned() []heap.Ref {
-	var pinned []heap.Ref
-	for _, t := range v.threads.mutators {
-		pinned = append(pinned, t.pinned...)
-	}
-	return pinned
-}

@@ -114,6 +114,7 @@ func (v *VM) poll() {
 		v.run.result.Stopped = true
 		v.Fail(nil)
 	}
+	v.current.checkTimeLimit(0)
 }
 
 // end stops the workload, and takes the figures that its deferred calls must not change.
@@ -147,6 +148,7 @@ func (v *VM) shutDown() {
 	v.current = main
 	main.task.thread = main
 	main.task.firesAs = nil
+	v.scheduler.endComputations(result.Elapsed)
 	v.scheduler.takeOver(main.task, result.Elapsed)
 	if !v.run.cutShort() && v.traits.Stop != nil {
 		v.stopCollector()

@@ -17,13 +17,36 @@ func (v *VM) reschedule(state taskState, delay time.Duration) {
 	k.state = state
 	k.clock.total += delay
 	if state != waiting {
-		if k.clock.total < v.scheduler.othersAt() {
+		if k.clock.total < v.scheduler.othersAt() && v.scheduler.sharing.empty() {
 			v.scheduler.startSlice(k)
 			t.renew()
 			return
 		}
 		v.scheduler.enqueue(k)
 	}
+	v.awaitTurn(t)
+}
+
+// letOthersCatchUp ends the running slice but keeps its CPU. It returns when no other task can start earlier.
+func (v *VM) letOthersCatchUp() {
+	k := v.current.task
+	k.keepsCPU = true
+	v.reschedule(running, 0)
+	k.keepsCPU = false
+}
+
+// shareCPUs has the running task compute for d beside the others, and returns when it is done.
+func (v *VM) shareCPUs(d time.Duration) {
+	t := v.current
+	v.letOthersCatchUp()
+	v.endSlice(t)
+	v.scheduler.share(t.task, d)
+	v.awaitTurn(t)
+}
+
+// awaitTurn returns when the scheduler has picked the thread's task again.
+func (v *VM) awaitTurn(t *Thread) {
+	k := t.task
 	t.retire()
 	if k.suspend == nil {
 		v.runOthers(k)

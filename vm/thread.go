@@ -41,7 +41,8 @@ type Thread struct {
 	name string
 	id   uint64
 	allocator
-	pinned []heap.Ref // by JNI critical regions
+	pinned      []heap.Ref // by JNI critical regions
+	pinnedSince uint64     // the collections that had ended when it entered the outermost of them
 
 	daemon   bool // does not keep the run going
 	collects bool // belongs to the collector

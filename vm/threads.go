@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 )
@@ -41,7 +42,8 @@ func (r *threadRegistry) all() []*Thread { return slices.Concat(r.mutators, r.da
 
 // remove forgets a spawned thread that has returned.
 func (r *threadRegistry) remove(t *Thread) {
-	r.mutators = slices.DeleteFunc(r.mutators, func(other *Thread) bool { return other == t })
+	i, _ := slices.BinarySearchFunc(r.mutators, t.id, func(other *Thread, id uint64) int { return cmp.Compare(other.id, id) })
+	r.mutators = slices.Delete(r.mutators, i, i+1)
 	r.applications--
 }
 

@@ -57,21 +57,36 @@ func TestAPauseDelaysComputingButNotSleeping(t *testing.T) {
 	assert.Equal(t, time.Second+7*time.Millisecond, computed)
 }
 
-func TestThousandsOfThreadsRaceToCollect(t *testing.T) {
+// race has threads allocate at once. It counts the pauses in which nothing was collected,
+// and the collections by a thread that had lost the race twice.
+func race(t *testing.T, cpus, threads, objects int) (empty, beaten int) {
+	t.Helper()
 	m := newMachine()
-	beaten := 0
+	m.CPUs = cpus
+	m.AcquiredExclusiveToSatisfyAllocation.Subscribe(func(*hooks.AcquiredExclusiveToSatisfyAllocation) { empty++ })
 	m.AllocationFailureStart.Subscribe(func(e *hooks.AllocationFailureStart) {
 		if e.GCStartData.BeatenByOtherThread {
 			beaten++
 		}
 	})
 	result := m.run(t, func(t *vm.Thread) {
-		for i := range 2000 {
-			spawn(t, fmt.Sprint(i), func(t *vm.Thread) { churn(t, 500) })
+		for i := range threads {
+			spawn(t, fmt.Sprint(i), func(t *vm.Thread) { churn(t, objects) })
 		}
 	})
-	assert.EqualValues(t, 1_000_000, result.Allocated.Objects)
+	assert.EqualValues(t, threads*objects, result.Allocated.Objects)
+	return empty, beaten
+}
+
+func TestThousandsOfThreadsRaceToCollect(t *testing.T) {
+	empty, beaten := race(t, 1024, 2000, 500)
+	assert.Positive(t, empty)
 	assert.Positive(t, beaten)
+}
+
+func TestThreadsThatWaitForACPUTakeNoPartInTheRace(t *testing.T) {
+	empty, _ := race(t, 2, 3000, 300)
+	assert.Zero(t, empty)
 }
 
 func TestDeadlockIsAnError(t *testing.T) {

@@ -32,6 +32,7 @@ type VM struct {
 	roots       rootList
 	language    language
 	pause       pause
+	critical    criticalRegions
 	collections collectionCounts
 	excessive   excessiveCheck
 }
@@ -48,7 +49,7 @@ func New(settings Settings, collector Collector, h *hooks.Hooks) (*VM, error) {
 	v := &VM{
 		Heap: heap.New(settings.HostMemory), Hooks: h, Costs: settings.Costs,
 		settings: settings, collector: collector, layout: newLayout(&settings, false),
-		scheduler: newScheduler(settings.CPUs),
+		scheduler: newScheduler(&settings),
 		clock:     newFaultyClock(settings.ClockFaults),
 		roots:     newRootList(),
 		language:  newLanguage(&settings),

@@ -41,6 +41,7 @@ func (p *Plan) compile(name string) (*Workload, error) {
 		return w, nil
 	}
 	program := &plan.Plan{
+		Refuse:  func(err error) error { return &InputError{Source: name, Err: err} },
 		Groups:  compileEach(p.Threads, (*ThreadGroup).compile),
 		Actions: compileEach(p.Actions, (*Action).compile),
 	}
@@ -161,7 +162,6 @@ func runPlan(p *plan.Plan) mainFunc {
 				{"longest finalizer backlog", c.LongestBacklog},
 			}, func(v Value) bool { return v.Value == 0 })...)
 		}()
-		p.Run(t, r, &c)
-		return nil
+		return p.Run(t, r, &c)
 	}
 }

@@ -27,6 +27,7 @@ type machine struct {
 	heap      uint64
 	seed      uint64
 	verify    bool
+	costs     *vm.Costs
 	subscribe func(*hooks.Hooks)
 }
 
@@ -36,6 +37,9 @@ func (m machine) try(t *testing.T, w *workloads.Workload) (outcome, error) {
 	settings := vm.DefaultSettings()
 	settings.MaxHeap = max(m.heap, mib)
 	settings.Verify = m.verify
+	if m.costs != nil {
+		settings.Costs = *m.costs
+	}
 	if m.heap == 0 {
 		settings.MaxHeap = max(w.Heap, mib)
 	}

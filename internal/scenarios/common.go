@@ -55,12 +55,12 @@ var threadScenarios = []Scenario{
 	{
 		Name: "beaten-to-collect", Summary: "A thread loses the race to collect twice, still finds no room, and collects late",
 		Collector: "gencon", Workload: "mixed:threads=128,live=256k,total=2m",
-		Options: []string{"-Xmx4m", "-Xmn512k"}, Hooks: []string{"ALLOCATION_FAILURE_START"},
+		Options: []string{"-Xmx4m", "-Xmn512k"}, Flags: []string{"-cpus=32"}, Hooks: []string{"ALLOCATION_FAILURE_START"},
 	},
 	{
 		Name: "racing-threads", Summary: "Threads race to collect, and one that lost twice stops the world only to find room",
 		Collector: "gencon", Workload: "mixed:threads=32,live=512k,total=8m",
-		Options: []string{"-Xmx4m"}, Hooks: []string{"ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION"},
+		Options: []string{"-Xmx4m"}, Flags: []string{"-cpus=32"}, Hooks: []string{"ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION"},
 	},
 	{
 		Name: "slow-safepoint", Summary: "Pauses wait for a thread that loops with no safepoint",

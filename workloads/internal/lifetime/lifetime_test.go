@@ -67,3 +67,25 @@ func TestWheelExpiresEachItemAtItsTick(t *testing.T) {
 	}
 	assert.Zero(t, waiting)
 }
+
+func TestAdvanceLeapsToEachItemInTurn(t *testing.T) {
+	var w Wheel[uint64]
+	r, waiting := exact.NewRand(1), 0
+	now := uint64(0)
+	advance := func(ticks uint64) {
+		before := now
+		now += ticks
+		w.Advance(ticks, func(due uint64) {
+			require.True(t, before < due && due <= now, "due at %d, expired from %d to %d", due, before, now)
+			waiting--
+		})
+	}
+	for range 5000 {
+		ticks := 1 + r.Below(1<<r.IntN(45))
+		w.Add(now+ticks, ticks)
+		waiting++
+		advance(r.Below(1 << r.IntN(40)))
+	}
+	advance(1 << 45)
+	assert.Zero(t, waiting)
+}

@@ -1,6 +1,9 @@
 package lifetime
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
 	// A tick count is read as digits of digitBits each. A level has one spoke for each value of its digit.
@@ -22,7 +25,13 @@ type entry[T any] struct {
 // digit. Memory is read in order, so millions of items cost no more each than a few.
 type Wheel[T any] struct {
 	now    uint64
-	levels []*[spokes][]entry[T]
+	levels []*level[T]
+}
+
+// level is the spokes for one digit.
+type level[T any] struct {
+	spokes  [spokes][]entry[T]
+	entries int
 }
 
 // Add holds item for 1 to Never ticks.
@@ -30,12 +39,28 @@ func (w *Wheel[T]) Add(item T, ticks uint64) { w.place(entry[T]{w.now + ticks, i
 
 func (w *Wheel[T]) place(e entry[T]) {
 	highestDifference := bits.Len64(e.due^w.now|1) - 1
-	level := highestDifference / digitBits
-	for level >= len(w.levels) {
-		w.levels = append(w.levels, new([spokes][]entry[T]))
+	digit := highestDifference / digitBits
+	for digit >= len(w.levels) {
+		w.levels = append(w.levels, new(level[T]))
 	}
-	spoke := &w.levels[level][e.due>>(level*digitBits)%spokes]
+	level := w.levels[digit]
+	spoke := &level.spokes[e.due>>(digit*digitBits)%spokes]
 	*spoke = append(*spoke, e)
+	level.entries++
+}
+
+// Advance is that many calls of Tick, but it leaps over those at which nothing can happen.
+func (w *Wheel[T]) Advance(ticks uint64, expire func(T)) {
+	for end := w.now + ticks; w.now < end; {
+		digit := slices.IndexFunc(w.levels, func(l *level[T]) bool { return l.entries > 0 })
+		if digit < 0 {
+			w.now = end
+			return
+		}
+		lowerDigits := uint64(1)<<(digit*digitBits) - 1
+		w.now = min(w.now|lowerDigits, end-1)
+		w.Tick(expire)
+	}
 }
 
 // Tick moves the clock on by one, and calls expire for each item now due.
@@ -43,11 +68,13 @@ func (w *Wheel[T]) place(e entry[T]) {
 func (w *Wheel[T]) Tick(expire func(T)) {
 	w.now++
 	// The highest digit that has just changed. All the levels below it are empty.
-	level := bits.TrailingZeros64(w.now) / digitBits
-	if level >= len(w.levels) {
+	digit := bits.TrailingZeros64(w.now) / digitBits
+	if digit >= len(w.levels) {
 		return
 	}
-	spoke := &w.levels[level][w.now>>(level*digitBits)%spokes]
+	level := w.levels[digit]
+	spoke := &level.spokes[w.now>>(digit*digitBits)%spokes]
+	level.entries -= len(*spoke)
 	for _, e := range *spoke {
 		if e.due == w.now {
 			expire(e.item)

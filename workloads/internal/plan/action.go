@@ -2,72 +2,28 @@ package plan
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/heapsim/heapsim/vm"
 )
 
-// notDue is later than every time and every count of bytes.
-const notDue = math.MaxUint64
-
 // criticalArray is what a JNI critical region works on.
 var criticalArray = vm.Array(0, 256)
 
-// agenda knows when each action is next due.
-type agenda struct {
-	actions             []Action
-	due                 []uint64 // for each action, in ns or in bytes
-	nextTime, nextBytes uint64   // the earliest of each kind
-}
-
-func newAgenda(actions []Action) agenda {
-	a := agenda{actions: actions}
-	for _, action := range actions {
-		a.due = append(a.due, action.First)
-	}
-	a.findNext()
-	return a
-}
-
-func (a *agenda) findNext() {
-	a.nextTime, a.nextBytes = notDue, notDue
-	for i, action := range a.actions {
-		if action.ByBytes {
-			a.nextBytes = min(a.nextBytes, a.due[i])
-		} else {
-			a.nextTime = min(a.nextTime, a.due[i])
-		}
-	}
-}
-
-// reschedule moves a due action on to its first turn after now.
-// Turns that were missed, as in a long pause, are not made up.
-func (a *agenda) reschedule(i int, now uint64) {
-	if every := a.actions[i].Every; every == 0 {
-		a.due[i] = notDue
-	} else {
-		a.due[i] = now + every - (now-a.due[i])%every
-	}
-	a.findNext()
-}
-
-// act does the actions that are due.
+// act does the actions that are due, in the plan's order.
 func (w *worker) act() {
-	nothingDue := w.allocated < w.nextBytes && (w.nextTime == notDue || uint64(w.thread.Now()) < w.nextTime)
+	nextTime := w.byTime.earliest()
+	nothingDue := w.allocated < w.byBytes.earliest() && (nextTime == notDue || uint64(w.thread.Now()) < nextTime)
 	if nothingDue {
 		return
 	}
-	for i := range w.actions {
-		action := &w.actions[i]
-		now := w.allocated
-		if !action.ByBytes {
-			now = uint64(w.thread.Now())
+	for from := 0; ; {
+		i, found := w.takeDue(from, uint64(w.thread.Now()), w.allocated)
+		if !found {
+			return
 		}
-		if w.due[i] <= now {
-			w.reschedule(i, now)
-			w.Actions++
-			action.do(w.thread)
-		}
+		w.Actions++
+		w.actions[i].do(w.thread)
+		from = i + 1
 	}
 }
 

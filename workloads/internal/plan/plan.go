@@ -40,6 +40,10 @@ func UsualSlots(size uint64) int { return min(int(size/fullWord-1), 2) }
 
 // Plan is a whole program.
 type Plan struct {
+	// Refuse makes the error that ends the run, out of a fault that shows only as the plan runs.
+	// Only a plan with a Duration needs it.
+	Refuse func(error) error
+
 	Groups  []Group
 	Actions []Action
 }

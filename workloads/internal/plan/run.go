@@ -22,8 +22,10 @@ type Counts struct {
 type run struct {
 	*Counts
 	agenda
-	layout    vm.Layout
-	allocated uint64 // bytes, by all threads
+	standstill standstill
+	refuse     func(error) error
+	layout     vm.Layout
+	allocated  uint64 // bytes, by all threads
 
 	hostLoader vm.Root // of the anonymous classes
 	hostClass  vm.Root // their host
@@ -33,27 +35,36 @@ type run struct {
 
 // Run runs the plan to its end, and keeps counts up to date as it goes. The threads
 // leave their data alive. A plan with a single thread runs on t itself.
-func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) {
-	shared := &run{Counts: counts, agenda: newAgenda(p.Actions), layout: t.Layout()}
+func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) error {
+	shared := &run{Counts: counts, refuse: p.Refuse, agenda: newAgenda(p.Actions), layout: t.Layout()}
 	var children []*vm.Thread
 	for i := range p.Groups {
 		group := &p.Groups[i]
+		tick, mixes := group.tick(), group.mixes()
 		workers := make([]worker, group.Threads)
 		for j := range workers {
-			workers[j] = worker{run: shared, group: group, peers: workers, rand: r.Split()}
-			workers[j].table.tick = group.tick()
+			workers[j] = worker{run: shared, group: group, mixes: mixes, peers: workers, rand: r.Split()}
+			workers[j].table.tick = tick
 		}
 		if len(p.Groups) == 1 && group.Threads == 1 {
 			t.SetName(group.Name)
-			workers[0].work(t)
-			return
+			return workers[0].work(t)
 		}
-		spawned := spawn(t, group.Name, group.Threads, func(t *vm.Thread, j int) { workers[j].work(t) })
+		spawned := spawn(t, group.Name, group.Threads, func(t *vm.Thread, j int) error { return workers[j].work(t) })
 		children = append(children, spawned...)
 	}
 	for _, child := range children {
 		t.Join(child)
 	}
+	return nil
+}
+
+func (g *Group) mixes() []mix {
+	mixes := make([]mix, len(g.Phases))
+	for i, phase := range g.Phases {
+		mixes[i] = newMix(phase.Objects)
+	}
+	return mixes
 }
 
 // tick is the precision of the group's lifetimes, in bytes that one thread allocates: about one item.
@@ -73,13 +84,14 @@ type worker struct {
 	*run
 	thread    *vm.Thread
 	group     *Group
+	mixes     []mix // for each phase
 	peers     []worker
 	rand      *exact.Rand
 	table     table
 	itemBytes uint64 // of the item being made
 }
 
-func (w *worker) work(t *vm.Thread) {
+func (w *worker) work(t *vm.Thread) error {
 	w.thread = t
 	w.rest(w.group.Start)
 	for range 1 + w.group.Repeat {
@@ -88,14 +100,15 @@ func (w *worker) work(t *vm.Thread) {
 			if len(phase.Objects) == 0 {
 				w.rest(phase.Duration)
 				t.Yield()
-			} else {
-				w.allocate(phase)
+			} else if err := w.allocate(phase, &w.mixes[i]); err != nil {
+				return err
 			}
 			if phase.Release {
 				w.table.release(t)
 			}
 		}
 	}
+	return nil
 }
 
 // rest sleeps for d, but wakes for each action that falls due.
@@ -103,14 +116,14 @@ func (w *worker) rest(d time.Duration) {
 	end := w.thread.Now() + d
 	w.act()
 	for w.thread.Now() < end {
-		wake := time.Duration(min(uint64(end), w.nextTime))
+		wake := time.Duration(min(uint64(end), w.byTime.earliest()))
 		w.thread.Sleep(max(0, wake-w.thread.Now()))
 		w.act()
 	}
 }
 
 // allocate runs the thread's share of a phase that has objects.
-func (w *worker) allocate(phase *Phase) {
+func (w *worker) allocate(phase *Phase, items *mix) error {
 	t := w.thread
 	end := t.Now() + phase.Duration
 	quota := uint64(math.MaxUint64)
@@ -118,11 +131,11 @@ func (w *worker) allocate(phase *Phase) {
 		threads := uint64(w.group.Threads)
 		quota = exact.RoundUp(phase.Allocate, threads) / threads
 	}
-	_, weights := phase.meanBytes()
 	pace := NewPacer(phase.Rate, w.group.Threads)
 	swapsOwed := 0.0
 	for done := uint64(0); done < quota && (phase.Duration == 0 || t.Now() < end); done += w.itemBytes {
-		w.makeItem(phase.draw(w.rand, weights))
+		item := items.draw(w.rand)
+		w.makeItem(item)
 		w.allocated += w.itemBytes
 		swapsOwed += phase.Mutation
 		for ; swapsOwed >= 1; swapsOwed-- {
@@ -137,18 +150,14 @@ func (w *worker) allocate(phase *Phase) {
 		}
 		pace.Allocated(t, w.itemBytes)
 		w.act()
+		if phase.Allocate == 0 && phase.Rate == 0 {
+			stuck := w.standstill.reached(t.Now(), item.Cluster)
+			if stuck {
+				return w.refuse(standstillError(w.group))
+			}
+		}
 	}
-}
-
-// draw picks an item of the mix by its weight, given the sum of the weights.
-func (p *Phase) draw(r *exact.Rand, weights float64) *Item {
-	point := float64(r.Float() * weights)
-	i := 0
-	for i < len(p.Objects)-1 && point > p.Objects[i].Weight {
-		point -= p.Objects[i].Weight
-		i++
-	}
-	return &p.Objects[i]
+	return nil
 }
 
 // swap exchanges what the last slots of two live items hold. One is the thread's own and

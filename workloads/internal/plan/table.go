@@ -69,13 +69,12 @@ func (tb *table) hold(t *vm.Thread, item vm.Ref, ticks uint64) vm.Ref {
 // age drops the items whose time is up once that many more bytes have been allocated.
 func (tb *table) age(t *vm.Thread, bytes uint64) {
 	tb.sinceTick += bytes
-	for tb.sinceTick >= tb.tick {
-		tb.sinceTick -= tb.tick
-		tb.deaths.Tick(func(cell uint32) {
-			tb.set(t, cell, vm.Ref{})
-			tb.unused = append(tb.unused, cell)
-		})
-	}
+	ticks := tb.sinceTick / tb.tick
+	tb.sinceTick %= tb.tick
+	tb.deaths.Advance(ticks, func(cell uint32) {
+		tb.set(t, cell, vm.Ref{})
+		tb.unused = append(tb.unused, cell)
+	})
 }
 
 // random returns the item in a random cell, which may be empty.

@@ -9,22 +9,23 @@ import (
 
 // Fork runs body on n new threads, named name-1 and so on, and waits for them all.
 func Fork(t *vm.Thread, name string, n int, body func(*vm.Thread)) {
-	for _, child := range spawn(t, name, n, func(t *vm.Thread, _ int) { body(t) }) {
+	run := func(t *vm.Thread, _ int) error {
+		body(t)
+		return nil
+	}
+	for _, child := range spawn(t, name, n, run) {
 		t.Join(child)
 	}
 }
 
-func spawn(t *vm.Thread, name string, n int, body func(t *vm.Thread, i int)) []*vm.Thread {
+func spawn(t *vm.Thread, name string, n int, body func(t *vm.Thread, i int) error) []*vm.Thread {
 	children := make([]*vm.Thread, n)
 	for i := range children {
 		numbered := name
 		if n > 1 {
 			numbered = fmt.Sprintf("%s-%d", name, i+1)
 		}
-		children[i] = t.Spawn(numbered, func(t *vm.Thread) error {
-			body(t, i)
-			return nil
-		})
+		children[i] = t.Spawn(numbered, func(t *vm.Thread) error { return body(t, i) })
 	}
 	return children
 }
@@ -32,6 +33,10 @@ func spawn(t *vm.Thread, name string, n int, body func(t *vm.Thread, i int)) []*
 // paceStep is the least time that a Pacer computes at once. A shorter one spreads
 // the allocations more evenly, and costs the host more switches between threads.
 const paceStep = 50 * time.Microsecond
+
+// longestComputation, in ns, fits a Duration. It is past the limit of virtual time, so the run is
+// refused and the computation never cut short.
+const longestComputation = 1 << 62
 
 // Pacer makes a thread compute in proportion to what it allocates.
 type Pacer struct {
@@ -52,7 +57,7 @@ func NewPacer(rate uint64, threads int) Pacer {
 func (p *Pacer) Allocated(t *vm.Thread, bytes uint64) {
 	p.owed += float64(float64(bytes) * p.nsPerByte)
 	if p.owed >= float64(paceStep) {
-		t.Compute(time.Duration(min(p.owed, float64(MaxTime))))
+		t.Compute(time.Duration(min(p.owed, longestComputation)))
 		p.owed = 0
 	}
 }
