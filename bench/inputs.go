@@ -29,16 +29,20 @@ func inputsOf(setups []setup) (paths []string) {
 	return paths
 }
 
-// variantInputs lists the files that a variant's flags name, as in -costs=slow.yaml.
+// variantInputs lists the files that a variant's flags and options name, as in -costs=slow.yaml.
 func variantInputs(variant string) (paths []string) {
 	for word := range strings.FieldsSeq(variant) {
 		flag, path, _ := strings.Cut(word, "=")
-		isInput := slices.ContainsFunc(heapsim.Parameters(), func(p heapsim.Parameter) bool { return p.Input && "-"+p.Name == flag })
-		if _, err := os.Stat(path); isInput && err == nil { // otherwise it names a preset
+		if _, err := os.Stat(path); namesInput(flag) && err == nil { // a preset is no file
 			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+func namesInput(flag string) bool {
+	return flag == "-Xoptionsfile" ||
+		slices.ContainsFunc(heapsim.Parameters(), func(p heapsim.Parameter) bool { return p.Input && "-"+p.Name == flag })
 }
 
 // prepareOneOfMany is [heapsim.Prepare] for a run that will be made more than once.

@@ -58,10 +58,12 @@ func (a *app) checkInputs(paths []string) error {
 
 // readConfig returns the run that the flags describe, with care for inputs that are pipes.
 func (a *app) readConfig(run *runFlags) (heapsim.Config, error) {
-	if err := a.checkInputs(slices.Compact(slices.Clone(run.files))); err != nil {
-		return heapsim.Config{}, err
+	config, err := unlessStalled(a.interrupt, run.config)
+	if err != nil {
+		return config, err
 	}
-	return unlessStalled(a.interrupt, run.config)
+	// Only now is it known which files of options were read.
+	return config, a.checkInputs(slices.Compact(slices.Clone(run.files)))
 }
 
 // prepareOneRun is [heapsim.Prepare] for a command that makes a single run, whose inputs may therefore be pipes.

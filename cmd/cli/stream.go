@@ -34,7 +34,7 @@ func (s *stream) Write(p []byte) (n int, err error) {
 	defer s.mu.Unlock()
 	if s.err == nil {
 		s.status.clear()
-		s.written = true
+		s.written = s.written || len(p) > 0
 		n, s.err = s.send(p)
 		if s.err != nil {
 			s.app.cancel(s.err)
