@@ -55,6 +55,9 @@ type Summary struct {
 	TenuredBytes uint64 `json:"tenuredBytes"`
 	// MarkedBytes sums what global marks found live.
 	MarkedBytes uint64 `json:"markedBytes"`
+
+	// Shortage says why the run ran out of memory. JSON has it only if it did.
+	Shortage vm.Shortage `json:"outOfMemory,omitzero"`
 }
 
 // Result is all that is known about a run.
@@ -80,7 +83,7 @@ type Result struct {
 // Summarise listens to the events of a run, live or replayed, and returns a function that gives
 // their Summary so far. The run is taken to end with its latest event.
 //
-// Events do not tell Workload, Seed, AllocatedObjects, LiveObjects or LiveBytes, which stay zero.
+// Events do not tell Workload, Seed, AllocatedObjects, LiveObjects, LiveBytes or Shortage, which stay zero.
 // The Outcome is Completed unless an event says that memory ran out.
 func Summarise(h *hooks.Hooks) func() Summary {
 	seen := newTally(h, false)
@@ -146,6 +149,7 @@ func (s *Simulation) result(ran vm.Result, seen *tally) Result {
 	summary.AllocatedObjects = ran.Allocated.Objects
 	summary.LiveObjects = ran.Live.Objects
 	summary.LiveBytes = ran.Live.Bytes
+	summary.Shortage = ran.Shortage
 	return Result{
 		Summary: summary, Stopped: ran.Stopped, WorkloadEnd: ran.WorkloadEnd, CPU: ran.CPU,
 		PeakUsedBytes: seen.peakUsed(ran.Allocated.Bytes), PeakHeapBytes: seen.PeakSize,

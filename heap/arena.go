@@ -1,7 +1,6 @@
 package heap
 
 import (
-	"fmt"
 	"math/bits"
 	"runtime/debug"
 )
@@ -23,30 +22,23 @@ const (
 	hugeBlocks = 1 << 16
 )
 
-// HostLimitError says that the records need more host memory than the heap was allowed.
-type HostLimitError struct{ Limit uint64 }
-
-func (e *HostLimitError) Error() string {
-	return fmt.Sprintf("the simulated objects need more than %d MiB of host memory", e.Limit>>20)
-}
-
 // A reservation is address space for the largest arena allowed. An arena in it grows without being
 // copied, and does not count towards the garbage that Go's collector lets pile up.
 type reservation struct{ words []uint32 }
 
 // arena is the host memory that holds the records.
 type arena struct {
-	words     []uint32
-	reserved  *reservation // keeps words mapped, if they lie in one
-	used      []uint16     // per block: the words of its indexed records, plus held
-	vacant    []uint64     // a bit per unused block
-	lowest    int          // no word of vacant below this has a bit set
-	occupied  int          // blocks in use
-	hostLimit uint64
+	words    []uint32
+	reserved *reservation // keeps words mapped, if they lie in one
+	used     []uint16     // per block: the words of its indexed records, plus held
+	vacant   []uint64     // a bit per unused block
+	lowest   int          // no word of vacant below this has a bit set
+	occupied int          // blocks in use
+	budget   hostBudget
 }
 
 func newArena(hostLimit uint64) arena {
-	a := arena{hostLimit: hostLimit}
+	a := arena{budget: hostBudget{limit: hostLimit}}
 	a.grow()
 	// Block 0 is never handed out, so Null reads as an object with no flags and no slots.
 	a.claim(0, 1, held)
@@ -59,12 +51,11 @@ func (a *arena) HostBytes() uint64 { return uint64(a.occupied) * blockWords * wo
 // grow doubles the slice. The sizes are halves of the limit, so that even while the old slice is
 // being copied, the two together touch no more than the limit.
 func (a *arena) grow() {
-	// A quarter of the limit is left for the index and the collectors' own tables.
-	most := int(min(a.hostLimit/4*3/(blockWords*wordBytes), maxBlocks))
+	most := int(min(a.budget.counted()/(blockWords*wordBytes), maxBlocks))
 	before := len(a.used)
 	blocks := most
 	if blocks <= before {
-		panic(&HostLimitError{Limit: a.hostLimit})
+		panic(&HostLimitError{Limit: a.budget.limit})
 	}
 	for blocks/2 > before && blocks/2 >= firstBlocks {
 		blocks /= 2
@@ -84,7 +75,8 @@ func (a *arena) grow() {
 // move copies the words to where there is room for that many blocks. A large arena goes to a
 // reservation with room for the most, if the system gives one, and then never moves again.
 func (a *arena) move(blocks, most int) {
-	if blocks >= leastReserved {
+	// Under a low limit it leaves sooner, or the slices that it has outgrown would pass the limit.
+	if blocks >= min(leastReserved, most/8) {
 		a.reserved = reserve(most * blockWords)
 	}
 	var words []uint32
@@ -107,6 +99,10 @@ func (a *arena) take(n int, count uint16) Ref {
 	for !ok {
 		a.grow()
 		first, ok = a.findVacant(n)
+	}
+	if first+n > a.budget.blocks {
+		a.budget.blocks = first + n
+		a.budget.check()
 	}
 	a.claim(first, n, count)
 	clear(a.words[first*blockWords : (first+n)*blockWords])

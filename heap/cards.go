@@ -16,12 +16,18 @@ const (
 const pageCards = 2048
 
 // CardTable records which parts of the heap were stored into. Its zero value is all clean.
-type CardTable struct{ pages []*cardPage }
+type CardTable struct {
+	pages []*cardPage
+	made  int // the pages that are not nil
+}
 
 type cardPage struct {
 	cards   [pageCards]Card
 	unclean int // how many of the cards are not clean
 }
+
+// HostBytes is the host memory that the table takes.
+func (t *CardTable) HostBytes() uint64 { return uint64(t.made) * pageCards }
 
 // CardRange is the addresses of the card that holds a.
 func CardRange(a Address) Range {
@@ -51,6 +57,7 @@ func (t *CardTable) Set(a Address, state Card) {
 	}
 	if t.pages[p] == nil {
 		t.pages[p] = new(cardPage)
+		t.made++
 	}
 	page := t.pages[p]
 	page.cards[n%pageCards] = state

@@ -55,7 +55,7 @@ type Heap struct {
 	watch     func(Step)
 }
 
-// New returns an empty heap whose records may take up to hostLimit bytes of host memory.
+// New returns an empty heap that may take up to hostLimit bytes of host memory, with [Heap.CountTables].
 // Going past that limit panics with a [*HostLimitError].
 func New(hostLimit uint64) *Heap {
 	return &Heap{arena: newArena(hostLimit)}

@@ -41,6 +41,7 @@ func (h *Heap) add(first, end Ref, span Range) {
 	}
 	if h.pages[page] == nil {
 		h.pages[page] = new([pageRegions]region)
+		h.budget.pages++
 	}
 	home := &h.pages[page][number%pageRegions]
 	added := run{first, end, uint32(span.Start % RegionSize), uint32(span.Size() / Alignment)}
@@ -54,7 +55,9 @@ func (h *Heap) add(first, end Ref, span Range) {
 		}
 		home.unsorted = home.unsorted || last.offset > added.offset
 	}
+	room := cap(home.runs)
 	home.runs = append(home.runs, added)
+	h.budget.addRun(cap(home.runs) - room)
 }
 
 // addAcrossRegions is add for records that may start in several regions.
@@ -127,7 +130,9 @@ func (h *Heap) cut(base Address, g *region, a Address) int {
 		extent := (offset - whole.offset) / Alignment
 		g.runs[i-1].end = next
 		g.runs[i-1].extent = extent
+		room := cap(g.runs)
 		g.runs = slices.Insert(g.runs, i, run{next, whole.end, offset, whole.extent - extent})
+		h.budget.addRun(cap(g.runs) - room)
 	}
 	return i
 }
@@ -140,6 +145,7 @@ func (h *Heap) detach(r Range) iter.Seq[run] {
 			hi := h.cut(base, g, r.End)
 			h.spare = append(h.spare[:0], g.runs[lo:hi]...)
 			g.runs = slices.Delete(g.runs, lo, hi)
+			h.budget.runs -= hi - lo
 			for _, taken := range h.spare {
 				if !yield(taken) {
 					return

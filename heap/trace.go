@@ -25,19 +25,24 @@ func (s *RefSet) Add(r Ref) bool {
 
 // Census returns the set of unfreed objects, or an error if two of them overlap.
 func (h *Heap) Census() (*RefSet, error) {
-	var all RefSet
+	all := RefSet{bits: make([]uint64, h.budget.blocks*blockWords/64)}
 	var previous Range
-	for o := range h.Objects(Everything()) {
-		a := h.Address(o)
-		if a < previous.End {
-			return nil, fmt.Errorf("the objects at offsets %#x and %#x overlap", previous.Start, a)
+	// This goes over the runs itself, since -verify spends much of its time here and Objects is slower.
+	for _, g := range h.regions(Everything()) {
+		for _, each := range g.runs {
+			for o := each.first; o < each.end; o = h.after(o) {
+				a := h.Address(o)
+				if a < previous.End {
+					return nil, fmt.Errorf("the objects at offsets %#x and %#x overlap", previous.Start, a)
+				}
+				// A forwarded object's size is kept by its copy, which may be gone by now.
+				previous = Range{a, a + MinObjectSize}
+				if !h.Is(o, Forwarded) {
+					previous.End = a + h.Footprint(o)
+				}
+				all.bits[o/64] |= 1 << (o % 64)
+			}
 		}
-		// A forwarded object's size is kept by its copy, which may be gone by now.
-		previous = Range{a, a + MinObjectSize}
-		if !h.Is(o, Forwarded) {
-			previous.End = a + h.Footprint(o)
-		}
-		all.Add(o)
 	}
 	return &all, nil
 }

@@ -117,7 +117,8 @@ func (t *Thread) allocate(s Shape) heap.Ref {
 	top := len(t.stack) - 1
 	o = t.stack[top]
 	t.stack = t.stack[:top]
-	if o != heap.Null && t.mustFail {
+	excessive := o != heap.Null && t.mustFail
+	if excessive {
 		t.mustFail = false
 		v.excessive.failedAllocation()
 		o = heap.Null
@@ -125,6 +126,7 @@ func (t *Thread) allocate(s Shape) heap.Ref {
 	if o == heap.Null {
 		v.Hooks.OutOfMemory.Fire(hooks.OutOfMemory{MemorySpace: Address(0), MemorySpaceString: v.traits.MemorySpace})
 		v.run.result.OutOfMemory = true
+		v.run.result.Shortage = v.diagnose(r, excessive)
 		v.Fail(nil)
 	}
 	if !cached {

@@ -78,6 +78,9 @@ type Traits struct {
 	// Check is asked about each reachable object when the heap is verified. A collector that frees
 	// lazily reports here the objects that it has already given up for dead.
 	Check func(heap.Ref) error
+	// ExplainShortage says, in sentences, why a request failed for good in a heap that live objects do
+	// not fill, and what to change. With no cause, the vm gives a general one. It must change nothing.
+	ExplainShortage func(r *Request, s Shortage) (cause, remedy string)
 	// Stop is called on the main thread when the workload is over, even for lack of memory.
 	Stop func()
 }

@@ -130,6 +130,11 @@ func (x *excessiveCheck) setLevel(level hooks.ExcessiveLevel, cycles uint64, rec
 	})
 }
 
+// forced reports whether the fault switch has made the level fatal.
+func (x *excessiveCheck) forced() bool {
+	return x.settings.FailAfter > 0 && x.checked >= x.settings.FailAfter
+}
+
 // failedAllocation notes that the fatal level has had its effect.
 //
 // Upstream: J9AllocateObject.

@@ -124,6 +124,12 @@ func (v *VM) visitProgramRoots(visit Visitor) {
 	v.roots.visit(visit)
 }
 
+// visitStrongRoots also visits what waits for the finalizer thread.
+func (v *VM) visitStrongRoots(visit Visitor) {
+	v.visitProgramRoots(visit)
+	v.language.finalization.visitRoots(visit)
+}
+
 // Rename applies renamed to every Ref that the vm holds, weak ones too. A collector calls it after
 // moving records other than by a trace, as when it backs out. It costs no virtual time.
 func (v *VM) Rename(renamed Visitor) {

@@ -21,6 +21,8 @@ type Result struct {
 	CPU                  CPUTime
 	// Live is what the workload's roots reached by strong references when it stopped.
 	Allocated, Live heap.Tally
+	// Shortage says why it ran out of memory, if it did.
+	Shortage Shortage
 }
 
 // runState is how far the run has got, and how it ended.
@@ -115,6 +117,7 @@ func (v *VM) poll() {
 		v.Fail(nil)
 	}
 	v.current.checkTimeLimit(0)
+	v.countTablesIfDue()
 }
 
 // end stops the workload, and takes the figures that its deferred calls must not change.

@@ -29,42 +29,79 @@ func (v *VM) Verify() {
 }
 
 func (v *VM) verify() {
-	h := v.Heap
-	broken := func(problem string) { v.Fail(&LostObjectError{Time: v.Now(), Problem: problem}) }
-	unfreed, err := h.Census()
+	unfreed, err := v.Heap.Census()
+	walk := verification{vm: v, heap: v.Heap, unfreed: unfreed}
 	if err != nil {
-		broken(err.Error())
+		walk.fail("%v", err)
 	}
-	holderOf := func(holder heap.Ref, slot int) string {
-		if holder == heap.Null {
-			return "a root"
-		}
-		return fmt.Sprintf("slot %d of the object at %v", slot, v.AddressOf(holder))
-	}
-	roots := rootsOf(func(visit Visitor) {
-		v.visitProgramRoots(visit)
-		v.language.finalization.visitRoots(visit)
-	})
-	monitored, problem := v.language.checkTables(h, unfreed)
+	monitored, problem := v.language.checkTables(v.Heap, unfreed)
 	if problem != "" {
-		broken(problem)
+		walk.fail("%s", problem)
 	}
-	h.Reach(roots, func(holder heap.Ref, slot int, to heap.Ref) heap.Ref {
-		if !unfreed.Has(to) || !unfreed.Has(h.Resolve(to)) {
-			broken("lost object: " + holderOf(holder, slot) + " points at memory that has been freed")
-		}
-		to = h.Resolve(to)
-		if v.traits.Check != nil {
-			if err := v.traits.Check(to); err != nil {
-				broken(fmt.Sprintf("lost object: %s points at %v: %v", holderOf(holder, slot), v.AddressOf(to), err))
+	walk.monitored = monitored
+	v.visitStrongRoots(func(o heap.Ref) heap.Ref {
+		walk.follow(heap.Null, 0, o)
+		return o
+	})
+	walk.finish()
+}
+
+// verification is a walk over all that the roots reach. A verified run spends most of its time in
+// one, so it does without the callbacks of [heap.Heap.Reach].
+type verification struct {
+	vm                 *VM
+	heap               *heap.Heap
+	unfreed            *heap.RefSet
+	monitored, reached heap.RefSet
+	waiting            []heap.Ref // reached, with slots yet to be followed
+}
+
+func (w *verification) finish() {
+	for len(w.waiting) > 0 {
+		last := len(w.waiting) - 1
+		o := w.waiting[last]
+		w.waiting = w.waiting[:last]
+		for slot, to := range w.heap.Slots(o) {
+			if to != heap.Null && !w.reached.Has(to) {
+				w.follow(o, slot, to)
 			}
 		}
-		return to
-	}, func(o heap.Ref) {
-		if h.Is(o, heap.Inflated) && !monitored.Has(o) {
-			broken(fmt.Sprintf("the object at %v has lost its monitor", v.AddressOf(o)))
+	}
+}
+
+// follow checks what a slot of holder points at, or with a Null holder what a root does.
+func (w *verification) follow(holder heap.Ref, slot int, to heap.Ref) {
+	v, h := w.vm, w.heap
+	if !w.unfreed.Has(to) || !w.unfreed.Has(h.Resolve(to)) {
+		w.fail("lost object: %s points at memory that has been freed", w.describe(holder, slot))
+	}
+	to = h.Resolve(to)
+	isNew := w.reached.Add(to)
+	if !isNew {
+		return
+	}
+	if v.traits.Check != nil {
+		if err := v.traits.Check(to); err != nil {
+			w.fail("lost object: %s points at %v: %v", w.describe(holder, slot), v.AddressOf(to), err)
 		}
-	})
+	}
+	if h.Is(to, heap.Inflated) && !w.monitored.Has(to) {
+		w.fail("the object at %v has lost its monitor", v.AddressOf(to))
+	}
+	if h.NumSlots(to) > 0 {
+		w.waiting = append(w.waiting, to)
+	}
+}
+
+func (w *verification) describe(holder heap.Ref, slot int) string {
+	if holder == heap.Null {
+		return "a root"
+	}
+	return fmt.Sprintf("slot %d of the object at %v", slot, w.vm.AddressOf(holder))
+}
+
+func (w *verification) fail(format string, args ...any) {
+	w.vm.Fail(&LostObjectError{Time: w.vm.Now(), Problem: fmt.Sprintf(format, args...)})
 }
 
 // checkTables looks for an entry of a weak table that has outlived its object, and says what it found.
@@ -100,10 +137,13 @@ func rootsOf(visitAll func(Visitor)) iter.Seq[heap.Ref] {
 
 // Live walks what the workload's roots reach by strong references, changing nothing, and gives each
 // object to visit unless that is nil. Only a simulator knows this; a collector must not ask.
-func (v *VM) Live(visit func(heap.Ref)) heap.Tally {
+func (v *VM) Live(visit func(heap.Ref)) heap.Tally { return v.reachable(v.visitProgramRoots, visit) }
+
+// reachable is Live for any roots.
+func (v *VM) reachable(visitRoots func(Visitor), visit func(heap.Ref)) heap.Tally {
 	h := v.Heap
 	var live heap.Tally
-	h.Reach(rootsOf(v.visitProgramRoots), func(holder heap.Ref, slot int, to heap.Ref) heap.Ref {
+	h.Reach(rootsOf(visitRoots), func(holder heap.Ref, slot int, to heap.Ref) heap.Ref {
 		if slot == referentSlot && h.Is(holder, heap.Reference) {
 			return heap.Null
 		}

@@ -30,6 +30,7 @@ type VM struct {
 	clock       faultyClock
 	allocation  allocationState
 	roots       rootList
+	tables      hostTables
 	language    language
 	pause       pause
 	critical    criticalRegions

@@ -32,6 +32,7 @@ func lifetimes(k *settings) (uint64, mainFunc) {
 	live := max(uint64(min(model.Mean(), float64(total))), size)
 	return heapFor(live), func(t *vm.Thread, r *exact.Rand, _ *Results) error {
 		var deaths lifetime.Wheel[vm.Root]
+		t.CountHostMemory(func() uint64 { return deaths.Len() * lifetime.EntryBytes })
 		pace := plan.NewPacer(rate, 1)
 		drop := t.Drop
 		for remaining := exact.RoundUp(total, size) / size; remaining > 0; remaining-- {

@@ -28,6 +28,8 @@ const ringTwin = 1
 
 func newLRUCache(t *vm.Thread, capacity int) *lruCache {
 	c := &lruCache{mirror: newMirror(), capacity: capacity, heads: make([]int32, 1<<bits.Len(uint(capacity-1)))}
+	const headBytes = 4
+	t.CountHostMemory(func() uint64 { return c.hostBytes() + uint64(len(c.heads))*headBytes })
 	c.table = t.Hold(t.New(t.Layout().Array(len(c.heads), 0)))
 	sentinel := c.add(t.New(lruEntry(t)), 0)
 	c.ring = t.Hold(sentinel.Ref)

@@ -16,6 +16,8 @@ type twin struct {
 	links [4]int32
 }
 
+const twinBytes = 24
+
 // keyedRef is an object and its twin. It goes stale when its Ref does.
 type keyedRef struct {
 	vm.Ref
@@ -23,6 +25,9 @@ type keyedRef struct {
 }
 
 func newMirror() mirror { return mirror{twins: make([]twin, 1)} }
+
+// hostBytes is what the twins take.
+func (m *mirror) hostBytes() uint64 { return uint64(len(m.twins)) * twinBytes }
 
 // add gives a twin to a new object.
 func (m *mirror) add(object vm.Ref, key uint64) keyedRef {

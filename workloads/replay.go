@@ -29,6 +29,7 @@ type replayer struct {
 	statics map[staticField]vm.Root
 	objects *vm.Directory
 	ids     idRange
+	roots   uint64 // that all the threads hold
 
 	// newest is the object allocated since the last safepoint, if any. Nearly every
 	// line names it, and it is mostly let go again before a collection can see it.
@@ -67,12 +68,17 @@ func (r *idRange) spans(id uint64) bool { return r.least <= id && id <= r.most }
 func (r *idRange) gapless() bool { return r.most-r.least+1 == r.count }
 
 func newReplayer(t *vm.Thread, source *traceSource) *replayer {
-	return &replayer{
+	r := &replayer{
 		main: t, names: source.threadNames, gcLines: source.gcLines,
 		threads: map[uint32]*traceThread{}, statics: map[staticField]vm.Root{}, unanchored: map[uint64]vm.Root{},
 		objects: t.NewDirectory(), ids: idRange{least: beyondAll}, runningID: beyondAll,
 	}
+	t.CountHostMemory(func() uint64 { return (r.roots + uint64(len(r.statics))) * mappedRootBytes })
+	return r
 }
+
+// mappedRootBytes is the host memory of a root in one of the replayer's maps.
+const mappedRootBytes = 24
 
 func (r *replayer) apply(ops []garcosim.Op) error {
 	allocations := r.ids.count
@@ -153,6 +159,7 @@ func (r *replayer) holdNewestIfRooted() {
 
 func (r *replayer) holdNewest() {
 	r.running.roots.add(idRoot{r.newest.id, r.running.Hold(r.newest.object), r.newest.slots})
+	r.roots++
 	r.newest.rooted = false
 }
 

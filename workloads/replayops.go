@@ -87,6 +87,7 @@ func (r *replayer) addRoot(id uint64) error {
 	object, err := r.anchor(id)
 	if err == nil {
 		r.running.roots.add(idRoot{id: id, root: r.running.Hold(object)})
+		r.roots++
 	}
 	return err
 }
@@ -96,6 +97,7 @@ func (r *replayer) removeRoot(id uint64) error {
 	root, wasRoot := t.roots.remove(id)
 	if wasRoot {
 		t.Drop(root)
+		r.roots--
 		return nil
 	}
 	if _, err := r.find(id); err != nil {

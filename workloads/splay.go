@@ -39,6 +39,7 @@ func splay(k *settings) (uint64, mainFunc) {
 	runs := k.Count("runs", 500, 0, maxSamples, "runs, each of which gives one latency")
 	return heapFor(uint64(keys) * keySize), func(t *vm.Thread, r *exact.Rand, out *Results) error {
 		tree := &splayTree{Thread: t, shapes: newSplayShapes(t.Layout()), mirror: newMirror(), root: t.Hold(vm.Ref{})}
+		t.CountHostMemory(tree.hostBytes)
 		for range keys {
 			tree.insertRandom(r, depth)
 		}

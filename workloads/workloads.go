@@ -97,6 +97,7 @@ func (w *Workload) Run(t *vm.Thread, seed uint64, out *Results) error {
 	if out == nil {
 		out = new(Results)
 	}
+	t.CountHostMemory(out.hostBytes)
 	return w.main(t, exact.NewRand(seed), out)
 }
 
@@ -115,6 +116,11 @@ type Results struct {
 type Value struct {
 	Name  string `json:"name"`
 	Value int64  `json:"value"`
+}
+
+func (r *Results) hostBytes() uint64 {
+	const sampleBytes = 8
+	return uint64(len(r.Latencies)+len(r.ServiceTimes)) * sampleBytes
 }
 
 func (r *Results) add(name string, value int64) { r.Values = append(r.Values, Value{name, value}) }

@@ -50,6 +50,12 @@ func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
 		size(r.PeakUsedBytes), size(r.PeakHeapBytes), size(r.MaxHeapBytes))
 	row("live at end", "%s in %s", size(r.LiveBytes), counted(r.LiveObjects, "object"))
 	row("collections", "%s", collections(r.Summary))
+	if r.Outcome == heapsim.OutOfMemory {
+		row("no room for", "an object of %s", size(r.Shortage.RequestBytes))
+		row("the heap had", "%s", r.Shortage.Breakdown())
+		row("why", "%s", r.Shortage.Cause)
+		row("what to do", "%s", r.Shortage.Remedy)
+	}
 	printTimes(w, r)
 	printValues(w, r.Reported.Values)
 }

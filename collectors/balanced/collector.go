@@ -73,13 +73,21 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	if !v.Broken(vm.CardBarrier) {
 		v.SetBarriers(vm.Barriers{Watched: heap.Old | globalMarkBit, Write: c.cards.writeBarrier})
 	}
+	v.CountHostMemory(c.hostBytes)
 	c.gcThread = v.StartDaemon("Dedicated GC Main", c.concurrent.run)
 	return vm.Traits{
 		Policy: name, NoCheckpoint: true, PartialsAgeSoftReferences: true, ChecksStores: true, Cards: &c.cards.table,
 		ArrayDataAddress: true,
-		Describe:         c.describe, Allocated: c.arrays.finishBuilding,
+		Describe:         c.describe, Allocated: c.arrays.finishBuilding, ExplainShortage: c.explainShortage,
 		Check: c.checkMarked, Stop: func() { c.concurrent.stop(hooks.TerminationExternal) },
 	}, nil
+}
+
+// hostBytes is the host memory of the regions and their card lists.
+func (c *collector) hostBytes() uint64 {
+	const regionBytes = 64 // a region is never copied, so it needs none of the room that the vm adds for that
+	listed := (c.lists.totalBuffers - c.lists.freeBuffers) * entriesPerBuffer
+	return uint64(len(c.regions.all))*regionBytes + listed*cardEntrySize
 }
 
 // assemble makes the parts.

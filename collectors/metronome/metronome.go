@@ -58,10 +58,11 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.assemble(v)
 	c.heap.SetSpineSize(func(size uint64) uint64 { return c.split(size).Spine })
 	c.scheduler.startThreads()
+	v.CountHostMemory(func() uint64 { return uint64(len(c.space.regions)) * regionHostBytes })
 	return vm.Traits{
 		Policy: name, MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: unloadThreshold,
 		OwnPauses: true, NoCheckpoint: true, NoSampling: true, NoExcessiveCheck: true, ChecksStores: true,
-		Describe: c.describe, Check: c.cycle.checkReachable, Stop: c.scheduler.shutDown,
+		Describe: c.describe, Check: c.cycle.checkReachable, Stop: c.scheduler.shutDown, ExplainShortage: c.explainShortage,
 		Allocated: func(*vm.Request) { c.scheduler.offerQuantum() },
 	}, nil
 }

@@ -55,6 +55,9 @@ type region struct {
 	holes   []hole       // of a small region, highest first
 }
 
+// regionHostBytes is the host memory of a region, without its holes.
+const regionHostBytes = 40
+
 // freeBytes is the size of a small region's holes.
 func (r *region) freeBytes() (bytes uint64) {
 	for _, h := range r.holes {

@@ -38,6 +38,13 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	traits.GCThreads = 1
 	traits.NoExplicitGC = true
 	traits.NoExcessiveCheck = true
+	explainGrowth := traits.ExplainShortage
+	traits.ExplainShortage = func(r *vm.Request, s vm.Shortage) (cause, remedy string) {
+		if s.UncommittedBytes >= r.Size {
+			return explainGrowth(r, s)
+		}
+		return "This policy never frees anything.", "Raise -Xmx above all that the program allocates, or choose another collector."
+	}
 	return traits, err
 }
 

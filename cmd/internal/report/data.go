@@ -11,6 +11,8 @@ import (
 type Data struct {
 	Summary Summary `json:"summary"`
 	Command string  `json:"command"`
+	// Shortage says why the run ran out of memory, if it did and that is known.
+	Shortage string `json:"shortage"`
 	// Elapsed is the length of the timeline, which is known even if the run's is not.
 	Elapsed  time.Duration   `json:"elapsed"`
 	Workload workloadFigures `json:"workload"`

@@ -11,6 +11,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/vm"
 )
 
 // countedFrom lists the hooks without which each figure of the summary would be wrong.
@@ -167,5 +168,18 @@ func (s *Summary) readUntold(text json.RawMessage) error {
 			fault = cmp.Or(fault, fmt.Errorf("summary.%s cannot be %.40s: it must be a count", figure.name, value))
 		}
 	}
-	return fault
+	return cmp.Or(fault, s.readShortage(stored["outOfMemory"]))
+}
+
+// readShortage takes the reason for running out of memory, which older recordings lack.
+func (s *Summary) readShortage(text json.RawMessage) error {
+	if text == nil {
+		return nil
+	}
+	var shortage vm.Shortage
+	if err := json.Unmarshal(text, &shortage); err != nil {
+		return fmt.Errorf("summary.outOfMemory cannot be %.40s: it must be an object of sizes and sentences", text)
+	}
+	s.Shortage = shortage
+	return nil
 }

@@ -21,6 +21,9 @@ import (
 // maxPauses bounds the pauses on the timeline, which is still several to a pixel.
 const maxPauses = 20_000
 
+// pauseBytes is the host memory in which a pause is kept.
+const pauseBytes = 200
+
 // Capture gathers a report as the events come.
 type Capture struct {
 	stats   *stats.Stats
@@ -46,6 +49,7 @@ func (c *Capture) VMObserver(effort Effort) vm.Observer {
 	return vm.Observer{
 		Start: func(v *vm.VM) {
 			machine = v
+			v.CountHostMemory(func() uint64 { return uint64(c.pausesEnded()) * pauseBytes })
 			c.camera = watchHeap(v, effort, c.pausesEnded)
 			c.closeups = watchObjects(v, effort, c.pausesEnded)
 		},
@@ -84,7 +88,7 @@ func (c *Capture) Data(run Run) *Data {
 	elapsed := time.Duration(run.Summary.ElapsedNs)
 	workload := c.stats.Workload(run.WorkloadEnd)
 	d := &Data{
-		Summary: run.Summary, Command: run.Command, Elapsed: elapsed,
+		Summary: run.Summary, Command: run.Command, Elapsed: elapsed, Shortage: run.Summary.Shortage.String(),
 		Workload:    workloadFigures{workload.Throughput(), workload.MaxPause, workload.Shutdown},
 		Warnings:    append([]string{}, run.Warnings...),
 		Notes:       []string{},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim"
@@ -41,7 +42,10 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 	values.SetEscapeHTML(false)
 	separator := "{"
 	for field, value := range reflect.ValueOf(s.Summary).Fields() {
-		name := field.Tag.Get("json")
+		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if option == "omitzero" && value.IsZero() {
+			continue
+		}
 		fmt.Fprintf(&out, "%s%q:", separator, name)
 		separator = ","
 		if slices.Contains(s.Unknown, name) {

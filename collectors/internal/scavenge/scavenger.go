@@ -59,6 +59,7 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 	s.global = collector
 	s.copier = s.newCopier()
 	s.setBarriers()
+	v.CountHostMemory(func() uint64 { return s.remembered.count * entryBytes })
 	return s, nil
 }
 

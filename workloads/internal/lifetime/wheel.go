@@ -34,6 +34,17 @@ type level[T any] struct {
 	entries int
 }
 
+// EntryBytes is the host memory of an item of up to 8 bytes in a wheel.
+const EntryBytes = 16
+
+// Len is the number of items held.
+func (w *Wheel[T]) Len() (items uint64) {
+	for _, level := range w.levels {
+		items += uint64(level.entries)
+	}
+	return items
+}
+
 // Add holds item for 1 to Never ticks.
 func (w *Wheel[T]) Add(item T, ticks uint64) { w.place(entry[T]{w.now + ticks, item}) }
 

@@ -26,6 +26,7 @@ type run struct {
 	refuse     func(error) error
 	layout     vm.Layout
 	allocated  uint64 // bytes, by all threads
+	cells      uint64 // in all their tables
 
 	hostLoader vm.Root // of the anonymous classes
 	hostClass  vm.Root // their host
@@ -37,6 +38,7 @@ type run struct {
 // leave their data alive. A plan with a single thread runs on t itself.
 func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) error {
 	shared := &run{Counts: counts, refuse: p.Refuse, agenda: newAgenda(p.Actions), layout: t.Layout()}
+	t.CountHostMemory(func() uint64 { return shared.cells * cellBytes })
 	var children []*vm.Thread
 	for i := range p.Groups {
 		group := &p.Groups[i]
@@ -44,7 +46,7 @@ func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) error {
 		workers := make([]worker, group.Threads)
 		for j := range workers {
 			workers[j] = worker{run: shared, group: group, mixes: mixes, peers: workers, rand: r.Split()}
-			workers[j].table.tick = tick
+			workers[j].table = table{tick: tick, allCells: &shared.cells}
 		}
 		if len(p.Groups) == 1 && group.Threads == 1 {
 			t.SetName(group.Name)

@@ -12,6 +12,8 @@ const (
 	// bookCells is the cells of one book, which is an array of pages. A real program, too, holds
 	// its data by a few roots, and a concurrent mark has to find its way through the heap.
 	bookCells = pageSlots * pageSlots
+	// cellBytes is the most host memory that a cell takes outside the heap, in deaths and in unused.
+	cellBytes = lifetime.EntryBytes + 4
 )
 
 // table keeps a thread's items alive until their time is up. It lies in the
@@ -19,6 +21,8 @@ const (
 type table struct {
 	tick      uint64 // bytes allocated in each tick of deaths
 	sinceTick uint64 // bytes
+
+	allCells *uint64 // of this table and the plan's others
 
 	books  []vm.Root
 	cells  int                    // ever used
@@ -58,6 +62,7 @@ func (tb *table) hold(t *vm.Thread, item vm.Ref, ticks uint64) vm.Ref {
 			item = t.Pop()
 		}
 		tb.cells++
+		*tb.allCells++
 	}
 	tb.set(t, cell, item)
 	if ticks < lifetime.Never {
@@ -90,5 +95,6 @@ func (tb *table) release(t *vm.Thread) {
 	for _, book := range tb.books {
 		t.Drop(book)
 	}
-	*tb = table{tick: tb.tick}
+	*tb.allCells -= uint64(tb.cells)
+	*tb = table{tick: tb.tick, allCells: tb.allCells}
 }

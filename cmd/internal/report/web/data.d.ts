@@ -3,6 +3,8 @@
 interface ReportData {
   summary: Summary;
   command: string;
+  /** Why the run ran out of memory, or "". */
+  shortage: string;
   elapsed: number;
   /** The time until the workload stopped, and the time in pauses after that. */
   workload: { throughput: number; maxPause: number; shutdown: number };

@@ -118,7 +118,9 @@ export function showFigures(root, data, gone) {
   command.textContent = data.command;
   command.hidden = !data.command;
   command.after(...data.warnings.map((warning) => element("p", "alert", `Warning: ${warning}.`)));
-  part(root, "out-of-memory", HTMLElement).hidden = data.summary.outcome !== "out-of-memory";
+  const outOfMemory = part(root, "out-of-memory", HTMLElement);
+  outOfMemory.hidden = data.summary.outcome !== "out-of-memory";
+  outOfMemory.append(" ", data.shortage);
   for (const [name, value] of Object.entries(headlineFigures(data))) {
     part(root, "figures", HTMLElement).append(element("div", "", element("dt", "", name), element("dd", "", value)));
   }
