@@ -20,6 +20,8 @@ var goalChecks = []check{
 	{"allocations", "Go allocations for each 1,000 simulated objects of binary-trees", checkAllocations},
 	{"replay", "CPU time of replaying a 298 MB trace, against md5sum of it", checkReplay},
 	{"sweep", "real time of a sweep with two jobs, against one", checkSweep},
+	{"threads", "CPU time of the same work on ten times the threads", checkThreads},
+	{"computing", "CPU time of threads that compute a thousand times as long", checkComputing},
 	{"scaling", "ten times the allocation, with the log and the recording on", checkScaling},
 	{"fragmenting", "a run ten times as long under -Xnocompactgc", checkFragmenting},
 	{"huge", "GiB of host memory for a 64 GiB heap with 8 GiB live in 1 KiB objects (takes minutes)", checkHuge},
