@@ -37,3 +37,19 @@ func TestTheHostLimitCountsTheTablesBesideTheHeap(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeapThatIsHeldBelowItsMaximumFailsAndDoesNotThrash(t *testing.T) {
+	const full = " -workload=leak:live=4m,total=400m -Xgc:excessiveGCratio=50 -Xgc:excessiveGCnewRatioWeight=50"
+	for _, limited := range []string{
+		"-collector=optthruput -Xms1m -Xmx1g -Xsoftmx1m", "-Xms1m -Xmx1g -Xmox512k -Xmnx512k", "-collector=semispace -Xmx1m",
+	} {
+		assert.Contains(t, runLine(t, limited+full+" -gc-speed=0.1").Shortage.Cause, "Collecting took over 50%", limited)
+	}
+}
+
+func TestASoftLimitJustUnderAnOddMaximumIsTaken(t *testing.T) {
+	for _, collector := range []string{"gencon", "balanced"} {
+		result := runLine(t, "-workload=mixed:live=20k,total=1m,softmx=3468k -Xmx3500k -collector="+collector)
+		assert.Equal(t, heapsim.Completed, result.Outcome, collector)
+	}
+}

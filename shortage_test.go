@@ -65,3 +65,9 @@ func TestTheSummaryHasAShortageOnlyIfMemoryRanOut(t *testing.T) {
 		assert.Equal(t, want, strings.Contains(string(text), `"outOfMemory":{"requestBytes":64,`), heap)
 	}
 }
+
+func TestFreeMemoryInTheLOAEndsOnlyAListThatGrowsSlowly(t *testing.T) {
+	const line = "-collector=optthruput -Xms8m -Xmx1g -Xminf0.01 -workload=leak:live=10m,total=10250k,rate="
+	assert.Equal(t, heapsim.Completed, runLine(t, line+"0").Outcome)
+	assert.Contains(t, runLine(t, line+"1m").Shortage.Cause, "large object area")
+}

@@ -40,14 +40,12 @@ func (b *hostBudget) check() {
 	}
 }
 
-// addRun counts one more run, for which a list has grown by that much room.
+// addRun counts one more run, for which a list has grown by that much room. It makes no check, since
+// a mere look at the heap can index new records, even after the run has ended.
 func (b *hostBudget) addRun(room int) {
 	b.runs++
-	if room > 0 || b.runs > b.mostRuns {
-		b.runRoom += room
-		b.mostRuns = max(b.mostRuns, b.runs)
-		b.check()
-	}
+	b.runRoom += room
+	b.mostRuns = max(b.mostRuns, b.runs)
 }
 
 // CountTables says how many bytes of host memory the tables outside the heap now take, such as the

@@ -31,6 +31,7 @@ func (h *Heap) destroy(first, end Ref) {
 func (h *Heap) Sweep(r Range, keep, reset Flags, kept func(Range)) Tally {
 	var survivors Tally
 	for taken := range h.detach(r) {
+		h.budget.check() // a sweep can split every run into hundreds
 		for o := taken.first; o < taken.end; {
 			dead := o
 			for o < taken.end && !h.Is(o, keep) {

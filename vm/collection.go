@@ -89,7 +89,12 @@ func (v *VM) checkExcessive(before, after hooks.CommonData) bool {
 	})
 }
 
+// fullGrown takes in the soft limit. Upstream looks only at -Xmx, so a heap that is held below that
+// would collect for ever.
 func (v *VM) fullGrown(heapSize uint64) bool {
+	if softMx := v.settings.SoftMx; softMx != 0 && heapSize >= softMx {
+		return true
+	}
 	if v.traits.FullGrown != nil {
 		return v.traits.FullGrown()
 	}

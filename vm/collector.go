@@ -71,7 +71,7 @@ type Traits struct {
 	// Collected is called after a collection that the program asked for, once the world runs again.
 	Collected func(code hooks.GCCode)
 	// FullGrown reports whether the heap can grow no more, which is when collecting can be excessive.
-	// Without it, that is when the heap has reached its maximum size.
+	// Without it, that is when the heap has reached its maximum size. A heap at its soft limit always is.
 	FullGrown func() bool
 	// PrepareForWalk is called with the world stopped, before a heap walk that needs liveness.
 	PrepareForWalk func()

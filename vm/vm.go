@@ -131,6 +131,9 @@ func (v *VM) AddressOf(o heap.Ref) hooks.Address { return Address(v.Heap.Address
 // MaxHeap is -Xmx in bytes.
 func (v *VM) MaxHeap() uint64 { return v.settings.MaxHeap }
 
+// MaxHeap is Runtime.maxMemory(): -Xmx, as the collector has rounded it.
+func (t *Thread) MaxHeap() uint64 { return t.vm.MaxHeap() }
+
 // CPUs is the size of the simulated machine.
 func (v *VM) CPUs() int { return v.settings.CPUs }
 

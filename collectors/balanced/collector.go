@@ -79,7 +79,8 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 		Policy: name, NoCheckpoint: true, PartialsAgeSoftReferences: true, ChecksStores: true, Cards: &c.cards.table,
 		ArrayDataAddress: true,
 		Describe:         c.describe, Allocated: c.arrays.finishBuilding, ExplainShortage: c.explainShortage,
-		Check: c.checkMarked, Stop: func() { c.concurrent.stop(hooks.TerminationExternal) },
+		FullGrown: func() bool { return c.regions.committed >= c.sizer.regionLimit() },
+		Check:     c.checkMarked, Stop: func() { c.concurrent.stop(hooks.TerminationExternal) },
 	}, nil
 }
 

@@ -46,10 +46,11 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	return traits, nil
 }
 
-// fullGrown allows for one region, since the nursery grows by pairs of them.
+// fullGrown allows for one region, since the nursery grows by pairs of them. The nursery grows only
+// after a scavenge, so a heap whose tenure is at its limit can be held below -Xmx for good.
 func (c *collector) fullGrown() bool {
 	usage := c.Usage()
-	return usage.NurseryTotalBytes+usage.TenureTotalBytes+heap.RegionSize >= c.vm.MaxHeap()
+	return c.tenure.Room() == 0 || usage.NurseryTotalBytes+usage.TenureTotalBytes+heap.RegionSize >= c.vm.MaxHeap()
 }
 
 func (c *collector) Allocate(r *vm.Request) bool {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/report"
+	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads"
 )
 
@@ -46,6 +47,10 @@ func Simulate(ctx context.Context, query url.Values, collectors []heapsim.Collec
 	result, err := sim.Run(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("%w; shorten it, or run it in a terminal: %s", context.Cause(ctx), config.CommandLine())
+	}
+	if limit, full := errors.AsType[*vm.HostLimitError](err); full {
+		err = fmt.Errorf("%w, which is the limit here; lower the heap or the live size, or run it in a terminal: %s",
+			limit, config.CommandLine())
 	}
 	if err != nil {
 		return refuse(err)

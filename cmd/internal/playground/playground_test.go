@@ -71,6 +71,18 @@ func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {
 	}
 }
 
+func TestThePageSaysWhyMemoryRanOut(t *testing.T) {
+	site := httptest.NewServer(New(nil))
+	t.Cleanup(site.Close)
+	page := browsertest.Open(t, site.URL+"/?workload=demo&collector=balanced&heap=1m")
+	assert.Contains(t, page.Eval(`document.querySelector(".out-of-memory:not([hidden])").textContent`), "the whole heap is one region")
+}
+
+func TestARunWithMillionsOfRootsIsRefusedAtTheMemoryLimit(t *testing.T) {
+	got := ask(t.Context(), t, New(nil), "workload=lifetimes&live=1g&heap=1g&time=60s&collector=nogc")
+	assert.Contains(t, got.Refused, "512 MiB of host memory")
+}
+
 func TestARequestCanNameNoFileOrOption(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "w.yaml")
 	require.NoError(t, os.WriteFile(file, []byte("secret"), 0o600))

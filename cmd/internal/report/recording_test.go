@@ -61,6 +61,15 @@ func jsonOf(t *testing.T, value any) string {
 	return string(text)
 }
 
+func TestAReportSaysWhyMemoryRanOutLiveOrReplayed(t *testing.T) {
+	config := heapsim.Config{Scenario: "nogc-out-of-memory"}
+	live := reportOf(t, config)
+	assert.Contains(t, live.Shortage, "never frees anything")
+	replayed := replayedReport(t, recordingOf(t, config))
+	assert.Equal(t, live.Shortage, replayed.Shortage)
+	assert.JSONEq(t, jsonOf(t, live.Summary.Summary), jsonOf(t, replayed.Summary))
+}
+
 func TestEveryOutputTellsOfTheSamePauses(t *testing.T) {
 	for _, scenario := range heapsim.Scenarios() {
 		t.Run(scenario.Name, func(t *testing.T) {
@@ -176,7 +185,7 @@ func TestWithoutAHookEachFigureIsRightOrUnknown(t *testing.T) {
 			}
 		}
 	}
-	const notFromEvents = 8 // the version, the header's three and the trailer's four
+	const notFromEvents = 9 // the version, the header's three and the trailer's five
 	assert.Len(t, lost, reflect.TypeFor[heapsim.Summary]().NumField()-notFromEvents)
 }
 

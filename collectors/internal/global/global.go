@@ -75,6 +75,7 @@ func New(v *vm.VM, settings Settings, young Young) (*Collector, error) {
 // Traits are the global collector's part of its policy's traits.
 func (c *Collector) Traits() vm.Traits {
 	t := vm.Traits{Describe: c.describe, Collected: c.releasePages, ExplainShortage: c.explainShortage}
+	t.FullGrown = func() bool { return c.Room() == 0 }
 	if c.settings.ConcurrentSweep {
 		t.Check = c.sweep.check
 	}

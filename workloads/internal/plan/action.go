@@ -34,7 +34,7 @@ func (a *Action) do(t *vm.Thread) {
 	case Idle:
 		t.Idle(a.For)
 	case SoftMax:
-		t.SetSoftMx(a.Size)
+		t.SetSoftMx(min(a.Size, t.MaxHeap())) // the size was checked against -Xmx before that was rounded down
 	case Checkpoint:
 		t.CheckpointRestore()
 	case HeapWalk:
