@@ -98,7 +98,16 @@ func (v *VM) fullGrown(heapSize uint64) bool {
 	if v.traits.FullGrown != nil {
 		return v.traits.FullGrown()
 	}
-	return heapSize >= v.settings.MaxHeap
+	return v.committed() >= v.settings.MaxHeap
+}
+
+// committed is the heap's size, with any part that the collector leaves out of its usage.
+func (v *VM) committed() uint64 {
+	var bytes uint64
+	for _, area := range v.Areas() {
+		bytes += area.Size()
+	}
+	return max(bytes, totalBytes(v.collector.Usage()))
 }
 
 func freeBytes(usage hooks.CommonData) uint64 { return usage.NurseryFreeBytes + usage.TenureFreeBytes }

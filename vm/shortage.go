@@ -127,7 +127,7 @@ func (v *VM) explainLoss(r *Request, s Shortage) (cause, remedy string) {
 // measureShortage divides the maximum heap among its uses.
 func (v *VM) measureShortage(r *Request) Shortage {
 	h := v.Heap
-	var objects, committed, reserve uint64
+	var objects, reserve uint64
 	for _, area := range v.Areas() {
 		var used uint64
 		for o := range h.Objects(area.Range) {
@@ -136,13 +136,10 @@ func (v *VM) measureShortage(r *Request) Shortage {
 			}
 		}
 		objects += used
-		committed += area.Size()
 		if area.Space == SpaceSurvivor && used == 0 {
 			reserve += area.Size()
 		}
 	}
-	usage := v.collector.Usage()
-	committed = max(committed, totalBytes(usage))
 	live := v.Live(nil).Bytes
 	kept := live
 	if v.HasFinalizerRoots() {
@@ -159,9 +156,9 @@ func (v *VM) measureShortage(r *Request) Shortage {
 	s := Shortage{RequestBytes: r.Size}
 	s.LiveBytes = take(live)
 	s.FinalizerBytes = take(kept - live)
-	s.UncommittedBytes = take(exact.Excess(v.MaxHeap(), committed))
+	s.UncommittedBytes = take(exact.Excess(v.MaxHeap(), v.committed()))
 	s.ReserveBytes = take(reserve)
-	s.FreeBytes = take(freeBytes(usage))
+	s.FreeBytes = take(freeBytes(v.collector.Usage()))
 	s.UnfreedBytes = take(exact.Excess(objects, kept))
 	s.GapBytes = left
 	return s

@@ -36,7 +36,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.copies = v.Heap.NewBuffer()
 	c.from = heap.Range{Start: 0, End: half}
 	c.to = heap.Range{Start: half, End: 2 * half}
-	return vm.Traits{Policy: name, GCThreads: 1, FullGrown: func() bool { return true }}, nil
+	return vm.Traits{Policy: name, GCThreads: 1}, nil
 }
 
 func (c *collector) Allocate(r *vm.Request) bool {
