@@ -229,3 +229,13 @@ func TestTablesSayWhenTheLongestPauseIsTheShutdown(t *testing.T) {
 	assert.Equal(t, csv, written(t, results.WriteCSV))
 	assert.Contains(t, written(t, results.WriteTable), "An earlier sim")
 }
+
+func TestAMultipleOfNoMinimumIsAnError(t *testing.T) {
+	e := bench.Experiment{
+		Config: heapsim.Config{Workload: "demo", Options: []string{"-Xmn300g"}}, // more than the search ever tries
+		Heaps:  []bench.Heap{{Multiple: 2}},
+	}
+	_, err := e.Run(t.Context())
+	require.ErrorIs(t, err, bench.ErrNoHeap)
+	assert.ErrorContains(t, err, "It cannot start: ")
+}

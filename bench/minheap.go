@@ -32,6 +32,8 @@ type Minimum struct {
 	StepBytes uint64 `json:"stepBytes"`
 	// FailsAt lists larger sizes at which the run was seen to fail all the same.
 	FailsAt []uint64 `json:"failsAtBytes,omitempty"`
+	// FailsBecause says why it failed at the largest of those.
+	FailsBecause string `json:"failsBecause,omitempty"`
 	// Runs counts the sizes that were tried.
 	Runs int `json:"runs"`
 }
@@ -64,14 +66,21 @@ func minHeapUpTo(ctx context.Context, config heapsim.Config, step, limit uint64)
 	if err != nil {
 		return Minimum{}, err
 	}
-	try := func(size uint64) (bool, error) { return fits(ctx, config, size) }
+	reasons := map[uint64]string{}
+	try := func(size uint64) (fits bool, err error) {
+		fits, reasons[size], err = tryHeap(ctx, config, size)
+		return fits, err
+	}
 	s := search{step: step, limit: exact.RoundDown(limit, step), try: try}
 	found, err := s.run(exact.RoundUp(sim.MaxHeap, step))
 	found.Collector = sim.Collector
 	found.Workload = sim.Workload
 	found.Seed = sim.Seed
 	if errors.Is(err, ErrNoHeap) {
-		err = fmt.Errorf("%w under %s even in %s", err, sim.Collector, units.FormatSize(s.limit))
+		err = fmt.Errorf("%w under %s even in %s. %s", err, sim.Collector, units.FormatSize(s.limit), reasons[s.limit])
+	}
+	if len(found.FailsAt) > 0 {
+		found.FailsBecause = reasons[slices.Max(found.FailsAt)]
 	}
 	return found, err
 }
@@ -84,7 +93,8 @@ func leastOfAll(ctx context.Context, configs []heapsim.Config) (least uint64, er
 	}
 	limit := uint64(largestMinimum)
 	for _, config := range configs {
-		found, err := minHeapUpTo(ctx, config, DefaultStep, limit)
+		var found Minimum
+		found, err = minHeapUpTo(ctx, config, DefaultStep, limit)
 		if err == nil {
 			least = found.Bytes
 			limit = max(found.Bytes-DefaultStep, DefaultStep)
@@ -98,13 +108,14 @@ func leastOfAll(ctx context.Context, configs []heapsim.Config) (least uint64, er
 	return least, nil
 }
 
-func fits(ctx context.Context, config heapsim.Config, size uint64) (bool, error) {
+// tryHeap reports whether the run completes in a heap of that size, and if not, why.
+func tryHeap(ctx context.Context, config heapsim.Config, size uint64) (fits bool, reason string, err error) {
 	sim, err := heapsim.Prepare(withHeap(config, size))
 	if err != nil {
-		return false, nil //nolint:nilerr // only the size is new, so it is too small for the options
+		return false, "It cannot start: " + err.Error(), nil //nolint:nilerr // only the size is new, so it is too small for the options
 	}
 	result, err := sim.Run(ctx)
-	return result.Outcome == heapsim.Completed, err
+	return result.Outcome == heapsim.Completed, result.Shortage.String(), err
 }
 
 // search bisects over sizes. After an error every size fails, and err keeps it.

@@ -92,8 +92,8 @@ func cell(value reflect.Value) string {
 	switch value.Kind() {
 	case reflect.Invalid:
 		return ""
-	case reflect.String:
-		return plainText(value.String())
+	case reflect.String, reflect.Struct:
+		return plainText(fmt.Sprint(value))
 	case reflect.Float64:
 		return number(value.Float())
 	default:

@@ -29,9 +29,9 @@ type group struct {
 	completed []sample
 }
 
-func (g *group) name() string {
-	return printable.Line(strings.TrimSpace(g.first.Collector + " " + g.first.Variant))
-}
+func (g *group) name() string { return g.first.name() }
+
+func (r *Row) name() string { return printable.Line(strings.TrimSpace(r.Collector + " " + r.Variant)) }
 
 // program is what runs must share for their costs to be compared: the workload, its seed and the machine.
 type program struct {

@@ -113,7 +113,7 @@ func (r *Results) notes(groups []*group) []string {
 	}
 	notes := []string{seeds, "LBO is time over the least time, less collecting, of any run here. " +
 		"MMU and BMU are for windows of " + units.FormatDuration(r.Rows[0].WindowNs) + "."}
-	notes = slices.Concat(notes, r.shutdownNotes(groups), lateMarkNotes(groups))
+	notes = slices.Concat(notes, r.shutdownNotes(groups), lateMarkNotes(groups), r.shortageNotes())
 	for _, name := range slices.Sorted(maps.Keys(r.MinHeaps)) {
 		notes = append(notes, fmt.Sprintf("1x is %s, the least heap in which any of the collectors completes %s.",
 			units.FormatSize(r.MinHeaps[name]), printable.Line(name)))
@@ -139,6 +139,26 @@ func (r *Results) shutdownNotes(groups []*group) (notes []string) {
 	}
 	if slices.ContainsFunc(r.Rows, func(row Row) bool { return row.ShutdownNs == nil && *row.withShutdown().ShutdownNs > 0 }) {
 		notes = append(notes, "An earlier sim saved some of these runs, and left the shutdown out of their median and p99 pauses.")
+	}
+	return notes
+}
+
+// shortageNotes say why each collector and variant ran out of memory, in the largest heap in which it did.
+func (r *Results) shortageNotes() (notes []string) {
+	var names []string
+	largest := map[string]Row{}
+	for _, row := range r.Rows {
+		name := row.name()
+		// A run that an earlier sim saved has no reason.
+		if row.Shortage.String() != "" && row.MaxHeapBytes > largest[name].MaxHeapBytes {
+			names = including(names, name)
+			largest[name] = row
+		}
+	}
+	for _, name := range names {
+		row := largest[name]
+		notes = append(notes, fmt.Sprintf("Out of memory under %s in %s (seed %d): %s",
+			name, units.FormatSize(row.MaxHeapBytes), row.Seed, printable.Line(row.Shortage.String())))
 	}
 	return notes
 }

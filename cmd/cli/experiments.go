@@ -115,7 +115,7 @@ func describeMinimum(m bench.Minimum) string {
 		sizes = append(sizes, units.OptionSize(size))
 	}
 	if sizes != nil {
-		text += ", though it fails at " + strings.Join(sizes, ", ")
+		text += ", though it fails at " + strings.Join(sizes, ", ") + ". " + printable.Line(m.FailsBecause)
 	}
 	return text
 }

@@ -106,8 +106,17 @@ func (r *runner) execute(args []string) error {
 	}
 	err = cmp.Or(err, profileErr, runErr)
 	if err == nil && result.Outcome == heapsim.OutOfMemory {
-		return fmt.Errorf("%w with %s live, in a heap of at most %s", errOutOfMemory,
-			units.FormatSize(result.LiveBytes), units.FormatSize(result.MaxHeapBytes))
+		return r.outOfMemory(result)
+	}
+	return err
+}
+
+// outOfMemory gives the reason too, unless the summary for people just has.
+func (r *runner) outOfMemory(result heapsim.Result) error {
+	err := fmt.Errorf("%w with %s live, in a heap of at most %s", errOutOfMemory,
+		units.FormatSize(result.LiveBytes), units.FormatSize(result.MaxHeapBytes))
+	if r.json {
+		return fmt.Errorf("%w. %s", err, result.Shortage)
 	}
 	return err
 }
