@@ -20,7 +20,8 @@ func TestCrowdedLabelsKeepApartAndInside(t *testing.T) {
 	boxes := arrange(points, slices.Repeat([]vg.Point{{X: 20, Y: 9}}, len(points)), frame)
 	require.Len(t, boxes, len(points))
 	for i, box := range boxes {
-		assert.Equal(t, box, vg.Rectangle{Min: nearestIn(frame, box.Min), Max: nearestIn(frame, box.Max)})
+		inside := vg.Rectangle{Min: nearestIn(frame, box.Min), Max: nearestIn(frame, box.Max)}
+		assert.Equal(t, inside, box)
 		assert.False(t, slices.ContainsFunc(boxes[:i], func(other vg.Rectangle) bool { return overlap(box, other) }), i)
 	}
 }
