@@ -26,8 +26,10 @@ func TestAPhaseInWhichNoTimePassesIsRefused(t *testing.T) {
 	const text = "version: 1\nthreads:\n- phases:\n  - {duration: 1s, objects: [{cluster: 100}]}\n"
 	w, err := workloads.Parse(writeFile(t, "free.yaml", text), 0)
 	require.NoError(t, err)
-	_, err = machine{costs: &vm.Costs{}}.try(t, w)
-	var refusal *workloads.InputError
-	require.ErrorAs(t, err, &refusal)
-	assert.ErrorContains(t, err, "free.yaml: virtual time stands still")
+	for _, costs := range []vm.Costs{{}, {PauseFixed: vm.Nanosecond}} {
+		_, err = machine{costs: &costs}.try(t, w)
+		var refusal *workloads.InputError
+		require.ErrorAs(t, err, &refusal)
+		assert.ErrorContains(t, err, "free.yaml: virtual time stands still")
+	}
 }

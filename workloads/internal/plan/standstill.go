@@ -11,20 +11,23 @@ func standstillError(g *Group) error {
 		"a duration ends their phase: give it a rate or an allocate, or set the cost allocateObject above 0", g.Name)
 }
 
-// standstillObjects is how many objects may be made while no time passes. At the least cost there
-// is, a picosecond, a thousand of them move the clock.
-const standstillObjects = 1 << 22
+// Time stands still if making standstillObjects takes less than standstillTime. They take four times
+// as long at the least cost there is, a picosecond each.
+const (
+	standstillObjects = 1 << 22
+	standstillTime    = time.Microsecond
+)
 
 // standstill watches for time that does not pass.
 type standstill struct {
-	latest  time.Duration
-	objects int // made since the time was last another
+	since   time.Duration
+	objects int // made since then
 }
 
 // reached notes that a thread has made more objects by now, and reports whether time stands still.
 func (s *standstill) reached(now time.Duration, objects int) bool {
-	if now != s.latest {
-		*s = standstill{latest: now}
+	if now >= s.since+standstillTime {
+		*s = standstill{since: now}
 	}
 	s.objects += objects
 	return s.objects > standstillObjects

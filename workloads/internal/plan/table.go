@@ -74,12 +74,19 @@ func (tb *table) hold(t *vm.Thread, item vm.Ref, ticks uint64) vm.Ref {
 // age drops the items whose time is up once that many more bytes have been allocated.
 func (tb *table) age(t *vm.Thread, bytes uint64) {
 	tb.sinceTick += bytes
-	ticks := tb.sinceTick / tb.tick
-	tb.sinceTick %= tb.tick
-	tb.deaths.Advance(ticks, func(cell uint32) {
+	expire := func(cell uint32) {
 		tb.set(t, cell, vm.Ref{})
 		tb.unused = append(tb.unused, cell)
-	})
+	}
+	// A tick is about one item, and for a few of them a loop is quicker than a leap.
+	const fewTicks = 16
+	if tb.sinceTick > fewTicks*tb.tick {
+		tb.deaths.Advance(tb.sinceTick/tb.tick, expire)
+		tb.sinceTick %= tb.tick
+	}
+	for ; tb.sinceTick >= tb.tick; tb.sinceTick -= tb.tick {
+		tb.deaths.Tick(expire)
+	}
 }
 
 // random returns the item in a random cell, which may be empty.
