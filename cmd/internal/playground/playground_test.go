@@ -75,7 +75,7 @@ func TestThePageSaysWhyMemoryRanOut(t *testing.T) {
 	site := httptest.NewServer(New(nil))
 	t.Cleanup(site.Close)
 	page := browsertest.Open(t, site.URL+"/?workload=demo&collector=balanced&heap=1m")
-	assert.Contains(t, page.Eval(`document.querySelector(".out-of-memory:not([hidden])").textContent`), "the whole heap is one region")
+	assert.Contains(t, page.Text(".out-of-memory:not([hidden])"), "the whole heap is one region")
 }
 
 func TestARunWithMillionsOfRootsIsRefusedAtTheMemoryLimit(t *testing.T) {
