@@ -128,6 +128,8 @@ type resolved struct {
 	Config
 	workload *workloads.Workload
 	options  *option.Set
+	// optionFiles are the files of options that the workload's file names.
+	optionFiles []string
 	// unreadFiles has a warning for each file of options that was passed over.
 	unreadFiles []string
 }
@@ -165,26 +167,26 @@ func (c Config) resolve() (r resolved, err error) {
 
 // overFile lays c over the workload's own settings, and those over the scenario.
 func (c Config) overFile(w *workloads.Workload, scenario Config) (r resolved, err error) {
-	file, unreadFiles, err := fileConfig(w)
+	file, line, err := fileConfig(w)
 	if err != nil {
 		return r, err
 	}
-	r = resolved{Config: c.over(file).over(scenario), workload: w, unreadFiles: unreadFiles}
+	r = resolved{Config: c.over(file).over(scenario), workload: w, optionFiles: line.Files, unreadFiles: line.Warnings}
 	r.options, err = c.parseOptions(r.Options)
 	return r, err
 }
 
-// fileConfig is what a workload's file asks for, and a warning for each file of options that it names in vain.
-func fileConfig(w *workloads.Workload) (file Config, unreadFiles []string, err error) {
-	line, err := jvmline.Expand(w.Options)
+// fileConfig is what a workload's file asks for, and its options as they were expanded.
+func fileConfig(w *workloads.Workload) (file Config, line jvmline.Line, err error) {
+	line, err = jvmline.Expand(w.Options)
 	if err != nil {
-		return file, nil, &UsageError{err}
+		return file, line, &UsageError{err}
 	}
 	file = Config{Collector: w.Collector, Options: line.Options, CPUs: w.CPUs}
 	if w.Seed != nil {
 		file.Seed, file.ForceSeed = *w.Seed, true
 	}
-	return file, line.Warnings, nil
+	return file, line, nil
 }
 
 // loadWorkload fits the workload to the heap that the options allow.

@@ -69,7 +69,7 @@ func Prepare(config Config) (*Simulation, error) {
 		return nil, err
 	}
 	s := &Simulation{
-		Config: config, Workload: r.workload.Name, Seed: r.Seed, Inputs: r.workload.Inputs,
+		Config: config, Workload: r.workload.Name, Seed: r.Seed, Inputs: slices.Concat(r.workload.Inputs, r.optionFiles),
 		Options: slices.DeleteFunc(r.Options, jvmopt.ChoosesPolicy), Hooks: hooks.New(), program: r.Program,
 	}
 	if err := s.setUp(&r); err != nil {

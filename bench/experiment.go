@@ -200,6 +200,9 @@ func (e *Experiment) setUp(base heapsim.Config, variant string) (_ setup, warnin
 	if first, err := heapsim.Prepare(base); err == nil && variant == "" {
 		sim.Warnings = first.Warnings // these name the defaults that shrank, too
 	}
+	if asked := sim.Logging; asked.Verbose || asked.Target != nil || asked.Sizes != "" {
+		sim.Warnings = append(sim.Warnings, "the JVM options that ask for a log or for the sizes are ignored: an experiment writes neither")
+	}
 	return setup{config, plain, variant, sim.Workload, sim.Seed, sim.Inputs}, sim.Warnings, nil
 }
 

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/bench"
+	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/params"
 	"github.com/heapsim/heapsim/internal/textfile"
@@ -81,8 +83,30 @@ func (x *experimentFlags) experiment(args []string) (e *bench.Experiment, err er
 	e.Warn = x.app.warn
 	e.Progress = x.app.status.bar()
 	e.Config, err = x.app.readConfig(x.run)
+	x.overridePasted(e)
 	return e, err
 }
+
+// overridePasted lets -collectors and -heaps stand in for a pasted line's own choices, which
+// would otherwise conflict with them.
+func (x *experimentFlags) overridePasted(e *bench.Experiment) {
+	if !jvmline.Pasted(e.Config.Options) {
+		return
+	}
+	var replaced []string
+	e.Config.Options = slices.DeleteFunc(e.Config.Options, func(option string) bool {
+		isReplaced := e.Collectors != nil && jvmopt.ChoosesPolicy(option) || e.Heaps != nil && sizesHeap.MatchString(option)
+		if isReplaced {
+			replaced = append(replaced, option)
+		}
+		return isReplaced
+	})
+	if replaced != nil {
+		x.app.warn(jvmopt.Ignored(replaced, "the experiment varies it", "the experiment varies them"))
+	}
+}
+
+var sizesHeap = regexp.MustCompile(`^-X(m[sx]|softmx|X:(Max|Initial)(HeapSize|RAMPercentage)=)[0-9]`)
 
 // grid is the experiment of compare and sweep, which has every policy unless it has something else to compare.
 func (x *experimentFlags) grid(args []string) (*bench.Experiment, error) {

@@ -33,7 +33,7 @@ func (r *fileReader) text(path string) (text string, isLog bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // only read
 	room := mostBytes - r.bytes
 	content, err := io.ReadAll(io.LimitReader(file, room+1))
 	if err != nil {

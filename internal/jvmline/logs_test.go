@@ -1,6 +1,7 @@
 package jvmline_test
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -20,9 +21,8 @@ import (
 func listsOptions(t *testing.T, path string) bool {
 	file, err := textfile.Open(path)
 	require.NoError(t, err)
-	defer file.Close()
 	start, err := io.ReadAll(io.LimitReader(file, 16<<10))
-	require.NoError(t, err)
+	require.NoError(t, errors.Join(err, file.Close()))
 	return strings.Contains(string(start), "<vmarg ")
 }
 

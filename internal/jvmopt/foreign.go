@@ -126,7 +126,7 @@ var unmodelledGroups = []struct {
 			tarokNoCommonThreads tarokPGCtoGMP=* tarokWorkSplittingPeriod=* traceCostToCheckYield=*`),
 	)},
 	{"Strings, classes, finalizers and continuations", slices.Concat(
-		each("-X", `disablestringconstantgc enablestringconstantgc X:stringTableListToTreeThreshold=*`),
+		each("-X", `X:stringTableListToTreeThreshold=*`),
 		switches(`CompactStrings`),
 		each("-Xgc:", `classUnloadingAnonymousClassWeight=* deadClassLoaderCache=* finalizeMainPriority=*
 			finalizeWorkerPriority=* finInterval=*`),
@@ -158,7 +158,7 @@ var unmodelled = func() (all names) {
 }()
 
 // dropped are the options that the real VM reads, and then makes no use of.
-var dropped = names{"-Xgc:noClassGC"}
+var dropped = names{"-Xgc:noClassGC", "-Xdisablestringconstantgc", "-Xenablestringconstantgc"}
 
 // forgiven are the options with a row that the first release ignored, whatever their value.
 // A line with a bad value for one must still run.

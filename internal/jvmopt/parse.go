@@ -106,7 +106,7 @@ func (p *parser) checkValues() {
 }
 
 func (p *parser) check(v *Value) {
-	if refusal, ok := errors.AsType[*Refusal](v.fault); ok && forgiven.cover(v.Typed()) {
+	if refusal, ok := errors.AsType[*RefusalError](v.fault); ok && forgiven.cover(v.Typed()) {
 		p.set.Tolerate(refusal)
 		return
 	}

@@ -36,32 +36,32 @@ const (
 	NoCheckpoints     MessageID = "JVMJ9GC090E"
 )
 
-// Refusal is a reason why the real VM would not start.
-type Refusal struct {
+// RefusalError is a reason why the real VM would not start.
+type RefusalError struct {
 	ID     MessageID
 	Reason string
 }
 
-// Refuse returns a Refusal whose reason is formatted as by fmt.Sprintf.
-func Refuse(id MessageID, format string, args ...any) *Refusal {
-	return &Refusal{id, fmt.Sprintf(format, args...)}
+// Refuse returns a refusal whose reason is formatted as by fmt.Sprintf.
+func Refuse(id MessageID, format string, args ...any) *RefusalError {
+	return &RefusalError{id, fmt.Sprintf(format, args...)}
 }
 
-func (r *Refusal) Error() string {
+func (r *RefusalError) Error() string {
 	return fmt.Sprintf("%s (the real VM refuses this with %s)", r.Reason, r.ID)
 }
 
 // mostErrors keeps a file that holds no options at all from filling the screen.
 const mostErrors = 50
 
-// errorList is several errors, shown one to a line.
-type errorList []error
+// multipleErrors is several errors, shown one to a line.
+type multipleErrors []error
 
 // Join returns nil, the only error, or all of them as one list. It leaves out those that are nil.
 func Join(errs ...error) error {
-	var all errorList
+	var all multipleErrors
 	for _, err := range errs {
-		if list, ok := errors.AsType[errorList](err); ok {
+		if list, ok := errors.AsType[multipleErrors](err); ok {
 			all = append(all, list...)
 		} else if err != nil {
 			all = append(all, err)
@@ -77,9 +77,9 @@ func Join(errs ...error) error {
 	}
 }
 
-func (l errorList) Unwrap() []error { return l }
+func (l multipleErrors) Unwrap() []error { return l }
 
-func (l errorList) Error() string {
+func (l multipleErrors) Error() string {
 	lines := []string{fmt.Sprintf("the options have %d faults:", len(l))}
 	for _, err := range l[:min(len(l), mostErrors)] {
 		lines = append(lines, "  "+err.Error())

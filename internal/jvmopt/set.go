@@ -55,7 +55,7 @@ func (s *Set) Peek(look func()) {
 func (s *Set) Warn(message string) { s.remarks = append(s.remarks, message) }
 
 // Tolerate notes that the real VM refuses a line which can run here. It does nothing with nil.
-func (s *Set) Tolerate(r *Refusal) {
+func (s *Set) Tolerate(r *RefusalError) {
 	if r != nil {
 		s.tolerated = append(s.tolerated, r)
 	}

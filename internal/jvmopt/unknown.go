@@ -74,7 +74,7 @@ func (p *parser) addUnknown(item string) {
 }
 
 // RefuseUnknown is the refusal of an item that only the simulator knows.
-func RefuseUnknown(item string) *Refusal {
+func RefuseUnknown(item string) *RefusalError {
 	return Refuse(unknownMessage(item), "only the simulator has %s", Clip(item))
 }
 

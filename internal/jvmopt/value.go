@@ -27,7 +27,7 @@ type Value struct {
 	// fault says why the value cannot be used. If it can, the real VM may still refuse it, or it may
 	// be taken for another, which the remark tells.
 	fault     error
-	tolerated *Refusal
+	tolerated *RefusalError
 	remark    string
 }
 
@@ -42,8 +42,8 @@ func (v *Value) After(other *Value) bool {
 	return v.source.position > other.source.position
 }
 
-// refusal is a Refusal of this value.
-func (v *Value) refusal(id MessageID, format string, args ...any) *Refusal {
+// refusal is the VM's refusal of this value.
+func (v *Value) refusal(id MessageID, format string, args ...any) *RefusalError {
 	return Refuse(id, "%s: %s", Clip(v.Typed()), fmt.Sprintf(format, args...))
 }
 

@@ -121,8 +121,8 @@ func TestVerboseSizesAreTheRealVMs(t *testing.T) {
 	parts := strings.Split(string(recorded), "== ")[1:]
 	require.Len(t, parts, 6)
 	for _, part := range parts {
-		policy, real, _ := strings.Cut(part, "\n")
-		aboutHeap := slices.DeleteFunc(slices.Collect(strings.Lines(real)), func(line string) bool {
+		policy, printed, _ := strings.Cut(part, "\n")
+		aboutHeap := slices.DeleteFunc(slices.Collect(strings.Lines(printed)), func(line string) bool {
 			return !strings.Contains(line, " space size") && !strings.Contains(line, " memory ")
 		})
 		sim, err := prepare(t, recordedMachine+"-verbose:sizes -Xgcpolicy:"+policy)

@@ -13,7 +13,7 @@ import (
 // refusal returns the first reason why the real VM would not start with these sizes, or nil.
 //
 // Upstream: independentMemoryParameterVerification and combinationMemoryParameterVerification.
-func (a askedSizes) refusal() *jvmopt.Refusal {
+func (a askedSizes) refusal() *jvmopt.RefusalError {
 	if !a.real {
 		return nil
 	}
@@ -24,7 +24,7 @@ func (a askedSizes) refusal() *jvmopt.Refusal {
 }
 
 // atLeast refuses a size that was given, and is too small.
-func atLeast(s size, least uint64) *jvmopt.Refusal {
+func atLeast(s size, least uint64) *jvmopt.RefusalError {
 	if !s.given() || s.bytes >= least {
 		return nil
 	}
@@ -32,7 +32,7 @@ func atLeast(s size, least uint64) *jvmopt.Refusal {
 }
 
 // within refuses a size that was given, and is too large.
-func within(s, limit size) *jvmopt.Refusal {
+func within(s, limit size) *jvmopt.RefusalError {
 	if !s.given() || s.bytes <= limit.bytes {
 		return nil
 	}
@@ -48,7 +48,7 @@ func blaming(limit size, ifGiven, ifDefault jvmopt.MessageID) jvmopt.MessageID {
 }
 
 // sumWithin refuses two sizes that were both given, and are too large together.
-func sumWithin(first, second, limit size) *jvmopt.Refusal {
+func sumWithin(first, second, limit size) *jvmopt.RefusalError {
 	if !first.given() || !second.given() || first.bytes+second.bytes <= limit.bytes {
 		return nil
 	}
@@ -56,7 +56,7 @@ func sumWithin(first, second, limit size) *jvmopt.Refusal {
 }
 
 // softLimitRefusal holds -Xsoftmx between the heap's first and largest sizes.
-func (a askedSizes) softLimitRefusal(initial uint64) *jvmopt.Refusal {
+func (a askedSizes) softLimitRefusal(initial uint64) *jvmopt.RefusalError {
 	switch {
 	case !a.real || !a.soft.given():
 		return nil
@@ -84,7 +84,7 @@ func (a askedSizes) leastSizes() (young, old uint64) {
 	return max(a.young.bytes, gencon.MinGeneration), max(a.old.bytes, gencon.MinGeneration)
 }
 
-func (a askedSizes) nurseryRefusal() *jvmopt.Refusal {
+func (a askedSizes) nurseryRefusal() *jvmopt.RefusalError {
 	if !a.generational {
 		return nil
 	}
@@ -93,7 +93,7 @@ func (a askedSizes) nurseryRefusal() *jvmopt.Refusal {
 		atLeast(a.mostYoung, least), within(a.mostYoung, a.maximum))
 }
 
-func (a askedSizes) tenureRefusal() *jvmopt.Refusal {
+func (a askedSizes) tenureRefusal() *jvmopt.RefusalError {
 	least := uint64(leastHeap)
 	if a.generational {
 		least = gencon.MinGeneration
@@ -102,7 +102,7 @@ func (a askedSizes) tenureRefusal() *jvmopt.Refusal {
 }
 
 // roomRefusal asks for room for both generations at the start.
-func (a askedSizes) roomRefusal() *jvmopt.Refusal {
+func (a askedSizes) roomRefusal() *jvmopt.RefusalError {
 	young, old := a.leastSizes()
 	ceiling := a.ceiling()
 	culprit := a.old
@@ -121,7 +121,7 @@ func (a askedSizes) roomRefusal() *jvmopt.Refusal {
 }
 
 // divisionRefusal asks that the generations make up an -Xms exactly, and can reach their limits together.
-func (a askedSizes) divisionRefusal() *jvmopt.Refusal {
+func (a askedSizes) divisionRefusal() *jvmopt.RefusalError {
 	switch {
 	case a.generational && a.initial.given():
 		return cmp.Or(a.generationsRefusal(), sumWithin(a.mostYoung, a.mostOld, a.maximum))
@@ -139,14 +139,14 @@ func (a askedSizes) divisionRefusal() *jvmopt.Refusal {
 }
 
 // reaches refuses a limit that was given, and is below what another size needs of its generation.
-func reaches(limit size, needed uint64, other size) *jvmopt.Refusal {
+func reaches(limit size, needed uint64, other size) *jvmopt.RefusalError {
 	if !limit.given() || limit.bytes >= needed {
 		return nil
 	}
 	return jvmopt.Refuse(jvmopt.TooSmallForOther, "%v is too small for %v, which leaves it %s", limit, other, units.FormatSize(needed))
 }
 
-func (a askedSizes) generationsRefusal() *jvmopt.Refusal {
+func (a askedSizes) generationsRefusal() *jvmopt.RefusalError {
 	total, step := a.initial.bytes, 2*a.region
 	rest := exact.Excess(total, a.young.bytes+a.old.bytes)
 	switch {
@@ -171,12 +171,12 @@ func (a askedSizes) generationsRefusal() *jvmopt.Refusal {
 }
 
 // edenRefusal is about the nursery's options as they were typed. The VM checks those under every policy.
-func (a askedSizes) edenRefusal() *jvmopt.Refusal {
+func (a askedSizes) edenRefusal() *jvmopt.RefusalError {
 	initial := a.initial
 	if a.startsFull {
 		initial = a.maximum
 	}
-	above := func(s, limit size) *jvmopt.Refusal {
+	above := func(s, limit size) *jvmopt.RefusalError {
 		return jvmopt.Refuse(jvmopt.TooLargeForOther, "%v is above %v", s, limit)
 	}
 	switch {

@@ -43,7 +43,7 @@ func Judge(s *collectors.Setup, failure error) error {
 	o := (*jvmopt.Set)(s.Options)
 	asked := askOfVM(s)
 	refusal := asked.refusal()
-	_, failureIsVMs := errors.AsType[*jvmopt.Refusal](failure)
+	_, failureIsVMs := errors.AsType[*jvmopt.RefusalError](failure)
 	switch {
 	case failure != nil && refusal == nil:
 		return failure
@@ -66,7 +66,7 @@ func WithSizeRefusal(faults error, machine vm.Settings, o *option.Set) error {
 }
 
 // withRefusal leaves out a refusal that is nil, or whose message the faults already have.
-func withRefusal(faults error, refusal *jvmopt.Refusal) error {
+func withRefusal(faults error, refusal *jvmopt.RefusalError) error {
 	if refusal == nil || strings.Contains(faults.Error(), string(refusal.ID)) {
 		return faults
 	}
