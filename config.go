@@ -73,7 +73,7 @@ type Config struct {
 
 	// Verify checks the heap after every collection, and the order of the events.
 	Verify bool
-	// HostMemoryLimit bounds the real memory that the simulated objects take. It is 8 GiB unless set.
+	// HostMemoryLimit bounds the real memory that the simulated objects and their tables take. It is 8 GiB unless set.
 	HostMemoryLimit uint64
 	// KeepPauses lists every pause in the Result. Without it, memory does not grow with the run.
 	KeepPauses bool
@@ -101,7 +101,8 @@ func classify(err error) error {
 	if _, full := errors.AsType[*vm.HostLimitError](err); full {
 		return usagef("%w: raise -host-memory, or lower -Xmx or the number of live objects", err)
 	}
-	if _, bad := errors.AsType[*workloads.InputError](err); bad {
+	_, tooLong := errors.AsType[*vm.TimeLimitError](err)
+	if _, bad := errors.AsType[*workloads.InputError](err); bad || tooLong {
 		return &UsageError{err}
 	}
 	return err

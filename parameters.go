@@ -151,7 +151,7 @@ var parameters = params.Table[Config]{
 	},
 	row[uint64]{
 		Flag: "host-memory", Group: faults, Kind: params.SizeAtLeast(units.MiB), Unprinted: true,
-		Help: "Stop if the simulated objects take more real memory than this `SIZE` (default " +
+		Help: "Stop if the simulated objects and their tables take more real memory than this `SIZE` (default " +
 			units.OptionSize(defaults.HostMemory) + ")",
 		Field:   func(c *Config) *uint64 { return &c.HostMemoryLimit },
 		Machine: func(s *vm.Settings, bytes uint64) { s.HostMemory = bytes },

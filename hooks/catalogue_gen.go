@@ -256,6 +256,8 @@ var catalogue = [Count]Info{
 			{Name: "concurrentMark", GoName: "ConcurrentMark", Type: "bool", Doc: "global marking runs beside the application", Extension: true},
 			{Name: "concurrentMarkThreads", GoName: "ConcurrentMarkThreads", Type: "uint64", Doc: "background threads for that", Extension: true},
 			{Name: "virtualLargeObjectHeapSize", GoName: "VirtualLargeObjectHeapSize", Type: "uint64", Unit: "bytes", Doc: "balanced: the addresses kept for off-heap arrays, or 0 with arraylets", Extension: true},
+			{Name: "activeCPUs", GoName: "ActiveCPUs", Type: "uint64", Doc: "the processors that the VM believes it has, or 0 for all", Extension: true},
+			{Name: "containerLimit", GoName: "ContainerLimit", Type: "bool", Doc: "physicalMemory is a container's limit", Extension: true},
 		},
 	},
 	{

@@ -390,6 +390,8 @@ type Initialized struct {
 	ConcurrentMark             bool     `json:"concurrentMark"`             // global marking runs beside the application; an extension
 	ConcurrentMarkThreads      uint64   `json:"concurrentMarkThreads"`      // background threads for that; an extension
 	VirtualLargeObjectHeapSize uint64   `json:"virtualLargeObjectHeapSize"` // balanced: the addresses kept for off-heap arrays, or 0 with arraylets (bytes); an extension
+	ActiveCPUs                 uint64   `json:"activeCPUs"`                 // the processors that the VM believes it has, or 0 for all; an extension
+	ContainerLimit             bool     `json:"containerLimit"`             // physicalMemory is a container's limit; an extension
 }
 
 // ID identifies the hook.

@@ -1,6 +1,7 @@
 package verbose
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/heapsim/heapsim/hooks"
@@ -137,9 +138,9 @@ func (c *current) initialized(restored bool) {
 	c.line(`<system>`)
 	c.attribute("physicalMemory", vm.PhysicalMemory)
 	c.attribute("addressablePhysicalMemory", vm.PhysicalMemory)
-	c.attribute("container memory limit set", false)
+	c.attribute("container memory limit set", vm.ContainerLimit)
 	c.attribute("numCPUs", vm.NumCPUs)
-	c.attribute("numCPUs active", vm.NumCPUs)
+	c.attribute("numCPUs active", cmp.Or(vm.ActiveCPUs, vm.NumCPUs))
 	c.platformAttributes()
 	c.line(`</system>`)
 	c.vmArgs(`<vmarg name="$" />`)

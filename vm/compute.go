@@ -65,6 +65,13 @@ func (t *Thread) useCPU(d time.Duration) {
 // Sleep leaves the CPU for d. It is a safepoint.
 func (t *Thread) Sleep(d time.Duration) {
 	t.checkSpan("Sleep", d)
+	if !t.collects {
+		t.vm.noteSleep()
+	}
+	t.sleep(d)
+}
+
+func (t *Thread) sleep(d time.Duration) {
 	if !t.collects && !t.vm.run.closing {
 		d = min(d, max(t.vm.settings.StopAt-t.Now(), 0))
 	}

@@ -31,14 +31,15 @@ func activeThreads(t *testing.T, line string) (counts []uint64) {
 func TestAPauseUsesOneGCThreadForEachTwoMiBUnlessTheCountIsForced(t *testing.T) {
 	const run = "-workload lifetimes:mean=64k,total=40m -cpus 32 "
 	for options, want := range map[string]uint64{
-		"-collector optthruput -Xmx1m":                     1,
-		"-collector optthruput -Xmx8m":                     4,
-		"-collector balanced -Xms16m -Xmx16m":              8,
-		"-collector optthruput -Xmx8m -Xgcmaxthreads3":     3,
-		"-collector optthruput -Xmx8m -Xgcmaxthreads12":    4,
-		"-collector optthruput -Xmx8m -Xgcthreads12":       12,
-		"-collector gencon -Xms8m -Xmx8m -Xgcthreads12":    12,
-		"-Xms8m -Xmx8m -XX:-AdaptiveGCThreading -Xmn1024k": 4,
+		"-collector optthruput -Xmx1m":                                             1,
+		"-collector optthruput -Xmx8m":                                             4,
+		"-collector balanced -Xms16m -Xmx16m":                                      8,
+		"-collector optthruput -Xmx8m -Xgcmaxthreads3":                             3,
+		"-collector optthruput -Xmx8m -Xgcmaxthreads12":                            4,
+		"-collector optthruput -Xmx8m -Xgcmaxthreads12 -XX:ActiveProcessorCount=2": 2,
+		"-collector optthruput -Xmx8m -Xgcthreads12":                               12,
+		"-collector gencon -Xms8m -Xmx8m -Xgcthreads12":                            12,
+		"-Xms8m -Xmx8m -XX:-AdaptiveGCThreading -Xmn1024k":                         4,
 	} {
 		assert.Equal(t, []uint64{want}, slices.Compact(activeThreads(t, run+options)), options)
 	}

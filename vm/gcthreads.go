@@ -22,12 +22,13 @@ func (v *VM) LimitGCThreads(n int) {
 	}
 }
 
-// chooseGCThreads wakes as many GC threads as the heap's present size is worth.
+// chooseGCThreads wakes as many GC threads as the heap's present size is worth, and no more than the active CPUs.
 //
 // Upstream: MM_ParallelDispatcher::adjustThreadCount.
 func (v *VM) chooseGCThreads() {
 	v.pause.activeThreads = v.GCThreads()
 	v.LimitGCThreads(int(totalBytes(v.collector.Usage()) / heapPerGCThread))
+	v.LimitGCThreads(v.settings.ActiveCPUs)
 }
 
 // parallelism is how many GC threads can run at once.

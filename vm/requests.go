@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"time"
-
 	"github.com/heapsim/heapsim/hooks"
 )
 
@@ -43,18 +41,6 @@ func (t *Thread) RequestGC(code hooks.GCCode) {
 		v.traits.Collected(code)
 	}
 	t.renew()
-}
-
-// Idle sleeps for d, after a collection if Settings.GCOnIdle is set. Of upstream's policies, only
-// gencon heeds that setting.
-//
-// Upstream: j9gc_initialize_heap.
-func (t *Thread) Idle(d time.Duration) {
-	family := hooks.FamilyOf(t.vm.traits.Policy)
-	if t.vm.settings.GCOnIdle && (family == hooks.FamilyGenerational || family == hooks.FamilyOther) {
-		t.RequestGC(hooks.GCIdle)
-	}
-	t.Sleep(d)
 }
 
 // SetSoftMx changes the soft limit on the heap's size. Zero removes it.

@@ -47,7 +47,7 @@ type Settings struct {
 	SamplingInterval uint64
 	// DisableExplicitGC makes System.gc do nothing. GCOnIdle makes [Thread.Idle] collect.
 	DisableExplicitGC, GCOnIdle bool
-	// IdleAfter, if not 0, has the VM find out by itself that the program has been idle for this long.
+	// IdleAfter, if not 0, is -XX:IdleTuningMinIdleWaitTime. With GCOnIdle, the VM then notices by itself that the program is idle.
 	IdleAfter time.Duration
 	// CheckGC is -Xcheck:gc: a heap walk as each cycle starts and ends. Unlike Verify it fires
 	// events and retires TLHs, as upstream's does.
@@ -68,7 +68,7 @@ type Settings struct {
 	Broken Barrier
 	// ClockFaults step back the clock that payloads are stamped from.
 	ClockFaults []ClockFault
-	// HostMemory limits the real memory that the simulated objects may take, in bytes.
+	// HostMemory limits the real memory that the simulated objects and their tables may take, in bytes.
 	HostMemory uint64
 	Observer   Observer
 

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -36,6 +37,7 @@ type VM struct {
 	critical    criticalRegions
 	collections collectionCounts
 	excessive   excessiveCheck
+	idle        idleWatch
 }
 
 // HostLimitError says that a run needed more than Settings.HostMemory.
@@ -102,8 +104,9 @@ func (v *VM) description() hooks.Initialized {
 	_, zone := s.StartDate.Zone()
 	e := hooks.Initialized{
 		GCPolicy: "-Xgcpolicy:" + v.traits.Policy, MaxHeapSize: s.MaxHeap, SoftMx: s.SoftMx,
-		InitialHeapSize: totalBytes(v.collector.Usage()),
-		PhysicalMemory:  s.PhysicalMemory, NumCPUs: uint64(s.CPUs), GCThreads: uint64(s.GCThreads),
+		InitialHeapSize: cmp.Or(s.StatedInitialHeap, totalBytes(v.collector.Usage())),
+		PhysicalMemory:  s.PhysicalMemory, NumCPUs: uint64(s.CPUs), ActiveCPUs: uint64(s.ActiveCPUs), ContainerLimit: s.Container,
+		GCThreads:    uint64(s.GCThreads),
 		Architecture: "amd64", OS: "Linux", OSVersion: "heapsim",
 		Beat: defaultBeat, TimeWindow: defaultTimeWindow,
 		TargetUtilization: defaultUtilization, HeadRoom: defaultHeadRoom,

@@ -16,6 +16,9 @@ import (
 // optionSpellings returns each option of the manual, with values from the edges and the middle of its range.
 func optionSpellings() (options [][]string) {
 	for _, chapter := range setup.Table().Manual() {
+		if chapter.Ignored {
+			continue
+		}
 		for _, entry := range chapter.Options {
 			name, placeholder, _ := strings.Cut(strings.TrimSuffix(entry.Usage, "[:…]"), "<")
 			forms := slices.Clone(entry.Opposites)

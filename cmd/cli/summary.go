@@ -50,6 +50,10 @@ func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
 		size(r.PeakUsedBytes), size(r.PeakHeapBytes), size(r.MaxHeapBytes))
 	row("live at end", "%s in %s", size(r.LiveBytes), counted(r.LiveObjects, "object"))
 	row("collections", "%s", collections(r.Summary))
+	if r.Outcome == heapsim.Completed && r.Pauses == 0 && r.PeakUsedBytes < r.PeakHeapBytes {
+		row("no pause", "the workload never filled the heap of %s; to see collections, "+
+			"choose one that allocates more (sim workloads), or lower -Xms and -Xmn", size(r.PeakHeapBytes))
+	}
 	if r.Outcome == heapsim.OutOfMemory {
 		row("no room for", "an object of %s", size(r.Shortage.RequestBytes))
 		row("the heap had", "%s", r.Shortage.Breakdown())

@@ -54,8 +54,9 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 	if err := global.ReadOptions(o, &s.Tenure); err != nil {
 		return nil, err
 	}
-	if !setup.GCOnIdle {
-		global.DisregardIdleCompaction(o)
+	global.ReadTenuringOptions(o, &s.Tenure.ConcurrentMark)
+	if setup.GCOnIdle {
+		global.ReadIdleOptions(o, &s.Tenure)
 	}
 
 	sizing.Settle(setup, nursery.Bounds, tenure.Bounds)

@@ -35,7 +35,6 @@ func New(s Settings) vm.Collector {
 func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	c.vm = v
 	traits, err := c.Flat.Start(v)
-	traits.GCThreads = 1
 	traits.NoExplicitGC = true
 	traits.NoExcessiveCheck = true
 	explainGrowth := traits.ExplainShortage

@@ -102,17 +102,15 @@ var unmodelledGroups = []struct {
 	)},
 	{"Finer tuning of the standard policies", slices.Concat(
 		each("-X", `conmeter* loincr* loratio* lorsrv* nopartialcompactgc partialcompactgc`),
-		each("-Xgc:", `adaptiveTenure cardCleanPass2Boost=* concurrentScavengeSlack=* concurrentSlack=macrofrag
-			concurrentSlackFragmentationAdjustmentWeight=* dnssAvoidMovingObjects dnssMaximumContraction=*
-			dnssMaximumExpansion=* dnssMinimumContraction=* dnssMinimumExpansion=* dnssNoAvoidMovingObjects
+		each("-Xgc:", `adaptiveTenure cardCleanPass2Boost=* dnssAvoidMovingObjects dnssNoAvoidMovingObjects
 			dnssWeightedTimeRatioFactor* excessiveGCFreeSizeRatio=* failedTenureThreshold=* icompact=*
 			ignoreHeapStatsAfterHeapExpansion microFragmentationDetection* noConcurrentMarkKO
 			noHeapContractionAfterExpansionGCCount=* noHeapExpansionAfterExpansionGCCount=* noScavenge scavenge
 			scvAdaptiveTenureAge=* scvCollectorExpandRatio=* scvFixedTenureAge=* scvMaximumCollectorExpandSize=*
-			scvTenureSurvivalThreshold=* scvth=* scvTiltIncreaseMax=* scvtl=* tenureBytesDeviationBoost=*`),
-		each("-XXgc:", `concurrentScavengeAlloc* concurrentScavengeTaxation* darkMatterCompactThreshold=*
-			darkMatterSampleRate=* disableConcurrentScavengeExhaustiveTermination
-			enableConcurrentScavengeExhaustiveTermination enableEstimateFragmentationGlobalGCOnly gcOnIdleCompactThreshold=*`),
+			scvTenureSurvivalThreshold=* scvTiltIncreaseMax=*`),
+		each("-XXgc:", `concurrentScavengeAlloc* concurrentScavengeTaxation* darkMatterSampleRate=*
+			disableConcurrentScavengeExhaustiveTermination enableConcurrentScavengeExhaustiveTermination
+			enableEstimateFragmentationGlobalGCOnly`),
 	)},
 	{"Finer tuning of balanced and metronome", slices.Concat(
 		each("-Xgc:", `concurrentCopyForward noConcurrentCopyForward overrideHiresTimerCheck`),
@@ -134,7 +132,7 @@ var unmodelledGroups = []struct {
 			stringTableListToTreeThreshold=*`),
 	)},
 	{"Start-up, checkpoints and management", slices.Concat(
-		each("-X", `dynamicHeapAdjustment X:CheckpointGCThreads=* X:IdleTuningMinFreeHeapOnIdle=* X:-UseNoGC`),
+		each("-X", `dynamicHeapAdjustment X:CheckpointGCThreads=* X:-UseNoGC`),
 		switches(`dynamicHeapAdjustmentForRestore GCContainerHeuristics HeapManagementMXBeanCompatibility
 			IdleTuningIgnoreUnrecognizedOptions OriginalJDK8HeapSizeCompatibilityMode UseGCStartupHints`),
 		each("-XXgc:", `heapSizeStartupHint*`),
@@ -162,7 +160,11 @@ var dropped = names{"-Xgc:noClassGC", "-Xdisablestringconstantgc", "-Xenablestri
 
 // forgiven are the options with a row that the first release ignored, whatever their value.
 // A line with a bad value for one must still run.
-var forgiven = slices.Concat(each("-XX:", `ActiveProcessorCount=* IdleTuningMinIdleWaitTime=*`), each("-X", `tune:*`))
+var forgiven = slices.Concat(
+	each("-X", `tune:* X:ActiveProcessorCount=* X:IdleTuningMinFreeHeapOnIdle=* X:IdleTuningMinIdleWaitTime=*`),
+	each("-Xgc:", `concurrentScavengeSlack=* dnssMaximum* dnssMinimum* scvth=* scvtl=* tenureBytesDeviationBoost=*`),
+	each("-XXgc:", `darkMatterCompactThreshold=* gcOnIdleCompactThreshold=*`),
+)
 
 // windowsOnly are the options that the VM knows only on Windows. The simulated machine runs Linux.
 var windowsOnly = names{"-Xgc:splitheap"}

@@ -49,6 +49,11 @@ var javaScenarios = []Scenario{
 		Collector: "gencon", Workload: "mixed:threads=1,live=1m,total=4m,idle=3m",
 		Options: []string{"-Xmx8m", "-XX:+IdleTuningGcOnIdle"}, Hooks: []string{"SYSTEM_GC_START", "HEAP_RESIZE"},
 	},
+	{
+		Name: "idle-container", Summary: "In a container, a server with hardly any requests is found to be idle after three minutes",
+		Collector: "gencon", Workload: "lru:live=256k,arrivals=1,requests=100", Flags: []string{"-container", "-memory=64m"},
+		Hooks: []string{"SYSTEM_GC_START", "HEAP_RESIZE"}, Log: `reason="vm idle"`,
+	},
 }
 
 var threadScenarios = []Scenario{

@@ -144,13 +144,7 @@ func TestThreadsAndTuning(t *testing.T) {
 
 // An option that stands for others gives the same run as they do, and another than the defaults give.
 func TestWhatAnOptionStandsFor(t *testing.T) {
-	run := func(options string) heapsim.Summary {
-		config, err := heapsim.Config{Workload: "demo:live=4m,total=24m"}.With(strings.Fields("-Xms4m -Xmx64m -gc-speed 3 " + options)...)
-		require.NoError(t, err)
-		result, err := heapsim.Run(t.Context(), config)
-		require.NoError(t, err)
-		return result.Summary
-	}
+	run := func(options string) heapsim.Summary { return summaryOf(t, "-Xms4m -Xmx64m -gc-speed 3 "+options) }
 	usual := run("")
 	for option, others := range map[string]string{
 		"-Xtune:footprint":       "-Xgc:dnssExpectedTimeRatioMinimum=4,dnssExpectedTimeRatioMaximum=20",
@@ -176,4 +170,30 @@ func TestNoOptionWithoutEffectPassesInSilence(t *testing.T) {
 			assert.Regexp(t, `^\Q`+option+`\E .*is ignored`, strings.Join(sim.Warnings, "\n"), collector)
 		}
 	}
+}
+
+func TestFinerTuningChangesARunOnlyAwayFromItsDefault(t *testing.T) {
+	const large = "-workload mixed:live=3m,total=40m,threads=1,old=0.5,large=0.2,large-size=140k,large-lifetime=4m,lifetime=2m -Xmx16m -Xmn2m"
+	for _, c := range []struct{ run, usual, other string }{
+		{"-Xms4m -Xmx64m", "-Xgc:dnssMaximumExpansion=100", "-Xgc:dnssMaximumExpansion=2"},
+		{"-Xms4m -Xmx64m", "-Xgc:dnssMinimumExpansion=0", "-Xgc:dnssMinimumExpansion=90"},
+		{"-Xmx32m -Xmn8m", "-Xgc:scvtl=10,scvth=30", "-Xgc:scvtl=0,scvth=1"},
+		{"-Xmx32m -Xmn8m -Xgc:concurrentScavenge -workload lifetimes:mean=4k,total=60m", "-Xgc:concurrentScavengeSlack=0", "-Xgc:concurrentScavengeSlack=4000000"},
+		{large, "-Xgc:tenureBytesDeviationBoost=20", "-Xgc:tenureBytesDeviationBoost=500"},
+		{large, "-Xgc:concurrentSlackFragmentationAdjustmentWeight=0", "-Xgc:concurrentSlack=macrofrag"},
+		{large, "-XXgc:darkMatterCompactThreshold=15", "-XXgc:darkMatterCompactThreshold=0"},
+	} {
+		plain := summaryOf(t, c.run)
+		assert.Equal(t, plain, summaryOf(t, c.run+" "+c.usual), c.usual)
+		assert.NotEqual(t, plain, summaryOf(t, c.run+" "+c.other), c.other)
+	}
+}
+
+func summaryOf(t *testing.T, line string) heapsim.Summary {
+	t.Helper()
+	config, err := heapsim.Config{Workload: "demo:live=4m,total=24m"}.With(strings.Fields(line)...)
+	require.NoError(t, err)
+	result, err := heapsim.Run(t.Context(), config)
+	require.NoError(t, err)
+	return result.Summary
 }

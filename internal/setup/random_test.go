@@ -64,6 +64,9 @@ func values(placeholder string) []string {
 func TestEveryOptionHasAnEffectUnderSomeCollector(t *testing.T) {
 	needs := map[string][]string{
 		"-Xgc:concurrentScavengeBackground=1": {"-Xgc:concurrentScavenge"},
+		"-Xgc:concurrentScavengeSlack=0":      {"-Xgc:concurrentScavenge"},
+		"-XXgc:gcOnIdleCompactThreshold=0":    {"-container"},
+		"-XX:IdleTuningMinFreeHeapOnIdle=0":   {"-container"},
 		"-XX:+UseContainerSupport":            {"-container"},
 		"-XX:IdleTuningMinIdleWaitTime=0":     {"-container"},
 		"-XX:+IdleTuningCompactOnIdle":        {"-container"},

@@ -14,10 +14,6 @@ const (
 	// Over this percentage of the bytes were allocated in TLHs (shouldCompactThisCycle), and those
 	// averaged under this multiple of the smallest TLH (MINIMUM_TLHSIZE_MULTIPLIER).
 	mostlyTLHPercent, smallTLHMultiple = 50, 2
-	// Dark matter is over this share of the free bytes plus half of tenure (darkMatterCompactThreshold).
-	darkMatterLimit = 0.15
-	// Unused bytes outside whole pages are over this share of the same (pageFragmentationCompactThreshold).
-	pageFragmentedLimit = 0.10
 	// No more than this percentage of a wanted contraction is free at the top (minimumContractionRatio).
 	leastTailPercent = 10
 )
@@ -85,7 +81,7 @@ func decideCompaction(options Compaction, h sweptHeap) compactionChoice {
 		if choice := h.needsRoom(); choice.reason != hooks.CompactNone {
 			return choice
 		}
-		if choice := h.wastesRoom(); choice.reason != hooks.CompactNone {
+		if choice := h.wastesRoom(options); choice.reason != hooks.CompactNone {
 			return choice
 		}
 	}
@@ -126,7 +122,8 @@ func (h sweptHeap) needsRoom() compactionChoice {
 }
 
 // wastesRoom has the rules for a heap in which much memory is neither used nor usable.
-func (h sweptHeap) wastesRoom() compactionChoice {
+func (h sweptHeap) wastesRoom(options Compaction) compactionChoice {
+	darkMatterLimit, pageFragmentedLimit := float32(options.DarkMatterLimit)/100, float32(options.IdleLimit)/100
 	base := float32(h.free) + float32(float32(h.size)/2)
 	unreleasable := h.darkMatter + h.inPartPages
 	switch {

@@ -123,6 +123,7 @@ func TestTheFirstCompactionRuleThatAppliesWins(t *testing.T) {
 	} {
 		h := roomy
 		c.change(&h)
+		c.rules.DarkMatterLimit, c.rules.IdleLimit = defaultValues.Compaction.DarkMatterLimit, defaultValues.Compaction.IdleLimit
 		got := decideCompaction(c.rules, h)
 		assert.Equal(t, c.want, got.reason, "%+v %+v: %v", c.rules, h, got.decision)
 		assert.NotContains(t, got.decision.String(), "{")

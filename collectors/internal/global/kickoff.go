@@ -49,31 +49,30 @@ func (m *concurrent) allocationLeft() uint64 {
 		m.kickoff.noteReason(hooks.KickoffNextScavengeWillPercolate)
 	}
 	soaFreeAfterGlobal := c.usageAtEnd.TenureFreeBytes - c.usageAtEnd.TenureLOAFreeBytes
-	return nurseryAllocationLeft(nursery, c.pool.Small.Free(), soaFreeAfterGlobal, c.settings.ConcurrentMark.Headroom)
+	settings := c.settings.ConcurrentMark
+	fragmented := c.fragmentation.bytes * settings.FragmentationWeight / 100
+	return nurseryAllocationLeft(nursery, exact.Excess(c.pool.Small.Free(), fragmented), soaFreeAfterGlobal, settings)
 }
 
-// tenuredDeviations is how many deviations are added to the average that a scavenge tenures
-// (tenureBytesDeviationBoost).
-const tenuredDeviations = 2
-
 // nurseryAllocationLeft is how much can be allocated in the nursery before the scavenges have filled
-// the SOA. It keeps back headroomPercent of what the last global collection left free there, and at
+// the SOA. It keeps back the headroom's share of what the last global collection left free there, and at
 // least one scavenge's worth.
 //
 // Upstream: MM_ConcurrentGC::potentialFreeSpace.
-func nurseryAllocationLeft(n NurseryStatus, soaFree, soaFreeAfterGlobal, headroomPercent uint64) uint64 {
+func nurseryAllocationLeft(n NurseryStatus, soaFree, soaFreeAfterGlobal uint64, s ConcurrentMark) uint64 {
 	if !n.HasAverages {
 		return math.MaxUint64
 	}
 	perScavenge := uint64(1)
 	if n.AverageTenured > 0 {
-		perScavenge = uint64(float32(n.AverageTenured) + float32(tenuredDeviations*float32(n.TenuredDeviation)))
+		deviations := float32(s.TenuringDeviations) / 10
+		perScavenge = uint64(float32(n.AverageTenured) + float32(deviations*float32(n.TenuredDeviation)))
 	}
 	scavenges := soaFree / perScavenge
 	if n.WillPercolate {
 		scavenges = 0
 	}
-	headroom := scale(soaFreeAfterGlobal, float32(headroomPercent)/100)
+	headroom := scale(soaFreeAfterGlobal, float32(s.Headroom)/100)
 	keptBack := max(float32(headroom)/float32(perScavenge), 1)
 	scavenges = exact.Excess(scavenges, uint64(keptBack))
 	scavenges = min(scavenges, math.MaxInt64/max(n.AverageFree, 1)) // so that the product fits

@@ -88,6 +88,13 @@ var (
 					Default(defaultValues.Compaction.OnIdle).UndoneBy("-XX:-IdleTuningCompactOnIdle")
 	compactToAllocateOption = collectionOptions.Switch("-Xgc:stdGlobalCompactToSatisfyAllocate",
 		"Compact only when an allocation would otherwise fail")
+	darkMatterOption = collectionOptions.Count("-XXgc:darkMatterCompactThreshold=",
+		"Compact when gaps too small to use pass this percentage of the free bytes plus half of tenure").
+		Default(int(defaultValues.Compaction.DarkMatterLimit))
+	idleLimitOption = collectionOptions.Count("-XXgc:gcOnIdleCompactThreshold=",
+		"The same in an idle collection, for all unused bytes that share pages with objects").Default(int(defaultValues.Compaction.IdleLimit))
+	keptPagesOption = collectionOptions.Percent("-XX:IdleTuningMinFreeHeapOnIdle=",
+		"Percentage of the free pages that an idle collection keeps").Default(int(defaultValues.KeptPages))
 )
 
 func readCompaction(o *option.Set, c *Compaction) {
@@ -95,12 +102,16 @@ func readCompaction(o *option.Set, c *Compaction) {
 	neverCompactOption.Fill(o, &c.Never)
 	compactExplicitOption.Fill(o, &c.Explicit)
 	c.NeverExplicit = neverCompactExplicitOption.Get(o) && !c.Explicit
-	compactOnIdleOption.Fill(o, &c.OnIdle)
+	fillCount(o, darkMatterOption, &c.DarkMatterLimit)
 	compactToAllocateOption.Fill(o, &c.OnlyToAllocate)
 }
 
-// DisregardIdleCompaction is for a run in which no collection is an idle one.
-func DisregardIdleCompaction(o *option.Set) { compactOnIdleOption.Disregard(o) }
+// ReadIdleOptions applies the options for a run that collects when it is idle.
+func ReadIdleOptions(o *option.Set, s *Settings) {
+	compactOnIdleOption.Fill(o, &s.Compaction.OnIdle)
+	fillCount(o, idleLimitOption, &s.Compaction.IdleLimit)
+	fillCount(o, keptPagesOption, &s.KeptPages)
+}
 
 // mostLOAPercent leaves the small object area a twentieth of tenure.
 const mostLOAPercent = 95
@@ -188,6 +199,12 @@ var (
 			Default(defaultValues.ConcurrentMark.Helpers).Clamped(0, option.MostThreads).Also("-XX:ConcGCThreads=", "-XX:ParallelCMSThreads=")
 	slackOption = concurrentOptions.Size("-Xconcurrentslack", "Start marking early enough to leave this much free").
 			Default(defaultValues.ConcurrentMark.Slack).Also("-Xgc:concurrentSlack=").PlainBytes()
+	deviationsOption = concurrentOptions.Count("-Xgc:tenureBytesDeviationBoost=",
+		"Tenths of a deviation to add to the tenuring that gencon expects").
+		Default(int(defaultValues.ConcurrentMark.TenuringDeviations)).Clamped(0, 10_000)
+	fragmentationOption = concurrentOptions.Count("-Xgc:concurrentSlackFragmentationAdjustmentWeight=",
+		"Percentage of the macro fragmentation that gencon does not count as free; `-Xgc:concurrentSlack=macrofrag` is 100").
+		Default(0).Within(0, 500).Shorthand("-Xgc:concurrentSlack=macrofrag", "100")
 	cardPassesOption = concurrentOptions.Count("-Xgc:cardCleaningPasses=", "Concurrent card-cleaning passes").
 				Default(defaultValues.ConcurrentMark.CardPasses).Within(0, 2)
 )
@@ -200,8 +217,17 @@ func readConcurrency(o *option.Set, s *Settings) {
 		return
 	}
 	marking.Level = uint64(levelOption.Get(o))
-	fillCount(o, HeadroomOption, &marking.Headroom)
 	helpersOption.Fill(o, &marking.Helpers)
 	slackOption.Fill(o, &marking.Slack)
 	cardPassesOption.Fill(o, &marking.CardPasses)
+}
+
+// ReadTenuringOptions applies the options that time a concurrent mark by what scavenges tenure.
+func ReadTenuringOptions(o *option.Set, s *ConcurrentMark) {
+	if s.Level == 0 {
+		return
+	}
+	fillCount(o, HeadroomOption, &s.Headroom)
+	fillCount(o, deviationsOption, &s.TenuringDeviations)
+	fillCount(o, fragmentationOption, &s.FragmentationWeight)
 }

@@ -15,7 +15,6 @@ func SetUpFlat(setup *collectors.Setup, s *Settings) error {
 	if err := ReadOptions(setup.Options, s); err != nil {
 		return err
 	}
-	DisregardIdleCompaction(setup.Options)
 	return SizeFlat(setup, s)
 }
 

@@ -184,6 +184,7 @@ func (c *Collector) releasePages(code hooks.GCCode) {
 			bytes += freePages(space.List)
 		}
 	}
+	bytes -= exact.RoundDown(bytes*c.settings.KeptPages/100, pageBytes)
 	took := c.chargeResize(bytes)
 	c.vm.Hooks.HeapResize.Fire(hooks.HeapResize{
 		ResizeType: hooks.ResizeReleaseFreePages, SubSpaceType: hooks.SubSpaceOld, Reason: hooks.ReleaseIdle,

@@ -25,6 +25,8 @@ type Settings struct {
 	ConcurrentSweep bool
 	// EstimateFragmentation has events report macro fragmentation, unless the sweep is concurrent.
 	EstimateFragmentation bool
+	// KeptPages is the percent of the free pages that an idle collection or a checkpoint does not give back.
+	KeptPages uint64
 }
 
 // Sizing says when and by how much the heap grows and shrinks.
@@ -55,6 +57,9 @@ type Compaction struct {
 	Never, Always, Explicit, NeverExplicit, OnIdle bool
 	// OnlyToAllocate ignores fragmentation until an allocation fails because of it.
 	OnlyToAllocate bool
+	// DarkMatterLimit is for the gaps too small to use, and IdleLimit for all unused bytes outside whole
+	// pages. Each is the percent of the free bytes plus half of tenure above which it compacts.
+	DarkMatterLimit, IdleLimit uint64
 }
 
 // ConcurrentMark tunes marking that runs beside the application.
@@ -68,6 +73,10 @@ type ConcurrentMark struct {
 	Slack uint64
 	// Headroom is the percent of tenure's free memory that is kept for unexpected tenuring.
 	Headroom uint64
+	// TenuringDeviations is how many tenths of a deviation are added to the average that a scavenge tenures.
+	TenuringDeviations uint64
+	// FragmentationWeight is the percent of tenure's macro fragmentation that does not count as free.
+	FragmentationWeight uint64
 	// CardPasses is how many times, 0 to 2, dirty cards are cleaned before the final pause.
 	CardPasses int
 }
@@ -83,7 +92,8 @@ func DefaultSettings() Settings {
 			MinExpansion: 1 << 20, MinContraction: 1, MaxContraction: 5,
 		},
 		LOA:            LOA{Enabled: true, Initial: 0.05, Minimum: 0.01, Maximum: 0.5},
-		ConcurrentMark: ConcurrentMark{Helpers: 1, Headroom: 2, CardPasses: 2},
+		ConcurrentMark: ConcurrentMark{Helpers: 1, Headroom: 2, TenuringDeviations: 20, CardPasses: 2},
+		Compaction:     Compaction{DarkMatterLimit: 15, IdleLimit: 10},
 
 		EstimateFragmentation: true,
 	}

@@ -58,7 +58,7 @@ func TestTiltSettlesOnRoomForTheSurvivors(t *testing.T) {
 func TestSizingBringsTheTimeShareIntoItsBand(t *testing.T) {
 	for name, load := range loads() {
 		for _, size := range []uint64{8 * mib, 1024 * mib} {
-			s := sizer{low: 0.01, high: 0.05}
+			s := newSizer(DefaultSettings())
 			var now time.Duration
 			var share float64
 			for step := range 6000 {
@@ -85,7 +85,8 @@ func TestSizingBringsTheTimeShareIntoItsBand(t *testing.T) {
 }
 
 func TestSizingRespectsTheSoftLimit(t *testing.T) {
-	busy := sizer{low: 0.01, high: 0.05, share: 0.5}
+	busy := newSizer(DefaultSettings())
+	busy.share = 0.5
 	r, _ := busy.choose(bounds{size: 8 * mib, room: 64 * mib, softLimit: 9 * mib})
 	assert.Equal(t, resize{hooks.ResizeExpand, mib, hooks.ExpandScavengeRatioTooHigh}, r)
 
@@ -96,13 +97,13 @@ func TestSizingRespectsTheSoftLimit(t *testing.T) {
 
 func TestTheFirstAdaptiveAgeFallsAsTheNurseryDoubles(t *testing.T) {
 	for nursery, age := range map[uint64]int{512 * kib: 8, 2 * mib: 6, 3 * mib: 6, 64 * mib: 1, 4096 * mib: 1} {
-		assert.Equal(t, age, newTenuring(Adaptive, 0, nursery).adaptiveAge, nursery)
+		assert.Equal(t, age, tenuringWith(Adaptive, 0, nursery).adaptiveAge, nursery)
 	}
 }
 
 func TestTheAdaptiveAgeFollowsHowFullSurvivorSpaceIs(t *testing.T) {
 	for flipped, age := range map[uint64]int{5 * mib: MaxAge, 20 * mib: 7, 40 * mib: 1} {
-		tenuring := newTenuring(Adaptive, 7, 0)
+		tenuring := tenuringWith(Adaptive, 7, 0)
 		for range 20 {
 			tenuring.adapt(flipped, 100*mib)
 		}
@@ -115,7 +116,7 @@ func TestTheAdaptiveAgeFollowsHowFullSurvivorSpaceIs(t *testing.T) {
 func TestStrategiesFindTheAgeAtWhichObjectsStopDying(t *testing.T) {
 	const settledAge = 3
 	for strategy, latest := range map[Strategy]int{History: settledAge, Lookback: 2*settledAge + 1} {
-		tenuring := newTenuring(strategy, 0, mib)
+		tenuring := tenuringWith(strategy, 0, mib)
 		h := &tenuring.history
 		for range 3 * historyLength {
 			h.advance()
@@ -164,4 +165,10 @@ func TestPercolationRulesApplyInOrder(t *testing.T) {
 		assert.Equal(t, rule.want, got, decision.String())
 		assert.NotContains(t, decision.String(), "{")
 	}
+}
+
+func tenuringWith(strategies Strategy, age int, nursery uint64) tenuring {
+	s := DefaultSettings()
+	s.Strategies, s.TenureAge, s.Minimum = strategies, age, nursery
+	return newTenuring(s)
 }

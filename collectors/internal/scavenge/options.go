@@ -47,6 +47,9 @@ var (
 	fixedAgeOption   = Options.Switch("-Xgc:scvNoAdaptiveTenure", "Tenure at a fixed age only").Also("-Xgc:noAdaptiveTenure")
 	strategiesOption = Options.Words("-Xgc:scvTenureStrategy=", "The rules that choose what to tenure", strategyWords...).
 				Default(nameStrategies(defaultValues.Strategies))
+	roomyOption = Options.Percent("-Xgc:scvtl=", "Raise the adaptive age when survivors fill less of their space than this percentage").
+			Default(defaultValues.SurvivorFill.Least)
+	crowdedOption = Options.Percent("-Xgc:scvth=", "Lower it when they fill more").Default(defaultValues.SurvivorFill.Most)
 )
 
 func readTenuring(o *option.Set, s *Settings) {
@@ -56,6 +59,9 @@ func readTenuring(o *option.Set, s *Settings) {
 		s.Strategies = Fixed
 	case strategiesOption.Given(o):
 		s.Strategies = parseStrategies(strategiesOption.Get(o))
+	}
+	if s.Strategies&Adaptive != 0 {
+		s.SurvivorFill = PercentRange{roomyOption.Get(o), crowdedOption.Get(o)}
 	}
 }
 
@@ -70,6 +76,12 @@ var (
 			Default(defaultValues.Resizable).UndoneBy("-Xgc:noDynamicNewSpaceSizing")
 	forceResizeOption = Options.Switch("-Xgc:fvtest=forceNurseryResize",
 		"A fault switch: expand the nursery five times, then contract it five times, and so on")
+
+	leastGrowthOption = Options.Percent("-Xgc:dnssMinimumExpansion=", "Least growth of the nursery at once, as a percentage of it").
+				Default(defaultValues.Growth.Least)
+	mostGrowthOption     = Options.Percent("-Xgc:dnssMaximumExpansion=", "Largest growth").Default(defaultValues.Growth.Most)
+	leastShrinkageOption = Options.Percent("-Xgc:dnssMinimumContraction=", "Least shrinkage").Default(defaultValues.Shrinkage.Least)
+	mostShrinkageOption  = Options.Percent("-Xgc:dnssMaximumContraction=", "Largest shrinkage").Default(defaultValues.Shrinkage.Most)
 
 	timeLowOption  = option.YoungTimeMinimum.DefaultFor("gencon", Options, defaultValues.TimeLow)
 	timeHighOption = option.YoungTimeMaximum.DefaultFor("gencon", Options, defaultValues.TimeHigh)
@@ -92,8 +104,10 @@ func readResizing(o *option.Set, s *Settings) {
 	resizableOption.Fill(o, &s.Resizable)
 	if s.Resizable {
 		forceResizeOption.Fill(o, &s.ForceResize)
+		s.Growth = PercentRange{leastGrowthOption.Get(o), mostGrowthOption.Get(o)}
+		s.Shrinkage = PercentRange{leastShrinkageOption.Get(o), mostShrinkageOption.Get(o)}
+		readTimeBand(o, s)
 	}
-	readTimeBand(o, s)
 }
 
 // readTimeBand sets the share of the time that scavenges should take.
@@ -122,6 +136,8 @@ var (
 				Default(defaultValues.Concurrent).UndoneBy("-Xgc:noConcurrentScavenge")
 	backgroundOption = Options.Count("-Xgc:concurrentScavengeBackground=", "Background threads of a concurrent scavenge").
 				DefaultText("a quarter of the collector threads").Clamped(1, option.MostThreads)
+	slackOption = Options.Size("-Xgc:concurrentScavengeSlack=", "More survivor space, for bursts of allocation during a concurrent scavenge").
+			Default(defaultValues.ConcurrentSlack).PlainBytes()
 	adaptiveThreadsOption = Options.Switch("-XX:+AdaptiveGCThreading", "Scavenge with fewer threads when they mostly wait for work").
 				Default(defaultValues.AdaptiveThreads).UndoneBy("-XX:-AdaptiveGCThreading")
 	maxScavengesOption = Options.Count("-Xgc:maxScavengeBeforeGlobal=", "Percolate to a global collection after this many scavenges").
@@ -135,6 +151,7 @@ func readCopying(o *option.Set, s *Settings) {
 	concurrentOption.Fill(o, &s.Concurrent)
 	if s.Concurrent {
 		backgroundOption.Fill(o, &s.BackgroundThreads)
+		slackOption.Fill(o, &s.ConcurrentSlack)
 	}
 	adaptiveThreadsOption.Fill(o, &s.AdaptiveThreads)
 	s.MaxScavenges = uint64(maxScavengesOption.Get(o))

@@ -47,9 +47,9 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 		vm: v, heap: v.Heap, settings: settings, tenureSettings: tenure,
 		nursery:    newNursery(heap.Range{Start: top - settings.Minimum, End: top}, v.TLHSettings().Minimum),
 		remembered: newRememberedSet(settings.RememberedStep, settings.RememberedLimit),
-		tenuring:   newTenuring(settings.Strategies, settings.TenureAge, settings.Minimum),
+		tenuring:   newTenuring(settings),
 		tilt:       newTilt(settings),
-		sizer:      sizer{low: float64(settings.TimeLow) / 100, high: float64(settings.TimeHigh) / 100},
+		sizer:      newSizer(settings),
 		averages:   newAverages(settings.Minimum),
 	}
 	collector, err := global.New(v, tenure, young{scavenger: s})

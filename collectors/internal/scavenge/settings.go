@@ -17,12 +17,16 @@ type Settings struct {
 	// TimeLow and TimeHigh percent.
 	Resizable         bool
 	TimeLow, TimeHigh int
+	// Growth and Shrinkage bound one change of the size.
+	Growth, Shrinkage PercentRange
 	// Tilted lets allocate space take between TiltMin and TiltMax percent of the nursery.
 	Tilted           bool
 	TiltMin, TiltMax int
 	Strategies       Strategy
 	// TenureAge is the fixed age and the first adaptive one. Zero leaves them to their defaults.
 	TenureAge int
+	// SurvivorFill is how full survivor space should be. The adaptive age rises below it, and falls above it.
+	SurvivorFill PercentRange
 	// RememberedStep is how the remembered set grows, and RememberedLimit how far; 0 is no limit.
 	RememberedStep, RememberedLimit uint64
 	// MaxScavenges, unless 0, is the most scavenges between two global collections.
@@ -31,10 +35,20 @@ type Settings struct {
 	// quarter of the GC threads.
 	Concurrent        bool
 	BackgroundThreads int
+	// ConcurrentSlack is bytes of survivor space that are kept for a burst of allocation during such a scavenge.
+	ConcurrentSlack uint64
 	// AdaptiveThreads lets a scavenge use fewer GC threads if those of the last one mostly waited.
 	AdaptiveThreads bool
 	// ForceBackOut backs out of every third scavenge. ForceResize grows and shrinks the nursery in turn.
 	ForceBackOut, ForceResize bool
+}
+
+// PercentRange is a lower and an upper bound, in percent.
+type PercentRange struct{ Least, Most int }
+
+// clamp holds a share, from 0 to 1, within the range. The upper bound wins over the lower.
+func (r PercentRange) clamp(share float64) float64 {
+	return min(max(share, float64(r.Least)/100), float64(r.Most)/100)
 }
 
 // The bounds on allocate space's share of the nursery, in percent.
@@ -44,6 +58,7 @@ const leastTilt, mostTilt = 50, 90
 func DefaultSettings() Settings {
 	return Settings{
 		Resizable: true, TimeLow: 1, TimeHigh: 5,
+		Growth: PercentRange{0, 100}, Shrinkage: PercentRange{0, 50}, SurvivorFill: PercentRange{10, 30},
 		Tilted: true, TiltMin: leastTilt, TiltMax: mostTilt,
 		Strategies: Adaptive | Lookback | History, RememberedStep: 4096, AdaptiveThreads: true,
 	}

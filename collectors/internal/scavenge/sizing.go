@@ -14,9 +14,6 @@ const (
 	Granule = 2 * heap.RegionSize
 	// MinSemispace is the fewest bytes that tilting leaves to either half (MINIMUM_NEW_SPACE_SIZE).
 	MinSemispace = 256 << 10
-	// The most by which the nursery grows or shrinks at once, as a share of its size
-	// (dnssMaximumExpansion and dnssMaximumContraction).
-	mostGrowth, mostShrinkage = 1.0, 0.5
 	// forcedSteps is how often the fault switch grows the nursery before it shrinks it as often
 	// (performResize).
 	forcedSteps = 5
@@ -66,10 +63,15 @@ func (b bounds) canShrink() bool { return b.shrinkable && b.excess > 0 }
 //
 // Upstream: MM_MemorySubSpaceSemiSpace::checkSubSpaceMemoryPostCollectResize.
 type sizer struct {
-	low, high float64 // the band
-	share     float64 // the running average
-	lastEnd   time.Duration
-	forced    int // steps that the fault switch has taken in this round
+	low, high         float64 // the band
+	growth, shrinkage PercentRange
+	share             float64 // the running average
+	lastEnd           time.Duration
+	forced            int // steps that the fault switch has taken in this round
+}
+
+func newSizer(s Settings) sizer {
+	return sizer{low: float64(s.TimeLow) / 100, high: float64(s.TimeHigh) / 100, growth: s.Growth, shrinkage: s.Shrinkage}
 }
 
 func (s *sizer) middle() float64 { return float64((s.low + s.high) / 2) }
@@ -130,7 +132,7 @@ func (s *sizer) choose(b bounds) (resize, vm.Decision) {
 // grow asks for as large a share of the nursery as the time share is above half the band's middle. It
 // takes that off the average, so that one bad spell is not answered twice.
 func (s *sizer) grow(b bounds) (r resize, rule string) {
-	factor := min(s.share-float64(s.middle()/2), mostGrowth)
+	factor := s.growth.clamp(s.share - float64(s.middle()/2))
 	s.share -= factor
 	bytes := exact.RoundUp(uint64(float64(b.size)*factor), Granule)
 	rule = "The nursery of {size} asks for {change} more: scavenging takes {share} of the time, above {high}, " +
@@ -146,7 +148,7 @@ func (s *sizer) grow(b bounds) (r resize, rule string) {
 // shrink is the opposite of grow. It aims for twice the bottom of the band, or its middle if lower.
 func (s *sizer) shrink(b bounds) (r resize, rule string) {
 	aim := min(2*s.low, s.middle())
-	factor := max(0, min(aim-s.share, mostShrinkage))
+	factor := s.shrinkage.clamp(aim - s.share)
 	s.share += factor
 	bytes := exact.RoundUp(uint64(float64(b.size)*factor), heap.RegionSize)
 	return resize{hooks.ResizeContract, bytes, hooks.ContractScavengeRatioTooLow},

@@ -1,6 +1,7 @@
 package scavenge
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/heapsim/heapsim/vm"
@@ -13,9 +14,6 @@ const (
 	// (OMR_OBJECT_HEADER_AGE_DEFAULT). It falls by one each time the nursery doubles, since objects wait
 	// longer between the scavenges of a larger one.
 	smallNurseryAge = 9
-	// The adaptive age rises when survivors fill under roomyPercent of their space
-	// (OMR_SCV_TENURE_RATIO_LOW), and falls when they fill over crowdedPercent (OMR_SCV_TENURE_RATIO_HIGH).
-	roomyPercent, crowdedPercent = 10, 30
 )
 
 // Strategy is a set of rules for choosing the ages to tenure. An age is tenured if any rule says so.
@@ -47,21 +45,20 @@ func (m ageMask) youngest() int { return bits.TrailingZeros16(uint16(m)) }
 
 // tenuring chooses the ages that a scavenge promotes.
 type tenuring struct {
+	fill        PercentRange // of survivor space
 	strategies  Strategy
 	fixedAge    int
 	adaptiveAge int
 	history     history
 }
 
-// newTenuring takes the age that was asked for, or 0.
-//
 // Upstream: MM_Scavenger::mainSetupForGC.
-func newTenuring(strategies Strategy, age int, nursery uint64) tenuring {
-	if age != 0 {
-		return tenuring{strategies: strategies, fixedAge: age, adaptiveAge: age}
+func newTenuring(s Settings) tenuring {
+	doublings := bits.Len64(s.Minimum/MinSemispace) - 1
+	return tenuring{
+		strategies: s.Strategies, fill: s.SurvivorFill,
+		fixedAge: cmp.Or(s.TenureAge, MaxAge), adaptiveAge: cmp.Or(s.TenureAge, max(1, smallNurseryAge-doublings)),
 	}
-	doublings := bits.Len64(nursery/MinSemispace) - 1
-	return tenuring{strategies: strategies, fixedAge: MaxAge, adaptiveAge: max(1, smallNurseryAge-doublings)}
 }
 
 // choose returns the ages to tenure. The decision names the strategy that chose the youngest.
@@ -97,16 +94,16 @@ func (t *tenuring) adapt(flipped, space uint64) vm.Decision {
 	onePercent := space / 100
 	var outcome, rule string
 	switch {
-	case flipped < roomyPercent*onePercent && t.adaptiveAge < MaxAge:
+	case flipped < uint64(t.fill.Least)*onePercent && t.adaptiveAge < MaxAge:
 		t.adaptiveAge++
 		outcome = "raise"
 		rule = "The adaptive tenure age rises to {age}: survivors filled only {filled} of their space, " +
 			"so they can be given longer to die."
-	case flipped > crowdedPercent*onePercent && t.adaptiveAge > 1:
+	case flipped > uint64(t.fill.Most)*onePercent && t.adaptiveAge > 1:
 		t.adaptiveAge--
 		outcome = "lower"
 		rule = "The adaptive tenure age falls to {age}: survivors filled {filled} of their space, " +
-			"and over 30% is too much to copy again."
+			"which is too much to copy again."
 	default:
 		outcome = "keep"
 		rule = "The adaptive tenure age stays at {age}: survivors filled {filled} of their space."

@@ -41,6 +41,7 @@ type tilt struct {
 	meanChange uint64 // and their average change between scavenges
 
 	concurrent          bool
+	slack               uint64 // bytes
 	allocationMean      uint64 // bytes allocated during a concurrent scavenge
 	allocationDeviation float32
 }
@@ -53,7 +54,7 @@ func newTilt(s Settings) tilt {
 	return tilt{
 		least: float64(100-s.TiltMax) / 100, most: float64(100-s.TiltMin) / 100,
 		previous: half, mean: half, meanChange: half,
-		concurrent: s.Concurrent, allocationMean: s.Minimum / firstAllocationOneIn,
+		concurrent: s.Concurrent, slack: s.ConcurrentSlack, allocationMean: s.Minimum / firstAllocationOneIn,
 	}
 }
 
@@ -91,7 +92,7 @@ func (t *tilt) expected(gcThreads int) float64 {
 	if t.concurrent {
 		forMean := float64(allocationBoost * float64(t.allocationMean))
 		forDeviation := float64(allocationDeviations * math.Floor(float64(t.allocationDeviation)))
-		bytes += forMean + forDeviation
+		bytes += forMean + forDeviation + float64(t.slack)
 	}
 	return bytes
 }

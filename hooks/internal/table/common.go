@@ -66,6 +66,8 @@ var lifetime = []Event{
 			ext(boolean("concurrentMark", "global marking runs beside the application")),
 			ext(count("concurrentMarkThreads", "background threads for that")),
 			ext(size("virtualLargeObjectHeapSize", "balanced: the addresses kept for off-heap arrays, or 0 with arraylets")),
+			ext(count("activeCPUs", "the processors that the VM believes it has, or 0 for all")),
+			ext(boolean("containerLimit", "physicalMemory is a container's limit")),
 		)},
 	{Name: "OMR_REINITIALIZED", Number: 15, Policies: "TAGN",
 		When: "after a restore from a checkpoint", Fields: fields(thread, timestamp, ext(gcThreads), ext(softMx))},
