@@ -111,11 +111,12 @@ func (r *runner) execute(args []string) error {
 	return err
 }
 
-// outOfMemory gives the reason too, unless the summary for people just has.
+// outOfMemory gives the reason too, unless its reader has just seen that in the summary.
 func (r *runner) outOfMemory(result heapsim.Result) error {
 	err := fmt.Errorf("%w with %s live, in a heap of at most %s", errOutOfMemory,
 		units.FormatSize(result.LiveBytes), units.FormatSize(result.MaxHeapBytes))
-	if r.json {
+	seen := !r.json && (r.prose == r.stderr || r.prose.isTerminal())
+	if !seen {
 		return fmt.Errorf("%w. %s", err, result.Shortage)
 	}
 	return err
