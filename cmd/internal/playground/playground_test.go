@@ -74,7 +74,8 @@ func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {
 func TestThePageSaysWhyMemoryRanOut(t *testing.T) {
 	site := httptest.NewServer(New(nil))
 	t.Cleanup(site.Close)
-	page := browsertest.Open(t, site.URL+"/?workload=demo&collector=balanced&heap=1m")
+	page := browsertest.Open(t, site.URL)
+	page.Visit(site.URL + "/?workload=demo&collector=balanced&heap=1m")
 	assert.Contains(t, page.Text(".out-of-memory:not([hidden])"), "the whole heap is one region")
 }
 
