@@ -6,6 +6,7 @@ import (
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/internal/global"
 	"github.com/heapsim/heapsim/collectors/internal/sizing"
+	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -31,8 +32,11 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 		return nil, err
 	}
 	// The real VM overrides a number of threads that an option gives, but not its own default.
-	if setup.GCThreads != 0 || setup.MaxGCThreads != 0 {
-		setup.GCThreads = 1
+	asked := max(setup.GCThreads, setup.MaxGCThreads)
+	setup.GCThreads = min(asked, 1)
+	if asked > 1 {
+		option.Xgcthreads.Disregard(setup.Options)
+		option.Xgcmaxthreads.Disregard(setup.Options)
 	}
 	setup.Excessive.Enabled = nil
 	return New(Settings{Initial: s.Initial, Maximum: s.Maximum, Sizing: s.Sizing}), nil

@@ -160,6 +160,7 @@ func TestNoOptionWithoutEffectPassesInSilence(t *testing.T) {
 	for collector, options := range map[string]string{
 		"balanced":   "-Xnoclassgc -Xalwaysclassgc -Xgc:classUnloadingThreshold=3 -Xgc:classUnloadingKickoffThreshold=3",
 		"metronome":  "-Xgc:tlhMaximumSize=4096 -Xgc:excessiveGCratio=50 -Xgc:classUnloadingKickoffThreshold=3",
+		"nogc":       "-Xgcthreads3 -Xgcmaxthreads3 -Xdisableexplicitgc",
 		"optthruput": "-Xgc:classUnloadingKickoffThreshold=3 -Xgc:verbosegcCycleTime=10 -XX:+IdleTuningCompactOnIdle -Xtune:footprint",
 		"gencon": `-XX:+IdleTuningCompactOnIdle -XX:IdleTuningMinIdleWaitTime=10 -Xgc:verbosegcCycleTime=10 -Xgc:noClassGC
 			-XX:NewSize=4m -XX:MaxNewSize=4m -XX:+UseContainerSupport -Xtune:quickstart`,
