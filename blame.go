@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/workloads"
 )
@@ -13,17 +14,34 @@ import (
 // This file finds the line of a workload file that keeps a run from being set up. Errors arise far from
 // the file, in the options' parser or in a collector, so it sets the run up again without the file's settings.
 
-// checkFile returns the error that the workload's own collector, options or heap cause, if they cause one.
-func (c Config) checkFile(w workloads.Workload, scenario Config) error {
+// checkFile expands the workload's options, and returns the error that they or its own collector or heap
+// cause, if they cause one. A sound workload's files of options are read only here, so they may be pipes.
+func (c Config) checkFile(w workloads.Workload, scenario Config) (jvmline.Line, error) {
 	if w.Collector == "" && len(w.Options) == 0 && w.LineOf("heap", 0) == 0 {
-		return nil
+		return jvmline.Line{}, nil
 	}
-	err := c.trySetUp(w, scenario)
-	if err == nil {
-		return nil
+	line, err := jvmline.Expand(w.Options)
+	if err != nil {
+		err = &UsageError{err}
+		return line, cmp.Or(c.findLineAtFault(w, scenario, err), err)
+	}
+	if err := c.trySetUp(w, line, scenario); err != nil {
+		return line, c.findLineAtFault(w, scenario, err)
+	}
+	return line, nil
+}
+
+// findLineAtFault returns the error with the line of the workload's file that causes it, or nil if none does.
+func (c Config) findLineAtFault(w workloads.Workload, scenario Config, err error) error {
+	try := func(trial workloads.Workload) error {
+		line, err := jvmline.Expand(trial.Options)
+		if err != nil {
+			return &UsageError{err}
+		}
+		return c.trySetUp(trial, line, scenario)
 	}
 	stillFails := func(trial workloads.Workload) bool {
-		other := c.trySetUp(trial, scenario)
+		other := try(trial)
 		return other != nil && strings.Contains(err.Error(), other.Error())
 	}
 	blame := func(key string, index int, err error) error {
@@ -46,7 +64,7 @@ func (c Config) checkFile(w workloads.Workload, scenario Config) error {
 		// A collector explains a size best when an option gives it.
 		size := units.OptionSize(w.Heap)
 		withoutHeap.Options = []string{"-Xms" + size}
-		return blame("heap", 0, fmt.Errorf("heap: %s stands for -Xms%[1]s: %w", size, cmp.Or(c.trySetUp(withoutHeap, scenario), err)))
+		return blame("heap", 0, fmt.Errorf("heap: %s stands for -Xms%[1]s: %w", size, cmp.Or(try(withoutHeap), err)))
 	case !stillFails(withoutCollector):
 		return blame("collector", 0, err)
 	}
@@ -54,12 +72,9 @@ func (c Config) checkFile(w workloads.Workload, scenario Config) error {
 }
 
 // trySetUp sets up a run that is then dropped.
-func (c Config) trySetUp(w workloads.Workload, scenario Config) error {
+func (c Config) trySetUp(w workloads.Workload, line jvmline.Line, scenario Config) error {
 	// The file's settings must be sound by themselves, even where the caller overrides them.
-	file, _, err := fileConfig(&w)
-	if err != nil {
-		return err
-	}
+	file := fileConfig(&w, line)
 	own, err := c.parseOptions(file.allOptions())
 	if err != nil {
 		return err
@@ -67,7 +82,7 @@ func (c Config) trySetUp(w workloads.Workload, scenario Config) error {
 	if _, err := c.findCollector(own); err != nil {
 		return err
 	}
-	r, err := c.overFile(&w, scenario)
+	r, err := c.overFile(&w, line, scenario)
 	if err != nil {
 		return err
 	}

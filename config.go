@@ -158,36 +158,30 @@ func (c Config) resolve() (r resolved, err error) {
 	if err != nil {
 		return r, err
 	}
-	if err := c.checkFile(*r.workload, scenario); err != nil {
+	ownLine, err := c.checkFile(*r.workload, scenario)
+	if err != nil {
 		return r, err
 	}
-	r, err = c.overFile(r.workload, scenario)
+	r, err = c.overFile(r.workload, ownLine, scenario)
 	r.unreadFiles = append(r.unreadFiles, line.Warnings...)
 	return r, err
 }
 
 // overFile lays c over the workload's own settings, and those over the scenario.
-func (c Config) overFile(w *workloads.Workload, scenario Config) (r resolved, err error) {
-	file, line, err := fileConfig(w)
-	if err != nil {
-		return r, err
-	}
+func (c Config) overFile(w *workloads.Workload, line jvmline.Line, scenario Config) (r resolved, err error) {
+	file := fileConfig(w, line)
 	r = resolved{Config: c.over(file).over(scenario), workload: w, optionFiles: line.Files, unreadFiles: line.Warnings}
 	r.options, err = c.parseOptions(r.Options)
 	return r, err
 }
 
-// fileConfig is what a workload's file asks for, and its options as they were expanded.
-func fileConfig(w *workloads.Workload) (file Config, line jvmline.Line, err error) {
-	line, err = jvmline.Expand(w.Options)
-	if err != nil {
-		return file, line, &UsageError{err}
-	}
-	file = Config{Collector: w.Collector, Options: line.Options, CPUs: w.CPUs}
+// fileConfig is what a workload's file asks for, given its options as they were expanded.
+func fileConfig(w *workloads.Workload, line jvmline.Line) Config {
+	file := Config{Collector: w.Collector, Options: line.Options, CPUs: w.CPUs}
 	if w.Seed != nil {
 		file.Seed, file.ForceSeed = *w.Seed, true
 	}
-	return file, line, nil
+	return file
 }
 
 // loadWorkload fits the workload to the heap that the options allow.
