@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 )
 
 // The real VM learns that it is idle from the JIT's sampler, which first dozes and then sleeps deeply.
@@ -44,12 +45,8 @@ func (w *idleWatch) look(work time.Duration) (busy bool) {
 	return busy
 }
 
-// collectsWhenIdle is true of only gencon among upstream's policies.
-//
-// Upstream: j9gc_initialize_heap.
 func (v *VM) collectsWhenIdle() bool {
-	family := hooks.FamilyOf(v.traits.Policy)
-	return v.settings.GCOnIdle && (family == hooks.FamilyGenerational || family == hooks.FamilyOther)
+	return v.settings.GCOnIdle && vmdefault.CollectsWhenIdle(v.traits.Policy)
 }
 
 // Idle tells the VM that the program is idle, and sleeps for d. It collects first if Settings.GCOnIdle is set.

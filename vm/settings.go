@@ -9,6 +9,7 @@ import (
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 )
 
 // MaxCPUs is the largest simulated machine.
@@ -138,16 +139,13 @@ func (s *Settings) check() error {
 	return nil
 }
 
-// mostGCThreads bounds the default number of GC threads.
-const mostGCThreads = 64
-
 // resolve fills in the values that follow from others.
 //
 // Upstream: gcInitializeVerification, for the rounding of the TLH sizes.
 func (s *Settings) resolve() {
 	s.forcedGCThreads = s.GCThreads != 0
 	s.ActiveCPUs = cmp.Or(s.ActiveCPUs, s.CPUs)
-	s.GCThreads = cmp.Or(s.GCThreads, s.MaxGCThreads, min(s.ActiveCPUs, mostGCThreads))
+	s.GCThreads = vmdefault.GCThreads(s.GCThreads, s.MaxGCThreads, s.ActiveCPUs)
 	if s.MaxGCThreads != 0 {
 		s.GCThreads = min(s.GCThreads, s.MaxGCThreads)
 	}

@@ -19,6 +19,7 @@ import (
 	"os/signal"
 	"path/filepath"
 
+	"github.com/heapsim/heapsim/bench/internal/simbuild"
 	"github.com/heapsim/heapsim/internal/figures"
 	"github.com/heapsim/heapsim/internal/suggest"
 )
@@ -171,10 +172,6 @@ func (b *bench) findExecutables(ctx context.Context) (err error) {
 	if err != nil || b.sim != "" {
 		return err
 	}
-	b.sim = filepath.Join(b.scratch, "sim.exe") // Windows needs the suffix, and others ignore it
-	build := exec.CommandContext(ctx, "go", "build", "-o", b.sim, "github.com/heapsim/heapsim/cmd/sim")
-	if said, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("building sim: %w\n%s", err, said)
-	}
-	return nil
+	b.sim, err = simbuild.Into(ctx, b.scratch)
+	return err
 }

@@ -19,6 +19,8 @@ import (
 	"os/signal"
 	"path/filepath"
 	"time"
+
+	"github.com/heapsim/heapsim/bench/internal/simbuild"
 )
 
 const (
@@ -85,19 +87,15 @@ func (s *sweep) run() (err error) {
 }
 
 // findSim makes the path of the command absolute, and builds the command unless one was given.
-func (s *sweep) findSim(ctx context.Context) error {
-	if s.sim != "" {
-		found, err := exec.LookPath(s.sim)
-		if err != nil {
-			return fmt.Errorf("-sim: %w", err)
-		}
-		s.sim, err = filepath.Abs(found)
+func (s *sweep) findSim(ctx context.Context) (err error) {
+	if s.sim == "" {
+		s.sim, err = simbuild.Into(ctx, s.scratch)
 		return err
 	}
-	s.sim = filepath.Join(s.scratch, "sim.exe") // Windows needs the suffix, and others ignore it
-	build := exec.CommandContext(ctx, "go", "build", "-o", s.sim, "github.com/heapsim/heapsim/cmd/sim")
-	if said, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("building sim: %w\n%s", err, said)
+	found, err := exec.LookPath(s.sim)
+	if err != nil {
+		return fmt.Errorf("-sim: %w", err)
 	}
-	return nil
+	s.sim, err = filepath.Abs(found)
+	return err
 }

@@ -47,8 +47,6 @@ func (a *app) interruptible(path string) io.Reader {
 	return in
 }
 
-func (a *app) interruptibleStdin() io.Reader { return a.interruptible(standardStream) }
-
 func (a *app) copyStream(to io.Writer, path string) error {
 	if path == standardStream {
 		_, err := io.Copy(to, a.stdin)

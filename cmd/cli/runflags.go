@@ -79,7 +79,7 @@ func (r *runFlags) config() (heapsim.Config, error) {
 	}
 	c, err := heapsim.Config{Collectors: r.app.collectors}.With(line.Options...)
 	if err == nil && c.Trace == standardStream {
-		c.Stdin = r.app.interruptibleStdin()
+		c.Stdin = r.app.interruptible(standardStream)
 	}
 	return c, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 )
 
 // generation is the nursery or tenure. Until its bounds are settled, 0 means that no option gave one.
@@ -86,15 +87,13 @@ func divideInitialHeap(setup *collectors.Setup, nursery, tenure generation) (you
 	return young, old
 }
 
-// smallHeap is the default -Xms. The VM halves a heap that cannot start at that size.
-const smallHeap = 8 * units.MiB
-
 // defaultFirstSizes gives each generation that no option has sized its own default, as far as there is room.
 func defaultFirstSizes(setup *collectors.Setup, nursery, tenure generation) (young, old uint64) {
 	usualYoung := exact.RoundUp(setup.InitialHeap/4, nursery.granule)
 	usualOld := exact.RoundUp(setup.InitialHeap/4*3, tenure.granule)
 	switch {
-	case setup.MaxHeap < smallHeap && setup.InitialHeap == setup.MaxHeap && !option.TunedFor(setup.Options, "throughput"):
+	case setup.MaxHeap < vmdefault.InitialHeap && setup.InitialHeap == setup.MaxHeap && !option.TunedFor(setup.Options, "throughput"):
+		// The VM halves a heap that cannot start at the default size.
 		usualYoung, usualOld = setup.MaxHeap/2, setup.MaxHeap/2
 	case nursery.Initial == 0 && nursery.fitted(usualYoung)+tenure.fitted(usualOld) > setup.MaxHeap:
 		// Rounding up has overfilled the heap, and the nursery gives way.

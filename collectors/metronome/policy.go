@@ -1,13 +1,13 @@
 package metronome
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/internal/jvmopt"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -82,9 +82,8 @@ func setUp(setup *collectors.Setup) (vm.Collector, error) {
 //
 // Upstream: MM_Scheduler::startUpThreads.
 func limitThreads(setup *collectors.Setup) error {
-	const mostByDefault = 64
 	o := setup.Options
-	threads := cmp.Or(setup.GCThreads, setup.MaxGCThreads, min(setup.ActiveCPUs, mostByDefault))
+	threads := vmdefault.GCThreads(setup.GCThreads, setup.MaxGCThreads, setup.ActiveCPUs)
 	if threads <= setup.CPUs {
 		return nil
 	}

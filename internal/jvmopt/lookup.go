@@ -20,7 +20,7 @@ func (t Table) IsOption(arg string) bool {
 	return len(t.lookUp(arg)) > 0 || strings.HasPrefix(arg, "-X") || unrelated.cover(arg)
 }
 
-// Knows reports whether an item sets a row of the table, or is one that the VM would skip.
+// Knows reports whether an item sets a row of the table, or is an -Xlog or -XX: option, which need no row.
 func (t Table) Knows(item string) bool {
 	_, isShorthand := t.lookUpShorthand(item)
 	return isShorthand || isXlog(item) || len(t.lookUp(item)) > 0 || strings.HasPrefix(item, advancedPrefix)

@@ -22,8 +22,9 @@ var leniencyOptions = append(switches(skipAdvanced+" "+skipAll), skipAllX)
 // Upstream: checkArgsConsumed.
 func leniencyOf(args []string) leniency {
 	isOn := func(name string, byDefault bool) bool {
+		spellings := switches(name)
 		for _, arg := range slices.Backward(args) {
-			if switches(name).cover(arg) {
+			if spellings.cover(arg) {
 				return arg == "-XX:+"+name
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 )
 
 // size is a size as the real VM holds it.
@@ -80,7 +81,7 @@ func readAskedSizes(s *collectors.Setup) askedSizes {
 	case a.startsFull || option.TunedFor(o, "throughput"):
 		a.initial.bytes = a.maximum.bytes
 	default:
-		a.initial.bytes = min(defaultInitialHeap, a.maximum.bytes)
+		a.initial.bytes = min(vmdefault.InitialHeap, a.maximum.bytes)
 	}
 
 	first := func(granule uint64, options ...*option.Option[uint64]) size {

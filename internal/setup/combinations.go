@@ -2,19 +2,12 @@ package setup
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/heapsim/heapsim/collectors/option"
-	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/jvmopt"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 	"github.com/heapsim/heapsim/verbose"
 )
-
-// collectsWhenIdle reports whether a collector heeds the options for an idle VM.
-func collectsWhenIdle(collector string) bool {
-	family := hooks.FamilyOf(strings.ToLower(collector))
-	return family == hooks.FamilyGenerational || family == hooks.FamilyOther
-}
 
 // disregardShared takes back the reading of those shared options that a collector makes no use of.
 func disregardShared(o *option.Set, collector string) {
@@ -46,7 +39,7 @@ func disregardShared(o *option.Set, collector string) {
 // beside the others.
 func warnOfCombinations(o *option.Set, collector string) {
 	set := (*jvmopt.Set)(o)
-	if !collectsWhenIdle(collector) && idleOption.Get(o) {
+	if !vmdefault.CollectsWhenIdle(collector) && idleOption.Get(o) {
 		set.Warn(idleOption.Typed(o) + " has no effect under " + collector + ": only gencon collects when idle")
 	}
 	target, _ := verbose.ParseTarget(targetOption.Get(o), verbose.Tokens{}) // ReadLogging reports a bad one

@@ -10,12 +10,12 @@ import (
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 )
 
 // OpenJ9's least heap, and its defaults.
 const (
 	leastHeap          = units.MiB
-	defaultInitialHeap = 8 * units.MiB
 	usualMaxHeap       = 512 * units.MiB
 	largestDefaultHeap = 25 * units.GiB
 )
@@ -85,7 +85,7 @@ func sizeHeap(s *collectors.Setup, suggestion uint64) error {
 	case option.TunedFor(o, "throughput"):
 		initial = min(maximum, cmp.Or(soft, maximum))
 	default:
-		initial = min(cmp.Or(suggestion, defaultInitialHeap), maximum, cmp.Or(soft, maximum))
+		initial = min(cmp.Or(suggestion, vmdefault.InitialHeap), maximum, cmp.Or(soft, maximum))
 		s.InitialHeapSuggested = suggestion != 0
 	}
 	if maximum > heap.MaxHeapSize {

@@ -7,6 +7,7 @@ import (
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/internal/vmdefault"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -106,7 +107,7 @@ func readJavaLayer(o *option.Set, s *vm.Settings) {
 
 // Upstream: VMInitStages.
 func readIdleTuning(o *option.Set, s *vm.Settings) {
-	if !collectsWhenIdle(Collector(o)) {
+	if !vmdefault.CollectsWhenIdle(Collector(o)) {
 		return
 	}
 	s.GCOnIdle = idleOption.Or(o, s.GCOnIdle || s.Container || option.TunedFor(o, "virtualized"))

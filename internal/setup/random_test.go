@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/optionsamples"
 	"github.com/heapsim/heapsim/internal/setup"
 )
 
@@ -23,42 +24,11 @@ var randomRuns = flag.Int("runs", 80, "how many random sets of options to try")
 
 // spellings returns each option of the manual with values from the edges and the middle of its range.
 func spellings() (options [][]string) {
-	for _, section := range setup.Table().Manual() {
-		if section.Ignored {
-			continue
-		}
-		for _, entry := range section.Options {
-			name, placeholder, _ := strings.Cut(strings.TrimSuffix(entry.Usage, "[:…]"), "<")
-			var forms []string
-			for _, value := range values(strings.TrimSuffix(placeholder, ">")) {
-				forms = append(forms, name+value)
-			}
-			if name != "-Xgcpolicy:" {
-				options = append(options, append(forms, entry.Opposites...))
-			}
-		}
+	sizes := strings.Fields("0 1 1000 64k 512k 1m 1500k 2m 4m 16m 1024t")
+	for _, option := range optionsamples.Of(setup.Table(), sizes) {
+		options = append(options, slices.Concat(option.WithValues(), option.Opposites))
 	}
 	return options
-}
-
-func values(placeholder string) []string {
-	least, most, isRange := strings.Cut(placeholder, "..")
-	low, _ := strconv.ParseFloat(least, 64)
-	high, err := strconv.ParseFloat(most, 64)
-	switch {
-	case placeholder == "size":
-		return strings.Fields("0 1 1000 64k 512k 1m 1500k 2m 4m 16m 1024t")
-	case placeholder == "n":
-		return strings.Fields("0 1 2 5 100 60000 2147483647")
-	case isRange && err != nil:
-		return []string{least, most, "64k"}
-	case isRange && high <= 1:
-		return []string{least, most, "0.05", "0.3", "0.7"}
-	case isRange:
-		return []string{least, most, strconv.Itoa(int(low) + 1), strconv.Itoa(int(low+high) / 2)}
-	default:
-		return append(strings.FieldsFunc(placeholder, func(r rune) bool { return r == '|' || r == '+' }), placeholder)
-	}
 }
 
 func TestEveryOptionHasAnEffectUnderSomeCollector(t *testing.T) {
