@@ -24,6 +24,13 @@ type Stamp struct {
 	Time      int64  // virtual nanoseconds since the run began; never falls
 	Allocated uint64 // bytes allocated so far
 	Thread    string // name of the firing thread
+
+	// Known is nil in a live run. In an event that was read from a log, it holds the fields that
+	// the log told: ask [Knows]. Events share it, so it must not be changed.
+	Known *FieldSet
+	// Date is 0 in a live run. In an event that was read from a log, it is the log's local date in
+	// Unix milliseconds, as if the zone were UTC. Unlike Time it can fall, when the clock is set back.
+	Date int64
 }
 
 // At returns the stamp itself, for code that holds an [Event].
