@@ -81,7 +81,7 @@ func (c *current) nextID() uint64 {
 	return c.lastID
 }
 
-func (c *current) date() isoDate { return isoDate(c.localMillis(c.now)) }
+func (c *current) date() isoDate { return isoDate(c.localMillis(&c.now)) }
 
 // noteStart keeps the time of a start, and returns that of the one before. The first is measured
 // from initialization.
@@ -203,13 +203,11 @@ func (c *current) exclusiveStart(e *hooks.ExclusiveAccessAcquire) {
 			cause = "JNICritical"
 		}
 		c.line(`<warning details="slow exclusive request due to $" threadname="$" timems="$" />`,
-			cause, name(e.LastResponderName), uint64(waited.Milliseconds()))
+			cause, (*name)(&e.LastResponderName), uint64(waited.Milliseconds()))
 	}
 	interval := c.checked(c.interval(start{hook: e.ID()}, e.Timestamp))
 	c.line(`<exclusive-start id="$" timestamp="$" intervalms="$">`, c.nextID(), c.date(), interval)
-	c.line(`<response-info timems="$" idlems="$" threads="$" lastid="$" lastname="$" />`,
-		fromNanos(e.ExclusiveAccessTime), fromNanos(e.MeanIdleTime), e.HaltedThreads, javaThread(e.LastResponder),
-		name(e.LastResponderName))
+	responseForm.write(&c.printer, e)
 	c.line(`</exclusive-start>`)
 }
 

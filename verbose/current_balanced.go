@@ -12,18 +12,19 @@ func (c *current) listenToBalanced(h *hooks.Hooks) {
 
 	// Upstream: MM_VerboseHandlerOutputVLHGC::handleGMPMarkEnd, MM_VerboseHandlerOutputVLHGC::handleGlobalGCMarkEnd.
 	listen(c.Log, balanced, &h.GMPMarkEnd, func(e *hooks.GMPMarkEnd) {
-		c.markOperation("mark increment", took, &e.MarkStats, e.WorkPacketStats)
+		c.markOperation("mark increment", took, &e.MarkStats, &e.WorkPacketStats)
 	})
 	listen(c.Log, balanced, &h.VLHGCGlobalGCMarkEnd, func(e *hooks.VLHGCGlobalGCMarkEnd) {
-		c.markOperation("global mark", took, &e.MarkStats, e.WorkPacketStats)
+		c.markOperation("global mark", took, &e.MarkStats, &e.WorkPacketStats)
 	})
 	// Upstream: MM_VerboseHandlerOutputVLHGC::handleReclaimSweepEnd,
 	// MM_VerboseHandlerOutputVLHGC::handleReclaimCompactEnd.
 	listen(c.Log, balanced, &h.ReclaimSweepEnd, func(*hooks.ReclaimSweepEnd) { c.sweep(took) })
 	listen(c.Log, balanced, &h.ReclaimCompactEnd, func(e *hooks.ReclaimCompactEnd) {
 		c.operation("compact", c.cycle, took, func() {
-			c.line(`<compact-info movecount="$" movebytes="$" />`, e.CompactStats.MovedObjects, e.CompactStats.MovedBytes)
-			c.cardsCleared(e.IRRSStats)
+			compactForm.start(&c.printer, &e.CompactStats)
+			c.finish(` />`)
+			cardsClearedForm.write(&c.printer, &e.IRRSStats)
 		})
 	})
 	// Upstream: MM_VerboseHandlerOutputVLHGC::handleTaxationEntryPoint.
@@ -36,23 +37,16 @@ func (c *current) listenToBalanced(h *hooks.Hooks) {
 	// PGC_MARK_END writes nothing. No VM fires it, and the copy forward shows the same trace.
 }
 
-// Upstream: MM_VerboseHandlerOutputVLHGC::outputRememberedSetClearedInfo.
-func (c *current) cardsCleared(stats hooks.CardClearingStats) {
-	c.line(`<remembered-set-cleared processed="$" cleared="$" durationms="$" />`,
-		stats.Processed, stats.Cleared, millis(stats.Duration))
-}
-
 // Upstream: MM_VerboseHandlerOutputVLHGC::handleCopyForwardEnd.
 func (c *current) copyForward(e *hooks.CopyForwardEnd) {
 	stats := &e.CopyForwardStats
 	c.operation("copy forward", hooks.CyclePartial, c.since(hooks.IDCopyForwardStart, e.Timestamp), func() {
-		c.copied("eden", stats.Eden)
-		c.copied("other", stats.Other)
-		c.line(`<memory-cardclean objects="$" bytes="$" />`, stats.CardCleaned.Objects, stats.CardCleaned.Bytes)
+		copiedForm.write(&c.printer, &stats.Eden, "eden")
+		copiedForm.write(&c.printer, &stats.Other, "other")
+		cardCleanForm.write(&c.printer, &stats.CardCleaned)
 		if stats.Aborted || stats.MarkedRegions != 0 {
-			c.line(`<memory-traced type="eden" objects="$" bytes="$" />`, stats.TracedEden.Objects, stats.TracedEden.Bytes)
-			c.line(`<memory-traced type="other" objects="$" bytes="$" />`,
-				stats.TracedOther.Objects, stats.TracedOther.Bytes)
+			tracedForm.write(&c.printer, &stats.TracedEden, "eden")
+			tracedForm.write(&c.printer, &stats.TracedOther, "other")
 		}
 		c.start(`<regions eden="$" other="$"`, stats.EdenRegions, stats.OtherRegions)
 		if stats.MarkedRegions != 0 {
@@ -60,16 +54,16 @@ func (c *current) copyForward(e *hooks.CopyForwardEnd) {
 				stats.EdenRegions+stats.OtherRegions-stats.MarkedRegions, stats.MarkedRegions)
 		}
 		c.finish(` />`)
-		c.cardsCleared(e.IRRSStats)
+		cardsClearedForm.write(&c.printer, &e.IRRSStats)
 		c.cleared(&stats.References)
-		c.collectorExpansion(stats.Expansion)
+		c.collectorExpansion(&stats.Expansion)
 		if stats.ScanCacheOverflow {
 			c.warning("scan cache overflow (storage acquired from heap)")
 		}
 		if stats.Aborted {
 			c.warning("operation aborted due to insufficient free space")
 		}
-		c.packetOverflow(e.WorkPacketStats)
+		c.packetOverflow(&e.WorkPacketStats)
 	})
 }
 

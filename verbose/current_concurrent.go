@@ -15,17 +15,13 @@ func (c *current) listenToConcurrentMark(h *hooks.Hooks) {
 		c.line(`</concurrent-aborted>`)
 	})
 	listen(c.Log, standard, &h.ConcurrentCompleteTracingEnd, func(e *hooks.ConcurrentCompleteTracingEnd) {
-		c.finalStep("tracing", e.Duration, `<trace bytesTraced="$" workStackOverflowCount="$" />`,
-			e.BytesTraced, e.WorkStackOverflowCount)
+		c.finalStep("tracing", e.Duration, func() { tracingForm.write(&c.printer, e) })
 	})
 	listen(c.Log, standard, &h.ConcurrentRememberedSetScanEnd, func(e *hooks.ConcurrentRememberedSetScanEnd) {
-		c.finalStep("rs-scan", e.Duration, `<scan objectsFound="$" bytesTraced="$" workStackOverflowCount="$" />`,
-			e.ObjectsFound, e.BytesTraced, e.WorkStackOverflowCount)
+		c.finalStep("rs-scan", e.Duration, func() { scanForm.write(&c.printer, e) })
 	})
 	listen(c.Log, standard, &h.ConcurrentCollectionCardCleaningEnd, func(e *hooks.ConcurrentCollectionCardCleaningEnd) {
-		c.finalStep("card-cleaning", e.Duration,
-			`<card-cleaning cardsCleaned="$" bytesTraced="$" workStackOverflowCount="$" />`,
-			e.FinalcleanedCards, e.BytesTraced, e.WorkStackOverflowCount)
+		c.finalStep("card-cleaning", e.Duration, func() { cardCleaningForm.write(&c.printer, e) })
 	})
 }
 
@@ -33,8 +29,8 @@ func (c *current) listenToConcurrentMark(h *hooks.Hooks) {
 // Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentTracingEnd,
 // MM_VerboseHandlerOutputStandard::handleConcurrentRememberedSetScanEnd,
 // MM_VerboseHandlerOutputStandard::handleConcurrentCardCleaningEnd.
-func (c *current) finalStep(kind string, duration int64, tag string, values ...any) {
-	c.operation(kind, hooks.CycleGlobal, span{length: fromNanos(duration)}, func() { c.line(tag, values...) })
+func (c *current) finalStep(kind string, duration int64, body func()) {
+	c.operation(kind, hooks.CycleGlobal, span{length: fromNanos(duration)}, body)
 }
 
 func phaseName(cycle hooks.CycleType) string {
@@ -92,7 +88,7 @@ func (c *current) phaseEnd(e *hooks.ConcurrentPhaseEnd) {
 
 // Upstream: MM_VerboseHandlerOutputStandard::handleConcurrentMarkEnd.
 func (c *current) concurrentTrace(stats *hooks.ConcurrentStats) {
-	c.line(`<trace bytesTraced="$" workStackOverflowCount="$" />`, stats.BytesScanned, stats.WorkStackOverflowCount)
+	phaseTraceForm.write(&c.printer, stats)
 	c.start(`<card-cleaning`)
 	if stats.CardsCleaned != 0 {
 		c.add(` reason="$"`, cardCleaningReason(stats.CardCleaningReason))
@@ -142,9 +138,8 @@ func haltedState(e *hooks.ConcurrentHalted) string {
 func (c *current) halted(e *hooks.ConcurrentHalted) {
 	c.line(`<concurrent-halted id="$" timestamp="$">`, c.nextID(), c.date())
 	c.line(`<halted state="$" status="$" />`, haltedState(e), e.ExecutionMode.String())
-	c.line(`<traced bytesTarget="$" bytesTotal="$" bytesByMutator="$" bytesByHelper="$" percent="$" />`,
-		e.TraceTarget, e.TracedTotal, e.TracedByMutators, e.TracedByHelpers, percent(e.TracedTotal, e.TraceTarget))
-	c.line(`<cards cleaned="$" thresholdBytes="$" />`, e.CardsCleaned, e.CardCleaningThreshold)
+	haltedTracedForm.write(&c.printer, e, percent(e.TracedTotal, e.TraceTarget))
+	haltedCardsForm.write(&c.printer, e)
 	c.line(`</concurrent-halted>`)
 }
 
@@ -153,9 +148,6 @@ func (c *current) finalCollection(e *hooks.ConcurrentCollectionStart) {
 	interval := fromNanos(e.Timestamp - c.noteStart(start{hook: e.ID()}, e.Timestamp))
 	c.line(`<concurrent-global-final id="$" timestamp="$" contextid="$" intervalms="$" >`,
 		c.nextID(), c.date(), c.contexts[hooks.CycleGlobal], interval)
-	c.line(`<concurrent-trace-info reason="$" tracedByMutators="$" tracedByHelpers="$" cardsCleaned="$"`+
-		` workStackOverflowCount="$" />`,
-		cardCleaningReason(e.CardCleaningReason), e.TracedByMutators, e.TracedByHelpers, e.CardsCleaned,
-		e.WorkStackOverflowCount)
+	finalTraceForm.write(&c.printer, e, cardCleaningReason(e.CardCleaningReason))
 	c.line(`</concurrent-global-final>`)
 }

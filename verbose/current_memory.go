@@ -32,7 +32,7 @@ func (c *current) generationInfo(stats *hooks.HeapStats) {
 		c.nurseryInfo(stats)
 	}
 	c.tenureInfo(stats)
-	c.pendingFinalizers(stats.PendingFinalizers)
+	c.pendingFinalizers(&stats.PendingFinalizers)
 	if hasNursery {
 		c.line(`<remembered-set count="$" />`, stats.CommonData.RememberedSetCount)
 	}
@@ -79,32 +79,28 @@ func (c *current) regionInfo(stats *hooks.HeapStats) {
 		c.space("eden", stats.EdenFreeBytes, stats.EdenTotalBytes)
 	}
 	if c.hasOffHeap() {
-		c.line(`<offheap-objects objects="$" bytes="$" />`, stats.OffHeap.Objects, stats.OffHeap.Bytes)
+		offHeapObjectsForm.write(&c.printer, &stats.OffHeap)
 	}
-	c.arraylets("reference", stats.ReferenceArraylets)
-	c.arraylets("primitive", stats.PrimitiveArraylets)
-	if unknown := stats.UnknownArraylets; unknown.Objects != 0 {
-		c.line(`<arraylet-unknown objects="$" leaves="$" />`, unknown.Objects, unknown.Leaves)
+	c.arraylets("reference", &stats.ReferenceArraylets)
+	c.arraylets("primitive", &stats.PrimitiveArraylets)
+	if stats.UnknownArraylets.Objects != 0 {
+		unknownArrayletForm.write(&c.printer, &stats.UnknownArraylets)
 	}
-	c.pendingFinalizers(stats.PendingFinalizers)
+	c.pendingFinalizers(&stats.PendingFinalizers)
 	lists := &stats.CardLists
-	c.line(`<remembered-set count="$" freebytes="$" totalbytes="$" percent="$" regionsoverflowed="$"`+
-		` regionsstable="$" regionsrebuilding="$"/>`,
-		lists.Count, lists.FreeBytes, lists.TotalBytes, percent(lists.FreeBytes, lists.TotalBytes),
-		lists.RegionsOverflowed, lists.RegionsStable, lists.RegionsRebuilding)
+	cardListsForm.write(&c.printer, lists, percent(lists.FreeBytes, lists.TotalBytes))
 }
 
-func (c *current) arraylets(kind string, a hooks.ArrayletStats) {
+func (c *current) arraylets(kind string, a *hooks.ArrayletStats) {
 	if a.Objects != 0 {
-		c.line(`<arraylet-$ objects="$" leaves="$" largest="$" />`, kind, a.Objects, a.Leaves, a.Largest)
+		arrayletForm.write(&c.printer, a, kind)
 	}
 }
 
 // Upstream: MM_VerboseHandlerJava::outputFinalizableInfo.
-func (c *current) pendingFinalizers(p hooks.PendingFinalizers) {
-	if p != (hooks.PendingFinalizers{}) {
-		c.line(`<pending-finalizers system="$" default="$" reference="$" classloader="$" />`,
-			p.System, p.Default, p.Reference, p.ClassLoader)
+func (c *current) pendingFinalizers(p *hooks.PendingFinalizers) {
+	if *p != (hooks.PendingFinalizers{}) {
+		pendingForm.write(&c.printer, p)
 	}
 }
 
@@ -121,8 +117,7 @@ func (c *current) allocationStats(a *hooks.AllocationStats) {
 		c.line(`<allocated-bytes non-tlh="$" tlh="$" />`, a.NonTLHBytes, a.TLHBytes)
 	}
 	if a.LargestConsumerBytes != 0 {
-		c.line(`<largest-consumer threadName="$" threadId="$" bytes="$" />`,
-			longName(a.LargestConsumerName), javaThread(a.LargestConsumer), a.LargestConsumerBytes)
+		consumerForm.write(&c.printer, a)
 	}
 	c.line(`</allocation-stats>`)
 }
@@ -150,11 +145,9 @@ func (c *current) heapResize(e *hooks.HeapResize) {
 }
 
 // Upstream: MM_VerboseHandlerOutput::outputCollectorHeapResizeInfo.
-func (c *current) collectorExpansion(e hooks.ExpansionStats) {
+func (c *current) collectorExpansion(e *hooks.ExpansionStats) {
 	if e.Count != 0 {
-		c.line(`<heap-resize type="expand" space="$" amount="$" count="$" timems="$" reason="$" />`,
-			c.spaceName(hooks.SubSpaceOld), e.Bytes, e.Count, millis(e.TimeTaken),
-			hooks.ExpandSatisfyCollector.Text(hooks.ResizeExpand))
+		expansionForm.write(&c.printer, e, c.spaceName(hooks.SubSpaceOld), hooks.ExpandSatisfyCollector.Text(hooks.ResizeExpand))
 	}
 }
 

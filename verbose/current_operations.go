@@ -12,7 +12,7 @@ func (c *current) listenToOperations(h *hooks.Hooks) {
 	listen(c.Log, balanced, &h.CopyForwardStart, func(e *hooks.CopyForwardStart) { noteStart(e, e.Timestamp) })
 
 	listen(c.Log, standard, &h.MarkEnd, func(e *hooks.MarkEnd) {
-		c.markOperation("mark", c.since(hooks.IDMarkStart, e.Timestamp), &e.MarkStats, e.WorkPacketStats)
+		c.markOperation("mark", c.since(hooks.IDMarkStart, e.Timestamp), &e.MarkStats, &e.WorkPacketStats)
 	})
 	listen(c.Log, standard, &h.SweepEnd, func(e *hooks.SweepEnd) { c.sweep(c.since(hooks.IDSweepStart, e.Timestamp)) })
 	// Upstream: MM_VerboseHandlerOutputStandard::handleCompactStart.
@@ -51,7 +51,7 @@ func (c *current) operation(kind string, cycle hooks.CycleType, took span, body 
 
 // Upstream: MM_VerboseHandlerOutputStandard::handleMarkEnd,
 // MM_VerboseHandlerOutputStandardJava::handleMarkEndInternal, MM_VerboseHandlerOutputVLHGC::outputMarkSummary.
-func (c *current) markOperation(kind string, took span, stats *hooks.MarkStats, packets hooks.WorkPacketStats) {
+func (c *current) markOperation(kind string, took span, stats *hooks.MarkStats, packets *hooks.WorkPacketStats) {
 	c.operation(kind, c.cycle, took, func() {
 		c.traceInfo(stats)
 		c.cleared(&stats.References)
@@ -60,28 +60,25 @@ func (c *current) markOperation(kind string, took span, stats *hooks.MarkStats, 
 }
 
 func (c *current) traceInfo(stats *hooks.MarkStats) {
-	c.line(`<trace-info objectcount="$" scancount="$" scanbytes="$" />`,
-		stats.ObjectsMarked, stats.ObjectsScanned, stats.BytesScanned)
+	traceInfoForm.write(&c.printer, stats)
 	if c.family == balanced && stats.ObjectsCardCleaned != 0 {
-		c.line(`<cardclean-info objects="$" bytes="$" />`, stats.ObjectsCardCleaned, stats.BytesCardCleaned)
+		cardCleanInfoForm.write(&c.printer, stats)
 	}
 }
 
 // cleared prints all that a mark or a copy-forward let go of once it had traced.
 // Upstream: MM_VerboseHandlerOutputVLHGC::outputOffHeapInfo.
 func (c *current) cleared(r *hooks.ReferenceStats) {
-	if r.OffHeap.Candidates != 0 {
-		c.line(`<offheap candidates="$" cleared="$" />`, r.OffHeap.Candidates, r.OffHeap.Cleared)
-	}
+	c.weakTable(offHeapForm, &r.OffHeap)
 	c.references(r)
-	c.weakTable("stringconstants", r.Strings)
-	c.weakTable("object-monitors", r.Monitors)
+	c.weakTable(stringsForm, &r.Strings)
+	c.weakTable(monitorsForm, &r.Monitors)
 }
 
 // Upstream: MM_VerboseHandlerOutput::outputStringConstantInfo, MM_VerboseHandlerOutput::outputMonitorReferenceInfo.
-func (c *current) weakTable(element string, counts hooks.TableCounts) {
+func (c *current) weakTable(line *form[hooks.TableCounts], counts *hooks.TableCounts) {
 	if counts.Candidates != 0 {
-		c.line(`<$ candidates="$" cleared="$"  />`, element, counts.Candidates, counts.Cleared)
+		line.write(&c.printer, counts)
 	}
 }
 
@@ -89,15 +86,14 @@ func (c *current) weakTable(element string, counts hooks.TableCounts) {
 // MM_VerboseHandlerOutputStandardJava::outputReferenceInfo.
 func (c *current) references(r *hooks.ReferenceStats) {
 	if r.FinalizableCandidates != 0 {
-		c.line(`<finalization candidates="$" enqueued="$" />`, r.FinalizableCandidates, r.FinalizableEnqueued)
+		finalizationForm.write(&c.printer, r)
 	}
-	for i, counts := range [...]hooks.ReferenceCounts{r.Soft, r.Weak, r.Phantom} {
+	for i, counts := range referenceCounts(r) {
 		if counts.Candidates == 0 {
 			continue
 		}
-		kind := [...]string{"soft", "weak", "phantom"}[i]
-		c.start(`<references type="$" candidates="$" cleared="$" enqueued="$"`,
-			kind, counts.Candidates, counts.Cleared, counts.Enqueued)
+		kind := referenceKinds[i]
+		referencesForm.start(&c.printer, counts, kind)
 		if kind == "soft" && r.MaxSoftThreshold != 0 {
 			c.add(` dynamicThreshold="$" maxThreshold="$"`, r.DynamicSoftThreshold, r.MaxSoftThreshold)
 		}
@@ -105,10 +101,16 @@ func (c *current) references(r *hooks.ReferenceStats) {
 	}
 }
 
-func (c *current) packetOverflow(packets hooks.WorkPacketStats) {
+var referenceKinds = [...]string{"soft", "weak", "phantom"}
+
+// referenceCounts is in the order of referenceKinds.
+func referenceCounts(r *hooks.ReferenceStats) [len(referenceKinds)]*hooks.ReferenceCounts {
+	return [...]*hooks.ReferenceCounts{&r.Soft, &r.Weak, &r.Phantom}
+}
+
+func (c *current) packetOverflow(packets *hooks.WorkPacketStats) {
 	if packets.OverflowCount != 0 {
-		c.line(`<warning details="work packet overflow" count="$" packetcount="$" />`,
-			packets.OverflowCount, packets.PacketCount)
+		packetOverflowForm.write(&c.printer, packets)
 	}
 }
 
@@ -120,11 +122,12 @@ func (c *current) sweep(took span) {
 
 // Upstream: MM_VerboseHandlerOutputStandard::handleCompactEnd.
 func (c *current) compact(e *hooks.CompactEnd) {
-	stats := e.CompactStats
+	stats := &e.CompactStats
 	c.operation("compact", c.cycle, c.since(hooks.IDCompactStart, e.Timestamp), func() {
 		if stats.Prevented == hooks.PreventedNone {
-			c.line(`<compact-info movecount="$" movebytes="$" reason="$" />`,
-				stats.MovedObjects, stats.MovedBytes, stats.Reason.String())
+			compactForm.start(&c.printer, stats)
+			c.add(` reason="$"`, stats.Reason.String())
+			c.finish(` />`)
 			return
 		}
 		c.line(`<compact-info reason="$" />`, stats.Reason.String())
@@ -140,11 +143,7 @@ func (p *printer) compactionPrevented(why hooks.CompactPrevented) {
 // MM_VerboseHandlerOutputVLHGC::handleClassUnloadEnd.
 func (c *current) classUnloading(e *hooks.ClassUnloadingEnd) {
 	c.operation("classunload", c.cycle, c.since(hooks.IDClassUnloadingStart, e.Timestamp), func() {
-		c.line(`<classunload-info classloadercandidates="$" classloadersunloaded="$" classesunloaded="$"`+
-			` anonymousclassesunloaded="$" quiescems="$" setupms="$" scanms="$" postms="$" />`,
-			e.ClassLoaderCandidates, e.ClassLoaderCount, e.ClassesCount, e.AnonymousClassesCount, millis(e.QuiesceTime),
-			fromNanos(e.CleanUpClassLoadersStartTime), fromNanos(e.CleanUpClassLoaders),
-			fromNanos(e.CleanUpClassLoadersEndTime))
+		unloadForm.write(&c.printer, e)
 	})
 }
 
@@ -153,22 +152,21 @@ func (c *current) classUnloading(e *hooks.ClassUnloadingEnd) {
 func (c *current) scavenge(took span, stats *hooks.ScavengeStats, cycleEnd bool) {
 	c.operation("scavenge", hooks.CycleScavenge, took, func() {
 		if cycleEnd {
-			c.line(`<scavenger-info tenureage="$" tenuremask="$" tiltratio="$" />`,
-				stats.TenureAge, mask(stats.TenureMask), stats.TiltRatio)
+			scavengerForm.write(&c.printer, stats)
 		}
 		if stats.Flipped.Objects != 0 {
-			c.copied("nursery", stats.Flipped)
+			copiedForm.write(&c.printer, &stats.Flipped, "nursery")
 		}
 		if stats.Tenured.Objects != 0 {
-			c.copied("tenure", stats.Tenured)
+			copiedForm.write(&c.printer, &stats.Tenured, "tenure")
 		}
-		c.copyFailed("nursery", stats.FailedFlip)
-		c.copyFailed("tenure", stats.FailedTenure)
+		c.copyFailed("nursery", &stats.FailedFlip)
+		c.copyFailed("tenure", &stats.FailedTenure)
 		if cycleEnd {
 			c.references(&stats.References)
-			c.weakTable("object-monitors", stats.References.Monitors)
+			c.weakTable(monitorsForm, &stats.References.Monitors)
 		}
-		c.collectorExpansion(stats.Expansion)
+		c.collectorExpansion(&stats.Expansion)
 		c.rememberedSetWarnings(stats.RememberedSetOverflow, stats.CausedRememberedSetOverflow)
 		if stats.ScanCacheOverflow {
 			// The cost model charges nothing for the new chunk.
@@ -180,14 +178,9 @@ func (c *current) scavenge(took span, stats *hooks.ScavengeStats, cycleEnd bool)
 	})
 }
 
-func (c *current) copied(space string, counts hooks.CopyCounts) {
-	c.line(`<memory-copied type="$" objects="$" bytes="$" bytesdiscarded="$" />`,
-		space, counts.Objects, counts.Bytes, counts.DiscardedBytes)
-}
-
-func (c *current) copyFailed(space string, failed hooks.Volume) {
+func (c *current) copyFailed(space string, failed *hooks.Volume) {
 	if failed.Objects != 0 {
-		c.line(`<copy-failed type="$" objects="$" bytes="$" />`, space, failed.Objects, failed.Bytes)
+		copyFailedForm.write(&c.printer, failed, space)
 	}
 }
 

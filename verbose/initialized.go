@@ -40,8 +40,8 @@ func (l *Log) metronomeAttributes() {
 // Upstream: MM_VerboseHandlerJava::writeVmArgs.
 func (l *Log) vmArgs(tag string) {
 	l.line(`<vmargs>`)
-	for _, arg := range l.vm.VMArgs {
-		l.line(tag, longName(arg))
+	for i := range l.vm.VMArgs {
+		l.line(tag, (*longName)(&l.vm.VMArgs[i]))
 	}
 	l.line(`</vmargs>`)
 }

@@ -92,7 +92,7 @@ type Log struct {
 	vm     hooks.Initialized
 	family family
 	gencon bool
-	now    int64 // virtual time of the event being handled
+	now    hooks.Stamp // of the event being handled
 	// held is set while the text is kept back, so that a pause costs one write.
 	held bool
 	// eager sends each event's text at once, held or not.
@@ -169,7 +169,7 @@ func listen[E any](l *Log, policies family, hook *hooks.Hook[E], handle func(*E)
 		if l.family&policies == 0 {
 			return
 		}
-		l.now = any(e).(hooks.Event).At().Time
+		l.now = *any(e).(hooks.Event).At()
 		handle(e)
 		if !l.held || l.eager {
 			l.flush()
@@ -177,9 +177,9 @@ func listen[E any](l *Log, policies family, hook *hooks.Hook[E], handle func(*E)
 	}))
 }
 
-// localMillis is the local date, as Unix milliseconds, at a virtual time.
-func (l *Log) localMillis(virtual int64) int64 {
-	return l.vm.StartDate + 1000*l.vm.ZoneOffset + virtual/int64(time.Millisecond)
+// localMillis is the local date, as Unix milliseconds, of an event.
+func (l *Log) localMillis(at *hooks.Stamp) int64 {
+	return cmp.Or(at.Date, l.vm.StartDate+1000*l.vm.ZoneOffset+at.Time/int64(time.Millisecond))
 }
 
 // Err returns the first error in writing. After one, the log writes no more.

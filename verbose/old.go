@@ -125,9 +125,7 @@ func (o *old) totalTime(took span) {
 
 // Upstream: MM_VerboseEventGCStart::gcStartFormattedOutput.
 func (o *old) startData(data *hooks.StartData) {
-	o.line(`<time exclusiveaccessms="$" meanexclusiveaccessms="$" threads="$" lastthreadtid="0x$" lastthreadname="$" />`,
-		fromNanos(data.ExclusiveAccessTime), fromNanos(data.MeanExclusiveAccessIdleTime), data.HaltedThreads,
-		javaThread(data.LastResponder), name(data.LastResponderName))
+	oldResponseForm.write(&o.printer, data)
 	if data.BeatenByOtherThread {
 		o.warning("gc start was delayed by previous garbage collections")
 	}
@@ -171,9 +169,8 @@ func (o *old) tenured(heap *hooks.CommonData, detailed bool, allocation *hooks.S
 		o.space("loa", heap.TenureLOAFreeBytes, heap.TenureLOATotalBytes)
 	}
 	if detailed && allocation != nil {
-		o.line(`<tlh alloccount="$" allocbytes="$" requestedbytes="$" /> `,
-			allocation.TLHAllocCount, allocation.TLHAllocBytes, allocation.TLHRequestedBytes)
-		o.line(`<nontlh alloccount="$" allocbytes="$" />`, allocation.NonTLHAllocCount, allocation.NonTLHAllocBytes)
+		oldTLHForm.write(&o.printer, allocation)
+		oldNonTLHForm.write(&o.printer, allocation)
 	}
 	o.line(`</tenured>`)
 }

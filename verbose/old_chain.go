@@ -202,7 +202,7 @@ func (o *old) begin(kind stanzaKind, clock int64) (id uint64, interval millis) {
 	return t.count, fromNanos(clock - t.end)
 }
 
-func (o *old) date(e hooks.Event) oldDate { return oldDate(o.localMillis(e.At().Time)) }
+func (o *old) date(e hooks.Event) oldDate { return oldDate(o.localMillis(e.At())) }
 
 // checked warns, just before the line that holds the time, if the clock ran backwards.
 func (o *old) checked(what string, s span) millis {

@@ -103,9 +103,8 @@ func (o *old) globalEnd(e *hooks.GlobalGCIncrementEnd, at place) output {
 	p.total = between(start.Timestamp, e.Timestamp)
 	adaptSoftThreshold(&p.marked.MarkStats.References, &e.CommonData)
 	return o.collectionEnd(globalGCs, e.Timestamp, func() {
-		if packets := p.marked.WorkPacketStats; packets.OverflowCount != 0 {
-			o.line(`<warning details="work stack overflow" count="$" packetcount="$" />`,
-				packets.OverflowCount, packets.PacketCount)
+		if packets := &p.marked.WorkPacketStats; packets.OverflowCount != 0 {
+			oldOverflowForm.write(&o.printer, packets)
 		}
 		o.finalization(&p.marked.MarkStats.References)
 		if o.opts.Extensions && p.fixup.FixHeapForWalkReason != hooks.FixHeapNone {
@@ -135,9 +134,7 @@ func anyCleared(r *hooks.ReferenceStats) bool {
 
 func (o *old) referencesCleared(r *hooks.ReferenceStats) {
 	if anyCleared(r) {
-		o.line(`<refs_cleared soft="$" weak="$" phantom="$" dynamicSoftReferenceThreshold="$"`+
-			` maxSoftReferenceThreshold="$" />`,
-			r.Soft.Cleared, r.Weak.Cleared, r.Phantom.Cleared, r.DynamicSoftThreshold, r.MaxSoftThreshold)
+		oldClearedForm.write(&o.printer, r, r.DynamicSoftThreshold)
 	}
 }
 
@@ -151,8 +148,7 @@ func (o *old) compactEnd(e *hooks.CompactEnd) {
 		o.compactionPrevented(stats.Prevented)
 		return
 	}
-	o.line(`<compaction movecount="$" movebytes="$" reason="$" />`,
-		stats.MovedObjects, stats.MovedBytes, stats.Reason.String())
+	oldCompactionForm.write(&o.printer, &stats, stats.Reason.String())
 }
 
 // Upstream: MM_VerboseEventClassUnloadingEnd::formattedOutput.
@@ -188,8 +184,8 @@ func (o *old) scavengeEnd(e *hooks.LocalGCEnd, at place) output {
 	}
 	return o.collectionEnd(scavenges, e.Timestamp, func() {
 		o.scavengeTroubles(e)
-		o.line(`<flipped objectcount="$" bytes="$" />`, e.FlipCount, e.FlipBytes)
-		o.line(`<tenured objectcount="$" bytes="$" />`, e.TenureCount, e.TenureBytes)
+		oldFlippedForm.write(&o.printer, e)
+		oldTenuredForm.write(&o.printer, e)
 		o.finalization(&references)
 		o.referencesCleared(&references)
 		if e.Tilted {
@@ -211,10 +207,10 @@ func (o *old) scavengeTroubles(e *hooks.LocalGCEnd) {
 		o.warning("scan cache overflow detected")
 	}
 	if e.FailedFlipCount != 0 {
-		o.line(`<failed type="flipped" objectcount="$" bytes="$" />`, e.FailedFlipCount, e.FailedFlipBytes)
+		oldFailedFlipForm.write(&o.printer, e)
 	}
 	if e.FailedTenureCount != 0 {
-		o.line(`<failed type="tenured" objectcount="$" bytes="$" />`, e.FailedTenureCount, e.FailedTenureBytes)
+		oldFailedTenureForm.write(&o.printer, e)
 	}
 	if e.Backout {
 		o.warning("aborted collection")

@@ -23,6 +23,11 @@ type (
 	longName string // escaped, and cut to longLimit with "..." after it
 )
 
+const (
+	isoLayout = "2006-01-02T15:04:05.000"
+	oldLayout = "Jan 02 15:04:05 2006"
+)
+
 // The most bytes that upstream's buffers hold of an escaped name.
 const (
 	shortLimit = 63
@@ -99,40 +104,63 @@ func appendValue(buf []byte, value any) []byte {
 	switch v := value.(type) {
 	case uint64:
 		return strconv.AppendUint(buf, v, 10)
+	case *uint64:
+		return strconv.AppendUint(buf, *v, 10)
+	case *nanos:
+		return appendMillis(buf, fromNanos(int64(*v)))
+	case *micros:
+		return appendMillis(buf, millis(*v))
 	case string:
 		return appendEscaped(buf, v)
 	case millis:
-		buf = append(strconv.AppendUint(buf, uint64(v/1000), 10), '.')
-		return append(buf, byte('0'+v/100%10), byte('0'+v/10%10), byte('0'+v%10))
+		return appendMillis(buf, v)
 	case isoDate:
-		return time.UnixMilli(int64(v)).UTC().AppendFormat(buf, "2006-01-02T15:04:05.000")
+		return time.UnixMilli(int64(v)).UTC().AppendFormat(buf, isoLayout)
 	case oldDate:
-		return time.UnixMilli(int64(v)).UTC().AppendFormat(buf, "Jan 02 15:04:05 2006")
+		return time.UnixMilli(int64(v)).UTC().AppendFormat(buf, oldLayout)
 	case bool:
 		return strconv.AppendBool(buf, v)
 	case hex:
 		return strconv.AppendUint(buf, uint64(v), 16)
-	case mask:
-		for limit := mask(0x1000); limit > 1 && v < limit; limit >>= 4 {
+	case *mask:
+		for limit := mask(0x1000); limit > 1 && *v < limit; limit >>= 4 {
 			buf = append(buf, ' ')
 		}
-		return strconv.AppendUint(buf, uint64(v), 16)
+		return strconv.AppendUint(buf, uint64(*v), 16)
 	case pointer:
-		for shift := 60; shift >= 0; shift -= 4 {
-			buf = append(buf, "0123456789ABCDEF"[v>>shift&15])
-		}
+		return appendPointer(buf, v)
+	case *hooks.ThreadID:
+		return appendPointer(buf, javaThread(*v))
+	case *name:
+		buf, _ = appendCut(buf, string(*v), shortLimit)
 		return buf
-	case name:
-		buf, _ = appendCut(buf, string(v), shortLimit)
-		return buf
-	case longName:
-		buf, whole := appendCut(buf, string(v), longLimit)
-		if !whole {
-			buf = append(buf, "..."...)
-		}
-		return buf
+	case *longName:
+		return appendLongName(buf, string(*v))
 	}
 	panic("verbose: a line holds a value of an unknown type")
+}
+
+func appendMillis(buf []byte, v millis) []byte {
+	buf = append(strconv.AppendUint(buf, uint64(v/1000), 10), '.')
+	return append(buf, byte('0'+v/100%10), byte('0'+v/10%10), byte('0'+v%10))
+}
+
+func appendPointer(buf []byte, v pointer) []byte {
+	for shift := 60; shift >= 0; shift -= 4 {
+		buf = append(buf, "0123456789ABCDEF"[v>>shift&15])
+	}
+	return buf
+}
+
+// appendLongName does not cut again a name that was read from a log, and so was cut before.
+func appendLongName(buf []byte, text string) []byte {
+	const cutMark = "..."
+	text, wasCut := strings.CutSuffix(text, cutMark)
+	buf, whole := appendCut(buf, text, longLimit)
+	if wasCut || !whole {
+		buf = append(buf, cutMark...)
+	}
+	return buf
 }
 
 var entities = [utf8.RuneSelf]string{
@@ -191,17 +219,4 @@ func percent(part, whole uint64) uint64 {
 	}
 	quotient, _ := bits.Div64(high, low, whole)
 	return quotient
-}
-
-// A thread has two structures in a real VM, and the logs print the address of
-// one or the other. These give each simulated thread a pair that looks the part.
-func javaThread(id hooks.ThreadID) pointer { return threadAddress(id, 0x15600) }
-func omrThread(id hooks.ThreadID) pointer  { return threadAddress(id, 0x15F80) }
-
-func threadAddress(id hooks.ThreadID, base pointer) pointer {
-	const stride = 0xB00
-	if id == 0 {
-		return 0
-	}
-	return base + pointer(id-1)*stride
 }

@@ -1,0 +1,284 @@
+package stanza
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// The limits, each far above any real log: a line has at most a few kB, elements nest five deep,
+// and the largest stanza has some hundred lines.
+const (
+	MaxLineBytes   = 1 << 20
+	MaxDepth       = 256
+	MaxStanzaBytes = 4 << 20
+)
+
+const (
+	bufferBytes = 64 << 10
+	// A Foreign part has at most foreignLines, so that a caller can give up early on a file of nothing else.
+	foreignLines  = 1000
+	foreignQuoted = 20
+	// maxFalseTags is how often a line may fail to hold a tag at a "<". It keeps the time linear.
+	maxFalseTags = 16
+)
+
+// LimitError reports input beyond one of the limits.
+type LimitError struct {
+	Line  int
+	Limit string
+}
+
+// Error implements error.
+func (e *LimitError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Limit) }
+
+// Scanner reads the stanzas of one stream.
+type Scanner struct {
+	lines  *bufio.Scanner
+	line   int
+	offset int64 // of the end of the latest line
+	ready  []*Stanza
+	err    error
+
+	foreign *Stanza
+	// stanza is the one being read, and the rest are its parts so far.
+	stanza     *Stanza
+	elements   []draft
+	attributes []attribute
+	text       []string
+	open       []int // the elements with no end tag yet, innermost last
+	size       int
+}
+
+// draft is an element whose lists may yet move.
+type draft struct {
+	name                       string
+	line                       int
+	firstAttribute, attributes int
+	descendants                int
+}
+
+// NewScanner returns a scanner of plain text.
+func NewScanner(text io.Reader) *Scanner {
+	s := &Scanner{lines: bufio.NewScanner(text)}
+	s.lines.Buffer(make([]byte, bufferBytes), MaxLineBytes)
+	s.lines.Split(s.splitLine)
+	return s
+}
+
+// splitLine keeps each line's ending, so that offsets can be counted.
+func (s *Scanner) splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	// A log that was emptied while its VM wrote on begins with a hole of zeros, of any length.
+	hole := len(data) - len(bytes.TrimLeft(data, "\x00"))
+	advance = bytes.IndexByte(data, '\n') + 1
+	if advance == 0 && atEOF {
+		advance = len(data)
+	}
+	if advance <= hole {
+		s.offset += int64(hole)
+		return hole, nil, nil
+	}
+	s.offset += int64(advance)
+	return advance, data[hole:advance], nil
+}
+
+// Line is the number of lines read so far.
+func (s *Scanner) Line() int { return s.line }
+
+// Next returns the next part, or io.EOF. Before any error it returns all that was read up to there.
+func (s *Scanner) Next() (*Stanza, error) {
+	for len(s.ready) == 0 && s.err == nil {
+		if s.lines.Scan() {
+			s.line++
+			s.readLine(s.lines.Text())
+			continue
+		}
+		s.endStanza(Cut)
+		s.endForeign()
+		s.err = s.lines.Err()
+		if errors.Is(s.err, bufio.ErrTooLong) {
+			s.err = &LimitError{s.line + 1, fmt.Sprintf("the line is longer than %d MiB", MaxLineBytes>>20)}
+		} else if s.err == nil {
+			s.err = io.EOF
+		}
+	}
+	if len(s.ready) == 0 {
+		return nil, s.err
+	}
+	next := s.ready[0]
+	s.ready[0] = nil
+	s.ready = s.ready[1:]
+	return next, nil
+}
+
+func (s *Scanner) readLine(line string) {
+	start := s.offset - int64(len(line))
+	rest := skipSpace(line)
+	indent := line[:len(line)-len(rest)]
+	foreign := false
+	for falseTags := 0; rest != "" && falseTags < maxFalseTags && s.err == nil; rest = skipSpace(rest) {
+		at := len(line) - len(rest)
+		length := s.readTag(rest, indent, start+int64(at))
+		if length > 0 {
+			rest = rest[length:]
+			continue
+		}
+		foreign = true
+		falseTags++
+		next := strings.IndexByte(rest[1:], '<')
+		if next < 0 {
+			break
+		}
+		// Where a collector of logs has put a prefix on each line, the indent is what follows it.
+		indent = ""
+		if strings.HasSuffix(rest[:1+next], "  ") {
+			indent = "  "
+		}
+		rest = rest[1+next:]
+	}
+	if foreign {
+		s.addForeign(line)
+	}
+}
+
+// readTag takes the tag at the start of text, and returns its length, or 0 if it is not one of the log's.
+func (s *Scanner) readTag(text, indent string, offset int64) int {
+	if text[0] != '<' {
+		return 0
+	}
+	t, attributes, ok := parseTag(text, s.attributes)
+	if !ok {
+		return asideLength(text)
+	}
+	own := attributes[len(s.attributes):]
+	source := place{text: text[:t.length], indent: indent, offset: offset}
+	switch {
+	case t.name == rootName:
+		s.readRoot(t, own, source)
+	case t.closes:
+		if !s.close(t.name, source) {
+			return 0
+		}
+	case t.attributes == 0 && !isBare(t.name) && skipSpace(text[t.length:]) != "" && !strings.Contains(text, "</"+t.name):
+		return 0 // such as the <init> in a stack trace
+	default:
+		if s.stanza != nil && beginsStanza(t.name, s.elements[0].name, indent != "") {
+			s.endStanza(Cut)
+		}
+		s.add(t, own, source)
+	}
+	return t.length
+}
+
+// place is a tag as it stands in the log.
+type place struct {
+	text, indent string
+	offset       int64
+}
+
+func (s *Scanner) readRoot(t tag, attributes []attribute, at place) {
+	root := &Element{Name: rootName, Line: s.line, attributes: slices.Clone(attributes)}
+	s.endStanza(Cut)
+	s.endForeign()
+	part := &Stanza{Kind: Header, Element: root, Start: at.offset, End: at.offset + int64(t.length)}
+	if t.closes {
+		part.Kind = Footer
+	}
+	s.ready = append(s.ready, part)
+}
+
+func (s *Scanner) add(t tag, attributes []attribute, at place) {
+	if s.stanza == nil {
+		s.stanza = &Stanza{Start: at.offset}
+	}
+	s.elements = append(s.elements, draft{name: t.name, line: s.line, firstAttribute: len(s.attributes), attributes: t.attributes})
+	s.attributes = append(s.attributes, attributes...)
+	if !t.empty {
+		s.open = append(s.open, len(s.elements)-1)
+	}
+	if len(s.open) > MaxDepth {
+		s.err = &LimitError{s.line, fmt.Sprintf("elements nest more than %d deep", MaxDepth)}
+	}
+	s.keep(at)
+}
+
+// close ends the innermost open element of that name. What an element with no end tag seemed to
+// hold then belongs to its parent.
+func (s *Scanner) close(name string, at place) (found bool) {
+	for depth, index := range slices.Backward(s.open) {
+		if s.elements[index].name == name {
+			s.elements[index].descendants = len(s.elements) - 1 - index
+			s.open = s.open[:depth]
+			s.keep(at)
+			return true
+		}
+	}
+	return false
+}
+
+// keep adds a tag to the stanza's text, and ends the stanza if it was the last.
+func (s *Scanner) keep(at place) {
+	s.text = append(s.text, at.indent+at.text)
+	s.stanza.End = at.offset + int64(len(at.text))
+	s.size += len(at.indent) + len(at.text)
+	if s.size > MaxStanzaBytes {
+		s.err = &LimitError{s.elements[0].line, fmt.Sprintf("the element is longer than %d MiB", MaxStanzaBytes>>20)}
+	}
+	if len(s.open) == 0 {
+		s.endStanza(Whole)
+	}
+}
+
+func (s *Scanner) endStanza(kind Kind) {
+	if s.stanza == nil {
+		return
+	}
+	for _, index := range s.open {
+		s.elements[index].descendants = len(s.elements) - 1 - index
+	}
+	attributes := slices.Clone(s.attributes)
+	elements := make([]Element, len(s.elements))
+	for i, d := range s.elements {
+		elements[i] = Element{
+			Name: d.name, Line: d.line,
+			attributes: attributes[d.firstAttribute:][:d.attributes], inside: elements[i+1:][:d.descendants],
+		}
+	}
+	s.stanza.Kind = kind
+	s.stanza.Element = &elements[0]
+	s.stanza.text = slices.Clone(s.text)
+	s.endForeign()
+	s.ready = append(s.ready, s.stanza)
+
+	s.stanza = nil
+	s.elements = s.elements[:0]
+	s.attributes = s.attributes[:0]
+	s.text = s.text[:0]
+	s.open = s.open[:0]
+	s.size = 0
+}
+
+func (s *Scanner) addForeign(line string) {
+	const longestQuoted = 200
+	if s.foreign == nil {
+		s.foreign = &Stanza{Kind: Foreign, Element: &Element{Line: s.line}}
+	}
+	s.foreign.Lines++
+	if len(s.foreign.text) < foreignQuoted {
+		s.foreign.text = append(s.foreign.text, strings.Clone(strings.TrimSpace(line[:min(len(line), longestQuoted)])))
+	}
+	if s.foreign.Lines == foreignLines {
+		s.endForeign()
+	}
+}
+
+func (s *Scanner) endForeign() {
+	if s.foreign != nil {
+		s.ready = append(s.ready, s.foreign)
+		s.foreign = nil
+	}
+}
