@@ -45,7 +45,8 @@ type Simulation struct {
 	Logging Logging
 	// Inputs are the files that the run reads.
 	Inputs []string
-	// Warnings names the options that have no effect or that the real VM refuses, and the defaults that shrank to fit the heap.
+	// Warnings names the options that have no effect or that the real VM refuses, the defaults that shrank to fit
+	// the heap, and the rates and paces that the machine cannot reach.
 	Warnings []string
 	// Hooks takes listeners until Run is called.
 	Hooks *hooks.Hooks
@@ -120,7 +121,8 @@ func (s *Simulation) setUp(r *resolved) error {
 	s.Collector = choice.Name
 	s.MaxHeap = common.MaxHeap
 	s.Logging = Logging(logging)
-	s.Warnings = slices.Concat(r.unreadFiles, setup.Warnings(r.options, choice.Name), r.workload.Notes)
+	s.Warnings = slices.Concat(r.unreadFiles, setup.Warnings(r.options, choice.Name), r.workload.Notes,
+		r.workload.Warnings(&common.Settings))
 	s.settings = common.Settings
 	s.settings.Policy = choice.Name
 	s.settings.Arguments = slices.Concat(

@@ -1,6 +1,7 @@
 package heapsim
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -76,7 +77,7 @@ type Result struct {
 	Stats *stats.Stats
 	// Reported is what the workload itself measured.
 	Reported workloads.Results
-	// Warnings names the options that had no effect, and the defaults that shrank to fit the heap.
+	// Warnings are those of the [Simulation], and then those that the workload reported.
 	Warnings []string
 }
 
@@ -153,6 +154,6 @@ func (s *Simulation) result(ran vm.Result, seen *tally) Result {
 	return Result{
 		Summary: summary, Stopped: ran.Stopped, WorkloadEnd: ran.WorkloadEnd, CPU: ran.CPU,
 		PeakUsedBytes: seen.peakUsed(ran.Allocated.Bytes), PeakHeapBytes: seen.PeakSize,
-		Stats: seen.Stats, Reported: s.reported, Warnings: s.Warnings,
+		Stats: seen.Stats, Reported: s.reported, Warnings: slices.Concat(s.Warnings, s.reported.Warnings),
 	}
 }

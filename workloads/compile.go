@@ -47,6 +47,7 @@ func (p *Plan) compile(name string) (*Workload, error) {
 	}
 	w.Heap = cmp.Or(p.Heap, heapFor(program.Live()))
 	w.softMax = program.SoftMax()
+	w.plan = program
 	w.main = runPlan(program)
 	return w, nil
 }
@@ -88,6 +89,7 @@ func (p *Phase) compile() plan.Phase {
 		Allocate: p.Allocate,
 		Duration: p.Duration,
 		Rate:     p.Rate,
+		Pace:     p.Pace,
 		Mutation: p.Mutation,
 		Release:  p.Release,
 		Objects:  compileEach(p.Objects, (*Item).compile),
@@ -161,6 +163,7 @@ func runPlan(p *plan.Plan) mainFunc {
 				{"objects resurrected", c.Resurrected},
 				{"longest finalizer backlog", c.LongestBacklog},
 			}, func(v Value) bool { return v.Value == 0 })...)
+			out.Warnings = append(out.Warnings, c.MissedPaces()...)
 		}()
 		return p.Run(t, r, &c)
 	}

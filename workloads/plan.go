@@ -53,6 +53,9 @@ type Phase struct {
 	Duration time.Duration
 	// Rate is the bytes allocated per second of computing. With 0 the threads do no computing.
 	Rate uint64
+	// Pace is the bytes allocated per second of the clock. The threads are idle whenever they are
+	// ahead of it, and catch up after a pause. With 0 they are never idle.
+	Pace uint64
 	// Mutation is the number of pointer swaps between live items, per item allocated.
 	Mutation float64
 	// Release drops every item at the end.

@@ -142,6 +142,7 @@ func (m planMaker) phase() workloads.Phase {
 	if len(p.Objects) > 0 {
 		p.Allocate = 1 + m.size()
 		p.Rate = maybe(m, 100*mib+m.size())
+		p.Pace = maybe(m, 100*mib+m.size())
 		p.Mutation = maybe(m, 2*m.Float())
 	} else if p.Duration == 0 {
 		p.Release = true

@@ -115,11 +115,12 @@ func (p *Phase) bind(m *yamlmap.Mapping) {
 	yamlmap.Field(m, "allocate", &p.Allocate, anySize)
 	yamlmap.Field(m, "duration", &p.Duration, anyTime)
 	yamlmap.Field(m, "rate", &p.Rate, keys.Rates(0, plan.MaxRate))
+	yamlmap.Field(m, "pace", &p.Pace, keys.Rates(0, plan.MaxRate))
 	yamlmap.Field(m, "mutation", &p.Mutation, keys.Numbers(0, plan.MaxMutation))
 	yamlmap.Field(m, "release", &p.Release, keys.Switches())
 	yamlmap.List(m, "objects", &p.Objects, (*Item).bind)
 
-	m.OnlyFor(len(p.Objects) > 0, "a phase with objects", "allocate", "rate", "mutation")
+	m.OnlyFor(len(p.Objects) > 0, "a phase with objects", "allocate", "rate", "pace", "mutation")
 	onlyReleases := p.Release && len(p.Objects) == 0
 	if p.Allocate == 0 && p.Duration == 0 && !onlyReleases {
 		m.Refuse("allocate", "missing; a phase needs allocate or duration to end it")

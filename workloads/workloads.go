@@ -16,6 +16,7 @@ import (
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/vm"
+	"github.com/heapsim/heapsim/workloads/internal/plan"
 )
 
 // Workload is a program that is ready to run, any number of times and side by side.
@@ -39,6 +40,7 @@ type Workload struct {
 
 	softMax uint64 // the highest soft limit that the program sets on the heap
 	main    mainFunc
+	plan    *plan.Plan // nil unless the program is the threads of a Plan
 	// lines has the lines of the values of each key at the top of the file.
 	lines map[string][]int
 	// shrink builds a built-in workload again for a smaller heap. It is nil for a program that never shrinks.
@@ -88,6 +90,14 @@ func (w *Workload) fitHeap(maxHeap uint64) (*Workload, error) {
 	return w, nil
 }
 
+// Warnings names the rates and paces of a file or a [Plan] that the machine is sure not to reach.
+func (w *Workload) Warnings(machine *vm.Settings) []string {
+	if w.plan == nil {
+		return nil
+	}
+	return w.plan.OutOfReach(machine.CPUs, &machine.Costs)
+}
+
 // mainFunc is the code of a workload's main thread.
 type mainFunc func(t *vm.Thread, r *exact.Rand, out *Results) error
 
@@ -110,6 +120,8 @@ type Results struct {
 	// ServiceTimes has the same requests from the start of service. It hides the
 	// queue that a pause builds, so show it only beside Latencies.
 	ServiceTimes []int64
+	// Warnings names the paces that the threads fell short of.
+	Warnings []string
 }
 
 // Value is one named figure.

@@ -97,6 +97,9 @@ func (r *runner) execute(args []string) error {
 	result, runErr := sim.Run(r.ctx)
 	profileErr := r.profiler.stop(r.stderr)
 	r.status.clear()
+	for _, warning := range result.Reported.Warnings {
+		r.warn(warning)
+	}
 	err = cmp.Or(r.logs.close(), endRecording(result, runErr))
 	if err == nil {
 		err = r.summarise(result, runErr)

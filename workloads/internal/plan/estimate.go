@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/heapsim/heapsim/internal/units"
@@ -20,6 +21,16 @@ func (p *Phase) meanBytes() (mean, weights float64) {
 	return mean / weights, weights
 }
 
+// meanObjectBytes estimates the size of one of the objects that the phase makes.
+func (p *Phase) meanObjectBytes() float64 {
+	var bytes, objects float64
+	for _, it := range p.Objects {
+		bytes += float64(it.Weight * it.meanBytes())
+		objects += float64(it.Weight * float64(it.Cluster))
+	}
+	return bytes / objects
+}
+
 // unpacedRate stands in for a phase's rate when only allocation takes time, in bytes a second for each thread.
 const unpacedRate = 2 * units.GiB
 
@@ -27,10 +38,7 @@ const unpacedRate = 2 * units.GiB
 func (g *Group) bytesAllocated(phase *Phase) float64 {
 	bytes := float64(phase.Allocate)
 	if bytes == 0 {
-		rate := phase.Rate
-		if rate == 0 {
-			rate = unpacedRate * uint64(g.Threads)
-		}
+		rate := cmp.Or(phase.Pace, phase.Rate, unpacedRate*uint64(g.Threads))
 		bytes = float64(rate) * float64(phase.Duration) / float64(time.Second)
 	}
 	if !phase.Release {

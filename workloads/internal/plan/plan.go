@@ -64,6 +64,7 @@ type Phase struct {
 	Allocate uint64
 	Duration time.Duration
 	Rate     uint64  // bytes allocated per second of computing; 0 for no computing
+	Pace     uint64  // bytes allocated per second of the clock, with idle time between; 0 for none
 	Mutation float64 // swaps of pointers between live items, per item allocated
 	Release  bool    // drop every item at the end
 	Objects  []Item

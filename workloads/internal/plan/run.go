@@ -16,6 +16,19 @@ type Counts struct {
 	References, Cleared                 int64
 	Finalizable, Finalized, Resurrected int64
 	LongestBacklog                      int64 // of finalizers
+
+	groups   []Group
+	progress [][]progress // for each phase of each of them
+}
+
+// MissedPaces has a warning for each group that has fallen short of a pace.
+func (c *Counts) MissedPaces() (warnings []string) {
+	for i, done := range c.progress {
+		if warning := c.groups[i].missedPace(done); warning != "" {
+			warnings = append(warnings, warning)
+		}
+	}
+	return warnings
 }
 
 // run is what the threads of a plan share.
@@ -39,13 +52,16 @@ type run struct {
 func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) error {
 	shared := &run{Counts: counts, refuse: p.Refuse, agenda: newAgenda(p.Actions), layout: t.Layout()}
 	t.CountHostMemory(func() uint64 { return shared.cells * cellBytes })
+	counts.groups = p.Groups
 	var children []*vm.Thread
 	for i := range p.Groups {
 		group := &p.Groups[i]
 		tick, mixes := group.tick(), group.mixes()
+		done := make([]progress, len(group.Phases))
+		counts.progress = append(counts.progress, done)
 		workers := make([]worker, group.Threads)
 		for j := range workers {
-			workers[j] = worker{run: shared, group: group, mixes: mixes, peers: workers, rand: r.Split()}
+			workers[j] = worker{run: shared, group: group, mixes: mixes, done: done, number: j, peers: workers, rand: r.Split()}
 			workers[j].table = table{tick: tick, allCells: &shared.cells}
 		}
 		if len(p.Groups) == 1 && group.Threads == 1 {
@@ -86,11 +102,14 @@ type worker struct {
 	*run
 	thread    *vm.Thread
 	group     *Group
-	mixes     []mix // for each phase
+	mixes     []mix      // for each phase
+	done      []progress // likewise, by the whole group
 	peers     []worker
+	number    int // among them
 	rand      *exact.Rand
 	table     table
 	itemBytes uint64 // of the item being made
+	surplus   uint64 // bytes by which its last item overshot a paced phase, and which count towards the next
 }
 
 func (w *worker) work(t *vm.Thread) error {
@@ -102,7 +121,7 @@ func (w *worker) work(t *vm.Thread) error {
 			if len(phase.Objects) == 0 {
 				w.rest(phase.Duration)
 				t.Yield()
-			} else if err := w.allocate(phase, &w.mixes[i]); err != nil {
+			} else if err := w.allocate(i); err != nil {
 				return err
 			}
 			if phase.Release {
@@ -125,19 +144,25 @@ func (w *worker) rest(d time.Duration) {
 }
 
 // allocate runs the thread's share of a phase that has objects.
-func (w *worker) allocate(phase *Phase, items *mix) error {
-	t := w.thread
-	end := t.Now() + phase.Duration
-	quota := uint64(math.MaxUint64)
-	if phase.Allocate > 0 {
-		threads := uint64(w.group.Threads)
-		quota = exact.RoundUp(phase.Allocate, threads) / threads
+func (w *worker) allocate(number int) error {
+	t, phase, items := w.thread, &w.group.Phases[number], &w.mixes[number]
+	end := time.Duration(math.MaxInt64)
+	if phase.Duration > 0 {
+		end = t.Now() + phase.Duration
 	}
-	pace := NewPacer(phase.Rate, w.group.Threads)
+	quota := w.group.quota(phase)
+	computing := NewPacer(phase.Rate, w.group.Threads)
+	var pace timetable
+	var done uint64
+	if phase.Pace > 0 {
+		pace = w.newTimetable(phase, &w.done[number])
+		done = w.surplus
+	}
 	swapsOwed := 0.0
-	for done := uint64(0); done < quota && (phase.Duration == 0 || t.Now() < end); done += w.itemBytes {
+	for done < quota && (phase.Duration == 0 || t.Now() < end) {
 		item := items.draw(w.rand)
 		w.makeItem(item)
+		done += w.itemBytes
 		w.allocated += w.itemBytes
 		swapsOwed += phase.Mutation
 		for ; swapsOwed >= 1; swapsOwed-- {
@@ -150,14 +175,20 @@ func (w *worker) allocate(phase *Phase, items *mix) error {
 			}
 			w.Cleared++
 		}
-		pace.Allocated(t, w.itemBytes)
+		computing.Allocated(t, w.itemBytes)
 		w.act()
-		if phase.Allocate == 0 && phase.Rate == 0 {
+		if phase.Pace > 0 {
+			w.keepPace(&pace, min(done, quota), end)
+		} else if phase.Allocate == 0 && phase.Rate == 0 {
 			stuck := w.standstill.reached(t.Now(), item.Cluster)
 			if stuck {
 				return w.refuse(standstillError(w.group))
 			}
 		}
+	}
+	if phase.Pace > 0 {
+		w.surplus = exact.Excess(done, quota)
+		w.idleUntil(&pace, done-w.surplus, min(pace.due(quota), end))
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 // standstillError says that a phase of the group can never reach the end of its duration.
 func standstillError(g *Group) error {
 	return fmt.Errorf("virtual time stands still for the threads %.40q, since allocating costs nothing and only "+
-		"a duration ends their phase: give it a rate or an allocate, or set the cost allocateObject above 0", g.Name)
+		"a duration ends their phase: give it a rate, a pace or an allocate, or set the cost allocateObject above 0", g.Name)
 }
 
 // Time stands still if making standstillObjects takes less than standstillTime. They take four times

@@ -30,9 +30,9 @@ func spawn(t *vm.Thread, name string, n int, body func(t *vm.Thread, i int) erro
 	return children
 }
 
-// paceStep is the least time that a Pacer computes at once. A shorter one spreads
+// computeStep is the least time that a Pacer computes at once. A shorter one spreads
 // the allocations more evenly, and costs the host more switches between threads.
-const paceStep = 50 * time.Microsecond
+const computeStep = 50 * time.Microsecond
 
 // longestComputation, in ns, fits a Duration. It is past the limit of virtual time, so the run is
 // refused and the computation never cut short.
@@ -56,7 +56,7 @@ func NewPacer(rate uint64, threads int) Pacer {
 // Allocated computes for the time that goes with those bytes. It may be a safepoint.
 func (p *Pacer) Allocated(t *vm.Thread, bytes uint64) {
 	p.owed += float64(float64(bytes) * p.nsPerByte)
-	if p.owed >= float64(paceStep) {
+	if p.owed >= float64(computeStep) {
 		t.Compute(time.Duration(min(p.owed, longestComputation)))
 		p.owed = 0
 	}
