@@ -25,7 +25,8 @@ func (c Config) checkFile(w workloads.Workload, scenario Config) (jvmline.Line, 
 		err = &UsageError{err}
 		return line, cmp.Or(c.findLineAtFault(w, scenario, err), err)
 	}
-	if err := c.trySetUp(w, line, scenario); err != nil {
+	line = c.withoutConflicts(w, line, scenario)
+	if _, err := c.trySetUp(w, line, scenario); err != nil {
 		return line, c.findLineAtFault(w, scenario, err)
 	}
 	return line, nil
@@ -38,7 +39,8 @@ func (c Config) findLineAtFault(w workloads.Workload, scenario Config, err error
 		if err != nil {
 			return &UsageError{err}
 		}
-		return c.trySetUp(trial, line, scenario)
+		_, err = c.trySetUp(trial, line, scenario)
+		return err
 	}
 	stillFails := func(trial workloads.Workload) bool {
 		other := try(trial)
@@ -72,19 +74,19 @@ func (c Config) findLineAtFault(w workloads.Workload, scenario Config, err error
 }
 
 // trySetUp sets up a run that is then dropped.
-func (c Config) trySetUp(w workloads.Workload, line jvmline.Line, scenario Config) error {
+func (c Config) trySetUp(w workloads.Workload, line jvmline.Line, scenario Config) (r resolved, err error) {
 	// The file's settings must be sound by themselves, even where the caller overrides them.
 	file := fileConfig(&w, line)
 	own, err := c.parseOptions(file.allOptions())
 	if err != nil {
-		return err
+		return r, err
 	}
 	if _, err := c.findCollector(own); err != nil {
-		return err
+		return r, err
 	}
-	r, err := c.overFile(&w, line, scenario)
+	r, err = c.overFile(&w, line, scenario)
 	if err != nil {
-		return err
+		return r, err
 	}
-	return new(Simulation).setUp(&r)
+	return r, new(Simulation).setUp(&r)
 }

@@ -23,7 +23,7 @@ func TestABadSettingOfAWorkloadFileHasItsLine(t *testing.T) {
 		{"collector: gencom", []string{"-Xgcpolicy:gencon"}, `w.yaml: line 3: unknown collector "gencom"`},
 		{"options:\n- -Xmx8m\n- -Xbogus\n- -Xmn1m", nil, `w.yaml: line 5: .*-Xbogus`},
 		{"heap: 8m\noptions: -Xmx8m -Xmnfoo", nil, `w.yaml: line 4: .*-Xmnfoo`},
-		{"options:\n- -Xgcthreads2\n- -Xms64m", []string{"-Xmx8m"}, `w.yaml: line 5: .*-Xms64m`},
+		{"options:\n- -Xgcthreads2\n- -Xmx8m\n- -Xms64m", []string{"-Xgcthreads1"}, `w.yaml: line 6: .*-Xms64m`},
 		{"heap: 8m\noptions: -Xgcthreads2", []string{"-Xms16m", "-Xmx8m"}, `^[^/\\]*-Xms16m`},
 	} {
 		path := filepath.Join(t.TempDir(), "w.yaml")

@@ -29,6 +29,9 @@ type Config struct {
 	// Options are JVM options, one to a string, such as "-Xmx64m". They can be a whole java command
 	// line, and can name files of options with "@" or "-Xoptionsfile=".
 	Options []string
+	// FreshOptions leaves out the workload file's collector and JVM options. Without it, only those of its
+	// options are left out that conflict with the ones here.
+	FreshOptions bool
 	// StrictOptions refuses every line that the real VM refuses. Without it, some only get a warning.
 	StrictOptions bool
 
@@ -131,8 +134,8 @@ type resolved struct {
 	options  *option.Set
 	// optionFiles are the files of options that the workload's file names.
 	optionFiles []string
-	// unreadFiles has a warning for each file of options that was passed over.
-	unreadFiles []string
+	// passedOver warns of the files of options that were not read, and of the options that gave way.
+	passedOver []string
 }
 
 func (c Config) resolve() (r resolved, err error) {
@@ -158,19 +161,23 @@ func (c Config) resolve() (r resolved, err error) {
 	if err != nil {
 		return r, err
 	}
+	if r.FreshOptions {
+		r.workload.Collector = ""
+		r.workload.Options = nil
+	}
 	ownLine, err := c.checkFile(*r.workload, scenario)
 	if err != nil {
 		return r, err
 	}
 	r, err = c.overFile(r.workload, ownLine, scenario)
-	r.unreadFiles = append(r.unreadFiles, line.Warnings...)
+	r.passedOver = append(r.passedOver, line.Warnings...)
 	return r, err
 }
 
 // overFile lays c over the workload's own settings, and those over the scenario.
 func (c Config) overFile(w *workloads.Workload, line jvmline.Line, scenario Config) (r resolved, err error) {
 	file := fileConfig(w, line)
-	r = resolved{Config: c.over(file).over(scenario), workload: w, optionFiles: line.Files, unreadFiles: line.Warnings}
+	r = resolved{Config: c.over(file).over(scenario), workload: w, optionFiles: line.Files, passedOver: line.Warnings}
 	r.options, err = c.parseOptions(r.Options)
 	return r, err
 }

@@ -121,7 +121,7 @@ func (s *Simulation) setUp(r *resolved) error {
 	s.Collector = choice.Name
 	s.MaxHeap = common.MaxHeap
 	s.Logging = Logging(logging)
-	s.Warnings = slices.Concat(r.unreadFiles, setup.Warnings(r.options, choice.Name), r.workload.Notes,
+	s.Warnings = slices.Concat(r.passedOver, setup.Warnings(r.options, choice.Name), r.workload.Notes,
 		r.workload.Warnings(&common.Settings))
 	s.settings = common.Settings
 	s.settings.Policy = choice.Name

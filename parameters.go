@@ -62,6 +62,11 @@ var parameters = params.Table[Config]{
 		Field:   func(c *Config) *bool { return &c.BootHeap },
 		Machine: func(s *vm.Settings, on bool) { s.BootHeap = on },
 	},
+	row[bool]{
+		Flag: "fresh-options", Group: whatToRun, Kind: params.Switch(),
+		Help:  "Leave out the workload file's collector and JVM options",
+		Field: func(c *Config) *bool { return &c.FreshOptions },
+	},
 	row[uint64]{
 		Flag: "seed", Group: whatToRun, Kind: params.Seed(),
 		Help:  "The workload's random seed `N` (default 0)",

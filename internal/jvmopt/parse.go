@@ -25,10 +25,7 @@ type parser struct {
 // Parse reads options as a JVM does, and refuses what a JVM would refuse under any policy.
 // The error lists every fault, and the Set then holds the options that are sound.
 func (t Table) Parse(args []string) (*Set, error) {
-	var all []string
-	for _, arg := range args {
-		all = append(all, items(arg)...)
-	}
+	all := Items(args)
 	if len(all) > mostItems {
 		return &Set{}, fmt.Errorf("there are %d options, and the limit is %d", len(all), mostItems)
 	}
@@ -39,6 +36,14 @@ func (t Table) Parse(args []string) (*Set, error) {
 	p.checkValues()
 	p.set.Peek(p.checkRules)
 	return p.set, Join(p.faults...)
+}
+
+// Items gives each item of a list, such as -Xgc:a,b, as an option of its own.
+func Items(args []string) (all []string) {
+	for _, arg := range args {
+		all = append(all, items(arg)...)
+	}
+	return all
 }
 
 func (p *parser) add(item string) {

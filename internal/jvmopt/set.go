@@ -39,6 +39,16 @@ func (s *Set) Typed() (all []string) {
 	return all
 }
 
+// Effective lists those of them that have had an effect.
+func (s *Set) Effective() (used []string) {
+	for _, arg := range s.arguments {
+		if arg.used {
+			used = append(used, arg.typed)
+		}
+	}
+	return used
+}
+
 // Peek runs look, which can read options without saying that they have an effect.
 func (s *Set) Peek(look func()) {
 	used := make([]bool, len(s.arguments))
@@ -63,6 +73,14 @@ func (s *Set) Tolerate(r *RefusalError) {
 
 // Tolerated returns all that Tolerate has noted as an error, or nil.
 func (s *Set) Tolerated() error { return Join(s.tolerated...) }
+
+// Refusals returns the same as messages.
+func (s *Set) Refusals() (messages []string) {
+	for _, refusal := range s.tolerated {
+		messages = append(messages, refusal.Error())
+	}
+	return messages
+}
 
 // Settle notes the size that an option such as -Xmns came to, whether or not it was given.
 func (s *Set) Settle(name string, size uint64) {

@@ -45,11 +45,7 @@ func (s *Set) Warnings(collector string) []string {
 		ignored(s.skipped[skippedByVM], "the real VM skips it too", "the real VM skips them too"),
 		strings.Join(withoutEffect, ". "),
 	)
-	warnings = append(warnings, s.remarks...)
-	for _, refusal := range s.tolerated {
-		warnings = append(warnings, refusal.Error())
-	}
-	return warnings
+	return slices.Concat(warnings, s.remarks, s.Refusals())
 }
 
 func withoutEmpty(texts ...string) []string {
