@@ -97,13 +97,14 @@ func (f Flag) MarshalJSON() ([]byte, error) {
 	return []byte("0"), nil
 }
 
-// UnmarshalJSON implements [encoding/json.Unmarshaler]. It also takes true and false.
+// UnmarshalJSON implements [encoding/json.Unmarshaler]. It also takes true and false, and null for unknown.
 func (f *Flag) UnmarshalJSON(text []byte) error {
 	switch string(text) {
 	case "1", "true":
 		*f = true
 	case "0", "false":
 		*f = false
+	case "null":
 	default:
 		return fmt.Errorf("%s is not a flag: want 0 or 1", text)
 	}

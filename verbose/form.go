@@ -185,14 +185,9 @@ var (
 		})
 	oldNonTLHForm = describe(`<nontlh alloccount="$" allocbytes="$" />`,
 		func(d *hooks.StartData) fields { return fields{&d.NonTLHAllocCount, &d.NonTLHAllocBytes} })
-	oldFlippedForm = describe(`<flipped objectcount="$" bytes="$" />`,
-		func(e *hooks.LocalGCEnd) fields { return fields{&e.FlipCount, &e.FlipBytes} })
-	oldTenuredForm = describe(`<tenured objectcount="$" bytes="$" />`,
-		func(e *hooks.LocalGCEnd) fields { return fields{&e.TenureCount, &e.TenureBytes} })
-	oldFailedFlipForm = describe(`<failed type="flipped" objectcount="$" bytes="$" />`,
-		func(e *hooks.LocalGCEnd) fields { return fields{&e.FailedFlipCount, &e.FailedFlipBytes} })
-	oldFailedTenureForm = describe(`<failed type="tenured" objectcount="$" bytes="$" />`,
-		func(e *hooks.LocalGCEnd) fields { return fields{&e.FailedTenureCount, &e.FailedTenureBytes} })
+	oldCopiedForm = describe(`<$ objectcount="$" bytes="$" />`,
+		func(c *hooks.CopyCounts) fields { return fields{nil, &c.Objects, &c.Bytes} })
+	oldFailedForm  = describe(`<failed type="$" objectcount="$" bytes="$" />`, typedVolumeFields)
 	oldClearedForm = describe(`<refs_cleared soft="$" weak="$" phantom="$" dynamicSoftReferenceThreshold="$"`+
 		` maxSoftReferenceThreshold="$" />`,
 		func(r *hooks.ReferenceStats) fields {

@@ -7,6 +7,8 @@
 //	log := verbose.Attach(h, os.Stdout, verbose.Options{Format: verbose.XML})
 //	... run ...
 //	err := log.Close()
+//
+// A [Reader] goes the other way, from a real VM's log to the events.
 package verbose
 
 import (
@@ -79,6 +81,17 @@ const (
 	anyPolicy = pausing | metronome
 )
 
+func familyOf(policy string) family {
+	switch hooks.FamilyOf(policy) {
+	case hooks.FamilyBalanced:
+		return balanced
+	case hooks.FamilyMetronome:
+		return metronome
+	default:
+		return standard
+	}
+}
+
 // Log writes the events of one run. Close it when the run ends.
 type Log struct {
 	printer
@@ -97,6 +110,8 @@ type Log struct {
 	held bool
 	// eager sends each event's text at once, held or not.
 	eager bool
+	// heartbeat is nil in a format that makes its own from the quanta.
+	heartbeat func(Heartbeat)
 }
 
 // Attach subscribes a log that writes to w. It never closes w.
@@ -151,16 +166,8 @@ func newLog(h *hooks.Hooks, out destination, opts Options) *Log {
 
 func (l *Log) initialize(e *hooks.Initialized) {
 	l.vm = *e
-	policy := hooks.FamilyOf(e.GCPolicy)
-	l.gencon = policy == hooks.FamilyGenerational
-	switch policy {
-	case hooks.FamilyBalanced:
-		l.family = balanced
-	case hooks.FamilyMetronome:
-		l.family = metronome
-	default:
-		l.family = standard
-	}
+	l.gencon = hooks.FamilyOf(e.GCPolicy) == hooks.FamilyGenerational
+	l.family = familyOf(e.GCPolicy)
 }
 
 // listen calls handle for the events of a hook, under the given policies only.
@@ -180,6 +187,13 @@ func listen[E any](l *Log, policies family, hook *hooks.Hook[E], handle func(*E)
 // localMillis is the local date, as Unix milliseconds, of an event.
 func (l *Log) localMillis(at *hooks.Stamp) int64 {
 	return cmp.Or(at.Date, l.vm.StartDate+1000*l.vm.ZoneOffset+at.Time/int64(time.Millisecond))
+}
+
+// Heartbeat writes a line of the text log for a heartbeat that a [Run] has read. The XML formats ignore it.
+func (l *Log) Heartbeat(b Heartbeat) {
+	if l.heartbeat != nil {
+		l.heartbeat(b)
+	}
 }
 
 // Err returns the first error in writing. After one, the log writes no more.

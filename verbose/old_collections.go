@@ -184,8 +184,8 @@ func (o *old) scavengeEnd(e *hooks.LocalGCEnd, at place) output {
 	}
 	return o.collectionEnd(scavenges, e.Timestamp, func() {
 		o.scavengeTroubles(e)
-		oldFlippedForm.write(&o.printer, e)
-		oldTenuredForm.write(&o.printer, e)
+		oldCopiedForm.write(&o.printer, &hooks.CopyCounts{Objects: e.FlipCount, Bytes: e.FlipBytes}, "flipped")
+		oldCopiedForm.write(&o.printer, &hooks.CopyCounts{Objects: e.TenureCount, Bytes: e.TenureBytes}, "tenured")
 		o.finalization(&references)
 		o.referencesCleared(&references)
 		if e.Tilted {
@@ -207,10 +207,10 @@ func (o *old) scavengeTroubles(e *hooks.LocalGCEnd) {
 		o.warning("scan cache overflow detected")
 	}
 	if e.FailedFlipCount != 0 {
-		oldFailedFlipForm.write(&o.printer, e)
+		oldFailedForm.write(&o.printer, &hooks.Volume{Objects: e.FailedFlipCount, Bytes: e.FailedFlipBytes}, "flipped")
 	}
 	if e.FailedTenureCount != 0 {
-		oldFailedTenureForm.write(&o.printer, e)
+		oldFailedForm.write(&o.printer, &hooks.Volume{Objects: e.FailedTenureCount, Bytes: e.FailedTenureBytes}, "tenured")
 	}
 	if e.Backout {
 		o.warning("aborted collection")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/printable"
 )
 
 const textColumns = "%5s %9s  %-16s %-18s %7s %2s %7s %7s %11s  %s"
@@ -44,23 +45,47 @@ func attachText(l *Log, h *hooks.Hooks) {
 	l.subscriptions = append(l.subscriptions, t.pauses)
 	t.listenToNotes(h)
 	t.listenToMetronome(h)
+	l.heartbeat = t.writeHeartbeat
 }
 
 func (t *text) writePause(p stats.Pause) {
+	cause := cmp.Or(string(p.Trigger), string(p.Cause))
+	before, after, size := sizesOf(&p)
+	t.writeLine(strconv.FormatUint(t.pauses.PauseCount, 10), startText(p.Start), p.Kind, cmp.Or(causeWords[cause], cause),
+		before, "->", after, size, lengthText(p.Length), t.takeNotes())
+}
+
+// writeHeartbeat has no number, as the quanta are no pauses that the statistics know.
+func (t *text) writeHeartbeat(b Heartbeat) {
+	notes := fmt.Sprintf("%d quanta, the longest %s", b.Quanta, lengthText(b.Longest))
+	if b.Quanta == 1 {
+		notes = "1 quantum"
+	}
+	if b.Phase != "" {
+		notes = printable.Line(b.Phase) + ": " + notes
+	}
+	if b.LeastFree != 0 {
+		notes += "; at least " + shortSize(b.LeastFree) + " free"
+	}
+	t.writeLine("", startText(b.End), "heartbeat", stats.CauseSchedule, "-", "->", "-", "-", lengthText(b.Total()), notes)
+}
+
+func (t *text) writeLine(columns ...any) {
 	if t.fileFull {
 		t.nextFile()
 	}
-	number := strconv.FormatUint(t.pauses.PauseCount, 10)
-	start := fmt.Sprintf("%d.%04ds", p.Start/time.Second, p.Start%time.Second/(100*time.Microsecond))
-	cause := cmp.Or(string(p.Trigger), string(p.Cause))
-	length := string(appendValue(nil, fromNanos(int64(p.Length)))) + " ms"
-	before, after, size := sizesOf(&p)
-	line := fmt.Sprintf(textColumns, number, start, p.Kind, cmp.Or(causeWords[cause], cause),
-		before, "->", after, size, length, t.takeNotes())
-	t.raw(strings.TrimRight(line, " "))
+	t.raw(strings.TrimRight(fmt.Sprintf(textColumns, columns...), " "))
 	t.blank()
 	t.flush()
 	t.fileFull = t.out.count()
+}
+
+func startText(start time.Duration) string {
+	return fmt.Sprintf("%d.%04ds", start/time.Second, start%time.Second/(100*time.Microsecond))
+}
+
+func lengthText(length time.Duration) string {
+	return string(appendMillis(nil, fromNanos(int64(length)))) + " ms"
 }
 
 // sizesOf gives dashes for a pause that worked on no cycle, since none of its events measures the heap.

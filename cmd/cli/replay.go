@@ -123,7 +123,7 @@ func (p *replayer) warnOfLackingLogHooks(h *hooks.Hooks, header *record.Header) 
 	lacking := slices.DeleteFunc(header.Omitted(), func(id hooks.ID) bool {
 		return !h.Hooked(id) || id == hooks.IDHeapDelete
 	})
-	if len(lacking) > 0 {
+	if len(lacking) > 0 && !header.Reconstructed {
 		p.warn(fmt.Sprintf("%s was recorded without %s that the log is made from, such as %s, so the log is incomplete",
 			p.path, counted(uint64(len(lacking)), "hook"), lacking[0].Info().Short))
 	}

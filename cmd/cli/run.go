@@ -207,6 +207,8 @@ func strayHint(arg string) string {
 		return "; did you mean -trace " + arg + "?"
 	case extension == ".jsonl":
 		return "; did you mean sim replay " + arg + "?"
+	case extension == ".log" || extension == ".xml":
+		return "; did you mean sim read " + arg + "?"
 	case extension == ".yaml" || extension == ".yml":
 		return "; did you mean -workload " + arg + "?"
 	case strings.HasPrefix(arg, "–") || strings.HasPrefix(arg, "—"):

@@ -6,6 +6,7 @@ import "slices"
 func subcommands() []subcommand {
 	return slices.Concat(
 		listingCommands(),
+		[]subcommand{readCommand()},
 		experimentCommands(),
 		consumerCommands(),
 		teachingCommands(),

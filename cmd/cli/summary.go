@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/reading"
 	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/vm"
@@ -28,9 +29,7 @@ func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
 	fmt.Fprintf(w, "%s under %s %s %s of virtual time (seed %d)\n",
 		r.Workload, r.Collector, ending, units.FormatDuration(r.ElapsedNs), r.Seed)
 
-	row := func(name, format string, args ...any) {
-		fmt.Fprintf(w, "  %-12s %s\n", name, fmt.Sprintf(format, args...))
-	}
+	row := func(name, format string, args ...any) { summaryRow(w, name, format, args...) }
 	size := units.FormatSize
 	workload := r.Stats.Workload(r.WorkloadEnd)
 	row("throughput", "%s of the time outside pauses; %s of the CPU time went to collecting",
@@ -40,12 +39,7 @@ func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
 	}
 	row("allocated", "%s in %s, %s",
 		size(r.AllocatedBytes), counted(r.AllocatedObjects, "object"), rate(r.AllocatedBytes, r.ElapsedNs))
-	if r.Scavenges > 0 {
-		row("promoted", "%s, %s; %s copied within the nursery",
-			size(r.TenuredBytes), rate(r.TenuredBytes, r.ElapsedNs), size(r.CopiedBytes))
-	} else if r.CopiedBytes > 0 {
-		row("copied", "%s, %s", size(r.CopiedBytes), rate(r.CopiedBytes, r.ElapsedNs))
-	}
+	printMoved(w, r.Summary)
 	row("peak heap", "%s used, %s committed, of at most %s",
 		size(r.PeakUsedBytes), size(r.PeakHeapBytes), size(r.MaxHeapBytes))
 	row("live at end", "%s in %s", size(r.LiveBytes), counted(r.LiveObjects, "object"))
@@ -62,6 +56,20 @@ func printSummary(w io.Writer, r heapsim.Result, interrupted bool) {
 	}
 	printTimes(w, r)
 	printValues(w, r.Reported.Values)
+}
+
+func summaryRow(w io.Writer, name, format string, args ...any) {
+	fmt.Fprintf(w, "  %-12s %s\n", name, fmt.Sprintf(format, args...))
+}
+
+func printMoved(w io.Writer, s heapsim.Summary) {
+	size := units.FormatSize
+	if s.Scavenges > 0 {
+		summaryRow(w, "promoted", "%s, %s; %s copied within the nursery",
+			size(s.TenuredBytes), rate(s.TenuredBytes, s.ElapsedNs), size(s.CopiedBytes))
+	} else if s.CopiedBytes > 0 {
+		summaryRow(w, "copied", "%s, %s", size(s.CopiedBytes), rate(s.CopiedBytes, s.ElapsedNs))
+	}
 }
 
 // describeShutdown keeps a reader from taking the shutdown for a pause that the program met.
@@ -119,27 +127,29 @@ func printTimes(w io.Writer, r heapsim.Result) {
 	if r.Pauses == 0 && len(r.Reported.Latencies) == 0 {
 		return
 	}
-	row := func(name string, cells ...any) {
-		fmt.Fprintf(w, "  %-17s %9s %9s %9s %9s %9s %9s\n", append([]any{name}, cells...)...)
+	printTimesHeading(w)
+	for _, lengths := range reading.LengthsByKind(r.Stats) {
+		printLengths(w, lengths)
 	}
-	times := func(name string, d *stats.Distribution) {
-		if d.Count() > 0 {
-			format := units.FormatDuration[time.Duration]
-			row(name, units.FormatCount(d.Count()), format(d.Total()),
-				format(d.Percentile(50)), format(d.Percentile(90)), format(d.Percentile(99)), format(d.Max()))
-		}
-	}
+	printLengths(w, reading.LengthsOf("request latency", distribution(r.Reported.Latencies)))
+	printLengths(w, reading.LengthsOf("request service", distribution(r.Reported.ServiceTimes)))
+}
+
+func printTimesHeading(w io.Writer) {
 	fmt.Fprintln(w)
-	row("pauses", "count", "total", "median", "p90", "p99", "longest")
-	kinds := r.Stats.Kinds()
-	for _, kind := range kinds {
-		times(string(kind), r.Stats.LengthsOf(kind))
+	timesRow(w, "pauses", "count", "total", "median", "p90", "p99", "longest")
+}
+
+func timesRow(w io.Writer, cells ...any) {
+	fmt.Fprintf(w, "  %-17s %9s %9s %9s %9s %9s %9s\n", cells...)
+}
+
+func printLengths(w io.Writer, l reading.Lengths) {
+	if l.Count > 0 {
+		format := units.FormatDuration[time.Duration]
+		timesRow(w, l.Name, units.FormatCount(l.Count),
+			format(l.Total), format(l.Median), format(l.P90), format(l.P99), format(l.Longest))
 	}
-	if len(kinds) > 1 {
-		times("all", r.Stats.Lengths())
-	}
-	times("request latency", distribution(r.Reported.Latencies))
-	times("request service", distribution(r.Reported.ServiceTimes))
 }
 
 func distribution(samples []int64) *stats.Distribution {

@@ -72,14 +72,16 @@ func (a *app) validate(r *record.Reader, path string, options lifecycle.Options)
 	if slices.Contains(r.Header.Omitted(), hooks.IDInitialized) || r.Header.Hooks == nil {
 		options.Collector = cmp.Or(options.Collector, r.Header.Collector)
 	}
+	options.Joined = r.Header.Joined
 	v := lifecycle.New(options)
 	events := 0
 	err := a.eachEvent(r, func(e hooks.Event) error {
 		events++
 		return v.Add(e)
 	})
-	// A run that failed or was interrupted may have stopped anywhere.
-	if outcome := r.Trailer.Outcome; err == nil && outcome != "interrupted" && outcome != "failed" {
+	// A run that failed or was interrupted may have stopped anywhere, and so may a log.
+	outcome := r.Trailer.Outcome
+	if err == nil && outcome != "interrupted" && outcome != "failed" && !r.Header.Reconstructed {
 		err = v.Finish()
 	}
 	if _, order := errors.AsType[*lifecycle.OrderError](err); order {

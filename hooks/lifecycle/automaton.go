@@ -61,6 +61,15 @@ func (a *automaton) step(from *state, on symbol) *state {
 	return from.next[on]
 }
 
+// anywhere is the state of a stream whose past is not known.
+func (a *automaton) anywhere() *state {
+	all := make([]int, len(a.nodes))
+	for i := range all {
+		all[i] = i
+	}
+	return a.stateOf(all)
+}
+
 // stateOf follows every move that needs no input, or only a symbol that may be left out.
 func (a *automaton) stateOf(pending []int) *state {
 	seen := make([]bool, len(a.nodes))

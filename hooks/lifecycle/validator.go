@@ -26,6 +26,8 @@ type Options struct {
 	// Fragment allows a stream without start-up and shut-down. It must still begin where no
 	// pause or cycle is under way.
 	Fragment bool
+	// Joined allows a stream that begins anywhere in a run, as the later files of a rotated log do.
+	Joined bool
 }
 
 // Validator checks one stream. It stops at the first fault.
@@ -168,6 +170,9 @@ func (v *Validator) load(collector string) {
 	for i, root := range slices.Concat(g.closed, g.open) {
 		a := compile(&root, g.parts, v.symbols, optional)
 		rule := &follower{automaton: a, root: &root, at: a.start, closed: i < len(g.closed)}
+		if v.options.Joined {
+			rule.at = a.anywhere()
+		}
 		v.rules = append(v.rules, rule)
 		for s, watched := range a.watched {
 			if watched {

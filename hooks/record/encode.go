@@ -21,8 +21,6 @@ func encoderOf(t reflect.Type) encoder {
 		return appendFlag
 	}
 	switch t.Kind() {
-	case reflect.Struct:
-		return structEncoder(t)
 	case reflect.Uint32, reflect.Uint64:
 		return func(line []byte, v reflect.Value) []byte { return strconv.AppendUint(line, v.Uint(), 10) }
 	case reflect.Int64:
@@ -38,28 +36,55 @@ func encoderOf(t reflect.Type) encoder {
 	}
 }
 
-func structEncoder(t reflect.Type) encoder {
-	type member struct {
-		key    string // with the comma before it and the colon after
-		index  int
-		encode encoder
-	}
-	var members []member
+// A structEncoder is the encoder of a payload, or of a structure inside one.
+type structEncoder []member
+
+type member struct {
+	key   string // with the comma before it and the colon after
+	index int
+	// Either encode or inner is set.
+	encode encoder
+	inner  structEncoder
+}
+
+func structEncoderOf(t reflect.Type) structEncoder {
+	var members structEncoder
 	comma := ""
 	for i := range t.NumField() {
-		if name := t.Field(i).Tag.Get("json"); name != "-" {
-			members = append(members, member{comma + `"` + name + `":`, i, encoderOf(t.Field(i).Type)})
-			comma = ","
+		field := t.Field(i)
+		name := field.Tag.Get("json")
+		if name == "-" {
+			continue
+		}
+		m := member{key: comma + `"` + name + `":`, index: i}
+		if field.Type.Kind() == reflect.Struct {
+			m.inner = structEncoderOf(field.Type)
+		} else {
+			m.encode = encoderOf(field.Type)
+		}
+		members = append(members, m)
+		comma = ","
+	}
+	return members
+}
+
+// appendTo writes v, a part of e, with null for what e does not know.
+func (members structEncoder) appendTo(line []byte, v reflect.Value, e hooks.Event) []byte {
+	partly := e.At().Known != nil
+	line = append(line, '{')
+	for i := range members {
+		m := &members[i]
+		line = append(line, m.key...)
+		switch field := v.Field(m.index); {
+		case partly && !hooks.Knows(e, field.Addr().Interface()):
+			line = append(line, "null"...)
+		case m.inner != nil:
+			line = m.inner.appendTo(line, field, e)
+		default:
+			line = m.encode(line, field)
 		}
 	}
-	return func(line []byte, v reflect.Value) []byte {
-		line = append(line, '{')
-		for i := range members {
-			m := &members[i]
-			line = m.encode(append(line, m.key...), v.Field(m.index))
-		}
-		return append(line, '}')
-	}
+	return append(line, '}')
 }
 
 func appendAddress(line []byte, v reflect.Value) []byte {

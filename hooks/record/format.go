@@ -36,6 +36,13 @@ type Header struct {
 	LogVersion string `json:"logVersion,omitempty"`
 	// Hooks lists the hooks that were recorded, by their short names. The writer sets it.
 	Hooks []string `json:"hooks"`
+
+	// Reconstructed says that the events were read from a verbose GC log. What that did not tell is null.
+	Reconstructed bool `json:"reconstructed,omitempty"`
+	// PartialHooks lists those of Hooks that the log shows only at times.
+	PartialHooks []string `json:"partialHooks,omitempty"`
+	// Joined says that the log begins at some pause of its run, and not at the start.
+	Joined bool `json:"joined,omitempty"`
 }
 
 // Trailer is a recording's last line.
@@ -71,7 +78,7 @@ func (h *Header) Omitted() []hooks.ID {
 		})
 	}
 	for _, name := range h.Hooks {
-		if id, ok := hooks.Lookup(name); ok {
+		if id, ok := hooks.Lookup(name); ok && !slices.Contains(h.PartialHooks, name) {
 			recorded = append(recorded, id)
 		}
 	}

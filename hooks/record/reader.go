@@ -35,7 +35,7 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err
 // Unwrap returns the fault without its place.
 func (e *Error) Unwrap() error { return e.Err }
 
-// Reader reads one recording. It undoes gzip, a byte order mark and UTF-16, takes any line
+// Reader reads one recording. It undoes gzip, bzip2, a byte order mark and UTF-16, takes any line
 // ends, and skips blank lines and fields that it does not know.
 type Reader struct {
 	Header Header
@@ -164,8 +164,9 @@ type envelope struct {
 	Seq       *uint64         `json:"seq"`
 	Hook      string          `json:"hook"`
 	Time      *int64          `json:"time"`
-	Allocated uint64          `json:"allocated"`
-	Thread    string          `json:"thread"`
+	Date      string          `json:"date"`
+	Allocated *uint64         `json:"allocated"`
+	Thread    *string         `json:"thread"`
 	Data      json.RawMessage `json:"data"`
 	End       bool            `json:"end"`
 	Format    string          `json:"format"`
@@ -208,7 +209,19 @@ func (r *Reader) event(e *envelope) (hooks.Event, error) {
 	if err := json.Unmarshal(e.Data, event); err != nil {
 		return nil, r.malformed("data.", err)
 	}
-	*event.At() = hooks.Stamp{Time: *e.Time, Allocated: e.Allocated, Thread: e.Thread}
+	at := event.At()
+	at.Time = *e.Time
+	if e.Allocated != nil {
+		at.Allocated = *e.Allocated
+	}
+	if e.Thread != nil {
+		at.Thread = *e.Thread
+	}
+	if r.Header.Reconstructed {
+		if err := restoreKnown(event, e); err != nil {
+			return nil, r.fault("%w", err)
+		}
+	}
 	return event, nil
 }
 

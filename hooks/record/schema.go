@@ -49,6 +49,12 @@ func reference(name string) object { return object{"$ref": "#/$defs/" + name} }
 
 func typed(kind, description string) object { return object{"type": kind, "description": description} }
 
+// orNull allows a value to be unknown.
+func orNull(schema object) object {
+	schema["type"] = []any{schema["type"], "null"}
+	return schema
+}
+
 func count(description string) object {
 	return object{"type": "integer", "minimum": 0, "description": description}
 }
@@ -69,6 +75,10 @@ func headerSchema() object {
 		"args":       texts("the arguments with which sim makes the same run again"),
 		"logVersion": typed("string", "the version attribute of the run's verbose log"),
 		"hooks":      texts("the hooks that were recorded, by their short names"),
+
+		"reconstructed": typed("boolean", "the events were read from a verbose GC log, and what it did not tell is null"),
+		"partialHooks":  texts("the hooks that the log shows only at times"),
+		"joined":        typed("boolean", "the log begins at some pause of its run, and not at the start"),
 	}}
 }
 
@@ -89,8 +99,9 @@ func eventSchema(names []string, payloads []object) object {
 			"seq":       object{"type": "integer", "minimum": 1, "description": "the event's place in the file, from 1"},
 			"hook":      object{"enum": names},
 			"time":      count("virtual nanoseconds since the run began; never falls"),
-			"allocated": count("bytes allocated so far"),
-			"thread":    typed("string", "the name of the firing thread"),
+			"allocated": orNull(count("bytes allocated so far")),
+			"thread":    orNull(typed("string", "the name of the firing thread")),
+			"date":      typed("string", "the local date that the log gave, in a reconstructed recording"),
 			"data":      typed("object", "the payload"),
 		},
 	}
@@ -102,9 +113,9 @@ func structSchema(fields []hooks.Field, t reflect.Type, definitions object) obje
 	required := []string{}
 	for _, field := range fields {
 		member, _ := t.FieldByName(field.GoName)
-		schema := valueSchema(member.Type)
+		schema := orNull(valueSchema(member.Type))
 		if field.Fields != nil {
-			definitions[field.Type] = structSchema(field.Fields, member.Type, definitions)
+			definitions[field.Type] = orNull(structSchema(field.Fields, member.Type, definitions))
 			schema = reference(field.Type)
 		}
 		schema["description"] = field.Doc
@@ -122,7 +133,7 @@ func valueSchema(t reflect.Type) object {
 	case reflect.TypeFor[hooks.Address]():
 		return object{"type": "string", "pattern": "^0x[0-9a-f]+$"}
 	case reflect.TypeFor[hooks.Flag]():
-		return object{"enum": []int{0, 1}}
+		return object{"type": "integer", "minimum": 0, "maximum": 1}
 	}
 	switch t.Kind() {
 	case reflect.Bool:
@@ -134,7 +145,7 @@ func valueSchema(t reflect.Type) object {
 	case reflect.Int64:
 		return object{"type": "integer"}
 	case reflect.Slice:
-		return object{"type": []string{"array", "null"}, "items": valueSchema(t.Elem())}
+		return object{"type": "array", "items": valueSchema(t.Elem())}
 	default:
 		return object{"type": "integer", "minimum": 0}
 	}

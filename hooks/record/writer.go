@@ -6,6 +6,7 @@ import (
 	"io"
 	"reflect"
 	"strconv"
+	"time"
 
 	"github.com/heapsim/heapsim/hooks"
 )
@@ -16,7 +17,7 @@ const bufferBytes = 64 << 10
 type Writer struct {
 	out      *bufio.Writer
 	ids      []hooks.ID
-	encoders [hooks.Count]encoder
+	encoders [hooks.Count]structEncoder
 	line     []byte
 	events   uint64
 	err      error
@@ -51,18 +52,37 @@ func (w *Writer) Write(e hooks.Event) {
 	at := e.At()
 	payload := reflect.ValueOf(e).Elem()
 	if w.encoders[id] == nil {
-		w.encoders[id] = encoderOf(payload.Type())
+		w.encoders[id] = structEncoderOf(payload.Type())
 	}
 	w.events++
 	line := strconv.AppendUint(append(w.line[:0], `{"seq":`...), w.events, 10)
 	line = append(append(line, `,"hook":"`...), id.String()...)
 	line = strconv.AppendInt(append(line, `","time":`...), at.Time, 10)
-	line = strconv.AppendUint(append(line, `,"allocated":`...), at.Allocated, 10)
-	line = appendString(append(line, `,"thread":`...), at.Thread)
-	line = w.encoders[id](append(line, `,"data":`...), payload)
+	line = appendStamp(line, e)
+	line = w.encoders[id].appendTo(append(line, `,"data":`...), payload, e)
 	line = append(line, "}\n"...)
 	_, w.err = w.out.Write(line)
 	w.line = line
+}
+
+// appendStamp writes what follows the time.
+func appendStamp(line []byte, e hooks.Event) []byte {
+	at := e.At()
+	if at.Date != 0 {
+		line = time.UnixMilli(at.Date).UTC().AppendFormat(append(line, `,"date":"`...), dateLayout)
+		line = append(line, '"')
+	}
+	line = append(line, `,"allocated":`...)
+	if hooks.Knows(e, &at.Allocated) {
+		line = strconv.AppendUint(line, at.Allocated, 10)
+	} else {
+		line = append(line, "null"...)
+	}
+	line = append(line, `,"thread":`...)
+	if hooks.Knows(e, &at.Thread) {
+		return appendString(line, at.Thread)
+	}
+	return append(line, "null"...)
 }
 
 // Err returns the first error in writing, so that a long run can stop early.

@@ -30,6 +30,10 @@ func (s *Stats) watchCauses(h *hooks.Hooks) {
 		s.causedBy(CauseConcurrentFinal, "")
 	})
 	listen(s, &h.SystemGCStart, func(e *hooks.SystemGCStart) {
+		if !hooks.Knows(e, &e.GCCode) {
+			s.causedBy(CauseSystemGC, "")
+			return
+		}
 		s.causedBy(CauseSystemGC, Trigger(e.GCCode.String()))
 		s.pause.Reason = e.GCCode.String()
 	})
@@ -59,7 +63,7 @@ func (s *Stats) watchCycles(h *hooks.Hooks) {
 		case hooks.CyclePartial:
 			s.Partials++
 		}
-		s.workedOn(e.CycleType)
+		s.workedOn(e.CycleType.String())
 		s.cycleIsNew = true
 		// The pause that starts a concurrent mark has no increment to give the sizes.
 		if !s.beforeKnown {
@@ -67,14 +71,18 @@ func (s *Stats) watchCycles(h *hooks.Hooks) {
 		}
 	})
 	listen(s, &h.GCIncrementStart, func(e *hooks.GCIncrementStart) {
+		kind, cycle := s.kindOf(e.CycleType), e.CycleType.String()
+		if !hooks.Knows(e, &e.CycleType) {
+			kind, cycle = KindIncrement, "unknown"
+		}
 		if !s.cycleIsNew {
-			s.workedOn(e.CycleType)
+			s.workedOn(cycle)
 		}
 		s.cycleIsNew = false
-		s.raiseKind(s.kindOf(e.CycleType))
-		s.seeIncrement(&e.Stats)
+		s.raiseKind(kind)
+		s.seeIncrement(e, &e.Stats)
 	})
-	listen(s, &h.GCIncrementEnd, func(e *hooks.GCIncrementEnd) { s.seeIncrement(&e.Stats) })
+	listen(s, &h.GCIncrementEnd, func(e *hooks.GCIncrementEnd) { s.seeIncrement(e, &e.Stats) })
 	listen(s, &h.GCCycleEnd, func(e *hooks.GCCycleEnd) {
 		switch e.CycleType {
 		case hooks.CycleGlobal, hooks.CycleGlobalMarkPhase, hooks.CycleGlobalCollect:
@@ -89,7 +97,10 @@ func (s *Stats) survivorOf(heap *hooks.CommonData) uint64 {
 	return cmp.Or(s.survivorBytes, heap.NurseryTotalBytes/2)
 }
 
-func (s *Stats) seeIncrement(stats *hooks.HeapStats) {
+func (s *Stats) seeIncrement(e hooks.Event, stats *hooks.HeapStats) {
+	if !hooks.Knows(e, &stats.CommonData.TenureTotalBytes) {
+		return
+	}
 	s.survivorBytes = stats.SurvivorTotalBytes
 	if stats.Scavenging { // both semispaces hold objects
 		s.survivorBytes = 0
@@ -114,31 +125,37 @@ func (s *Stats) kindOf(cycle hooks.CycleType) Kind {
 }
 
 func (s *Stats) watchQuanta(h *hooks.Hooks) {
-	// A quantum's events give only the free bytes.
-	seeFree := func(free uint64) { s.seeIncrementHeap(heapOf(free, cmp.Or(s.heap.Total, s.maxHeapBytes), 0)) }
-
 	listen(s, &h.MetronomeSynchronousGCStart, func(e *hooks.MetronomeSynchronousGCStart) {
 		s.synchronous = new(e.Reason)
 	})
 	listen(s, &h.MetronomeIncrementStart, func(e *hooks.MetronomeIncrementStart) {
 		s.inQuanta = true
 		s.beginPause(e.Stamp)
-		s.workedOn(hooks.CycleGlobal)
-		seeFree(e.HeapFree)
+		s.workedOn(hooks.CycleGlobal.String())
+		s.seeFree(e.HeapFree)
 		if s.synchronous == nil {
 			s.raiseKind(KindQuantum)
 			s.causedBy(CauseSchedule, "")
 			return
 		}
-		s.raiseKind(KindSynchronous)
-		s.pause.Reason = s.synchronous.String()
-		s.causedBy(causeOf(*s.synchronous), Trigger(s.pause.Reason))
+		s.synchronousFor(*s.synchronous)
 		s.synchronous = nil
 	})
 	listen(s, &h.MetronomeIncrementEnd, func(e *hooks.MetronomeIncrementEnd) {
-		seeFree(e.Stats.HeapFree)
+		s.seeFree(e.Stats.HeapFree)
 		s.endPause(e.Stamp)
 	})
+}
+
+// seeFree is for metronome, whose events give only the free bytes.
+func (s *Stats) seeFree(free uint64) {
+	s.seeIncrementHeap(heapOf(free, cmp.Or(s.heap.Total, s.maxHeapBytes), 0))
+}
+
+func (s *Stats) synchronousFor(reason hooks.MetronomeReason) {
+	s.raiseKind(KindSynchronous)
+	s.pause.Reason = reason.String()
+	s.causedBy(causeOf(reason), Trigger(s.pause.Reason))
 }
 
 func causeOf(reason hooks.MetronomeReason) Cause {

@@ -59,6 +59,7 @@ const (
 	KindConcurrentStart Kind = "concurrent start"
 	KindQuantum         Kind = "quantum"
 	KindScavenge        Kind = "scavenge"
+	KindIncrement       Kind = "increment" // of balanced, in a log that does not tell which of the next two
 	KindMarkIncrement   Kind = "mark increment"
 	KindPartial         Kind = "partial"
 	KindConcurrentFinal Kind = "concurrent final"
@@ -69,7 +70,7 @@ const (
 func kindsByWeight() []Kind {
 	return []Kind{
 		KindOther, KindExpansion, KindConcurrentStart, KindQuantum, KindScavenge,
-		KindMarkIncrement, KindPartial, KindConcurrentFinal, KindGlobal, KindSynchronous,
+		KindIncrement, KindMarkIncrement, KindPartial, KindConcurrentFinal, KindGlobal, KindSynchronous,
 	}
 }
 

@@ -58,6 +58,8 @@ type Stats struct {
 	inPause     bool
 	beforeKnown bool // pause.Before comes from an increment, and is final
 	cycleIsNew  bool // the latest cycle has had no increment yet
+	// endsWith is the hook that ends the pause, if a log's request stands in for it.
+	endsWith *hooks.ID
 
 	heap          Heap // the latest figures seen
 	maxHeapBytes  uint64
@@ -71,6 +73,7 @@ type Stats struct {
 func New(h *hooks.Hooks, options Options) *Stats {
 	s := &Stats{options: options, all: Distribution{Bounded: options.Bounded}, byKind: map[Kind]*Distribution{}}
 	s.watchPauses(h)
+	s.watchLoggedPauses(h)
 	s.watchCauses(h)
 	s.watchCycles(h)
 	s.watchQuanta(h)
@@ -111,6 +114,7 @@ func (s *Stats) beginPause(at hooks.Stamp) {
 	s.inPause = true
 	s.beforeKnown = false
 	s.cycleIsNew = false
+	s.endsWith = nil
 	s.pause = Pause{
 		Start: time.Duration(at.Time), Kind: KindOther, Cause: CauseOther, Cycles: []string{},
 		Allocated: at.Allocated, Before: s.heap,
@@ -122,6 +126,7 @@ func (s *Stats) endPause(at hooks.Stamp) {
 		return
 	}
 	s.inPause = false
+	s.recogniseKickoff()
 	p := s.pause
 	p.Length = max(0, time.Duration(at.Time)-p.Start)
 	p.After = s.heap
@@ -180,8 +185,8 @@ func (s *Stats) causedBy(cause Cause, trigger Trigger) {
 	}
 }
 
-func (s *Stats) workedOn(cycle hooks.CycleType) {
+func (s *Stats) workedOn(cycle string) {
 	if s.inPause {
-		s.pause.Cycles = append(s.pause.Cycles, cycle.String())
+		s.pause.Cycles = append(s.pause.Cycles, cycle)
 	}
 }

@@ -40,3 +40,12 @@ func (w Writer) Write(p []byte) (int, error) {
 	}
 	return len(p), nil
 }
+
+// Cell is [Line] for a cell of CSV. It puts a quote before text that a spreadsheet would run as a formula.
+func Cell(text string) string {
+	text = Line(text)
+	if start := strings.TrimLeft(text, " "); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+		return "'" + text
+	}
+	return text
+}

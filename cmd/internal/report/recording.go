@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +40,9 @@ var countedFrom = []struct {
 // that no event tells, and the error is a fault in those.
 func Recorded(header *record.Header, counted heapsim.Summary, trailer record.Trailer) (Run, error) {
 	run := Run{Summary: Summary{Summary: counted}, WorkloadEnd: time.Duration(counted.ElapsedNs)}
+	if header.Reconstructed && trailer.Summary != nil {
+		return run, run.Summary.readLogged(trailer.Summary)
+	}
 	run.readHeader(header)
 	run.checkHooks(header)
 	run.readOutcome(trailer)
@@ -49,7 +53,7 @@ func Recorded(header *record.Header, counted heapsim.Summary, trailer record.Tra
 // WarnOfLackingHooks adds a warning if the recording lacks a hook that the page would show.
 func (r *Run) WarnOfLackingHooks(header *record.Header) {
 	lacking := lackingHooks(header)
-	if len(lacking) > 0 {
+	if len(lacking) > 0 && !header.Reconstructed {
 		r.warn("the recording lacks %d of the hooks that the report is made from, such as %s, so the report is incomplete",
 			len(lacking), lacking[0].Info().Short)
 	}
@@ -76,6 +80,21 @@ func mayFire(collector string, id hooks.ID) bool {
 
 func (r *Run) warn(format string, args ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Tells reports whether the source tells the figure that JSON has under this name.
+func (s Summary) Tells(figure string) bool { return !slices.Contains(s.Unknown, figure) }
+
+// readLogged takes the whole summary of a log's recording, since the log told more than its events do.
+func (s *Summary) readLogged(text json.RawMessage) error {
+	var stored map[string]any
+	if err := cmp.Or(json.Unmarshal(text, &stored), json.Unmarshal(text, &s.Summary)); err != nil {
+		return fmt.Errorf("summary cannot be %.40s: %w", text, err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(stored)) {
+		s.unknownIf(stored[name] == nil, name)
+	}
+	return nil
 }
 
 func (s *Summary) unknownIf(unknown bool, figures ...string) {

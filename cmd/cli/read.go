@@ -1,0 +1,245 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/reading"
+	"github.com/heapsim/heapsim/cmd/internal/report"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/printable"
+	"github.com/heapsim/heapsim/verbose"
+)
+
+const readDetails = `
+  sim read verbosegc.log                     a line for each pause, a summary, and what is wrong
+  sim read verbosegc.*.log.gz -log none      a rotated log, in any order, and no lines
+  sim read before.log after.log -report gc.html
+  sim read native_stderr.log -json -csv pauses.csv -events gc.jsonl
+
+A log is in either XML format of J9 or OpenJ9, plain or packed with gzip or bzip2; - is standard input.
+The files of one process form one run. Several runs are each summed up, and then compared.
+In the summary, a figure that the log cannot tell is null.`
+
+// comparedPages is how many runs a report shows side by side.
+const comparedPages = 2
+
+// logReader is the subcommand that reads real logs.
+type logReader struct {
+	*app
+	flags             *flags
+	logs              *logFlags
+	events, csv, page *output
+	json              bool
+	// only is the number of the one run that is wanted, or 0.
+	only int
+
+	table   *reading.Table
+	results reading.Results
+	pages   []*report.Data
+}
+
+func readCommand() subcommand {
+	return subcommand{
+		name: "read", usage: "LOG… [flags]", details: readDetails,
+		summary: "Read a real VM's verbose GC log: its pauses, a summary and a diagnosis",
+		declare: func(a *app, f *flags) func([]string) error {
+			r := &logReader{app: a, flags: f, logs: declareLogFlags(a, f)}
+			f.BoolVar(&r.json, "json", false, "Print the summary and the findings as one JSON object, and nothing else, on standard output")
+			r.events = f.output("events", "Record the hook events that the log shows in this `FILE`, or -")
+			r.csv = f.output("csv", "Write a row for each pause to this `FILE`, or -")
+			r.page = f.document("report", "Write a page about the run, or about two side by side, to this `FILE`")
+			f.count(&r.only, "run", "Of several runs, read only the `N`th", 1, math.MaxInt32)
+			return r.execute
+		},
+	}
+}
+
+func (r *logReader) execute(paths []string) error {
+	if len(paths) == 0 {
+		return usagef("read needs a log: sim read verbosegc.log")
+	}
+	return r.withLogs(paths, func(logs *verbose.Reader) error {
+		if err := r.openOutputs(paths); err != nil {
+			return err
+		}
+		err := r.readRuns(logs)
+		if r.table != nil {
+			err = cmp.Or(err, r.table.Close())
+		}
+		if err != nil {
+			return err
+		}
+		return r.finish()
+	})
+}
+
+// withLogs opens logs for use, and makes a fault in their content bad input.
+func (a *app) withLogs(paths []string, use func(*verbose.Reader) error) error {
+	if err := a.checkInputs(paths); err != nil {
+		return err
+	}
+	var open func(inputs []verbose.Input) error
+	open = func(inputs []verbose.Input) error {
+		if len(inputs) < len(paths) {
+			path := paths[len(inputs)]
+			return a.withInput(path, func(in io.Reader) error {
+				return open(append(inputs, verbose.Input{Name: path, Reader: untilDone{a.ctx, in}}))
+			})
+		}
+		logs, err := verbose.NewReader(inputs...)
+		if err != nil {
+			return err
+		}
+		return use(logs)
+	}
+	err := open(nil)
+	if _, bad := errors.AsType[*verbose.Error](err); bad {
+		return &heapsim.UsageError{Err: err}
+	}
+	return err
+}
+
+// untilDone stops a long read at Ctrl-C, or when an output has failed.
+type untilDone struct {
+	ctx context.Context
+	in  io.Reader
+}
+
+func (u untilDone) Read(p []byte) (int, error) {
+	if u.ctx.Err() != nil {
+		return 0, context.Cause(u.ctx)
+	}
+	return u.in.Read(p)
+}
+
+func (r *logReader) openOutputs(paths []string) error {
+	if r.json {
+		r.flags.files.add("-json", standardStream)
+	}
+	r.logs.plan(nil, heapsim.Logging{Options: verbose.Options{Format: verbose.XML}})
+	if !r.logs.readable() {
+		r.prose = r.stderr
+	}
+	if r.logs.format != "" && !r.logs.wanted {
+		r.warn("-log-format is ignored, as no log is written: name one with -log")
+	}
+	err := r.flags.files.open(paths...)
+	if err == nil && r.csv.wanted() {
+		r.table = reading.NewTable(r.csv)
+	}
+	return err
+}
+
+func (r *logReader) readRuns(logs *verbose.Reader) error {
+	for number := 1; r.only == 0 || number <= r.only; number++ {
+		run, err := logs.Next()
+		switch {
+		case errors.Is(err, io.EOF) && r.only != 0:
+			return usagef("-run %d: the logs hold only %s", r.only, counted(uint64(number-1), "run"))
+		case errors.Is(err, io.EOF):
+			return nil
+		case err == nil && (r.only == 0 || number == r.only):
+			err = r.readRun(number, run)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *logReader) readRun(number int, run *verbose.Run) error {
+	h := hooks.New()
+	tally := reading.Watch(run, h)
+	listeners := []func(verbose.Heartbeat){tally.Heartbeat}
+	if log := r.attachLog(run, h); log != nil {
+		listeners = append(listeners, log.Heartbeat)
+	}
+	if r.table != nil {
+		r.table.Watch(number, h)
+		listeners = append(listeners, r.table.Heartbeat)
+	}
+	var capture *report.Capture
+	if r.page.wanted() && len(r.pages) < comparedPages {
+		capture = report.New(h, verbose.Options{})
+	}
+	endRecording := func(*reading.Result) error { return nil }
+	if r.events.wanted() && len(r.results) == 0 {
+		endRecording = reading.Record(r.events, run, h)
+	}
+	run.OnHeartbeat = func(b verbose.Heartbeat) {
+		for _, listen := range listeners {
+			listen(b)
+		}
+	}
+
+	if err := cmp.Or(run.Replay(h), r.logs.close()); err != nil {
+		return cmp.Or(err, endRecording(nil))
+	}
+	result := tally.Result()
+	r.results = append(r.results, result)
+	if capture != nil {
+		r.pages = append(r.pages, capture.Data(result.Page()))
+	}
+	r.tell(number, result)
+	return endRecording(result)
+}
+
+// attachLog returns the log that -log asks for, or nil.
+func (r *logReader) attachLog(run *verbose.Run, h *hooks.Hooks) *verbose.Log {
+	r.logs.hooks = h
+	if !r.flags.given("log-version") {
+		r.logs.options.Version = run.Version
+	}
+	r.logs.attach()
+	if r.logs.log != nil && r.logs.options.Format != verbose.Text && hooks.FamilyOf(run.Policy) == hooks.FamilyMetronome {
+		r.warn("-log gets no heartbeats in XML, as they are made from quanta that the log does not show")
+	}
+	return r.logs.log
+}
+
+// tell prints what people should know of one run.
+func (r *logReader) tell(number int, result *reading.Result) {
+	const mostRemarks = 10
+	if !r.json {
+		if number > 1 || r.logs.log != nil && r.logs.out.stream == r.prose {
+			fmt.Fprintln(r.prose)
+		}
+		printReading(printable.Writer{To: r.prose}, number, result)
+	}
+	for _, remark := range result.Remarks[:min(len(result.Remarks), mostRemarks)] {
+		r.warn(printable.Line(remark.String()))
+	}
+	if more := len(result.Remarks) - mostRemarks; more > 0 {
+		r.warn(fmt.Sprintf("%s has %s more, which -json lists", result.Title(), counted(uint64(more), "remark")))
+	}
+}
+
+func (r *logReader) finish() error {
+	runs := len(r.results)
+	if runs > 1 && r.events.wanted() {
+		r.warn(fmt.Sprintf("-events has only the first of the %d runs: choose another with -run", runs))
+	}
+	if runs > comparedPages && r.page.wanted() {
+		r.warn(fmt.Sprintf("-report has only the first %d of the %d runs: choose another with -run", comparedPages, runs))
+	}
+	var jsonErr error
+	switch {
+	case r.json && !r.results.OfOneLog():
+		r.warn(`the files are of different processes, or one is missing between them, so the figures are only under "runs"`)
+		fallthrough
+	case r.json:
+		jsonErr = printJSON(r.stdout, r.results)
+	case runs > 1:
+		printComparison(printable.Writer{To: r.prose}, r.results)
+	}
+	return cmp.Or(jsonErr, r.page.save(func(w io.Writer) error {
+		return r.pages[0].WriteHTML(w)
+	}))
+}
