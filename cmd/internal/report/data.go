@@ -3,6 +3,7 @@ package report
 import (
 	"time"
 
+	"github.com/heapsim/heapsim/cmd/internal/findings"
 	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/chart/curve"
 )
@@ -23,10 +24,14 @@ type Data struct {
 	Threads  []*lane  `json:"threads"`
 	Phases   []*lane  `json:"phases"`
 	// Map is nil unless a VM was watched.
-	Map         *heapMap     `json:"map"`
-	Closeups    []*closeup   `json:"closeups"`
-	Charts      []lineChart  `json:"charts"`
-	Percentiles []percentile `json:"percentiles"`
+	Map         *heapMap           `json:"map"`
+	Closeups    []*closeup         `json:"closeups"`
+	Charts      []lineChart        `json:"charts"`
+	Percentiles []percentile       `json:"percentiles"`
+	Trends      *trends            `json:"trends"`
+	Findings    []findings.Finding `json:"findings"`
+	// Log is nil unless the run is a real VM's.
+	Log *logData `json:"log"`
 }
 
 // workloadFigures are those of [stats.Workload].
@@ -45,7 +50,7 @@ type pause struct {
 	Reason string        `json:"reason,omitempty"`
 	Before uint64        `json:"before"`
 	After  uint64        `json:"after"`
-	Total  uint64        `json:"total"`
+	Total  uint64        `json:"total"` // 0 if the heap's figures are not known
 	Detail *detail       `json:"detail,omitempty"`
 }
 

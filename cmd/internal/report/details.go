@@ -32,14 +32,15 @@ type detail struct {
 
 	number int
 	length time.Duration
-	logged int // bytes
+	logged int     // bytes
+	stanza *stanza // nil unless the events were read from a log
 }
 
 type event struct {
-	Hook   string      `json:"hook"`
-	Time   int64       `json:"time"`
-	Thread string      `json:"thread"`
-	Data   hooks.Event `json:"data"`
+	Hook   string  `json:"hook"`
+	Time   int64   `json:"time"`
+	Thread string  `json:"thread"`
+	Data   payload `json:"data"`
 	// Log is the text that the XML log wrote for the event.
 	Log string `json:"log,omitempty"`
 	// Earlier says that the event came before the pause began.
@@ -69,8 +70,8 @@ type details struct {
 	longest []*detail
 }
 
-func watchDetails(h *hooks.Hooks, log verbose.Options, pauses *stats.Stats) *details {
-	d := &details{open: &detail{}, even: newSample[*detail](evenlyKept)}
+// xmlWriter returns a function that takes each event in turn, and returns what the XML log writes for it.
+func xmlWriter(log verbose.Options) func(hooks.Event) string {
 	// The log gets hooks of its own, on which it tells its text event by event and the run's
 	// listeners hear nothing of it.
 	mirror := hooks.New()
@@ -78,16 +79,30 @@ func watchDetails(h *hooks.Hooks, log verbose.Options, pauses *stats.Stats) *det
 	verbose.AttachHook(mirror, log)
 	var text bytes.Buffer
 	mirror.VerboseGCOutput.Subscribe(func(e *hooks.VerboseGCOutput) { text.WriteString(e.Text) })
-
-	shown := slices.DeleteFunc(record.DefaultHooks(), func(id hooks.ID) bool { return id == hooks.IDVerboseGCOutput })
-	subscribeFirst(h, func(e hooks.Event) {
+	return func(e hooks.Event) string {
 		text.Reset()
 		mirror.Dispatch(e)
-		if e.ID() != hooks.IDHeapNew && e.ID() != hooks.IDInitialized {
-			d.addEvent(e, text.String(), pauses.InPause() || slices.Contains(pauseOpeners, e.ID()))
+		return text.String()
+	}
+}
+
+func watchDetails(h *hooks.Hooks, logFor func(hooks.Event) string, pauses *stats.Stats) *details {
+	d := &details{open: &detail{}, even: newSample[*detail](evenlyKept)}
+	shown := slices.DeleteFunc(record.DefaultHooks(), func(id hooks.ID) bool { return id == hooks.IDVerboseGCOutput })
+	subscribeFirst(h, func(e hooks.Event) {
+		log := logFor(e)
+		if !opensRun(e) {
+			d.addEvent(e, log, inPause(e, pauses))
 		}
 	}, shown...)
 	return d
+}
+
+func opensRun(e hooks.Event) bool { return e.ID() == hooks.IDHeapNew || e.ID() == hooks.IDInitialized }
+
+// inPause is for a listener that hears of e before the statistics do.
+func inPause(e hooks.Event, pauses *stats.Stats) bool {
+	return pauses.InPause() || slices.Contains(pauseOpeners, e.ID())
 }
 
 // room is the part of a limit that may be used so far. Half is kept for the pause itself.
@@ -106,7 +121,7 @@ func (d *details) addEvent(e hooks.Event, log string, inPause bool) {
 	}
 	open.logged += len(log)
 	open.Events = append(open.Events, event{
-		Hook: e.ID().Info().Short, Time: e.At().Time, Thread: e.At().Thread, Data: hooks.Clone(e), Log: log,
+		Hook: e.ID().Info().Short, Time: e.At().Time, Thread: clip(e.At().Thread, maxName), Data: payload{hooks.Clone(e)}, Log: log,
 	})
 }
 
@@ -118,11 +133,12 @@ func (d *details) addReason(decision vm.Decision, inPause bool) {
 	d.open.Reasons = append(d.open.Reasons, reason{decision, !inPause})
 }
 
-func (d *details) endPause(number int, p *stats.Pause) {
+func (d *details) endPause(number int, p *stats.Pause, text *stanza) {
 	ended := d.open
 	d.open = &detail{}
 	ended.number = number
 	ended.length = p.Length
+	ended.stanza = text
 	for i, e := range ended.Events {
 		ended.Events[i].Earlier = time.Duration(e.Time) < p.Start
 	}

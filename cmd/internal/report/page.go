@@ -50,17 +50,31 @@ func writePage(w io.Writer, name string, content any) error {
 }
 
 // WriteHTML writes the report as one page that needs nothing else.
-func (d *Data) WriteHTML(w io.Writer) error {
+func (d *Data) WriteHTML(w io.Writer) error { return writeReport(w, d.title(), d) }
+
+// WriteComparison writes one page that has two reports side by side, on the same scales.
+func WriteComparison(w io.Writer, a, b *Data) error {
+	return writeReport(w, a.title()+" and "+b.title(), a, b)
+}
+
+func (d *Data) title() string {
+	if d.Log != nil {
+		return d.Log.Title
+	}
+	return cmp.Or(d.Summary.Workload, "A run") + " under " + cmp.Or(d.Summary.Collector, "an unknown collector")
+}
+
+func writeReport(w io.Writer, title string, runs ...*Data) error {
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)
-	if err := json.NewEncoder(zip).Encode(d); err != nil {
+	if err := json.NewEncoder(zip).Encode(runs); err != nil {
 		return err
 	}
 	if err := zip.Close(); err != nil {
 		return err
 	}
 	return writePage(w, "report", map[string]any{
-		"Title": cmp.Or(d.Summary.Workload, "A run") + " under " + cmp.Or(d.Summary.Collector, "an unknown collector"),
+		"Title": title,
 		// The URL alphabet has nothing that HTML would escape.
 		"Packed": base64.RawURLEncoding.EncodeToString(packed.Bytes()),
 	})

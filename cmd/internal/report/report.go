@@ -1,8 +1,8 @@
 // Package report turns a run into a self-contained interactive page, a Chrome trace, or sentences
 // that explain its decisions. It only listens and reads, so the run is the same without it.
 //
-// The page is made from events, so a recording has one too. A live VM adds what events cannot
-// tell: the heap map, single objects, the threads' lanes and the decisions.
+// The page is made from events, so a recording and a real log have one too. A live VM adds what
+// events cannot tell: the heap map, single objects, the threads' lanes and the decisions.
 package report
 
 import (
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/findings"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/chart/curve"
@@ -26,9 +27,14 @@ const pauseBytes = 200
 
 // Capture gathers a report as the events come.
 type Capture struct {
-	stats   *stats.Stats
-	details *details
-	lanes   *lanes
+	stats      *stats.Stats
+	details    *details
+	lanes      *lanes
+	trends     *trends
+	origin     *origin
+	heartbeats *heartbeats
+	// stanzas is nil unless a log is being read.
+	stanzas *stanzas
 	// camera and closeups are nil unless a VM is watched.
 	camera   *camera
 	closeups *closeups
@@ -37,9 +43,13 @@ type Capture struct {
 // New begins a report of the events that h has yet to deliver. The options shape the log's
 // stanzas, which the page shows beside the events.
 func New(h *hooks.Hooks, log verbose.Options) *Capture {
-	c := &Capture{lanes: newLanes()}
+	return newCapture(h, xmlWriter(log))
+}
+
+func newCapture(h *hooks.Hooks, logFor func(hooks.Event) string) *Capture {
+	c := &Capture{lanes: newLanes(), heartbeats: newHeartbeats(), trends: watchTrends(h), origin: watchOrigin(h)}
 	c.stats = stats.New(h, stats.Options{OnPause: c.endPause, OnPhase: c.lanes.addPhase})
-	c.details = watchDetails(h, log, c.stats)
+	c.details = watchDetails(h, logFor, c.stats)
 	return c
 }
 
@@ -68,7 +78,13 @@ func Attach(sim *heapsim.Simulation, effort Effort) *Capture {
 func (c *Capture) pausesEnded() int { return len(c.stats.Pauses) }
 
 func (c *Capture) endPause(p stats.Pause) {
-	c.details.endPause(c.pausesEnded(), &p)
+	number := c.pausesEnded()
+	var text *stanza
+	if c.stanzas != nil {
+		text = c.stanzas.endPause(number, &p)
+	}
+	c.details.endPause(number, &p, text)
+	c.origin.endPause(number)
 	if c.closeups != nil {
 		c.closeups.endPause(p.Kind)
 	}
@@ -85,38 +101,72 @@ type noter func(format string, args ...any)
 
 // Data ends the report, and returns what the page shows.
 func (c *Capture) Data(run Run) *Data {
-	elapsed := time.Duration(run.Summary.ElapsedNs)
-	workload := c.stats.Workload(run.WorkloadEnd)
+	elapsed := max(time.Duration(run.Summary.ElapsedNs), c.origin.last.time)
+	workload := c.workload(&run, elapsed)
 	d := &Data{
 		Summary: run.Summary, Command: run.Command, Elapsed: elapsed, Shortage: run.Summary.Shortage.String(),
 		Workload:    workloadFigures{workload.Throughput(), workload.MaxPause, workload.Shutdown},
 		Warnings:    append([]string{}, run.Warnings...),
+		Findings:    append([]findings.Finding{}, run.Findings...),
 		Notes:       []string{},
 		Closeups:    []*closeup{},
-		Charts:      c.charts(workload),
+		Charts:      []lineChart{},
 		Percentiles: c.percentiles(),
 	}
+	if !c.sumsQuanta(&run) {
+		d.Charts = c.charts(workload)
+	}
 	note := func(format string, args ...any) { d.Notes = append(d.Notes, fmt.Sprintf(format, args...)) }
-	d.Pauses = c.pauses(note)
+	detailed := c.details.finish()
+	var texts map[int]*stanza
+	if c.stanzas != nil {
+		texts = c.stanzas.finish(detailed)
+	}
+	cited := citedPauses(run.Findings)
+	d.Pauses = c.pauses(detailed, func(number int) bool { return cited[number] || texts[number] != nil }, note)
+	d.Trends = c.trends.finish(note)
 	c.stats.EndPhases(elapsed)
 	d.Threads, d.Phases = c.lanes.finish(note)
-	if c.camera != nil {
+	switch {
+	case run.Title != "":
+		d.Log = c.logData(&run, d.Pauses, texts, note)
+	case c.camera != nil:
 		d.Map = c.camera.finish(note)
 		d.Closeups = c.closeups.finish(note)
-		return d
-	}
-	note("This page is made from events alone. " +
-		"The heap map, the live bytes, the threads and the collector's reasons need a live run.")
-	if workload.Shutdown > 0 {
-		note("No event tells when the workload stopped, so utilisation is measured until the shutdown's pause.")
+	default:
+		note("This page is made from events alone. " +
+			"The heap map, the live bytes, the threads and the collector's reasons need a live run.")
+		if workload.Shutdown > 0 {
+			note("No event tells when the workload stopped, so utilisation is measured until the shutdown's pause.")
+		}
 	}
 	return d
 }
 
-// pauses lists every pause, or an even sample of them with the longest and those told in detail.
-func (c *Capture) pauses(note noter) []pause {
+// workload counts the quanta of a log's heartbeats in its totals, though not in its timeline.
+func (c *Capture) workload(run *Run, elapsed time.Duration) stats.Workload {
+	if run.Title == "" {
+		return c.stats.Workload(run.WorkloadEnd)
+	}
+	workload := c.stats.Workload(elapsed)
+	workload.Paused = min(workload.Paused+c.heartbeats.All.Total, workload.Elapsed)
+	workload.MaxPause = max(workload.MaxPause, c.heartbeats.All.Longest)
+	return workload
+}
+
+func citedPauses(found []findings.Finding) map[int]bool {
+	cited := map[int]bool{}
+	for _, finding := range found {
+		for _, evidence := range finding.Evidence {
+			cited[int(evidence.Pause)] = true
+		}
+	}
+	return cited
+}
+
+// pauses lists every pause, or an even sample of them with those told in detail and those that are needed.
+func (c *Capture) pauses(detailed map[int]*detail, needed func(number int) bool, note noter) []pause {
 	all := c.stats.Pauses
-	detailed := c.details.finish()
 	stride := 1
 	for len(all) > maxPauses*stride {
 		stride *= 2
@@ -124,12 +174,16 @@ func (c *Capture) pauses(note noter) []pause {
 	pauses := []pause{}
 	for i, p := range all {
 		number := i + 1
-		if i%stride == 0 || detailed[number] != nil {
-			pauses = append(pauses, pause{
-				Number: number, Start: p.Start, Length: p.Length, Kind: p.Kind, Cause: p.Cause, Reason: p.Reason,
-				Before: p.Before.Used, After: p.After.Used, Total: p.After.Total, Detail: detailed[number],
-			})
+		if i%stride != 0 && detailed[number] == nil && !needed(number) {
+			continue
 		}
+		if !c.origin.toldHeap(number) {
+			p.Before, p.After = stats.Heap{}, stats.Heap{}
+		}
+		pauses = append(pauses, pause{
+			Number: number, Start: p.Start, Length: p.Length, Kind: p.Kind, Cause: p.Cause, Reason: p.Reason,
+			Before: p.Before.Used, After: p.After.Used, Total: p.After.Total, Detail: detailed[number],
+		})
 	}
 	count := units.FormatCount(uint64(len(all)))
 	if stride > 1 {
@@ -137,8 +191,11 @@ func (c *Capture) pauses(note noter) []pause {
 			count, stride, longestKept)
 	}
 	if c.details.even.stride > 1 {
-		note("Of %s pauses, hooks, log and reasons are kept for one in %d, and for the %d longest.",
-			count, c.details.even.stride, longestKept)
+		kept := "hooks, log and reasons"
+		if c.stanzas != nil {
+			kept = "the events"
+		}
+		note("Of %s pauses, %s are kept for one in %d, and for the %d longest.", count, kept, c.details.even.stride, longestKept)
 	}
 	return pauses
 }

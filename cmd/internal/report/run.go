@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/findings"
 )
 
 // Run describes the run that a report is about. Each source of events has a function that makes one.
@@ -21,6 +22,11 @@ type Run struct {
 	WorkloadEnd time.Duration
 	// Warnings say why the figures may not be those of the whole run.
 	Warnings []string
+	// Title names the files of a real log. It is empty for a simulated run.
+	Title    string
+	Findings []findings.Finding
+	// Remarks say what the reader of a log left out, and where.
+	Remarks []string
 }
 
 // Simulated describes a live run.

@@ -27,9 +27,14 @@ func (s *sample[T]) add(number int, item T) {
 	}
 	s.kept = append(s.kept, numbered[T]{number, item})
 	for len(s.kept) > s.limit && s.stride <= number {
-		s.stride *= 2
-		s.kept = slices.DeleteFunc(s.kept, func(n numbered[T]) bool { return !s.wants(n.number) })
+		s.halve()
 	}
+}
+
+// halve drops every other item.
+func (s *sample[T]) halve() {
+	s.stride *= 2
+	s.kept = slices.DeleteFunc(s.kept, func(n numbered[T]) bool { return !s.wants(n.number) })
 }
 
 func (s *sample[T]) items() []T {

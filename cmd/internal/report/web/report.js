@@ -4,7 +4,7 @@ import { showRun } from "./view.js";
 
 /**
  * @param {string} packed gzipped JSON, in the URL alphabet of base 64
- * @returns {Promise<ReportData>}
+ * @returns {Promise<ReportData[]>}
  */
 function unpack(packed) {
   const text = atob(packed.replaceAll("-", "+").replaceAll("_", "/")), bytes = new Uint8Array(text.length);
@@ -12,6 +12,6 @@ function unpack(packed) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-unpack(part(document, "packed", HTMLElement).textContent ?? "").then((data) => {
+unpack(part(document, "packed", HTMLElement).textContent ?? "").then(([data]) => {
   showRun(part(document, "run", HTMLElement), data, new AbortController().signal, new URLSearchParams(location.hash.slice(1)));
 });
