@@ -124,16 +124,19 @@ func (c *currentReader) finalCollection(s *stanza.Element) {
 
 func (o operation) tracing() {
 	e := o.addTracing(o.length)
+	set(e, &e.Duration, o.length)
 	tracingForm.readIn(o.builder, e, e, o.Element)
 }
 
 func (o operation) rememberedSetScan() {
 	e := o.addRememberedSetScan(o.length)
+	set(e, &e.Duration, o.length)
 	scanForm.readIn(o.builder, e, e, o.Element)
 }
 
 func (o operation) cardCleaning() {
 	e := o.addCardCleaning(o.length)
+	set(e, &e.Duration, o.length)
 	cardCleaningForm.readIn(o.builder, e, e, o.Element)
 }
 
@@ -143,7 +146,6 @@ func (b *builder) addTracing(length int64) *hooks.ConcurrentCompleteTracingEnd {
 	b.spend(start, &start.Timestamp, length)
 	e := add[hooks.ConcurrentCompleteTracingEnd](b)
 	set(e, &e.Timestamp, b.clock())
-	set(e, &e.Duration, length)
 	return e
 }
 
@@ -152,7 +154,6 @@ func (b *builder) addRememberedSetScan(length int64) *hooks.ConcurrentRemembered
 	b.spend(start, &start.Timestamp, length)
 	e := add[hooks.ConcurrentRememberedSetScanEnd](b)
 	set(e, &e.Timestamp, b.clock())
-	set(e, &e.Duration, length)
 	return e
 }
 
@@ -161,7 +162,6 @@ func (b *builder) addCardCleaning(length int64) *hooks.ConcurrentCollectionCardC
 	b.spend(start, &start.Timestamp, length)
 	e := add[hooks.ConcurrentCollectionCardCleaningEnd](b)
 	set(e, &e.Timestamp, b.clock())
-	set(e, &e.Duration, length)
 	return e
 }
 

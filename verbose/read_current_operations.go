@@ -194,7 +194,9 @@ func (o operation) scavengeStats(e hooks.Event, stats *hooks.ScavengeStats) {
 // readScavengeWarnings serves both formats, whose warnings begin alike.
 func readScavengeWarnings(e hooks.Event, stats *hooks.ScavengeStats, parent *stanza.Element) {
 	set(e, &stats.RememberedSetOverflow, warningIn(parent, "remembered set overflow detected") != nil)
-	set(e, &stats.CausedRememberedSetOverflow, warningIn(parent, "remembered set overflow triggered") != nil)
+	if stats.RememberedSetOverflow {
+		set(e, &stats.CausedRememberedSetOverflow, warningIn(parent, "remembered set overflow triggered") != nil)
+	}
 	set(e, &stats.ScanCacheOverflow, warningIn(parent, "scan cache overflow") != nil)
 	set(e, &stats.Backout, warningIn(parent, "aborted collection") != nil)
 }

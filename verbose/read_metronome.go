@@ -95,13 +95,21 @@ func (o operation) synchronous() {
 
 // addSynchronous makes a synchronous collection, which always finishes its cycle.
 func (b *builder) addSynchronous(length int64) (*hooks.MetronomeSynchronousGCStart, *hooks.MetronomeSynchronousGCEnd) {
+	// The utilisation tracker overflows as a quantum ends, and is logged ahead of it.
+	var notice []pending
+	if last := len(b.pending) - 1; b.follows(hooks.IDUtilizationTrackerOverflow) && last >= b.pinned {
+		notice = append(notice, b.pending[last])
+		b.pending = b.pending[:last]
+	}
 	began := b.pin(b.now)
 	start := add[hooks.MetronomeSynchronousGCStart](b)
 	set(start, &start.Timestamp, b.clock())
 	b.pin(began + length)
 	b.endCycle(len(b.pending), hooks.CycleGlobal)
+	b.pending = append(b.pending, notice...)
 	end := add[hooks.MetronomeSynchronousGCEnd](b)
 	set(end, &end.Timestamp, b.clock())
+	b.pin(b.now)
 	return start, end
 }
 

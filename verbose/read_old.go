@@ -24,6 +24,8 @@ type oldReader struct {
 
 	// heap holds the latest sizes, in an event that is never delivered.
 	heap *hooks.GCIncrementEnd
+	// heapIsFresh says that the next collection finds just those sizes.
+	heapIsFresh bool
 	// end is when the open pause ends.
 	end int64
 	// steps are those that finish a concurrent mark. Older VMs log them before their collection opens.
@@ -212,6 +214,8 @@ func (o *oldReader) request(s *stanza.Element, first int) {
 	before, after := o.heapsOf(s)
 	o.countAllocation(o.allocatedUpTo(before), first)
 	o.heap = before
+	// A collection first takes back what the threads' caches have left. Only before a failure is that nothing.
+	o.heapIsFresh = s.Name == "af" && o.family == standard
 	carryWholeHeap(start, &data.CommonData, before)
 	tenured := s.Child("tenured")
 	oldTLHForm.readIn(o.builder, start, data, tenured)

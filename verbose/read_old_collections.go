@@ -19,7 +19,7 @@ func (o *oldReader) beginCollection(cycle hooks.CycleType, newCycle bool) {
 	if cycle != hooks.CycleDefault {
 		set(e, &e.CycleType, cycle)
 	}
-	if o.heap != nil {
+	if o.heapIsFresh {
 		carryHeap(e, &e.Stats.CommonData, o.heap, &o.heap.Stats.CommonData)
 	}
 	o.carryHeapBack(e)
@@ -33,6 +33,7 @@ func (o *oldReader) endCollection(cycle hooks.CycleType, heap *hooks.GCIncrement
 	}
 	carryHeap(e, &e.Stats.CommonData, heap, &heap.Stats.CommonData)
 	o.heap = heap
+	o.heapIsFresh = true
 	return o.closeIncrement(e)
 }
 
@@ -256,6 +257,9 @@ func (o *oldReader) regionWork(s *stanza.Element, after *hooks.GCIncrementEnd) {
 		default:
 			line.Read = o.inner(line) || line.Read
 		}
+	}
+	if s.Name == "af" {
+		after = newHeap() // the sizes at its end are those after the allocation
 	}
 	end(after)
 }

@@ -42,6 +42,7 @@ func (o *oldReader) sweepCompleted(why hooks.SweepCompletionReason) *hooks.Compl
 	e := add[hooks.CompletedConcurrentSweep](o.builder)
 	set(e, &e.Timestamp, o.clock())
 	set(e, &e.Reason, why)
+	o.heapIsFresh = false
 	return e
 }
 

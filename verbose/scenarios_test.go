@@ -22,10 +22,11 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// loggedRun is a run's log in each format, and how often some hooks fired.
+// loggedRun is a run's log in each format, its events, and how often each hook fired.
 type loggedRun struct {
-	logs  [3]string
-	fired map[hooks.ID]int
+	logs   [3]string
+	events []hooks.Event
+	fired  map[hooks.ID]int
 }
 
 func logRun(config heapsim.Config) (loggedRun, error) {
@@ -38,7 +39,10 @@ func logRun(config heapsim.Config) (loggedRun, error) {
 		}
 		for _, info := range hooks.Catalogue() {
 			if !info.Chatty {
-				h.SubscribeIDs(func(e hooks.Event) { run.fired[e.ID()]++ }, info.ID)
+				h.SubscribeIDs(func(e hooks.Event) {
+					run.fired[e.ID()]++
+					run.events = append(run.events, hooks.Clone(e))
+				}, info.ID)
 			}
 		}
 	}

@@ -9,7 +9,9 @@
 package hooktest
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -86,6 +88,30 @@ func Load(t testing.TB, path string) []hooks.Event {
 	}
 	if err := errors.Join(err, file.Close()); err != nil {
 		t.Fatalf("hooktest: %s: %v", path, err)
+	}
+	return events
+}
+
+// LoadLog reads the events that a verbose GC log shows, from the files of one run.
+// See [verbose.Reader] for what a log can be, and [hooks.Knows] for what it leaves out.
+func LoadLog(t testing.TB, paths ...string) []hooks.Event {
+	t.Helper()
+	var inputs []verbose.Input
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		inputs = append(inputs, verbose.Input{Name: path, Reader: bytes.NewReader(text)})
+	}
+	reader, err := verbose.NewReader(inputs...)
+	must(t, err)
+	run, err := reader.Next()
+	must(t, err)
+	var events []hooks.Event
+	h := hooks.New()
+	h.SubscribeAll(func(e hooks.Event) { events = append(events, e) })
+	must(t, run.Replay(h))
+	if _, err := reader.Next(); !errors.Is(err, io.EOF) {
+		t.Fatalf("hooktest: %s must hold one run, and hold more", strings.Join(paths, ", "))
 	}
 	return events
 }

@@ -98,7 +98,7 @@ func (s *Stats) survivorOf(heap *hooks.CommonData) uint64 {
 }
 
 func (s *Stats) seeIncrement(e hooks.Event, stats *hooks.HeapStats) {
-	if !hooks.Knows(e, &stats.CommonData.TenureTotalBytes) {
+	if !hooks.Knows(e, &stats.CommonData.TenureFreeBytes) {
 		return
 	}
 	s.survivorBytes = stats.SurvivorTotalBytes

@@ -64,7 +64,10 @@ type Log struct {
 // Answers are what a reader should conclude about a run. They come from its events, and not from a log.
 type Answers struct {
 	heapsim.Summary
-	PauseList []stats.Pause `json:"pauseList"`
+	// Collections counts the log's gc-end stanzas, and CollectedNs sums their durations. Some readers take these for the pauses.
+	Collections uint64        `json:"collections"`
+	CollectedNs int64         `json:"collectedNs"`
+	PauseList   []stats.Pause `json:"pauseList"`
 }
 
 // Options narrow a corpus.

@@ -58,6 +58,7 @@ func TestTheWholeCorpus(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			checkReplay(t, dir, c, answers)
 			checkCounts(t, dir, c, answers)
+			checkReading(t, dir, c, answers)
 		})
 		heaps[answers.MaxHeapBytes] = true
 		idle = idle || answers.Pauses == 0
@@ -69,7 +70,10 @@ func TestTheWholeCorpus(t *testing.T) {
 
 	require.NotEmpty(t, manifest.Damaged)
 	for _, d := range manifest.Damaged {
-		t.Run(d.Name+"."+d.Format, func(t *testing.T) { checkDamaged(t, dir, d) })
+		t.Run(d.Name+"."+d.Format, func(t *testing.T) {
+			checkDamaged(t, dir, d)
+			checkReadingDamaged(t, dir, d)
+		})
 	}
 }
 
@@ -106,6 +110,7 @@ func checkCounts(t *testing.T, dir folder, c corpus.Case, a corpus.Answers) {
 	assert.Equal(t, a.Partials, count(`<cycle-start id="\d+" type="partial gc"`, log), "partials")
 	globals := count(`<cycle-end id="\d+" type="global`, log) - count(`<concurrent-aborted `, log)
 	assert.Equal(t, a.Globals, globals, "globals")
+	assert.Equal(t, a.Collections, count(`<gc-end `, log), "collections")
 	assert.Equal(t, a.Percolates, count(`<percolate-collect `, log), "percolates")
 	assert.Equal(t, a.Percolates, count(`<percolating_collect `, old), "percolates in the old format")
 	assert.Equal(t, a.Compactions, count(`<compact-info movecount`, log), "compactions")

@@ -11,6 +11,7 @@ import (
 	"github.com/heapsim/heapsim/cmd/internal/damage"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/verbose"
 )
 
@@ -64,6 +65,7 @@ func makeRun(ctx context.Context, config heapsim.Config, alsoHooks []string, log
 	recorder := record.NewWriter(&r.recording, sim.Header(logVersion), r.recorded...)
 	recorder.Subscribe(sim.Hooks)
 	sim.Hooks.SubscribeIDs(func(e hooks.Event) { r.counts[e.ID().Info().Short]++ }, r.recorded...)
+	collections := stats.CountCollections(sim.Hooks)
 	var writers []*verbose.Log
 	for _, l := range logs {
 		writers = append(writers, verbose.Attach(sim.Hooks, &l.text, l.Options))
@@ -73,7 +75,7 @@ func makeRun(ctx context.Context, config heapsim.Config, alsoHooks []string, log
 	if err != nil {
 		return nil, err
 	}
-	r.answers = Answers{result.Summary, orEmpty(result.Stats.Pauses)}
+	r.answers = Answers{result.Summary, collections.Count, int64(collections.Total), orEmpty(result.Stats.Pauses)}
 	err = recorder.Close(result.Trailer())
 	for i, l := range logs {
 		var parseErr error

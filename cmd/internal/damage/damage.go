@@ -71,7 +71,9 @@ func (k Kind) Apply(log *Log, options Options) (Result, error) {
 	case options.At != 0 && k.Unit == "":
 		return Result{}, fmt.Errorf("%s takes no position", k.Name)
 	}
-	return k.apply(log, options)
+	result, err := k.apply(log, options)
+	result.WellFormed = err == nil && wellFormed(result.Text)
+	return result, err
 }
 
 func (l *Log) cut(offset int) Result {
@@ -87,7 +89,7 @@ func checkPosition(at, most int, unit string) error {
 
 // defaultCut is the stanza that a cut falls in by default: the last of several lines that starts
 // in the first two thirds of the log, or else the first.
-func (l *Log) defaultCut() stanza {
+func (l *Log) defaultCut() span {
 	for _, s := range slices.Backward(l.stanzas) {
 		if s.start <= len(l.text)/3*2 && l.endOfLine(s.start) < s.end {
 			return s
@@ -159,21 +161,25 @@ func twoRuns(l *Log, o Options) (Result, error) {
 	if o.Next != nil {
 		next = o.Next
 	}
-	result := Result{Text: slices.Concat(l.text, next.text), Found: l.Found()}
+	var lineEnd []byte
+	if !bytes.HasSuffix(l.text, []byte("\n")) {
+		lineEnd = []byte("\n")
+	}
+	result := Result{Text: slices.Concat(l.text, lineEnd, next.text), Found: l.Found()}
 	result.Add(next.Found())
 	return result, nil
 }
 
 func crlf(l *Log, _ Options) (Result, error) {
 	text := bytes.ReplaceAll(l.text, []byte("\r\n"), []byte("\n"))
-	return Result{Text: bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")), WellFormed: true, Found: l.Found()}, nil
+	return Result{Text: bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")), Found: l.Found()}, nil
 }
 
 func controlCharacter(l *Log, _ Options) (Result, error) {
-	for _, name := range []string{` (lastname|lastthreadname|threadName)="`, `<vmarg name="`} {
+	for _, name := range []string{` (lastname|lastthreadname|threadName)="`, `<vmarg name="`, `<verbosegc [^>]*version="`, ` (type|reason)="`} {
 		if at := regexp.MustCompile(name).FindIndex(l.text); at != nil {
 			return Result{Text: slices.Concat(l.text[:at[1]], []byte("&#x1;"), l.text[at[1]:]), Found: l.Found()}, nil
 		}
 	}
-	return Result{}, errors.New("the log has no thread name or VM argument to put a control character in")
+	return Result{}, errors.New("the log has no name to put a control character in")
 }

@@ -1,6 +1,9 @@
 package damage_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -8,6 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim/cmd/internal/damage"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/reference"
+	"github.com/heapsim/heapsim/verbose"
 )
 
 const (
@@ -53,14 +60,41 @@ func TestEachKindLeavesWhatItSays(t *testing.T) {
 	}
 }
 
-func TestWellFormedAgreesWithAStrictParser(t *testing.T) {
+func TestOnlyOtherLineEndsLeaveALogWellFormed(t *testing.T) {
 	for _, kind := range damage.Kinds() {
 		got, err := apply(t, kind.Name, 0)
 		require.NoError(t, err)
 		assert.NotEqual(t, clean, string(got.Text), kind.Name)
-		_, err = damage.Parse(got.Text)
-		assert.Equal(t, got.WellFormed, err == nil, kind.Name)
+		assert.Equal(t, kind.Name == "crlf", got.WellFormed, kind.Name)
 	}
+}
+
+func TestEveryKindTakesEveryRealLog(t *testing.T) {
+	paths, err := filepath.Glob(filepath.Join(reference.Path(t, "reference/logs"), "*-*"))
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		log, err := damage.Parse(text)
+		require.NoError(t, err, path)
+		for _, kind := range damage.Kinds() {
+			got, err := kind.Apply(log, damage.Options{})
+			require.NoError(t, err, "%s of %s", kind.Name, path)
+			assert.Equal(t, got.Pauses, pausesRead(t, got.Text), "%s of %s", kind.Name, path)
+		}
+	}
+}
+
+func pausesRead(t *testing.T, text []byte) int {
+	reader, err := verbose.NewReader(verbose.Input{Reader: bytes.NewReader(text)})
+	require.NoError(t, err)
+	h := hooks.New()
+	counted := stats.New(h, stats.Options{Bounded: true})
+	for run, err := reader.Next(); err == nil; run, err = reader.Next() {
+		require.NoError(t, run.Replay(h))
+	}
+	return int(counted.PauseCount)
 }
 
 func TestBadRequests(t *testing.T) {

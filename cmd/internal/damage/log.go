@@ -1,4 +1,4 @@
-// Package damage spoils a clean verbose GC log in the ways that real logs arrive spoiled, and
+// Package damage spoils a verbose GC log in the ways that real logs arrive spoiled, and
 // says what a tolerant reader should still find in the result.
 package damage
 
@@ -6,71 +6,72 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
+
+	"github.com/heapsim/heapsim/internal/stanza"
 )
 
-// Log is a clean log in either XML format, split into its top-level elements.
+// Log is a log in either XML format, split into its top-level elements. It may be damaged already.
 type Log struct {
 	text    []byte
-	stanzas []stanza
-	footer  int // offset of the closing root tag
+	stanzas []span
+	footer  int // offset of the root's end tag after the last stanza, or the length of the text
 }
 
-type stanza struct {
+// span is a whole stanza.
+type span struct {
 	name       string
 	start, end int // the offsets of its "<" and just past its last ">"
 	endsPause  bool
 }
 
-// Parse splits a well-formed log.
+// Parse splits a log.
 func Parse(text []byte) (*Log, error) {
-	log := &Log{text: text}
-	decoder := xml.NewDecoder(bytes.NewReader(text))
-	depth := 0
+	log := &Log{text: text, footer: len(text)}
+	scanner := stanza.NewScanner(bytes.NewReader(text))
+	isLog := false
 	for {
-		offset := int(decoder.InputOffset())
-		token, err := decoder.Token()
+		part, err := scanner.Next()
 		switch {
-		case errors.Is(err, io.EOF) && log.footer > 0:
+		case errors.Is(err, io.EOF) && isLog:
 			return log, nil
 		case errors.Is(err, io.EOF):
-			return nil, errors.New("not a verbose GC log in XML: it has no <verbosegc> element")
+			return nil, errors.New("not a verbose GC log in XML: it has no <verbosegc> element, and none of the stanzas")
 		case err != nil:
-			return nil, fmt.Errorf("the log must be whole and well formed: %w", err)
+			return nil, err
+		case part.Kind == stanza.Footer:
+			log.footer = int(part.Start)
+		case part.Kind == stanza.Whole:
+			log.stanzas = append(log.stanzas, span{part.Name, int(part.Start), int(part.End), part.EndsPause()})
+			log.footer = len(text)
 		}
-		switch tag := token.(type) {
-		case xml.StartElement:
-			depth++
-			if depth == 1 && (tag.Name.Local != "verbosegc" || log.footer > 0) {
-				line, _ := decoder.InputPos()
-				return nil, fmt.Errorf("line %d: the log must be a single <verbosegc> element", line)
-			}
-			if depth == 2 {
-				opened := stanza{name: tag.Name.Local, start: offset, endsPause: endsPause(tag)}
-				log.stanzas = append(log.stanzas, opened)
-			}
-		case xml.EndElement:
-			depth--
-			switch depth {
-			case 1:
-				log.stanzas[len(log.stanzas)-1].end = int(decoder.InputOffset())
-			case 0:
-				log.footer = offset
-			}
-		}
+		isLog = isLog || part.Kind == stanza.Header || stanza.DialectOf(part.Name) != stanza.Unknown
 	}
 }
 
-// endsPause reports whether a stanza gives the length of a pause.
-func endsPause(tag xml.StartElement) bool {
-	switch tag.Name.Local {
-	case "exclusive-end", "af", "sys", "increment":
-		return true
-	case "con":
-		return len(tag.Attr) > 0 && tag.Attr[0].Value == "collection"
+// wellFormed reports whether a strict XML parser accepts the text.
+func wellFormed(text []byte) bool {
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	depth, roots := 0, 0
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return errors.Is(err, io.EOF) && roots == 1
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			if depth == 0 {
+				roots++
+			}
+			depth++
+		case xml.EndElement:
+			depth--
+		case xml.CharData:
+			if depth == 0 && len(bytes.TrimSpace(token)) > 0 {
+				return false
+			}
+		}
 	}
-	return false
 }
 
 // Found is what a reader should find in a log: every stanza that is whole.
