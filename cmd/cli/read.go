@@ -167,7 +167,8 @@ func (r *logReader) readRun(number int, run *verbose.Run) error {
 	}
 	var capture *report.Capture
 	if r.page.wanted() && len(r.pages) < comparedPages {
-		capture = report.New(h, verbose.Options{})
+		capture = report.NewLogged(h, run.Stanza)
+		listeners = append(listeners, capture.Heartbeat)
 	}
 	endRecording := func(*reading.Result) error { return nil }
 	if r.events.wanted() && len(r.results) == 0 {
@@ -240,6 +241,9 @@ func (r *logReader) finish() error {
 		printComparison(printable.Writer{To: r.prose}, r.results)
 	}
 	return cmp.Or(jsonErr, r.page.save(func(w io.Writer) error {
+		if len(r.pages) == comparedPages {
+			return report.WriteComparison(w, r.pages[0], r.pages[1])
+		}
 		return r.pages[0].WriteHTML(w)
 	}))
 }

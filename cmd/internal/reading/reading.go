@@ -63,7 +63,13 @@ func (r *Result) Title() string {
 
 // Page describes the run to its report.
 func (r *Result) Page() report.Run {
-	return report.Run{Summary: r.Summary, WorkloadEnd: time.Duration(r.Summary.ElapsedNs)}
+	run := report.Run{
+		Title: r.Title(), Summary: r.Summary, WorkloadEnd: time.Duration(r.Summary.ElapsedNs), Findings: r.Findings,
+	}
+	for _, remark := range r.Remarks {
+		run.Remarks = append(run.Remarks, remark.String())
+	}
+	return run
 }
 
 // Tally listens to one run.
