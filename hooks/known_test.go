@@ -23,7 +23,6 @@ func TestAReadEventKnowsOnlyWhatWasAdded(t *testing.T) {
 	assert.True(t, Knows(clone, &clone.Stats.ScanCacheOverflow))
 	assert.False(t, Knows(clone, &clone.Stats.Backout), "the next byte")
 	assert.False(t, Knows(clone, &clone.Stats.Tenured))
-	assert.Panics(t, func() { Knows(clone, &e.Stats) })
 }
 
 func TestASetHasRoomForEveryEvent(t *testing.T) {

@@ -229,9 +229,8 @@ func (run *Run) continuation() *source {
 	if at := slices.IndexFunc(run.reader.unread, continues); at >= 0 {
 		return run.reader.unread[at]
 	}
-	// A file that was opened and never written to goes last.
 	for _, s := range run.reader.unread {
-		if s.head.sameVM(run.head) && len(s.head.stanzas) == 0 {
+		if s.head.sameVM(run.head) && s.head.isBlank() && (s.head.date == 0 || s.head.date >= run.events.date) {
 			return s
 		}
 	}

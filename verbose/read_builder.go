@@ -32,8 +32,9 @@ type builder struct {
 	// now is the time of the next event. A payload's timestamp is ahead by skew, which a clock fault changes.
 	now, skew int64
 	// date is the latest in the log. anchor is a moment for which both the time and the date are sure.
-	date   int64
-	anchor moment
+	date     int64
+	dateText string
+	anchor   moment
 	// allocated is the bytes allocated so far, once the log has told of any.
 	allocated       uint64
 	tellsAllocation bool

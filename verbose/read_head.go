@@ -2,11 +2,11 @@ package verbose
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/stanza"
 )
 
@@ -152,67 +152,24 @@ func (h *head) sameVM(other *head) bool {
 }
 
 // before reports whether h would be the earlier of two files of one process.
-func (h *head) before(other *head) bool {
+func (h *head) before(other *head) bool { return h.rank() < other.rank() }
+
+func (h *head) rank() uint64 {
 	switch {
-	case len(h.stanzas) == 0 || len(other.stanzas) == 0:
-		return len(h.stanzas) > 0
-	case h.atStart || other.atStart:
-		return !other.atStart
+	case h.atStart && h.initialized != nil:
+		return 0
+	case h.isBlank():
+		return math.MaxUint64
 	}
-	return h.serial < other.serial
+	return h.serial
 }
+
+// isBlank reports whether the log has no stanza with a number, as a file that was only just opened.
+func (h *head) isBlank() bool { return h.initialized == nil && h.serial == 0 }
 
 // scavengesConcurrently reports whether the head says that a scavenge takes two pauses.
 func (h *head) scavengesConcurrently() bool {
 	return slices.ContainsFunc(h.options, func(option string) bool {
 		return strings.HasPrefix(option, "-Xgc:") && slices.Contains(strings.Split(option[len("-Xgc:"):], ","), "concurrentScavenge")
 	})
-}
-
-// shownHooks returns the hooks that a log shows whenever they fired, and those that it shows only at times.
-func shownHooks(h *head) (always, sometimes []hooks.ID) {
-	const (
-		pause      = "EXCLUSIVE_ACCESS EXCLUSIVE_ACCESS_ACQUIRE EXCLUSIVE_ACCESS_RELEASE "
-		requests   = "ALLOCATION_FAILURE_START ALLOCATION_FAILURE_END SYSTEM_GC_START SYSTEM_GC_END EXCESSIVEGC_RAISED "
-		increments = "GC_INCREMENT_START GC_INCREMENT_END GLOBAL_GC_START GLOBAL_GC_END "
-		cycles     = "GC_CYCLE_START GC_CYCLE_END GC_POST_CYCLE_END "
-		operations = "MARK_START MARK_END SWEEP_START SWEEP_END "
-		cleanUp    = "COMPACT_START COMPACT_END CLASS_UNLOADING_START CLASS_UNLOADING_END "
-		spaces     = "GLOBAL_GC_INCREMENT_* LOCAL_GC_* SCAVENGE_* PERCOLATE_COLLECT " +
-			"CONCURRENT_KICKOFF CONCURRENT_HALTED CONCURRENT_ABORTED CONCURRENT_COLLECTION_* " +
-			"CONCURRENT_COMPLETE_TRACING_* CONCURRENT_REMEMBERED_SET_SCAN_* "
-		regions = "TAROK_INCREMENT_* COPY_FORWARD_START COPY_FORWARD_END GMP_MARK_* VLHGC_GLOBAL_GC_MARK_* RECLAIM_* GC_CYCLE_CONTINUE "
-		answers = "FAILED_ALLOCATION_COMPLETED ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION REINITIALIZED "
-	)
-	names := [2]string{}
-	switch old := h.format == Old; {
-	case h.family() == metronome:
-		names[0] = cycles + "METRONOME_TRIGGER_* METRONOME_SYNCHRONOUS_GC_* OUT_OF_MEMORY UTILIZATION_TRACKER_OVERFLOW NON_MONOTONIC_TIME"
-	case h.family() == balanced && old:
-		names = [2]string{requests + cleanUp + "TAROK_INCREMENT_*", increments + "HEAP_RESIZE"}
-	case h.family() == balanced:
-		names = [2]string{
-			pause + requests + increments + cycles + operations + cleanUp + regions + answers,
-			"HEAP_RESIZE CONCURRENT_PHASE_* PGC_MARK_*",
-		}
-	case old:
-		names = [2]string{
-			requests + increments + operations + cleanUp + spaces,
-			pause + cycles + "HEAP_RESIZE COMPLETED_CONCURRENT_SWEEP CONCURRENTLY_COMPLETED_SWEEP_PHASE",
-		}
-	default:
-		names = [2]string{
-			pause + requests + increments + cycles + operations + cleanUp + spaces + answers,
-			"HEAP_RESIZE CONCURRENT_PHASE_*",
-		}
-	}
-	return matchHooks("INITIALIZED " + names[0]), matchHooks(names[1])
-}
-
-func matchHooks(names string) []hooks.ID {
-	ids, err := hooks.Match(strings.Fields(names)...)
-	if err != nil {
-		panic(err) // the names are this file's constants
-	}
-	return ids
 }

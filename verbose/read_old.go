@@ -77,8 +77,8 @@ func kindOf(s *stanza.Element) (kind stanzaKind, numbered bool) {
 }
 
 func (o *oldReader) continuedBy(next *head) bool {
-	if next.atStart {
-		return false
+	if next.atStart { // unless the file before held nothing but initialized, it is another run's
+		return o.tallies == [stanzaKinds]tally{} && next.initialized == nil && next.serial == 1
 	}
 	var seen [stanzaKinds]bool
 	matches := 0

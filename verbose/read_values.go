@@ -207,14 +207,18 @@ func parseDate(text string) (int64, bool) {
 
 // seeDate takes an element's date for the events from now on. It reports whether there was one.
 func (b *builder) seeDate(e *stanza.Element) bool {
-	text, found := e.Attribute("timestamp")
-	if !found {
+	text := e.Value("timestamp")
+	if text == "" {
 		return false
+	}
+	if text == b.dateText { // most stanzas of a pause share a few
+		return true
 	}
 	if !store(&b.date)(parseDate(text)) {
 		b.remark(e, "left out a timestamp that cannot be read")
 		return false
 	}
+	b.dateText = text
 	if b.anchor.date == 0 {
 		b.anchor = moment{b.now, b.date}
 	}

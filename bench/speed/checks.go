@@ -19,6 +19,7 @@ var goalChecks = []check{
 	{"collectors", "CPU time of binary-trees under each collector, against gencon", checkCollectors},
 	{"allocations", "Go allocations for each 1,000 simulated objects of binary-trees", checkAllocations},
 	{"replay", "CPU time of replaying a 298 MB trace, against md5sum of it", checkReplay},
+	{"reading", "CPU time and memory of sim read on a 200 MB log, against another reader", checkReading},
 	{"sweep", "real time of a sweep with two jobs, against one", checkSweep},
 	{"threads", "CPU time of the same work on ten times the threads", checkThreads},
 	{"computing", "CPU time of threads that compute a thousand times as long", checkComputing},

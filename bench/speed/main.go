@@ -39,6 +39,7 @@ func main() {
 	flag.StringVar(&b.shared, "shared", filepath.Join("..", "shared"), "the folder that holds tools/gentrace.py")
 	flag.StringVar(&b.sim, "sim", "", "the sim command to measure (default: build it)")
 	flag.StringVar(&b.otherSim, "against", "", "make the comparisons with this `OTHER_SIM`, in place of the checks")
+	flag.StringVar(&b.otherReader, "reader", "", "the `COMMAND` of another reader of logs, with LOG for the file")
 	flag.Usage = usage
 	flag.Parse()
 	b.update = *figures.Update
@@ -76,14 +77,15 @@ type check struct {
 
 // bench is one run of the checks.
 type bench struct {
-	out      io.Writer
-	repeats  int
-	shared   string
-	update   bool
-	sim      string // the executable to measure
-	otherSim string // the one to compare it with, if any
-	self     string // this program's
-	scratch  string // a folder for logs
+	out         io.Writer
+	repeats     int
+	shared      string
+	update      bool
+	sim         string // the executable to measure
+	otherSim    string // the one to compare it with, if any
+	otherReader string // the command line of another reader of logs, if any
+	self        string // this program's
+	scratch     string // a folder for logs
 
 	table       *figures.Table // of the check under way
 	goalsMissed int

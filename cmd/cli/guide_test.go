@@ -50,6 +50,9 @@ func followGuide(t *testing.T, page string) (dir string) {
 		case "text":
 			assert.Regexp(t, strings.NewReplacer(" … ", " .*", "…", ".*").Replace(regexp.QuoteMeta(code)), printed)
 		case "go", "python":
+			if !strings.HasPrefix(code, "// ") && !strings.HasPrefix(code, "# ") {
+				continue // an excerpt
+			}
 			require.NoError(t, os.WriteFile(filepath.Join(dir, strings.Fields(code)[1]), []byte(code), 0o600))
 		}
 	}
@@ -57,6 +60,8 @@ func followGuide(t *testing.T, page string) (dir string) {
 }
 
 func TestTheRecordingsPage(t *testing.T) { followGuide(t, "recordings.md") }
+
+func TestTheReadingPage(t *testing.T) { followGuide(t, "reading-logs.md") }
 
 func TestTheConsumersGuide(t *testing.T) {
 	dir := followGuide(t, "testing-consumers.md")

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"runtime/debug"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/reading"
@@ -26,6 +28,8 @@ A log is in either XML format of J9 or OpenJ9, plain or packed with gzip or bzip
 The files of one process form one run. Several runs are each summed up, and then compared.
 In the summary, a figure that the log cannot tell is null.`
 
+const readingGCPercent = 600
+
 // comparedPages is how many runs a report shows side by side.
 const comparedPages = 2
 
@@ -39,6 +43,7 @@ type logReader struct {
 	// only is the number of the one run that is wanted, or 0.
 	only int
 
+	lines   *bufio.Writer // of the log that -log asks for
 	table   *reading.Table
 	results reading.Results
 	pages   []*report.Data
@@ -63,6 +68,10 @@ func readCommand() subcommand {
 func (r *logReader) execute(paths []string) error {
 	if len(paths) == 0 {
 		return usagef("read needs a log: sim read verbosegc.log")
+	}
+	if !r.page.wanted() {
+		// Reading keeps next to nothing, so Go's collector would else run after every few megabytes.
+		debug.SetGCPercent(readingGCPercent)
 	}
 	return r.withLogs(paths, func(logs *verbose.Reader) error {
 		if err := r.openOutputs(paths); err != nil {
@@ -180,7 +189,7 @@ func (r *logReader) readRun(number int, run *verbose.Run) error {
 		}
 	}
 
-	if err := cmp.Or(run.Replay(h), r.logs.close()); err != nil {
+	if err := cmp.Or(run.Replay(h), r.closeLog()); err != nil {
 		return cmp.Or(err, endRecording(nil))
 	}
 	result := tally.Result()
@@ -194,15 +203,25 @@ func (r *logReader) readRun(number int, run *verbose.Run) error {
 
 // attachLog returns the log that -log asks for, or nil.
 func (r *logReader) attachLog(run *verbose.Run, h *hooks.Hooks) *verbose.Log {
-	r.logs.hooks = h
 	if !r.flags.given("log-version") {
 		r.logs.options.Version = run.Version
 	}
-	r.logs.attach()
-	if r.logs.log != nil && r.logs.options.Format != verbose.Text && hooks.FamilyOf(run.Policy) == hooks.FamilyMetronome {
+	if !r.logs.out.wanted() {
+		return nil
+	}
+	r.lines = bufio.NewWriter(r.logs.out)
+	r.logs.log = verbose.Attach(h, r.lines, r.logs.options)
+	if r.logs.options.Format != verbose.Text && hooks.FamilyOf(run.Policy) == hooks.FamilyMetronome {
 		r.warn("-log gets no heartbeats in XML, as they are made from quanta that the log does not show")
 	}
 	return r.logs.log
+}
+
+func (r *logReader) closeLog() error {
+	if r.lines == nil {
+		return nil
+	}
+	return cmp.Or(r.logs.close(), r.lines.Flush())
 }
 
 // tell prints what people should know of one run.

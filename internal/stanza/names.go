@@ -32,14 +32,15 @@ func DialectOf(name string) Dialect {
 }
 
 // beginsStanza reports whether a tag cannot lie inside the open stanza, which must then have been cut.
-func beginsStanza(name, open string, indented bool) bool {
+// outdented says that the tag stands left of that stanza's inner lines.
+func beginsStanza(name, open string, outdented bool) bool {
 	switch name {
 	case "gc-op":
 		return open != "concurrent-end"
 	case "gc":
 		return open == "gc" || DialectOf(open) != Old
 	case "con", "increment":
-		return !indented || DialectOf(open) != Old
+		return outdented || DialectOf(open) != Old
 	}
 	return DialectOf(name) != Unknown
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 )
@@ -47,20 +48,15 @@ type Scanner struct {
 	foreign *Stanza
 	// stanza is the one being read, and the rest are its parts so far.
 	stanza     *Stanza
-	elements   []draft
+	elements   []Element
+	extents    []extent
 	attributes []attribute
-	text       []string
 	open       []int // the elements with no end tag yet, innermost last
 	size       int
 }
 
-// draft is an element whose lists may yet move.
-type draft struct {
-	name                       string
-	line                       int
-	firstAttribute, attributes int
-	descendants                int
-}
+// extent is an element's share of the lists, which may yet move.
+type extent struct{ firstAttribute, attributes, descendants int }
 
 // NewScanner returns a scanner of plain text.
 func NewScanner(text io.Reader) *Scanner {
@@ -110,15 +106,14 @@ func (s *Scanner) Next() (*Stanza, error) {
 		return nil, s.err
 	}
 	next := s.ready[0]
-	s.ready[0] = nil
-	s.ready = s.ready[1:]
+	s.ready = slices.Delete(s.ready, 0, 1)
 	return next, nil
 }
 
 func (s *Scanner) readLine(line string) {
 	start := s.offset - int64(len(line))
 	rest := skipSpace(line)
-	indent := line[:len(line)-len(rest)]
+	indent := len(line) - len(rest)
 	foreign := false
 	for falseTags := 0; rest != "" && falseTags < maxFalseTags && s.err == nil; rest = skipSpace(rest) {
 		at := len(line) - len(rest)
@@ -134,10 +129,8 @@ func (s *Scanner) readLine(line string) {
 			break
 		}
 		// Where a collector of logs has put a prefix on each line, the indent is what follows it.
-		indent = ""
-		if strings.HasSuffix(rest[:1+next], "  ") {
-			indent = "  "
-		}
+		prefix := rest[:1+next]
+		indent = max(0, len(prefix)-len(strings.TrimRight(prefix, " "))-1)
 		rest = rest[1+next:]
 	}
 	if foreign {
@@ -146,7 +139,7 @@ func (s *Scanner) readLine(line string) {
 }
 
 // readTag takes the tag at the start of text, and returns its length, or 0 if it is not one of the log's.
-func (s *Scanner) readTag(text, indent string, offset int64) int {
+func (s *Scanner) readTag(text string, indent int, offset int64) int {
 	if text[0] != '<' {
 		return 0
 	}
@@ -163,10 +156,10 @@ func (s *Scanner) readTag(text, indent string, offset int64) int {
 		if !s.close(t.name, source) {
 			return 0
 		}
-	case t.attributes == 0 && !isBare(t.name) && skipSpace(text[t.length:]) != "" && !strings.Contains(text, "</"+t.name):
+	case t.attributes == 0 && !isBare(t.name) && isProse(text[t.length:]):
 		return 0 // such as the <init> in a stack trace
 	default:
-		if s.stanza != nil && beginsStanza(t.name, s.elements[0].name, indent != "") {
+		if s.stanza != nil && beginsStanza(t.name, s.elements[0].Name, s.outdented(indent)) {
 			s.endStanza(Cut)
 		}
 		s.add(t, own, source)
@@ -174,14 +167,25 @@ func (s *Scanner) readTag(text, indent string, offset int64) int {
 	return t.length
 }
 
+// isProse reports whether the rest of a line begins with something other than a tag.
+func isProse(rest string) bool {
+	rest = skipSpace(rest)
+	return rest != "" && rest[0] != '<'
+}
+
+func (s *Scanner) outdented(indent int) bool {
+	return len(s.elements) > 1 && indent < int(s.elements[1].indent)
+}
+
 // place is a tag as it stands in the log.
 type place struct {
-	text, indent string
-	offset       int64
+	text   string
+	indent int
+	offset int64
 }
 
 func (s *Scanner) readRoot(t tag, attributes []attribute, at place) {
-	root := &Element{Name: rootName, Line: s.line, attributes: slices.Clone(attributes)}
+	root := &Element{Name: rootName, Line: s.line, tag: at.text, attributes: slices.Clone(attributes)}
 	s.endStanza(Cut)
 	s.endForeign()
 	part := &Stanza{Kind: Header, Element: root, Start: at.offset, End: at.offset + int64(t.length)}
@@ -195,7 +199,8 @@ func (s *Scanner) add(t tag, attributes []attribute, at place) {
 	if s.stanza == nil {
 		s.stanza = &Stanza{Start: at.offset}
 	}
-	s.elements = append(s.elements, draft{name: t.name, line: s.line, firstAttribute: len(s.attributes), attributes: t.attributes})
+	s.elements = append(s.elements, Element{Name: t.name, Line: s.line, tag: at.text, indent: uint8(min(at.indent, math.MaxUint8))})
+	s.extents = append(s.extents, extent{firstAttribute: len(s.attributes), attributes: t.attributes})
 	s.attributes = append(s.attributes, attributes...)
 	if !t.empty {
 		s.open = append(s.open, len(s.elements)-1)
@@ -210,8 +215,9 @@ func (s *Scanner) add(t tag, attributes []attribute, at place) {
 // hold then belongs to its parent.
 func (s *Scanner) close(name string, at place) (found bool) {
 	for depth, index := range slices.Backward(s.open) {
-		if s.elements[index].name == name {
-			s.elements[index].descendants = len(s.elements) - 1 - index
+		if s.elements[index].Name == name {
+			s.elements[index].closed = true
+			s.extents[index].descendants = len(s.elements) - 1 - index
 			s.open = s.open[:depth]
 			s.keep(at)
 			return true
@@ -220,13 +226,12 @@ func (s *Scanner) close(name string, at place) (found bool) {
 	return false
 }
 
-// keep adds a tag to the stanza's text, and ends the stanza if it was the last.
+// keep counts a tag in the stanza, and ends the stanza if it was the last.
 func (s *Scanner) keep(at place) {
-	s.text = append(s.text, at.indent+at.text)
 	s.stanza.End = at.offset + int64(len(at.text))
-	s.size += len(at.indent) + len(at.text)
+	s.size += len(at.text)
 	if s.size > MaxStanzaBytes {
-		s.err = &LimitError{s.elements[0].line, fmt.Sprintf("the element is longer than %d MiB", MaxStanzaBytes>>20)}
+		s.err = &LimitError{s.elements[0].Line, fmt.Sprintf("the element is longer than %d MiB", MaxStanzaBytes>>20)}
 	}
 	if len(s.open) == 0 {
 		s.endStanza(Whole)
@@ -238,26 +243,23 @@ func (s *Scanner) endStanza(kind Kind) {
 		return
 	}
 	for _, index := range s.open {
-		s.elements[index].descendants = len(s.elements) - 1 - index
+		s.extents[index].descendants = len(s.elements) - 1 - index
 	}
 	attributes := slices.Clone(s.attributes)
-	elements := make([]Element, len(s.elements))
-	for i, d := range s.elements {
-		elements[i] = Element{
-			Name: d.name, Line: d.line,
-			attributes: attributes[d.firstAttribute:][:d.attributes], inside: elements[i+1:][:d.descendants],
-		}
+	elements := slices.Clone(s.elements)
+	for i, extent := range s.extents {
+		elements[i].attributes = attributes[extent.firstAttribute:][:extent.attributes]
+		elements[i].inside = elements[i+1:][:extent.descendants]
 	}
 	s.stanza.Kind = kind
 	s.stanza.Element = &elements[0]
-	s.stanza.text = slices.Clone(s.text)
 	s.endForeign()
 	s.ready = append(s.ready, s.stanza)
 
 	s.stanza = nil
 	s.elements = s.elements[:0]
 	s.attributes = s.attributes[:0]
-	s.text = s.text[:0]
+	s.extents = s.extents[:0]
 	s.open = s.open[:0]
 	s.size = 0
 }
@@ -268,8 +270,8 @@ func (s *Scanner) addForeign(line string) {
 		s.foreign = &Stanza{Kind: Foreign, Element: &Element{Line: s.line}}
 	}
 	s.foreign.Lines++
-	if len(s.foreign.text) < foreignQuoted {
-		s.foreign.text = append(s.foreign.text, strings.Clone(strings.TrimSpace(line[:min(len(line), longestQuoted)])))
+	if len(s.foreign.quoted) < foreignQuoted {
+		s.foreign.quoted = append(s.foreign.quoted, strings.Clone(strings.TrimSpace(line[:min(len(line), longestQuoted)])))
 	}
 	if s.foreign.Lines == foreignLines {
 		s.endForeign()

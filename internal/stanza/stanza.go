@@ -32,11 +32,29 @@ type Stanza struct {
 	// Lines counts the lines of a Foreign part.
 	Lines int
 
-	text []string
+	quoted []string
 }
 
 // Text returns the stanza's tags, one to a line. Of a Foreign part it returns the first few lines.
-func (s *Stanza) Text() string { return strings.Join(s.text, "\n") + "\n" }
+func (s *Stanza) Text() string {
+	if s.Kind == Foreign {
+		return strings.Join(s.quoted, "\n") + "\n"
+	}
+	var text strings.Builder
+	s.write(&text)
+	return text.String()
+}
+
+func (e *Element) write(text *strings.Builder) {
+	indent := strings.Repeat(" ", int(e.indent))
+	text.WriteString(indent + e.tag + "\n")
+	for child := range e.Children() {
+		child.write(text)
+	}
+	if e.closed {
+		text.WriteString(indent + "</" + e.Name + ">\n")
+	}
+}
 
 // Element is a tag and what lies inside it.
 type Element struct {
@@ -45,20 +63,24 @@ type Element struct {
 	// Read is for the caller, to mark what it has understood.
 	Read bool
 
+	closed     bool // by an end tag
+	indent     uint8
+	tag        string
 	attributes []attribute
 	inside     []Element // all descendants, in the log's order
 }
 
-type attribute struct{ name, value string }
+// attribute is where a name="value" lies in its tag. It holds no pointer, as a log has millions.
+type attribute struct{ name, equals, end int32 }
 
 // Attribute returns a value with its escapes undone. A nil element has no attributes.
 func (e *Element) Attribute(name string) (value string, found bool) {
 	if e == nil {
 		return "", false
 	}
-	for i := range e.attributes {
-		if e.attributes[i].name == name {
-			return unescape(e.attributes[i].value), true
+	for _, a := range e.attributes {
+		if e.tag[a.name:a.equals] == name {
+			return unescape(e.tag[a.equals+2 : a.end]), true
 		}
 	}
 	return "", false

@@ -25,12 +25,14 @@ func parseTag(text string, list []attribute) (t tag, _ []attribute, ok bool) {
 			t.length = len(text) - len(rest) + len(ending)
 			return t, list, true
 		}
-		var a attribute
-		a, rest, ok = cutAttribute(rest)
-		if !ok || closes {
+		at := len(text) - len(rest)
+		name, value, after, found := cutAttribute(rest)
+		if !found || closes {
 			break
 		}
-		list = append(list, a)
+		equals := at + len(name)
+		list = append(list, attribute{int32(at), int32(equals), int32(equals + len(`="`) + len(value))})
+		rest = after
 	}
 	return t, list[:before], false
 }
@@ -45,25 +47,33 @@ func endingOf(text string) string {
 	return ""
 }
 
-func cutAttribute(text string) (a attribute, rest string, ok bool) {
-	a.name, rest = cutName(text)
-	if a.name == "" || !startsValue(rest) {
-		return a, "", false
+func cutAttribute(text string) (name, value, rest string, found bool) {
+	name, rest = cutName(text)
+	if name == "" || !startsValue(rest) {
+		return "", "", "", false
 	}
 	quote, value := rest[1], rest[2:]
-	// Old VMs did not escape the quotes in a thread's name, so what follows a quote decides whether it is the last.
+	holdsText := strings.HasSuffix(name, "name") || strings.HasSuffix(name, "Name")
 	for end := 0; ; end++ {
 		next := strings.IndexByte(value[end:], quote)
 		if next < 0 {
-			return a, "", false
+			return "", "", "", false
 		}
 		end += next
 		rest = skipSpace(value[end+1:])
-		if name, after := cutName(rest); endingOf(rest) != "" || name != "" && startsValue(after) {
-			a.value = value[:end]
-			return a, rest, true
+		if !holdsText || followsValue(rest) {
+			return name, value[:end], rest, true
 		}
 	}
+}
+
+// followsValue tells a value's last quote from one inside it. Old VMs did not escape those in a thread's name.
+func followsValue(text string) bool {
+	name, rest := cutName(text)
+	if name == "" {
+		return endingOf(text) != ""
+	}
+	return startsValue(rest)
 }
 
 func startsValue(text string) bool {

@@ -1,0 +1,156 @@
+package reading_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/reading"
+	"github.com/heapsim/heapsim/cmd/internal/report"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/verbose"
+)
+
+func logOf(t testing.TB, scenario string, format verbose.Format) string {
+	var text strings.Builder
+	var log *verbose.Log
+	_, err := heapsim.Run(t.Context(), heapsim.Config{Scenario: scenario, Subscribe: func(h *hooks.Hooks) {
+		log = verbose.Attach(h, &text, verbose.Options{Format: format})
+	}})
+	require.NoError(t, err)
+	require.NoError(t, log.Close())
+	return text.String()
+}
+
+// read calls attach before each run, and the function that it returns after. Nothing is read of a text that is no log.
+func read(t testing.TB, text string, attach func(*verbose.Run, *hooks.Hooks) func(*reading.Result)) (results reading.Results) {
+	reader, err := verbose.NewReader(verbose.Input{Name: "gc.log", Reader: strings.NewReader(text)})
+	for err == nil {
+		var run *verbose.Run
+		if run, err = reader.Next(); err != nil {
+			break
+		}
+		h := hooks.New()
+		tally := reading.Watch(run, h)
+		run.OnHeartbeat = tally.Heartbeat
+		after := attach(run, h)
+		err = run.Replay(h)
+		results = append(results, tally.Result())
+		after(results[len(results)-1])
+	}
+	if err != io.EOF { //nolint:errorlint // Next returns it as it is
+		require.ErrorAs(t, err, new(*verbose.Error))
+	}
+	return results
+}
+
+func nothing(*verbose.Run, *hooks.Hooks) func(*reading.Result) { return func(*reading.Result) {} }
+
+func TestARecordingKeepsWhatTheLogToldAndWhatItDidNot(t *testing.T) {
+	for _, scenario := range []string{"concurrent-halted", "arraylets", "clock-steps-back", "odd-thread-names"} {
+		var recording bytes.Buffer
+		var direct []hooks.Event
+		read(t, logOf(t, scenario, verbose.XML), func(run *verbose.Run, h *hooks.Hooks) func(*reading.Result) {
+			h.SubscribeAll(func(e hooks.Event) { direct = append(direct, e) })
+			end := reading.Record(&recording, run, h)
+			return func(r *reading.Result) { require.NoError(t, end(r)) }
+		})
+		assert.Contains(t, recording.String(), `"eventid":null`)
+
+		recorded, err := record.NewReader(&recording)
+		require.NoError(t, err)
+		assert.True(t, recorded.Header.Reconstructed)
+		for _, want := range direct {
+			got, err := recorded.Next()
+			require.NoError(t, err)
+			require.Equal(t, want.String(), got.String())
+			require.Equal(t, encode(want), encode(got), "the same fields are null")
+		}
+	}
+}
+
+func encode(e hooks.Event) string {
+	var text strings.Builder
+	w := record.NewWriter(&text, record.Header{}, e.ID())
+	w.Write(e)
+	_ = w.Close(record.Trailer{})
+	return text.String()
+}
+
+func TestTextFromALogStaysTextInCSV(t *testing.T) {
+	log := strings.ReplaceAll(logOf(t, "scavenge", verbose.XML), `lastname="main"`, `lastname="=cmd|&quot;x&quot;,&#xA;y"`)
+	var text strings.Builder
+	table := reading.NewTable(&text)
+	results := read(t, log, func(_ *verbose.Run, h *hooks.Hooks) func(*reading.Result) {
+		table.Watch(1, h)
+		return func(*reading.Result) { require.NoError(t, table.Close()) }
+	})
+	rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
+	require.NoError(t, err)
+	require.Len(t, rows, 1+int(results[0].Summary.Pauses))
+	assert.Equal(t, "lastThread", rows[0][len(rows[0])-1])
+	assert.Equal(t, `'=cmd|"x",\ny`, rows[1][len(rows[1])-1])
+	assert.Equal(t, []string{"1", "1", "2025-01-01T00:00:00.000"}, rows[1][:3])
+}
+
+// FuzzRead gives the reader's events to everything that sim read can attach.
+func FuzzRead(f *testing.F) {
+	const seedBytes = 12 << 10
+	for _, scenario := range []string{
+		"scavenger-back-out", "concurrent-scavenge", "concurrent-overflow-halted", "concurrent-sweep", "cycle-continue",
+		"copy-forward-abort", "metronome-out-of-memory", "class-unloading", "nogc-growth", "clock-steps-back",
+	} {
+		for _, format := range []verbose.Format{verbose.XML, verbose.Old} {
+			log := logOf(f, scenario, format)
+			f.Add(log[:min(len(log), seedBytes)])
+			f.Add(log[max(0, len(log)-seedBytes):])
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		results := read(t, text, func(run *verbose.Run, h *hooks.Hooks) func(*reading.Result) {
+			var last int64
+			h.SubscribeAll(func(e hooks.Event) {
+				require.GreaterOrEqual(t, e.At().Time, last, "time never falls")
+				last = e.At().Time
+			})
+			for format := range verbose.Old + 1 {
+				verbose.Attach(h, io.Discard, verbose.Options{Format: format})
+			}
+			reading.NewTable(io.Discard).Watch(1, h)
+			page := report.NewLogged(h, run.Stanza)
+			tally := run.OnHeartbeat
+			run.OnHeartbeat = func(b verbose.Heartbeat) {
+				tally(b)
+				page.Heartbeat(b)
+			}
+			end := reading.Record(io.Discard, run, h)
+			return func(r *reading.Result) {
+				require.NoError(t, end(r))
+				_, err := json.Marshal(page.Data(r.Page()))
+				require.NoError(t, err)
+				require.GreaterOrEqual(t, r.Summary.PausedNs, r.Summary.MaxPauseNs)
+			}
+		})
+		if len(results) > 0 {
+			_, err := json.Marshal(results)
+			require.NoError(t, err)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	log := logOf(b, "server-gencon", verbose.XML)
+	b.SetBytes(int64(len(log)))
+	b.ReportAllocs()
+	for b.Loop() {
+		read(b, log, nothing)
+	}
+}
