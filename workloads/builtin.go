@@ -122,29 +122,31 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 	return w.fitHeap(maxHeap)
 }
 
-// WithKeys sets key=value pairs on the spec of a built-in workload, over those that it has, and
-// returns the [Workload.Pinned] spec of the result. The name of a workload file takes no keys,
-// and comes back as it is. Every error is an [InputError].
+// WithKeys sets key=value pairs on the spec of a workload, over those that it has, and returns the
+// [Workload.Pinned] spec of the result. The keys of a file are paths, as for [Parse].
+// A fault in the spec, the keys or the file is an [InputError].
 func WithKeys(spec string, keys ...string) (string, error) {
-	if isFileName(spec) {
-		if len(keys) > 0 {
-			return "", &InputError{Err: fmt.Errorf("only a built-in workload has keys to vary, and %s is not one", spec)}
-		}
-		return spec, nil
+	if namesFile(spec) {
+		return withFileKeys(spec, keys)
 	}
 	base, err := ParseBuiltin(spec, 0)
 	if err != nil {
 		return "", err
 	}
 	name, list, _ := strings.Cut(base.Name, ":")
-	kept := slices.DeleteFunc(strings.Split(list, ","), func(old string) bool {
-		return slices.ContainsFunc(keys, func(pair string) bool { return keyOf(pair) == keyOf(old) })
-	})
-	varied, err := ParseBuiltin(name+":"+strings.Join(slices.Concat(kept, keys), ","), 0)
+	varied, err := ParseBuiltin(name+":"+strings.Join(overPairs(strings.Split(list, ","), keys), ","), 0)
 	if err != nil {
 		return "", err
 	}
 	return varied.Pinned, nil
+}
+
+// overPairs returns the old key=value pairs that no new one replaces, and then the new ones.
+func overPairs(old, pairs []string) []string {
+	kept := slices.DeleteFunc(old, func(earlier string) bool {
+		return slices.ContainsFunc(pairs, func(pair string) bool { return keyOf(pair) == keyOf(earlier) })
+	})
+	return slices.Concat(kept, pairs)
 }
 
 // keyOf returns the key of a key=value pair, in the spelling under which it is declared.

@@ -36,18 +36,22 @@ func readText(text io.Reader, name string) (*Plan, *yaml.Node, error) {
 	return &p, root, nil
 }
 
-// load reads the workload file at path.
-func load(path string, maxHeap uint64) (*Workload, error) {
+// load reads the workload file that spec names, and sets the values that follow its name.
+func load(spec string, maxHeap uint64) (*Workload, error) {
+	path, pairs := splitFileSpec(spec)
 	text, err := textfile.Open(path)
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
 	defer text.Close() //nolint:errcheck // only read
 	p, root, err := readText(text, path)
+	if err == nil && len(pairs) > 0 {
+		p, root, err = setFileKeys(root, path, pairs)
+	}
 	if err != nil {
 		return nil, err
 	}
-	w, err := p.compile(path)
+	w, err := p.compile(spec)
 	if err != nil {
 		return nil, err
 	}

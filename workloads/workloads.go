@@ -139,8 +139,9 @@ func (r *Results) add(name string, value int64) { r.Values = append(r.Values, Va
 
 // Parse returns the workload that spec names: a workload file if it ends in .yaml or
 // .yml, perhaps with .gz, and otherwise a built-in as for [ParseBuiltin].
+// Values to set may follow a file's name, as in app.yaml:threads.0.count=4,heap=1g.
 func Parse(spec string, maxHeap uint64) (*Workload, error) {
-	if isFileName(spec) {
+	if namesFile(spec) {
 		return load(spec, maxHeap)
 	}
 	return ParseBuiltin(spec, maxHeap)
