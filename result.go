@@ -81,6 +81,9 @@ type Result struct {
 	Warnings []string
 }
 
+// Reported returns what the workload has measured so far, for a listener to read during the run.
+func (s *Simulation) Reported() workloads.Results { return s.reported }
+
 // Summarise listens to the events of a run, live or replayed, and returns a function that gives
 // their Summary so far. The run is taken to end with its latest event.
 //
