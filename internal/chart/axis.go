@@ -24,6 +24,8 @@ type Axis struct {
 	Names []string
 	// Roomy leaves some space beyond the outermost points.
 	Roomy bool
+
+	given []Tick // in rising order
 }
 
 // TimeAxis is a logarithmic axis of nanoseconds.
@@ -48,6 +50,9 @@ func (a Axis) place(value float64) float64 {
 
 // Ticks implements [plot.Ticker], over places.
 func (a Axis) Ticks(low, high float64) []plot.Tick {
+	if a.given != nil {
+		return a.givenTicks(low, high)
+	}
 	format := a.Format
 	if format == nil {
 		format = func(value float64) string { return strconv.FormatFloat(value, 'g', 4, 64) }
@@ -109,7 +114,7 @@ func (a Axis) apply(to *plot.Axis) {
 		to.Max = float64(len(a.Names)) - 0.5
 	} else if a.Roomy {
 		room := (to.Max - to.Min) / 20
-		if a.Log {
+		if a.Log && a.given == nil {
 			room = max(room, (0.8-(to.Max-to.Min))/2) // enough for two ticks
 		}
 		to.Min -= room

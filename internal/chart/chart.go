@@ -19,9 +19,11 @@ import (
 
 // Chart is some lines over two axes.
 type Chart struct {
-	Title  string
-	X, Y   Axis
-	Series []Series
+	Title string
+	// Subtitle, if set, stands under the title, cut short if it is long.
+	Subtitle string
+	X, Y     Axis
+	Series   []Series
 }
 
 // Series is one line. It is in the legend if it has a name.
@@ -31,7 +33,7 @@ type Series struct {
 	// Marked puts a symbol on each point. Margins, if set, draws a bar of so much above and below each.
 	Marked  bool
 	Margins []float64
-	// Labels, if set, has a short text to put beside each point.
+	// Labels, if set, has a short text to put beside each point, or "".
 	Labels []string
 	// Loose leaves out the line between the points.
 	Loose bool
@@ -56,6 +58,9 @@ var gridColour = color.Gray{Y: 0xdd}
 func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 	p := plot.New()
 	p.Title.Text = printable.Line(c.Title)
+	if c.Subtitle != "" {
+		p.Title.Text += "\n" + shortened(printable.Line(c.Subtitle))
+	}
 	p.Title.TextStyle.Font.Variant = fontVariant
 	legend := plot.NewLegend()
 	legend.Top = true
@@ -83,6 +88,14 @@ func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 	c.X.apply(&p.X)
 	c.Y.apply(&p.Y)
 	return p, legend, nil
+}
+
+func shortened(line string) string {
+	const mostLetters = 60
+	if letters := []rune(line); len(letters) > mostLetters {
+		return string(letters[:mostLetters-1]) + "…"
+	}
+	return line
 }
 
 // Write draws the chart as "svg" or "png", at a size in points. A legend and long names add to that.

@@ -17,11 +17,13 @@ import (
 func TestCrowdedLabelsKeepApartAndInside(t *testing.T) {
 	frame := vg.Rectangle{Max: vg.Point{X: 300, Y: 200}}
 	points := slices.Concat(slices.Repeat([]vg.Point{{X: 150, Y: 100}}, 12), slices.Repeat([]vg.Point{frame.Max}, 4))
-	boxes := arrange(points, slices.Repeat([]vg.Point{{X: 20, Y: 9}}, len(points)), frame)
+	line := covering(vg.Point{X: 0, Y: 100}, vg.Point{X: 300, Y: 100})
+	boxes := arrange(points, slices.Repeat([]vg.Point{{X: 20, Y: 9}}, len(points)), frame, line)
 	require.Len(t, boxes, len(points))
 	for i, box := range boxes {
 		inside := vg.Rectangle{Min: nearestIn(frame, box.Min), Max: nearestIn(frame, box.Max)}
 		assert.Equal(t, inside, box)
+		assert.False(t, box.Min.Y < 100 && box.Max.Y > 100, "label %d lies on the line", i)
 		assert.False(t, slices.ContainsFunc(boxes[:i], func(other vg.Rectangle) bool { return overlap(box, other) }), i)
 	}
 }
@@ -45,4 +47,23 @@ func TestNoNameIsCutAtTheEdge(t *testing.T) {
 			require.False(t, inked(x, size.Y-2), "the lower edge, with %s", name)
 		}
 	}
+}
+
+func TestAnAxisThroughValuesIsSpacedToShowThem(t *testing.T) {
+	through := func(values ...float64) Axis {
+		var ticks []Tick
+		for _, value := range values {
+			ticks = append(ticks, Tick{value, strconv.FormatFloat(value, 'f', -1, 64)})
+		}
+		return AxisThrough("threads", ticks)
+	}
+	assert.True(t, through(16, 1, 2, 4, 8).Log)
+	assert.False(t, through(1, 2, 3, 4).Log)
+	assert.False(t, through(0, 1, 10, 100).Log)
+
+	var labels []string
+	for _, tick := range through(0, 1, 10, 100).Ticks(0, 100) {
+		labels = append(labels, tick.Label)
+	}
+	assert.Equal(t, []string{"0", "", "10", "100"}, labels, "a label that would touch another is left out")
 }

@@ -27,17 +27,38 @@ type label struct {
 	colour color.Color
 }
 
-// labels is a [plot.Plotter] that puts each text near its point, clear of the others and of the edges.
-type labels []label
+// labels is a [plot.Plotter] that puts each text near its point, clear of the others, the lines and the edges.
+type labels struct {
+	texts    []label
+	segments [][2]plotter.XY
+}
 
 func (c Chart) labels() (all labels) {
 	for nth, s := range c.Series {
+		at := func(i int) plotter.XY { return plotter.XY{X: c.X.place(s.Points[i].X), Y: c.Y.place(s.Points[i].Y)} }
 		for i, text := range s.Labels {
-			at := plotter.XY{X: c.X.place(s.Points[i].X), Y: c.Y.place(s.Points[i].Y)}
-			all = append(all, label{at, printable.Line(text), palette[nth%len(palette)]})
+			if text != "" {
+				all.texts = append(all.texts, label{at(i), printable.Line(text), palette[nth%len(palette)]})
+			}
+		}
+		for i := 1; i < len(s.Points) && !s.Loose; i++ {
+			all.segments = append(all.segments, [2]plotter.XY{at(i - 1), at(i)})
 		}
 	}
 	return all
+}
+
+// covering returns small boxes that lie along a line.
+func covering(from, to vg.Point) (boxes []vg.Rectangle) {
+	const step = 4
+	corner := vg.Point{X: 1.5, Y: 1.5}
+	way := to.Sub(from)
+	steps := 1 + int(max(way.X, -way.X, way.Y, -way.Y)/step)
+	for i := range steps + 1 {
+		at := vg.Point{X: from.X + way.X*vg.Length(i)/vg.Length(steps), Y: from.Y + way.Y*vg.Length(i)/vg.Length(steps)}
+		boxes = append(boxes, vg.Rectangle{Min: at.Sub(corner), Max: at.Add(corner)})
+	}
+	return boxes
 }
 
 func (all labels) Plot(canvas draw.Canvas, p *plot.Plot) {
@@ -47,14 +68,19 @@ func (all labels) Plot(canvas draw.Canvas, p *plot.Plot) {
 	style.XAlign = text.XLeft
 	style.YAlign = text.YBottom
 	toX, toY := p.Transforms(&canvas)
+	onCanvas := func(at plotter.XY) vg.Point { return vg.Point{X: toX(at.X), Y: toY(at.Y)} }
 	var points, sizes []vg.Point
-	for _, l := range all {
-		points = append(points, vg.Point{X: toX(l.at.X), Y: toY(l.at.Y)})
+	for _, l := range all.texts {
+		points = append(points, onCanvas(l.at))
 		sizes = append(sizes, style.Rectangle(l.text).Size())
 	}
-	for i, box := range arrange(points, sizes, canvas.Rectangle) {
-		style.Color = all[i].colour
-		canvas.FillText(style, box.Min, all[i].text)
+	var lines []vg.Rectangle
+	for _, segment := range all.segments {
+		lines = append(lines, covering(onCanvas(segment[0]), onCanvas(segment[1]))...)
+	}
+	for i, box := range arrange(points, sizes, canvas.Rectangle, lines) {
+		style.Color = all.texts[i].colour
+		canvas.FillText(style, box.Min, all.texts[i].text)
 		near := nearestIn(box, points[i])
 		if max(near.X-points[i].X, points[i].X-near.X, near.Y-points[i].Y, points[i].Y-near.Y) >= firstRing+ringStep/2 {
 			canvas.StrokeLine2(draw.LineStyle{Color: style.Color, Width: 0.4}, points[i].X, points[i].Y, near.X, near.Y)
@@ -63,8 +89,8 @@ func (all labels) Plot(canvas draw.Canvas, p *plot.Plot) {
 }
 
 // arrange gives each point the nearest box of its size that is free, or if none is the nearest of all.
-func arrange(points, sizes []vg.Point, frame vg.Rectangle) []vg.Rectangle {
-	var taken []vg.Rectangle
+func arrange(points, sizes []vg.Point, frame vg.Rectangle, obstacles []vg.Rectangle) []vg.Rectangle {
+	taken := slices.Clone(obstacles)
 	for _, point := range points {
 		corner := vg.Point{X: markRadius, Y: markRadius}
 		taken = append(taken, vg.Rectangle{Min: point.Sub(corner), Max: point.Add(corner)})
@@ -76,7 +102,7 @@ func arrange(points, sizes []vg.Point, frame vg.Rectangle) []vg.Rectangle {
 		})
 		taken = append(taken, boxes[max(free, 0)])
 	}
-	return taken[len(points):]
+	return taken[len(obstacles)+len(points):]
 }
 
 // boxesAround lists the places for a label, from near to far, each pushed inside the frame.
