@@ -17,10 +17,12 @@ import (
 // mostRuns keeps a slip in a flag from filling the memory with a plan.
 const mostRuns = 100_000
 
-// Experiment is a run for every combination of collector, variants, heap and seed.
+// Experiment is a run for every combination of workload, collector, variants, heap and seed.
 type Experiment struct {
 	// Config is what the runs share. Its functions are called from several goroutines at once.
 	Config heapsim.Config
+	// Workloads are specs as for Config.Workload, which must then be empty. Each gets tables and plots of its own.
+	Workloads []string
 	// Collectors and Heaps, if empty, are those that the Config comes to.
 	Collectors []string
 	Heaps      []Heap
@@ -28,6 +30,9 @@ type Experiment struct {
 	// Seeds is how many seeds to run, counting up from the Config's. Zero is one.
 	Seeds int
 	Options
+	// CostError reruns the first seed under cost models at the edges of their measured error, and the
+	// tables then mark each ordering that flips.
+	CostError bool
 
 	// Jobs is how many runs go on at once, which changes no result. Zero is one for each core.
 	Jobs int
@@ -47,8 +52,12 @@ type Row struct {
 	Run int `json:"run"`
 	// Command repeats the run alone.
 	Command string `json:"command"`
+	// GivenWorkload is which of the experiment's Workloads it ran, if that has any.
+	GivenWorkload string `json:"givenWorkload,omitempty"`
 
 	curves curves
+	// reruns has the run under each model of the costs' error, if it was tested.
+	reruns []*Metrics
 }
 
 // Run runs the whole experiment in memory.
@@ -82,24 +91,29 @@ type (
 		// plain is the same workload and collector without the variant's options.
 		plain             heapsim.Config
 		variant, workload string
+		givenWorkload     string
 		seed              uint64
 		inputs            []string
 	}
 	trial struct {
-		config        heapsim.Config
-		variant, heap string
-		number        int
+		setup
+		heap                     string
+		number                   int
+		isFirstSeed, wantsReruns bool
 	}
 )
 
 func (t trial) run(ctx context.Context, options Options) (Row, error) {
-	metrics, curves, err := measure(ctx, t.config, options)
-	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%s: %w", t.config.CommandLine(), err)
+	row := Row{Variant: t.variant, Heap: t.heap, Run: t.number, Command: t.config.CommandLine(), GivenWorkload: t.givenWorkload}
+	var err error
+	row.Metrics, row.curves, err = measure(ctx, t.config, options)
+	if err == nil && t.wantsReruns && row.Outcome == heapsim.Completed {
+		row.reruns, err = t.rerun(ctx, options, row.Collector)
 	}
-	return Row{
-		Metrics: metrics, Variant: t.variant, Heap: t.heap, Run: t.number, Command: t.config.CommandLine(), curves: curves,
-	}, err
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%s: %w", row.Command, err)
+	}
+	return row, err
 }
 
 func (e *Experiment) underEachCollector() (configs []heapsim.Config, err error) {
@@ -140,7 +154,7 @@ func (e *Experiment) variants() ([]string, error) {
 }
 
 func (e *Experiment) runsPerVariant() int {
-	return max(len(e.Collectors), 1) * max(len(e.Heaps), 1) * min(max(e.Seeds, 1), mostRuns+1)
+	return max(len(e.Workloads), 1) * max(len(e.Collectors), 1) * max(len(e.Heaps), 1) * min(max(e.Seeds, 1), mostRuns+1)
 }
 
 func errTooLarge() error { return usagef("an experiment must have from 1 to %d runs", mostRuns) }
@@ -151,8 +165,9 @@ func (e *Experiment) setups() (setups []setup, err error) {
 		return nil, errTooLarge()
 	}
 	configs, collectorErr := e.underEachCollector()
+	configs, workloadErr := e.underEachWorkload(configs)
 	variants, variantErr := e.variants()
-	if err := cmp.Or(collectorErr, variantErr, distinct("-heaps", e.Heaps, Heap.String)); err != nil {
+	if err := cmp.Or(collectorErr, workloadErr, variantErr, distinct("-heaps", e.Heaps, Heap.String)); err != nil {
 		return nil, err
 	}
 	var warnings []string
@@ -163,6 +178,9 @@ func (e *Experiment) setups() (setups []setup, err error) {
 				return nil, fmt.Errorf("with %s: %w", variant, err)
 			} else if err != nil {
 				return nil, err
+			}
+			if len(e.Workloads) > 0 {
+				s.givenWorkload = base.Workload
 			}
 			setups = append(setups, s)
 			warnings = append(warnings, more...)
@@ -203,7 +221,7 @@ func (e *Experiment) setUp(base heapsim.Config, variant string) (_ setup, warnin
 	if asked := sim.Logging; asked.Verbose || asked.Target != nil || asked.Sizes != "" {
 		sim.Warnings = append(sim.Warnings, "the JVM options that ask for a log or for the sizes are ignored: an experiment writes neither")
 	}
-	return setup{config, plain, variant, sim.Workload, sim.Seed, sim.Inputs}, sim.Warnings, nil
+	return setup{config: config, plain: plain, variant: variant, workload: sim.Workload, seed: sim.Seed, inputs: sim.Inputs}, sim.Warnings, nil
 }
 
 // minima finds what 1x means for each workload: the least heap in which any of the collectors completes it.
@@ -235,7 +253,7 @@ func (e *Experiment) minima(ctx context.Context, setups []setup) (map[string]uin
 func (e *Experiment) trials(setups []setup, minima map[string]uint64) (trials []trial, err error) {
 	for _, s := range setups {
 		for i := range max(len(e.Heaps), 1) {
-			t := trial{config: s.config, variant: s.variant}
+			t := trial{setup: s}
 			if len(e.Heaps) > 0 {
 				t.config = withHeap(s.config, e.Heaps[i].size(minima[s.workload]))
 				t.heap = e.Heaps[i].String()
@@ -246,9 +264,13 @@ func (e *Experiment) trials(setups []setup, minima map[string]uint64) (trials []
 			for seed := range uint64(max(e.Seeds, 1)) {
 				t.config.Seed, t.config.ForceSeed = s.seed+seed, true
 				t.number = len(trials) + 1
+				t.isFirstSeed = seed == 0
 				trials = append(trials, t)
 			}
 		}
+	}
+	if e.CostError {
+		markForReruns(trials)
 	}
 	return trials, nil
 }

@@ -15,12 +15,17 @@ type figure struct {
 }
 
 var (
+	elapsed    = &figure{"workloadNs", "elapsed", asTime, func(s sample) float64 { return float64(s.WorkloadNs) }}
 	throughput = &figure{"throughput", "throughput", asPercent, func(s sample) float64 { return s.Throughput }}
-	lbo        = &figure{"lbo", "LBO", asRatio, func(s sample) float64 { return s.lbo }}
-	cpuLBO     = &figure{"cpuLbo", "CPU LBO", asRatio, func(s sample) float64 { return s.cpuLBO }}
+	lbo        = &figure{"lbo", "LBO", asRatio, func(s sample) float64 { return ratio(s.WorkloadNs, s.leastNs) }}
+	cpuLBO     = &figure{"cpuLbo", "CPU LBO", asRatio, func(s sample) float64 { return ratio(s.CPUNs, s.leastCPUNs) }}
 	markCons   = &figure{"markCons", "mark/cons", asRatio, func(s sample) float64 { return s.MarkCons }}
 	fragmented = &figure{"fragmentation", "fragmentation", asPercent,
 		func(s sample) float64 { return orNaN(s.Fragmentation) }}
+
+	collections = &figure{"collections", "collections", asCount, func(s sample) float64 { return float64(s.collections()) }}
+	maxPause    = &figure{"pauseP100Ns", "max pause", asTime, func(s sample) float64 { return float64(s.PauseP100Ns) }}
+	p99Latency  = &figure{"latencyP99Ns", "p99 latency", asTime, latency(func(l *Latency) int64 { return l.LatencyP99Ns })}
 
 	// Tables show these two only if some run has a shutdown.
 	maxWorkloadPause = &figure{"maxWorkloadPauseNs", "max before shutdown", asTime,
@@ -36,27 +41,33 @@ type section struct {
 
 var sections = []section{
 	{"Cost", []*figure{
-		{"workloadNs", "elapsed", asTime, func(s sample) float64 { return float64(s.WorkloadNs) }},
-		throughput,
+		elapsed, throughput,
 		{"gcCpuNs", "GC CPU", asTime, func(s sample) float64 { return float64(s.GCCPUNs) }},
 		lbo, cpuLBO, markCons, fragmented,
 	}},
 	{"Pauses", []*figure{
-		{"pauses", "pauses", asCount, func(s sample) float64 { return float64(s.Pauses) }},
+		collections,
+		{"pauses", "pauses", asCount, func(s sample) float64 { return float64(s.measuredPauses()) }},
 		{"pauseP50Ns", "median pause", asTime, func(s sample) float64 { return float64(s.PauseP50Ns) }},
 		{"pauseP99Ns", "p99 pause", asTime, func(s sample) float64 { return float64(s.PauseP99Ns) }},
-		{"pauseP100Ns", "max pause", asTime, func(s sample) float64 { return float64(s.PauseP100Ns) }},
-		maxWorkloadPause, shutdown,
+		maxPause, maxWorkloadPause, shutdown,
 		{"mmu", "MMU", asPercent, func(s sample) float64 { return s.MMU }},
 		{"bmu", "BMU", asPercent, func(s sample) float64 { return s.BMU }},
 	}},
 	{"Request latency", []*figure{
 		{"latencyP50Ns", "median latency", asTime, latency(func(l *Latency) int64 { return l.LatencyP50Ns })},
-		{"latencyP99Ns", "p99 latency", asTime, latency(func(l *Latency) int64 { return l.LatencyP99Ns })},
+		p99Latency,
 		{"latencyP999Ns", "p99.9 latency", asTime, latency(func(l *Latency) int64 { return l.LatencyP999Ns })},
 		{"maxLatencyNs", "max latency", asTime, latency(func(l *Latency) int64 { return l.MaxLatencyNs })},
 	}},
 	{"Oracle", oracleFigures},
+}
+
+func allFigures() (figures []*figure) {
+	for _, s := range sections {
+		figures = append(figures, s.figures...)
+	}
+	return figures
 }
 
 var oracleFigures = []*figure{

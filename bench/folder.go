@@ -40,21 +40,27 @@ type manifest struct {
 	Runs     int               `json:"runs"`
 }
 
-// design is all that decides an experiment's results.
+// design is all that decides an experiment's results. Seals cover its JSON and a Row's, so a field
+// that is added to either must be left out when it is empty.
 type design struct {
 	Simulator  string   `json:"simulator"`
 	Arguments  []string `json:"arguments,omitempty"`
 	Inputs     []string `json:"inputSHA256,omitempty"`
+	Workloads  []string `json:"workloads,omitempty"`
 	Collectors []string `json:"collectors,omitempty"`
 	Heaps      []Heap   `json:"heaps,omitempty"`
 	Axes       []Axis   `json:"axes,omitempty"`
 	Seeds      int      `json:"seeds"`
 	Options
+	CostError bool `json:"costError,omitempty"`
 }
 
 func (e *Experiment) design(inputs []string) (design, error) {
-	d := design{Arguments: e.Config.Args(), Heaps: e.Heaps, Axes: e.Axes, Seeds: max(e.Seeds, 1), Options: e.Options}
-	for _, text := range slices.Concat(d.Arguments, slices.Concat(e.Axes...)) {
+	d := design{
+		Arguments: e.Config.Args(), Workloads: e.Workloads, Heaps: e.Heaps, Axes: e.Axes, Seeds: max(e.Seeds, 1),
+		Options: e.Options, CostError: e.CostError,
+	}
+	for _, text := range slices.Concat(d.Arguments, d.Workloads, slices.Concat(e.Axes...)) {
 		if !utf8.ValidString(text) {
 			return d, usagef("%q is not UTF-8, so a sweep's files cannot hold it", text)
 		}
@@ -82,7 +88,7 @@ func (e *Experiment) design(inputs []string) (design, error) {
 }
 
 func (d design) runs() int {
-	runs := max(len(d.Collectors), 1) * max(len(d.Heaps), 1) * d.Seeds
+	runs := max(len(d.Workloads), 1) * max(len(d.Collectors), 1) * max(len(d.Heaps), 1) * d.Seeds
 	for _, axis := range d.Axes {
 		runs *= len(axis)
 	}
@@ -95,10 +101,12 @@ func (d design) differsFrom(other design) string {
 		name        string
 		this, other any
 	}{
-		{"the workload and options", d.Arguments, other.Arguments}, {"the input's checksum", d.Inputs, other.Inputs},
+		{"the workload and options", d.Arguments, other.Arguments}, {"the workloads", d.Workloads, other.Workloads},
+		{"the input's checksum", d.Inputs, other.Inputs},
 		{"-collectors", d.Collectors, other.Collectors}, {"-heaps", d.Heaps, other.Heaps}, {"the variants", d.Axes, other.Axes},
 		{"-seeds", d.Seeds, other.Seeds}, {"-window", d.Window, other.Window}, {"-oracle", d.Oracle, other.Oracle},
-		{"the simulator's version", d.Simulator, other.Simulator},
+		{"-warm-up", d.WarmUp, other.WarmUp}, {"-warm-up-allocated", d.WarmUpAllocated, other.WarmUpAllocated},
+		{"-cost-error", d.CostError, other.CostError}, {"the simulator's version", d.Simulator, other.Simulator},
 	} {
 		if this, other := fmt.Sprint(part.this), fmt.Sprint(part.other); this != other {
 			return fmt.Sprintf("%s: %s, not %s", part.name, this, other)
@@ -109,15 +117,27 @@ func (d design) differsFrom(other design) string {
 
 // storedRun is the file of one finished run.
 type storedRun struct {
-	Version int    `json:"version"`
-	Row     Row    `json:"row"`
-	Curves  curves `json:"curves"`
+	Version int        `json:"version"`
+	Row     Row        `json:"row"`
+	Curves  curves     `json:"curves"`
+	Reruns  []*Metrics `json:"reruns,omitempty"`
 	// Seal ties the run to its experiment, and shows that the file is whole.
 	Seal string `json:"seal"`
 }
 
+func (s storedRun) wholeRow() Row {
+	row := s.Row
+	row.curves = s.Curves
+	row.reruns = s.Reruns
+	return row
+}
+
 func (m *manifest) seal(row Row) string {
-	text, _ := json.Marshal([]any{m, row, row.curves}) // they hold nothing that JSON cannot
+	sealed := []any{m, row, row.curves}
+	if len(row.reruns) > 0 {
+		sealed = append(sealed, row.reruns)
+	}
+	text, _ := json.Marshal(sealed) // they hold nothing that JSON cannot
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
 }
@@ -171,8 +191,7 @@ func (f *folder) runsBelongToAnother() bool {
 		if err != nil || stored.Seal == "" {
 			continue
 		}
-		stored.Row.curves = stored.Curves
-		if stored.Seal == f.manifest.seal(stored.Row) {
+		if stored.Seal == f.manifest.seal(stored.wholeRow()) {
 			return false
 		}
 		strangers = true
@@ -224,7 +243,7 @@ func (f *folder) shards() (shards []Shard) {
 func runName(run int) string { return filepath.Join(runsFolder, fmt.Sprintf("%06d.json", run)) }
 
 func (f *folder) save(row Row) error {
-	text, err := json.Marshal(storedRun{formatVersion, row, row.curves, f.manifest.seal(row)})
+	text, err := json.Marshal(storedRun{formatVersion, row, row.curves, row.reruns, f.manifest.seal(row)})
 	if err != nil {
 		return err
 	}
@@ -242,9 +261,9 @@ func (f *folder) load(found map[int]Row) error {
 		if _, failed := errors.AsType[*fs.PathError](err); failed && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		stored.Row.curves = stored.Curves
-		if err == nil && stored.Row.Run == run && stored.Seal == f.manifest.seal(stored.Row) {
-			found[run] = stored.Row
+		row := stored.wholeRow()
+		if err == nil && row.Run == run && stored.Seal == f.manifest.seal(row) {
+			found[run] = row
 		}
 	}
 	return nil

@@ -34,6 +34,9 @@ func (f *fragmentation) watch(v *vm.VM) {
 	})
 }
 
+// restart forgets the cycles so far.
+func (f *fragmentation) restart() { *f = fragmentation{lazy: f.lazy} }
+
 func (f *fragmentation) mean() *float64 {
 	if f.samples == 0 || f.lazy {
 		return nil

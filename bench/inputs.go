@@ -47,7 +47,8 @@ func namesInput(flag string) bool {
 
 // prepareOneOfMany is [heapsim.Prepare] for a run that will be made more than once.
 func prepareOneOfMany(config heapsim.Config) (*heapsim.Simulation, error) {
-	if err := checkRereadable(config.Trace, config.Workload); err != nil {
+	beforeKeys, _, _ := strings.Cut(config.Workload, ":")
+	if err := checkRereadable(config.Trace, config.Workload, beforeKeys); err != nil {
 		return nil, err
 	}
 	sim, err := heapsim.Prepare(config)

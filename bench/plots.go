@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/heapsim/heapsim/internal/chart"
-	"github.com/heapsim/heapsim/internal/units"
 )
 
 // The size of a plot without its legend, in points.
@@ -31,6 +31,7 @@ func plotsOf(groups []*group) []plot {
 	}
 	for i := range plots {
 		plots[i].name = plotNames[i]
+		plots[i].Subtitle = groups[0].first.GivenWorkload
 	}
 	return slices.DeleteFunc(plots, func(p plot) bool {
 		return !slices.ContainsFunc(p.Series, func(s chart.Series) bool { return len(s.Points) > 0 })
@@ -39,14 +40,17 @@ func plotsOf(groups []*group) []plot {
 
 // drawing is the groups to draw, and what they range over.
 type drawing struct {
-	groups                             []*group
+	// groups are those of all in which every seed completed.
+	all, groups                        []*group
 	names, collectors, variants, heaps []string
 	// The curves are drawn for one heap: of those that the most groups complete in, the middle one.
 	heap string
+	// scale is nil unless the variants give some setting as numbers.
+	scale *scale
 }
 
 func newDrawing(groups []*group) *drawing {
-	d := &drawing{}
+	d := &drawing{all: groups}
 	completed := map[string]int{}
 	for _, g := range groups {
 		d.names = including(d.names, g.name())
@@ -64,6 +68,7 @@ func newDrawing(groups []*group) *drawing {
 	best := slices.MaxFunc(d.heaps, func(a, b string) int { return completed[a] - completed[b] })
 	fullest := slices.DeleteFunc(slices.Clone(d.heaps), func(h string) bool { return completed[h] < completed[best] })
 	d.heap = fullest[len(fullest)/2]
+	d.scale = scaleOf(d.variants)
 	return d
 }
 
@@ -83,47 +88,6 @@ func seriesFor(names []string, like chart.Series) []chart.Series {
 		series[i].Name = name
 	}
 	return series
-}
-
-// overhead is drawn against the heap's size, or if there is only one against the variants or else the collectors.
-func (d *drawing) overhead(f *figure, what string) plot {
-	c := chart.Chart{
-		Title: what + ": lower-bound overhead",
-		Y:     chart.Axis{Label: "times the least", Include: []float64{1}, Roomy: true},
-	}
-	var place func(*group) (series int, x float64)
-	switch {
-	case len(d.heaps) > 1:
-		c.X = chart.Axis{Label: "heap, MiB", Roomy: true}
-		c.Series = seriesFor(d.names, chart.Series{Marked: true})
-		place = func(g *group) (int, float64) {
-			return slices.Index(d.names, g.name()), float64(g.first.MaxHeapBytes) / units.MiB
-		}
-	case len(d.variants) > 1:
-		c.X = chart.Axis{Names: d.variants}
-		c.Series = seriesFor(d.collectors, chart.Series{Marked: true, Loose: true})
-		place = func(g *group) (int, float64) {
-			return slices.Index(d.collectors, g.first.Collector), float64(slices.Index(d.variants, g.variant()))
-		}
-	default:
-		c.X = chart.Axis{Names: d.collectors}
-		c.Series = seriesFor(d.names, chart.Series{Marked: true, Loose: true})
-		place = func(g *group) (int, float64) {
-			i := slices.Index(d.names, g.name())
-			return i, float64(i)
-		}
-	}
-	for _, g := range d.groups {
-		i, x := place(g)
-		line := &c.Series[i]
-		e := g.estimate(f)
-		line.Points = append(line.Points, chart.Point{X: x, Y: e.mean})
-		if e.n > 1 {
-			line.Margins = append(line.Margins, e.margin)
-		}
-	}
-	const caption = "Lower is better. Bars are 95% intervals over seeds. A missing point ran out of memory."
-	return plot{Chart: c, caption: caption}
 }
 
 // curveOf picks one of a run's curves.
@@ -213,13 +177,33 @@ func (d *drawing) tail(title, what string, of curveOf) plot {
 	return plot{Chart: c, caption: "The " + what + " at each percentile, with the tail stretched. Lower is better."}
 }
 
+// frontierNames returns a group's series in the frontier, and the label that tells it from the others there.
+func (d *drawing) frontierNames(g *group) (series, label string) {
+	switch {
+	case len(d.heaps) > 1:
+		return g.name(), g.first.Heap
+	case d.scale != nil:
+		value, rest := d.scale.split(g.first.Variant)
+		return strings.Join(slices.Concat([]string{g.first.Collector}, rest), " "), cmp.Or(value, unchanged)
+	}
+	return g.name(), ""
+}
+
 // frontier weighs the two things that a running program feels, so neither axis counts the shutdown.
 func (d *drawing) frontier() plot {
+	var names []string
+	for _, g := range d.all {
+		name, _ := d.frontierNames(g)
+		names = including(names, name)
+	}
 	c := chart.Chart{
 		Title:  "Throughput against the longest pause",
 		X:      chart.TimeAxis("longest pause while the workload ran"),
 		Y:      chart.PercentAxis("throughput"),
-		Series: seriesFor(d.names, chart.Series{Marked: true, Loose: true}),
+		Series: seriesFor(names, chart.Series{Marked: true, Loose: true}),
+	}
+	if len(d.heaps) == 1 && d.scale != nil {
+		c.Title += ", by " + d.scale.name
 	}
 	c.X.Roomy = true
 	c.Y.Roomy = true
@@ -228,11 +212,10 @@ func (d *drawing) frontier() plot {
 	for _, g := range d.groups {
 		point := chart.Point{X: g.estimate(maxWorkloadPause).mean, Y: 100 * g.estimate(throughput).mean}
 		if point.X > 0 {
-			line := &c.Series[slices.Index(d.names, g.name())]
+			name, label := d.frontierNames(g)
+			line := &c.Series[slices.Index(names, name)]
 			line.Points = append(line.Points, point)
-			if len(d.heaps) > 1 {
-				line.Labels = append(line.Labels, g.first.Heap)
-			}
+			line.Labels = append(line.Labels, label)
 			all = append(all, point)
 		}
 	}
@@ -240,8 +223,8 @@ func (d *drawing) frontier() plot {
 	if len(best) > 1 {
 		c.Series = append(c.Series, chart.Series{Name: "frontier", Points: best, Guide: true})
 	}
-	return plot{Chart: c, caption: "A point for each heap, with its size if there are several. The frontier joins those that nothing beats on both counts. " +
-		"Concurrent work does not lower throughput."}
+	return plot{Chart: c, caption: "A label gives the point's heap, or the number that was varied. " +
+		"The frontier joins the points that nothing beats on both counts. Concurrent work does not lower throughput."}
 }
 
 // unbeaten returns, from left to right, the points that have no other both left of and above them.

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
@@ -28,13 +29,15 @@ const (
 	PageName    = "index.html"
 	summaryName = "summary.csv"
 	tableName   = "summary.txt"
+	// plotsFolder has a numbered folder of plots for each workload, if there are several.
+	plotsFolder = "by-workload"
 )
 
 var plotFormats = []string{"svg", "png"}
 
 // ownNames lists what a sweep may write in its folder, beside the manifest.
 func ownNames() []string {
-	names := []string{ResultsName, summaryName, tableName, PageName, runsFolder, shardsFolder}
+	names := []string{ResultsName, summaryName, tableName, PageName, runsFolder, shardsFolder, plotsFolder}
 	for _, plot := range plotNames {
 		for _, format := range plotFormats {
 			names = append(names, plot+"."+format)
@@ -55,10 +58,21 @@ func (r *Results) files() []file {
 	}
 	files = append(files,
 		file{summaryName, r.writeSummaryCSV}, file{tableName, r.WriteTable}, file{PageName, r.WriteHTML})
+	parts := r.byWorkload()
+	if len(parts) == 1 {
+		return append(files, r.plotFiles("")...)
+	}
+	for i, part := range parts {
+		files = append(files, part.plotFiles(filepath.Join(plotsFolder, strconv.Itoa(i+1)))...)
+	}
+	return files
+}
+
+func (r *Results) plotFiles(dir string) (files []file) {
 	for _, p := range plotsOf(groupsOf(r.Rows)) {
 		for _, format := range plotFormats {
 			write := func(w io.Writer) error { return p.Write(w, format, plotWidth, plotHeight) }
-			files = append(files, file{p.name + "." + format, write})
+			files = append(files, file{filepath.Join(dir, p.name+"."+format), write})
 		}
 	}
 	return files

@@ -16,10 +16,10 @@ import (
 	"github.com/heapsim/heapsim/internal/printable"
 )
 
-// sample is a completed run, with the overheads that only the other runs can give it.
+// sample is a completed run, with the least distilled times of its program, which its overheads are measured against.
 type sample struct {
 	Row
-	lbo, cpuLBO float64
+	leastNs, leastCPUNs int64
 }
 
 // group is the runs that differ only in their seeds.
@@ -27,11 +27,27 @@ type group struct {
 	first     Row
 	runs      int
 	completed []sample
+	// flips lists the figures in which it changes places with a rival, within the cost model's error.
+	flips []*figure
+}
+
+// leastCollections is how many a run needs. With fewer, one more or less moves its cost by a quarter or more.
+const leastCollections = 5
+
+// hasFewCollections spares the two collectors that are meant to have none.
+func (g *group) hasFewCollections() bool {
+	if g.first.Collector == "nogc" || g.first.Collector == "refcount" {
+		return false
+	}
+	return slices.ContainsFunc(g.completed, func(s sample) bool { return s.collections() < leastCollections })
 }
 
 func (g *group) name() string { return g.first.name() }
 
 func (r *Row) name() string { return printable.Line(strings.TrimSpace(r.Collector + " " + r.Variant)) }
+
+// cell is the run's place in the grid, but for its seed.
+func (r *Row) cell() [4]string { return [4]string{r.GivenWorkload, r.Collector, r.Variant, r.Heap} }
 
 // program is what runs must share for their costs to be compared: the workload, its seed and the machine.
 type program struct {
@@ -60,17 +76,16 @@ func groupsOf(rows []Row) (groups []*group) {
 	var g *group
 	for _, r := range rows {
 		r.Metrics = r.withShutdown()
-		if g == nil || g.first.Collector != r.Collector || g.first.Variant != r.Variant || g.first.Heap != r.Heap {
+		if g == nil || g.first.cell() != r.cell() {
 			g = &group{first: r}
 			groups = append(groups, g)
 		}
 		g.runs++
 		if r.Outcome == heapsim.Completed {
-			g.completed = append(g.completed, sample{
-				Row: r, lbo: ratio(r.WorkloadNs, leastElapsed[r.program()]), cpuLBO: ratio(r.CPUNs, leastCPU[r.program()]),
-			})
+			g.completed = append(g.completed, sample{r, leastElapsed[r.program()], leastCPU[r.program()]})
 		}
 	}
+	markFlips(groups)
 	return groups
 }
 
@@ -80,7 +95,7 @@ func anySample(groups []*group, holds func(sample) bool) bool {
 }
 
 func hasShutdown(s sample) bool       { return *s.ShutdownNs > 0 }
-func shutdownIsLongest(s sample) bool { return s.MaxPauseNs > *s.MaxWorkloadPauseNs }
+func shutdownIsLongest(s sample) bool { return s.PauseP100Ns > *s.MaxWorkloadPauseNs }
 
 // estimate is a mean over n seeds, and half the width of its 95% confidence interval.
 type estimate struct {
@@ -115,14 +130,11 @@ func (g *group) estimate(f *figure) estimate {
 // writeSummaryCSV writes a line for each group, with each figure's mean and the margin over seeds.
 func (r *Results) writeSummaryCSV(w io.Writer) error {
 	header := []string{"collector", "workload", "variant", "heap", "maxHeapBytes", "runs", "completed"}
-	var figures []*figure
-	for _, s := range sections {
-		for _, f := range s.figures {
-			figures = append(figures, f)
-			header = append(header, f.name, f.name+"SeedCI95")
-		}
+	figures := allFigures()
+	for _, f := range figures {
+		header = append(header, f.name, f.name+"SeedCI95")
 	}
-	lines := [][]string{append(header, "formatVersion")}
+	lines := [][]string{append(header, "givenWorkload", "fewCollections", "flipsWithinCostError", "formatVersion")}
 	for _, g := range groupsOf(r.Rows) {
 		line := []string{
 			plainText(g.first.Collector), plainText(g.first.Workload), plainText(g.first.Variant), g.first.Heap,
@@ -139,7 +151,20 @@ func (r *Results) writeSummaryCSV(w io.Writer) error {
 				line = append(line, number(e.mean), number(e.margin))
 			}
 		}
+		line = append(line, plainText(g.first.GivenWorkload), strconv.FormatBool(g.hasFewCollections()), g.flipsCell())
 		lines = append(lines, append(line, strconv.Itoa(formatVersion)))
 	}
 	return csv.NewWriter(w).WriteAll(lines)
+}
+
+// flipsCell tells an ordering that held from one that was not tested.
+func (g *group) flipsCell() string {
+	if !g.wasRerun() {
+		return ""
+	}
+	var names []string
+	for _, f := range g.flips {
+		names = append(names, f.name)
+	}
+	return cmp.Or(strings.Join(names, " "), "none")
 }

@@ -1,17 +1,13 @@
 package bench
 
 import (
-	_ "embed"
 	"fmt"
-	"html/template"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/units"
 )
@@ -61,11 +57,28 @@ func linesOf(groups []*group, figures []*figure, withOutcome bool) [][]string {
 			line = append(line, g.outcome())
 		}
 		for _, f := range figures {
-			line = append(line, g.estimate(f).text(f))
+			line = append(line, withMarks(g.estimate(f).text(f), g.marks(f)))
 		}
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// fewMark follows the figures that most invite a conclusion from a run with too few collections.
+const fewMark = "!"
+
+func (g *group) marks(f *figure) (marks []string) {
+	if (f == collections || f == lbo || f == cpuLBO) && g.hasFewCollections() {
+		marks = append(marks, fewMark)
+	}
+	if slices.Contains(g.flips, f) {
+		marks = append(marks, flipMark)
+	}
+	return marks
+}
+
+func withMarks(text string, marks []string) string {
+	return strings.TrimSpace(text + " " + strings.Join(marks, ""))
 }
 
 func (g *group) heap() string {
@@ -104,106 +117,63 @@ func (r *Results) title() string {
 	return printable.Line(name)
 }
 
-// notes say how to read the figures, and how far to trust them.
-func (r *Results) notes(groups []*group) []string {
-	seeds := "One seed: -seeds gives confidence intervals, which cover the seeds, not the cost model's error."
-	if groups[0].runs > 1 {
-		seeds = fmt.Sprintf("Means of %d seeds, ± the 95%% confidence interval. "+
-			"The intervals cover the seeds, not the cost model's error.", groups[0].runs)
-	}
-	notes := []string{seeds, "LBO is time over the least time, less collecting, of any run here. " +
-		"MMU and BMU are for windows of " + units.FormatDuration(r.Rows[0].WindowNs) + "."}
-	notes = slices.Concat(notes, r.shutdownNotes(groups), lateMarkNotes(groups), r.shortageNotes())
-	for _, name := range slices.Sorted(maps.Keys(r.MinHeaps)) {
-		notes = append(notes, fmt.Sprintf("1x is %s, the least heap in which any of the collectors completes %s.",
-			units.FormatSize(r.MinHeaps[name]), printable.Line(name)))
-	}
-	return notes
-}
+// ordersTitle heads the orders that were tested against the cost model's error.
+const ordersTitle = "In order, best first"
 
-// shutdownNotes keep a reader from taking the shutdown for a pause that the program met.
-func (r *Results) shutdownNotes(groups []*group) (notes []string) {
-	if anySample(groups, hasShutdown) {
-		notes = append(notes, "The shutdown is a collection that ends after the workload has. "+
-			"It counts among the pauses, but not in the costs, MMU or BMU.")
-	}
-	var names []string
-	for _, g := range groups {
-		if slices.ContainsFunc(g.completed, shutdownIsLongest) {
-			names = including(names, g.name())
-		}
-	}
-	if len(names) > 0 {
-		notes = append(notes, fmt.Sprintf("In runs of %s, the max pause is the shutdown. The longest that the program met is %q.",
-			strings.Join(names, ", "), maxWorkloadPause.heading))
-	}
-	if slices.ContainsFunc(r.Rows, func(row Row) bool { return row.ShutdownNs == nil && *row.withShutdown().ShutdownNs > 0 }) {
-		notes = append(notes, "An earlier sim saved some of these runs, and left the shutdown out of their median and p99 pauses.")
-	}
-	return notes
-}
-
-// shortageNotes say why each collector and variant ran out of memory, in the largest heap in which it did.
-func (r *Results) shortageNotes() (notes []string) {
-	var names []string
-	largest := map[string]Row{}
-	for _, row := range r.Rows {
-		name := row.name()
-		// A run that an earlier sim saved has no reason.
-		if row.Shortage.String() != "" && row.MaxHeapBytes > largest[name].MaxHeapBytes {
-			names = including(names, name)
-			largest[name] = row
-		}
-	}
-	for _, name := range names {
-		row := largest[name]
-		notes = append(notes, fmt.Sprintf("Out of memory under %s in %s (seed %d): %s",
-			name, units.FormatSize(row.MaxHeapBytes), row.Seed, printable.Line(row.Shortage.String())))
-	}
-	return notes
-}
-
-// lateMarkNotes say why optavgpause can look no better than optthruput.
-func lateMarkNotes(groups []*group) []string {
-	var names []string
-	var late, globals uint64
-	for _, g := range groups {
-		for _, s := range g.completed {
-			if s.LateMarks != nil {
-				names = including(names, g.name())
-				late += *s.LateMarks
-				globals += s.Globals
-			}
-		}
-	}
-	if late == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("In runs of %s, %d of %d global collections came before a concurrent mark could finish.",
-		strings.Join(names, ", "), late, globals), latemark.Advice}
-}
-
-// WriteTable writes the summary for people: one table with a column for each group if they
-// are few, and otherwise a table for each kind of figure.
+// WriteTable writes the summary for people. Each workload has one table with a column for each group
+// if they are few, and otherwise a table for each kind of figure.
 func (r *Results) WriteTable(w io.Writer) error {
 	if len(r.Rows) == 0 {
 		return nil
 	}
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	groups := groupsOf(r.Rows)
+	parts := r.byWorkload()
+	notes := r.generalNotes(groups)
+	if len(parts) == 1 {
+		r.writeWorkload(out, groups)
+		notes = append(notes, r.workloadNotes(groups)...)
+	} else {
+		for _, part := range parts {
+			own := groupsOf(part.Rows)
+			part.writeWorkload(out, own)
+			writeParagraph(out, part.workloadNotes(own))
+			fmt.Fprintln(out)
+		}
+		suite := suiteTable(groups)
+		fmt.Fprintln(out, suite.Title)
+		writeCells(out, suite.Lines)
+	}
+	writeParagraph(out, notes)
+	return out.Flush()
+}
+
+func (r *Results) writeWorkload(out io.Writer, groups []*group) {
 	tables := tablesOf(groups)
 	if len(groups) <= widestAcross {
 		tables = []table{across(tables)}
 	}
-	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(out, r.title())
 	for _, t := range tables {
-		fmt.Fprintln(out)
-		for _, line := range t.Lines {
-			fmt.Fprintln(out, strings.Join(line, "\t"))
-		}
+		writeCells(out, t.Lines)
 	}
-	fmt.Fprintf(out, "\n%s\n", strings.Join(r.notes(groups), "\n"))
-	return out.Flush()
+	if orders := orderLines(groups); len(orders) > 0 {
+		writeCells(out, slices.Concat([][]string{{ordersTitle + ":"}}, orders))
+	}
+}
+
+func writeCells(out io.Writer, lines [][]string) {
+	var joined []string
+	for _, cells := range lines {
+		joined = append(joined, strings.Join(cells, "\t"))
+	}
+	writeParagraph(out, joined)
+}
+
+func writeParagraph(out io.Writer, lines []string) {
+	if len(lines) > 0 {
+		fmt.Fprintf(out, "\n%s\n", strings.Join(lines, "\n"))
+	}
 }
 
 // across joins the tables, and turns their columns into lines.
@@ -239,39 +209,4 @@ func (m Metrics) WriteText(w io.Writer) error {
 		}
 	}
 	return out.Flush()
-}
-
-//go:embed page.html
-var pageTemplate string
-
-// WriteHTML writes the summary and the plots as one page that needs no other file.
-func (r *Results) WriteHTML(w io.Writer) error {
-	if len(r.Rows) == 0 {
-		return nil
-	}
-	type picture struct {
-		SVG     template.HTML
-		Caption string
-	}
-	groups := groupsOf(r.Rows)
-	var pictures []picture
-	for _, p := range plotsOf(groups) {
-		svg, err := p.Inline(plotWidth, plotHeight)
-		if err != nil {
-			return err
-		}
-		pictures = append(pictures, picture{template.HTML(svg), p.caption}) // the chart escapes its own text
-	}
-	var commands []string
-	for _, g := range groups {
-		commands = append(commands, g.first.Command)
-	}
-	page, err := template.New("page").Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, map[string]any{
-		"Title": r.title(), "Notes": r.notes(groups), "Tables": tablesOf(groups),
-		"Pictures": pictures, "Commands": commands,
-	})
 }

@@ -16,7 +16,7 @@ import (
 
 // Axis is one more dimension of an experiment. Each element is a variant: words, with spaces
 // between, that are JVM options, workload keys as key=value, or a run's flags as in -cpus=2.
-// The word "default" changes nothing.
+// The keys of a workload file are paths, as in threads.0.count=4. The word "default" changes nothing.
 type Axis []string
 
 const (
@@ -123,17 +123,17 @@ func choosesProgram(word string) bool {
 	return slices.ContainsFunc(heapsim.Parameters(), func(p heapsim.Parameter) bool { return p.ChoosesProgram && "-"+p.Name == flag })
 }
 
-// pin sets keys of a built-in workload, and spells out the defaults that would shrink with the heap.
+// pin sets keys of the workload, and spells out the defaults that would shrink with the heap.
 func pin(config heapsim.Config, keys []string) (heapsim.Config, error) {
 	sim, err := prepareOneOfMany(config)
 	if err != nil {
 		return config, err
 	}
-	if config.Program != nil || config.Loaded != nil || len(sim.Inputs) > 0 {
-		if len(keys) > 0 {
-			return config, usagef("only a built-in workload has keys to vary, and %s is not one", sim.Workload)
-		}
+	hasSpec := config.Program == nil && config.Loaded == nil && config.Trace == ""
+	if len(keys) == 0 && (!hasSpec || len(sim.Inputs) > 0) {
 		return config, nil
+	} else if !hasSpec {
+		return config, usagef("only a built-in workload or a workload file has keys to vary, and %s is neither", sim.Workload)
 	}
 	config.Workload, err = workloads.WithKeys(sim.Workload, keys...)
 	if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"flag"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,6 +25,8 @@ type experimentFlags struct {
 	run      *runFlags
 	given    bench.Experiment
 	variants bench.Axis
+	// workloads has each different value of -workload.
+	workloads []string
 }
 
 func declareExperiment(a *app, f *flags) *experimentFlags {
@@ -39,12 +42,29 @@ func declareExperiment(a *app, f *flags) *experimentFlags {
 
 // takesOneValue tells the flags of an experiment that do not add up when they are repeated.
 // Whoever gives one of them twice expects both values to be tried.
-func takesOneValue(flag string) bool {
-	return !slices.Contains([]string{"collectors", "heaps", "vary", "variant", "cost", "clock-fault", "system-gc-before"}, flag)
+func takesOneValue(name string) bool {
+	return !slices.Contains([]string{"collectors", "heaps", "vary", "variant", "cost", "clock-fault", "system-gc-before"}, name)
 }
 
+// collecting is a flag's value that also lists the different texts that it is given.
+type collecting struct {
+	flag.Value
+	texts *[]string
+}
+
+func (c collecting) Set(text string) error {
+	if !slices.Contains(*c.texts, text) {
+		*c.texts = append(*c.texts, text)
+	}
+	return c.Value.Set(text)
+}
+
+// declareGrid takes the default of -cost-error from the experiment.
 func (x *experimentFlags) declareGrid(f *flags) {
 	e := &x.given
+	workload := f.Lookup("workload")
+	workload.Value = collecting{workload.Value, &x.workloads}
+	f.onlyOnce = func(name string) bool { return name != workload.Name && takesOneValue(name) }
 	f.Func("heaps", "The `LIST` of heaps: sizes such as 32m, and multiples of the minimum heap such as 2x", func(list string) error {
 		for _, item := range params.SplitList(list) {
 			heap, err := bench.ParseHeap(item)
@@ -56,7 +76,7 @@ func (x *experimentFlags) declareGrid(f *flags) {
 		return nil
 	})
 	f.count(&e.Seeds, "seeds", "Run `N` seeds, counting up from -seed (default 1)", 1, mostSeeds)
-	f.Func("vary", "Vary a JVM option, a workload's key, or a flag such as -cpus: `NAME=LIST`, as in -Xmn=4m,8m or live=8m,16m. Several multiply", func(text string) error {
+	f.Func("vary", "Vary a JVM option, a workload's key, a path in a workload file, or a flag such as -cpus: `NAME=LIST`, as in -Xmn=4m,8m or live=8m,16m. Several multiply", func(text string) error {
 		axis, err := bench.ParseAxis(text)
 		e.Axes = append(e.Axes, axis)
 		return err
@@ -67,6 +87,11 @@ func (x *experimentFlags) declareGrid(f *flags) {
 		return err
 	})
 	declareMeasures(f, &e.Options)
+	f.duration(&e.WarmUp, "warm-up", "Leave the first `TIME` of each run out of the metrics")
+	f.size(&e.WarmUpAllocated, "warm-up-allocated", "Leave each run out of the metrics until it has allocated this `SIZE`, which is the same work under every collector")
+	f.BoolVar(&e.CostError, "cost-error", e.CostError,
+		"Mark the orderings that flip within the cost model's error. It takes six more runs for each of the first seed's. "+
+			"On for compare, unless -cost-error=false")
 	f.heading("The experiment")
 }
 
@@ -113,6 +138,10 @@ func (x *experimentFlags) grid(args []string) (*bench.Experiment, error) {
 	e, err := x.experiment(args)
 	if err != nil {
 		return nil, err
+	}
+	if len(x.workloads) > 1 {
+		e.Workloads = x.workloads
+		e.Config.Workload = ""
 	}
 	if x.variants != nil {
 		e.Axes = append([]bench.Axis{x.variants}, e.Axes...)

@@ -42,11 +42,14 @@ const compareDetails = `
   sim compare -workload lru -report compare.html
   sim compare -workload splay -collectors gencon,balanced -seeds 5 -oracle
   sim compare -workload lru -variant default -variant -Xgc:concurrentScavenge
+  sim compare -workload app.yaml -vary threads.0.count=2,4,8 -warm-up 200ms
 
-With no collector and no variant it compares the five policies, and any collectors of your own.`
+With no collector and no variant it compares the five policies, and any collectors of your own.
+In the table, ~ marks an ordering that flips within the cost model's error, and ! too few collections.`
 
 func declareCompare(a *app, f *flags) func([]string) error {
 	x := declareExperiment(a, f)
+	x.given.CostError = true
 	x.declareGrid(f)
 	page := f.document("report", "Write the table and the plots to this `FILE`, as one self-contained page")
 	rows := f.document("csv", "Write a row for each run to this `FILE`, or -")
@@ -131,8 +134,10 @@ func unfit(err error) error {
 const sweepDetails = `
   sim sweep -workload splay -collectors gencon,balanced -heaps 1.5x,2x,3x -seeds 5 -out splay
   sim sweep -workload lru -heaps 256m -vary -Xmn=16m,32m,64m -vary arrivals=10000,30000 -out lru
+  sim sweep -workload splay -workload gcbench -heaps 2x,4x -warm-up-allocated 32m -out both
 
-The folder gets results.csv, summary.csv, index.html, and plots as SVG and PNG.
+Give -workload once for each workload. The folder gets results.csv, summary.csv, index.html, and
+plots as SVG and PNG.
 A sweep that was stopped goes on where it was when you give the same command again.`
 
 func declareSweep(a *app, f *flags) func([]string) error {

@@ -75,6 +75,12 @@ func isYoung(cycle hooks.CycleType) bool {
 	return cycle == hooks.CycleScavenge || cycle == hooks.CyclePartial
 }
 
+// Restart forgets the cycles so far.
+func (o *Oracle) Restart() {
+	o.countFloating()
+	*o = Oracle{vm: o.vm, areas: o.areas, origins: o.origins, sweepIsLazy: o.sweepIsLazy}
+}
+
 // Finish counts the last cycle, unless the run may have ended before its sweep did.
 func (o *Oracle) Finish() {
 	if !o.sweepIsLazy || o.Floating.count == 0 {
