@@ -31,7 +31,7 @@ func plotsOf(groups []*group) []plot {
 	}
 	for i := range plots {
 		plots[i].name = plotNames[i]
-		plots[i].Subtitle = groups[0].first.GivenWorkload
+		plots[i].Subtitle = strings.TrimSpace(groups[0].first.GivenWorkload + " " + plots[i].Subtitle)
 	}
 	return slices.DeleteFunc(plots, func(p plot) bool {
 		return !slices.ContainsFunc(p.Series, func(s chart.Series) bool { return len(s.Points) > 0 })
@@ -203,7 +203,7 @@ func (d *drawing) frontier() plot {
 		Series: seriesFor(names, chart.Series{Marked: true, Loose: true}),
 	}
 	if len(d.heaps) == 1 && d.scale != nil {
-		c.Title += ", by " + d.scale.name
+		c.Subtitle = "by " + d.scale.name
 	}
 	c.X.Roomy = true
 	c.Y.Roomy = true

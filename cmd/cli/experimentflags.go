@@ -90,8 +90,7 @@ func (x *experimentFlags) declareGrid(f *flags) {
 	f.duration(&e.WarmUp, "warm-up", "Leave the first `TIME` of each run out of the metrics")
 	f.size(&e.WarmUpAllocated, "warm-up-allocated", "Leave each run out of the metrics until it has allocated this `SIZE`, which is the same work under every collector")
 	f.BoolVar(&e.CostError, "cost-error", e.CostError,
-		"Mark the orderings that flip within the cost model's error. It takes six more runs for each of the first seed's. "+
-			"On for compare, unless -cost-error=false")
+		"Mark the orderings that flip within the cost model's error, by rerunning the first seed six times. -cost-error=false turns it off")
 	f.heading("The experiment")
 }
 
