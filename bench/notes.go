@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/heapsim/heapsim/bench/internal/costerror"
 	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/internal/printable"
 	"github.com/heapsim/heapsim/internal/units"
@@ -27,6 +28,28 @@ func (r *Results) generalNotes(groups []*group) []string {
 func (r *Results) workloadNotes(groups []*group) []string {
 	return slices.Concat(fewCollectionsNotes(groups), fragileNotes(groups), r.warmUpNotes(),
 		r.shutdownNotes(groups), lateMarkNotes(groups), r.shortageNotes(), r.minHeapNotes())
+}
+
+// costErrorNotes explain the marks, or else say how to get them.
+func costErrorNotes(groups []*group) (notes []string) {
+	if !slices.ContainsFunc(groups, (*group).wasRerun) {
+		if len(rivalGroups(groups)) > 0 && anySample(groups, func(sample) bool { return true }) {
+			notes = append(notes, "No ordering was tested against the cost model's error: -cost-error does that.")
+		}
+		return notes
+	}
+	return []string{fmt.Sprintf("%s marks an ordering that flips within the cost model's error, so do not rely on it. "+
+		"< held in reruns under %d cost models at the edges of that error.", flipMark, len(costerror.Models))}
+}
+
+// fragileNotes name the groups that completed only thanks to the costs as given.
+func fragileNotes(groups []*group) (notes []string) {
+	for _, g := range groups {
+		if g.failsUnderAModel() {
+			notes = append(notes, fmt.Sprintf("Within the cost model's error, %s can run out of memory in %s.", g.name(), g.heap()))
+		}
+	}
+	return notes
 }
 
 func fewCollectionsNotes(groups []*group) []string {

@@ -2,13 +2,11 @@ package bench
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/bench/internal/costerror"
 	"github.com/heapsim/heapsim/internal/printable"
 )
 
@@ -159,8 +157,7 @@ func markFlips(groups []*group) {
 
 // orderLines spell out each contest's order by the headline figures, as pairs of a heading and an order.
 func orderLines(groups []*group) (lines [][]string) {
-	contests := rivalGroups(groups)
-	for _, rivals := range contests {
+	for _, rivals := range rivalGroups(groups) {
 		name := (*group).name
 		var scope []string
 		if slices.ContainsFunc(groups, func(g *group) bool { return g.first.Workload != rivals[0].first.Workload }) {
@@ -182,26 +179,4 @@ func orderLines(groups []*group) (lines [][]string) {
 		}
 	}
 	return lines
-}
-
-// costErrorNotes explain the marks, or else say how to get them.
-func costErrorNotes(groups []*group) (notes []string) {
-	if !slices.ContainsFunc(groups, (*group).wasRerun) {
-		if len(rivalGroups(groups)) > 0 && anySample(groups, func(sample) bool { return true }) {
-			notes = append(notes, "No ordering was tested against the cost model's error: -cost-error does that.")
-		}
-		return notes
-	}
-	return []string{fmt.Sprintf("%s marks an ordering that flips within the cost model's error, so do not rely on it. "+
-		"< held in reruns under %d cost models at the edges of that error.", flipMark, len(costerror.Models))}
-}
-
-// fragileNotes name the groups that completed only thanks to the costs as given.
-func fragileNotes(groups []*group) (notes []string) {
-	for _, g := range groups {
-		if g.failsUnderAModel() {
-			notes = append(notes, fmt.Sprintf("Within the cost model's error, %s can run out of memory in %s.", g.name(), g.heap()))
-		}
-	}
-	return notes
 }
