@@ -220,18 +220,17 @@ func (run *Run) readPart(part *stanza.Stanza) {
 // continuation returns the input that carries the run on, or nil.
 func (run *Run) continuation() *source {
 	continues := func(s *source) bool { return s.head.sameVM(run.head) && run.dialect.continuedBy(s.head) }
+	// A file with nothing to place it by can only come after the others.
+	trails := func(s *source) bool {
+		return s.head.sameVM(run.head) && s.head.isBlank() && (s.head.date == 0 || s.head.date >= run.events.date)
+	}
+	candidates := run.reader.unread
 	if run.source.head != nil { // the same input goes on with another head
-		if continues(run.source) {
-			return run.source
-		}
-		return nil
+		candidates = []*source{run.source}
 	}
-	if at := slices.IndexFunc(run.reader.unread, continues); at >= 0 {
-		return run.reader.unread[at]
-	}
-	for _, s := range run.reader.unread {
-		if s.head.sameVM(run.head) && s.head.isBlank() && (s.head.date == 0 || s.head.date >= run.events.date) {
-			return s
+	for _, fits := range []func(*source) bool{continues, trails} {
+		if at := slices.IndexFunc(candidates, fits); at >= 0 {
+			return candidates[at]
 		}
 	}
 	return nil
