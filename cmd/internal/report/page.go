@@ -19,7 +19,8 @@ var web embed.FS
 
 // views are the scripts that every page has, each after those that it imports.
 var views = []string{
-	"format.js", "canvas.js", "timeline.js", "heapmap.js", "objects.js", "details.js", "figures.js", "view.js",
+	"format.js", "canvas.js", "clock.js", "plot.js", "timeline.js", "trends.js", "scales.js", "heapmap.js", "objects.js",
+	"details.js", "figures.js", "charts.js", "findings.js", "log.js", "view.js", "comparison.js",
 }
 
 // importLine matches what ties the scripts together for the type checker. A page has them all in

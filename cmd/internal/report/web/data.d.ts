@@ -18,13 +18,96 @@ interface ReportData {
   closeups: Closeup[];
   charts: LineChart[];
   percentiles: { kind: string; count: number; median: number; p99: number; longest: number }[];
+  trends: Trends;
+  findings: Finding[];
+  /** Only the report of a real log has this. */
+  log: LogData | null;
 }
 
-/** A figure is null if the run's recording cannot tell it. */
+/** Values against times, which never fall. */
+type Line = [time: number, value: number][];
+
+type Ranges = [time: number, least: number, most: number][];
+
+interface Trends {
+  /** The young generation is balanced's eden. */
+  regions: boolean;
+  young: Generation;
+  old: Generation;
+  /** Running totals. */
+  allocated: Line;
+  promoted: Line;
+}
+
+interface Generation {
+  used: Line;
+  size: Line;
+}
+
+interface Finding {
+  kind: string;
+  summary: string;
+  advice: string;
+  evidence: Evidence[] | null;
+}
+
+interface Evidence {
+  pause?: number;
+  timeNs: number;
+  timestamp?: string;
+  text: string;
+}
+
+interface LogData {
+  title: string;
+  remarks: string[];
+  /** A number that the log does not tell is 0. */
+  machine: { cpus: number; gcThreads: number; memory: number; options: string[] };
+  /** The log's local date at some times, in Unix milliseconds as if its zone were UTC. */
+  dates: [time: number, date: number][];
+  /** By the pause's number. It is null if the events came without the log's text. */
+  stanzas: Record<number, Stanza | undefined> | null;
+  /** Only metronome has these. */
+  heartbeats: { all: Quanta; byPhase: Quanta[]; beats: Quanta[] } | null;
+}
+
+interface Stanza {
+  earlier?: string;
+  text: string;
+  cut?: boolean;
+}
+
+/** The sum of one or more heartbeats. Both figures of free memory are 0 if the log does not tell. */
+interface Quanta {
+  phase?: string;
+  end: number;
+  heartbeats: number;
+  count: number;
+  total: number;
+  shortest: number;
+  longest: number;
+  longestWait: number;
+  leastFree: number;
+  mostFree: number;
+}
+
+/** How far the axes reach. The page works these out. */
+interface Scales {
+  /** 0 if each run has a time axis of its own length. */
+  elapsed: number;
+  heap: number;
+  pause: number;
+  trends: Record<string, number>;
+  charts: Record<string, [first: number, last: number]>;
+}
+
+/** A figure is null if the run's recording or log cannot tell it. */
 interface Summary {
+  collector: string | null;
   outcome: string | null;
   maxHeapBytes: number | null;
   elapsedNs: number | null;
+  pausedNs: number | null;
   maxPauseNs: number | null;
   pauses: number | null;
   allocatedBytes: number | null;
@@ -49,6 +132,7 @@ interface Pause {
   reason?: string;
   before: number;
   after: number;
+  /** 0 if the heap's figures are not known. */
   total: number;
   detail?: { events: HookEvent[] | null; reasons: Reason[] | null; omitted: number };
 }

@@ -1,5 +1,6 @@
-// The selected pause: why it went as it did, and its hooks beside the log that they wrote.
+// The selected pause: why it went as it did, its hooks, and its text in the log.
 import { element, formatCount, formatSize, formatTime, part } from "./format.js";
+import { Clock } from "./clock.js";
 
 /**
  * A payload's fields, with nested ones under dotted names.
@@ -25,11 +26,40 @@ function reasonRow(reason) {
   return element("li", "", element("b", "", `${reason.topic}: `), reason.sentence, ...when);
 }
 
-/** @param {Pause} pause */
-function describePause({ start, length, cause, reason, before, after, total }) {
+/**
+ * @param {Pause} pause
+ * @param {Clock} clock
+ */
+function describePause({ start, length, cause, reason, before, after, total }, clock) {
   const why = reason ? `${cause} (${reason})` : cause;
-  return `At ${formatTime(start)}, for ${formatTime(length)}. Cause: ${why}. `
-    + `In use: ${formatSize(before)} before, ${formatSize(after)} after, of ${formatSize(total)}.`;
+  const used = total ? `${formatSize(before)} before, ${formatSize(after)} after, of ${formatSize(total)}` : "unknown";
+  return `At ${clock.name(start)}, for ${formatTime(length)}. Cause: ${why}. In use: ${used}.`;
+}
+
+/** @param {Stanza | undefined} stanza */
+function stanzaParts(stanza) {
+  if (!stanza) return [element("p", "hint", "This pause's text was left out to keep the page small. Its date finds it in the log.")];
+  const parts = [element("pre", "own", stanza.text)];
+  if (stanza.earlier) {
+    parts.unshift(element("details", "", element("summary", "hint", "Since the pause before"), element("pre", "", stanza.earlier)));
+  }
+  if (stanza.cut) parts.push(element("p", "hint", "There was no room for all of the text."));
+  return parts;
+}
+
+/** @param {Pause} pause */
+function eventRows({ detail }) {
+  if (!detail) return [element("li", "hint", "This pause's events were left out to keep the page small.")];
+  const rows = (detail.events ?? []).map(hookRow);
+  if (detail.omitted) rows.push(element("li", "hint", `${formatCount(detail.omitted)} more were left out.`));
+  return rows;
+}
+
+/** @param {ReportData} data */
+function whyNoPause({ log, warnings }) {
+  if (log?.heartbeats) return "The log has no synchronous collection, and tells of no quantum by itself.";
+  if (log) return "The log has none.";
+  return warnings.length ? "The recording has none." : "The collector never stopped the program.";
 }
 
 /**
@@ -53,11 +83,16 @@ export function showPause(root, data, pause) {
   const title = part(root, "pause-title", HTMLElement), facts = part(root, "pause-facts", HTMLElement);
   if (!pause) {
     title.textContent = "No pause";
-    facts.textContent = data.warnings.length ? "The recording has none." : "The collector never stopped the program.";
+    facts.textContent = whyNoPause(data);
     return;
   }
   title.textContent = `Pause ${formatCount(pause.number)}: ${pause.kind}`;
-  facts.textContent = describePause(pause);
+  facts.textContent = describePause(pause, new Clock(data));
+  if (data.log?.stanzas) {
+    part(root, "stanza", HTMLElement).replaceChildren(...stanzaParts(data.log.stanzas[pause.number]));
+    part(root, "hooks", HTMLElement).replaceChildren(...eventRows(pause));
+    return;
+  }
   part(root, "reasons", HTMLElement).replaceChildren(...reasonRows(pause, data.map !== null));
   part(root, "hooks", HTMLElement).replaceChildren(...(pause.detail?.events ?? []).map(hookRow));
 }

@@ -11,8 +11,13 @@ export function formatSize(bytes) {
   return `${threeDigits(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }
 
+/** @type {[name: string, ns: number, least: number][]} */
+const longUnits = [["days", 86_400e9, 2], ["h", 3600e9, 1], ["min", 60e9, 2]];
+
 /** @param {number} ns */
 export function formatTime(ns) {
+  const long = longUnits.find(([, length, least]) => ns >= least * length);
+  if (long) return `${threeDigits(ns / long[1])} ${long[0]}`;
   const power = Math.min(3, Math.floor(Math.log10(Math.max(ns, 1)) / 3));
   return `${threeDigits(ns / 1000 ** power)} ${["ns", "µs", "ms", "s"][power]}`;
 }
@@ -37,6 +42,11 @@ export function element(tag, className, ...children) {
   if (className) made.className = className;
   made.append(...children);
   return made;
+}
+
+/** @param {string[]} cells */
+export function tableRow(...cells) {
+  return element("tr", "", ...cells.map((text) => element("td", "", text)));
 }
 
 /**

@@ -1,6 +1,7 @@
-// The report's page: it unpacks the run that is stored in it.
+// The report's page: it unpacks the run, or the two runs, that are stored in it.
 import { part } from "./format.js";
 import { showRun } from "./view.js";
+import { showComparison } from "./comparison.js";
 
 /**
  * @param {string} packed gzipped JSON, in the URL alphabet of base 64
@@ -12,6 +13,8 @@ function unpack(packed) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-unpack(part(document, "packed", HTMLElement).textContent ?? "").then(([data]) => {
-  showRun(part(document, "run", HTMLElement), data, new AbortController().signal, new URLSearchParams(location.hash.slice(1)));
+unpack(part(document, "packed", HTMLElement).textContent ?? "").then((runs) => {
+  const root = part(document, "run", HTMLElement);
+  if (runs.length > 1) showComparison(root, runs);
+  else showRun(root, runs[0], new AbortController().signal, new URLSearchParams(location.hash.slice(1)));
 });

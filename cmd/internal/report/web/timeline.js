@@ -1,101 +1,132 @@
 // The timeline: heap occupancy over rows of pauses, concurrent phases and threads.
-import { clamp, fillLegend, formatSize, formatTime, lastAtMost, part } from "./format.js";
+import { clamp, fillLegend, formatSize, formatTime, part } from "./format.js";
 import { freshPen, hues, keepDrawn, label, paint } from "./canvas.js";
+import { Clock } from "./clock.js";
+import { Plot, peakOf, sizeSwatch } from "./plot.js";
 
 /** @type {Record<string, string>} */
 const pauseColours = {
-  scavenge: hues.orange, partial: hues.orange, quantum: hues.sky,
+  scavenge: hues.orange, partial: hues.orange, increment: hues.orange, quantum: hues.sky,
   global: hues.vermilion, synchronous: hues.vermilion,
   "mark increment": hues.green, "concurrent start": hues.green, "concurrent final": hues.purple,
 };
 
-const plotHeight = 130, pausesHeight = 40, rowHeight = 17, axisHeight = 20;
-
-/**
- * Round values from low to high, about so many of them.
- * @param {number} low
- * @param {number} high
- * @param {number} about
- */
-function roundValues(low, high, about) {
-  const rough = (high - low) / about, unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * ([1, 2, 5].find((m) => m * unit >= rough) ?? 10);
-  const values = [];
-  for (let n = Math.ceil(low / step); n * step <= high; n++) values.push(n * step);
-  return values;
-}
-
-/** @typedef {[time: number, bytes: number][]} Line */
+const plotHeight = 130, pausesHeight = 40, rowHeight = 17;
 
 /**
  * The bytes in use at each pause's start and end, and at the run's end if the heap was seen then.
  * @param {ReportData} data
  */
-function usedLine({ pauses, map, elapsed }) {
+function usedLine({ pauses, map, elapsed, log }) {
+  // Between a metronome log's pauses, quanta free memory at times that it does not tell.
+  if (log?.heartbeats) return [];
   /** @type {Line} */
-  const line = [[0, 0]];
-  for (const p of pauses) line.push([p.start, p.before], [p.start + p.length, p.after]);
+  const line = log ? [] : [[0, 0]]; // a log may begin anywhere in its run
+  for (const p of pauses) if (p.total) line.push([p.start, p.before], [p.start + p.length, p.after]);
   if (map) line.push([elapsed, map.frames.at(-1)?.used ?? 0]);
   return line;
+}
+
+/**
+ * In a metronome log, the least and the most in use at each heartbeat and each pause.
+ * @param {ReportData} data
+ * @returns {Ranges}
+ */
+function usedRanges({ pauses, log, summary: { maxHeapBytes } }) {
+  if (!log?.heartbeats || !maxHeapBytes) return [];
+  /** @type {Ranges} */
+  const ranges = log.heartbeats.beats.filter((b) => b.mostFree).map((b) => [b.end, maxHeapBytes - b.mostFree, maxHeapBytes - b.leastFree]);
+  for (const p of pauses) if (p.total) ranges.push([p.start, p.after, p.before]);
+  return ranges;
 }
 
 /**
  * The heap's size, which steps at pauses.
  * @param {ReportData} data
  */
-function sizeLine({ pauses, map, elapsed, summary }) {
-  let size = pauses[0]?.total ?? (map ? map.cellSize * map.addresses.length : summary.maxHeapBytes ?? 0);
+function sizeLine({ pauses, map, elapsed, summary, log }) {
+  // A log with no pause tells only the limit, which is the size under metronome alone.
+  const limit = log && !log.heartbeats ? 0 : summary.maxHeapBytes;
+  let size = pauses.find((p) => p.total)?.total ?? (map ? map.cellSize * map.addresses.length : limit);
+  if (!size) return [];
   /** @type {Line} */
   const line = [[0, size]];
   for (const p of pauses) {
-    if (p.total !== size) line.push([p.start, size], [p.start, p.total]);
-    size = p.total;
+    if (p.total && p.total !== size) line.push([p.start, size], [p.start, p.total]);
+    size = p.total || size;
   }
   line.push([elapsed, size]);
   return line;
 }
 
 /** @param {ReportData} data */
-function timelineKey({ map, percentiles }) {
-  /** @type {[string, string][]} */
-  const key = [[`${hues.blue}55`, "in use"]];
-  if (map) key.push([hues.blue, "truly live"]);
-  key.push(["linear-gradient(transparent 40%, var(--ink) 40% 60%, transparent 60%)", "heap size"]);
-  for (const { kind } of percentiles) key.push([pauseColours[kind] ?? hues.grey, kind]);
-  return key;
+export function heapPeakOf(data) {
+  return Math.max(peakOf(sizeLine(data)), peakOf(usedLine(data)));
+}
+
+/** The longest pause or quantum. @param {ReportData} data */
+export function longestPauseOf({ percentiles, log }) {
+  return Math.max(log?.heartbeats?.all.longest ?? 0, ...percentiles.map((p) => p.longest));
 }
 
 export class Timeline {
   /**
    * @param {HTMLElement} root
    * @param {ReportData} data
+   * @param {Scales} scales
    * @param {(index: number) => void} choosePause
    * @param {AbortSignal} gone
    */
-  constructor(root, data, choosePause, gone) {
+  constructor(root, data, scales, choosePause, gone) {
     this.data = data;
+    this.scales = scales;
+    this.choosePause = choosePause;
     this.canvas = part(root, "timeline", HTMLCanvasElement);
-    this.elapsed = Math.max(data.elapsed, 1);
-    this.maxPause = Math.max(0, ...data.percentiles.map((p) => p.longest));
+    this.clock = new Clock(data);
+    this.elapsed = Math.max(data.elapsed, scales.elapsed, 1);
     this.from = 0;
     this.to = this.elapsed;
     this.now = 0;
     /** @type {Pause | undefined} */
     this.pause = undefined;
-    this.left = 0;
+    /** @type {(() => void)[]} each draws a chart that shows the same stretch of time */
+    this.followers = [];
     this.used = usedLine(data);
+    this.ranges = usedRanges(data);
     this.size = sizeLine(data);
     /** @type {Line} */
     this.live = (data.map?.frames ?? []).map((f) => [f.time, f.live]);
+    this.beats = data.log?.heartbeats?.beats ?? [];
 
-    fillLegend(part(root, "timeline-legend", HTMLElement), timelineKey(data));
-    this.canvas.addEventListener("click", (event) => {
-      if (data.pauses.length) choosePause(this.pauseNear(event.offsetX));
-    });
+    fillLegend(part(root, "timeline-legend", HTMLElement), this.key());
+    this.canvas.addEventListener("click", (event) => this.click(this.plot(), event.offsetX));
     for (const [name, factor] of Object.entries({ "zoom-in": 1 / 3, "zoom-out": 3 })) {
       part(root, name, HTMLButtonElement).addEventListener("click", () => this.frame((this.to - this.from) * factor));
     }
     keepDrawn(this.canvas, () => this.draw(), gone);
+  }
+
+  key() {
+    /** @type {[string, string][]} */
+    const key = [];
+    if (this.used.length) key.push([`${hues.blue}55`, "in use"]);
+    if (this.ranges.length) key.push([hues.blue, "in use, least to most"]);
+    if (this.data.map) key.push([hues.blue, "truly live"]);
+    if (this.size.length) key.push([sizeSwatch, "heap size"]);
+    if (this.beats.length) key.push([hues.sky, "heartbeat, as high as its longest quantum"]);
+    for (const { kind } of this.data.percentiles) key.push([pauseColours[kind] ?? hues.grey, kind]);
+    return key;
+  }
+
+  /**
+   * Chooses the pause nearest to a click. Among heartbeats, where pauses are rare, it goes to the moment itself.
+   * @param {Plot} plot
+   * @param {number} x
+   */
+  click(plot, x) {
+    const { pauses } = this.data, nearest = plot.pauseNear(pauses, x), reach = 12; // pixels
+    if (pauses.length && (!this.beats.length || Math.abs(plot.x(pauses[nearest].start) - x) < reach)) this.choosePause(nearest);
+    else if (this.beats.length) this.show(clamp(plot.timeAt(x), plot.from, plot.to), this.pause);
   }
 
   /**
@@ -107,122 +138,85 @@ export class Timeline {
     this.now = now;
     this.pause = pause;
     if (now < this.from || now > this.to) this.frame(this.to - this.from);
-    else this.draw();
+    else this.drawAll();
   }
 
   /** Shows so much time around the cursor. @param {number} span */
   frame(span) {
-    span = clamp(span, 1000, this.elapsed);
+    span = Math.min(Math.max(span, this.clock.leastSpan), this.elapsed);
     this.from = clamp(this.now - span / 2, 0, Math.max(this.elapsed - span, 0));
     this.to = this.from + span;
+    this.drawAll();
+  }
+
+  drawAll() {
     this.draw();
+    for (const draw of this.followers) draw();
   }
 
-  get plotWidth() {
-    return this.canvas.clientWidth - this.left - 6;
-  }
-
-  /** @param {number} time */
-  x(time) {
-    return this.left + ((time - this.from) / (this.to - this.from)) * this.plotWidth;
-  }
-
-  /** The pause nearest to a point, and of those within a pixel the longest. @param {number} x */
-  pauseNear(x) {
-    const distances = this.data.pauses.map((p) => Math.max(this.x(p.start) - x, x - this.x(p.start + p.length), 1));
-    return distances.reduce((best, distance, i) => {
-      const longer = this.data.pauses[i].length > this.data.pauses[best].length;
-      return distance < distances[best] || (distance === distances[best] && longer) ? i : best;
-    }, 0);
+  plot() {
+    const width = this.canvas.clientWidth;
+    // Only the names of lanes need a wide margin.
+    const wide = this.data.threads.length ? 160 : 116;
+    const left = width < 520 ? 76 : width < 900 ? 116 : wide;
+    return new Plot(this, left, width - left - 6);
   }
 
   draw() {
     const rows = [...this.data.phases, ...this.data.threads];
     const rowsTop = plotHeight + pausesHeight + 14, bottom = rowsTop + rows.length * rowHeight;
-    const { pen, width, ink, faint, rule } = freshPen(this.canvas, bottom + axisHeight);
-    this.left = width < 520 ? 76 : width < 900 ? 116 : 160;
-    const most = Math.max(...[this.size, this.used].map((line) => line.reduce((m, point) => Math.max(m, point[1]), 1)));
+    const tools = freshPen(this.canvas, bottom + this.clock.axisHeight), { pen, ink, faint } = tools;
+    const plot = this.plot(), margin = plot.left - 8, most = this.scales.heap;
     /** @param {number} bytes */
-    const y = (bytes) => plotHeight - (bytes / most) * (plotHeight - 10);
+    const y = (bytes) => plotHeight - (bytes / (most || 1)) * (plotHeight - 10);
 
-    for (const time of roundValues(this.from, this.to, Math.max(2, this.plotWidth / 100))) {
-      paint(pen, rule, 1, this.x(time), 0, 1, bottom);
-      label(pen, formatTime(time), faint, this.x(time) > width - 30 ? "right" : "center", this.x(time), bottom + 11);
+    plot.drawAxis(tools, this.clock, 0, bottom);
+    for (const bytes of most ? [0, most / 2, most] : []) {
+      label(pen, formatSize(bytes), faint, "right", margin, y(bytes) - (bytes ? 0 : 5));
     }
-    for (const bytes of [0, most / 2, most]) {
-      label(pen, formatSize(bytes), faint, "right", this.left - 8, y(bytes) - (bytes ? 0 : 5));
+    if (!this.used.length && !this.ranges.length) {
+      label(pen, "The bytes in use are unknown.", faint, "center", plot.left + plot.width / 2, plotHeight / 2);
     }
-    label(pen, "pauses", ink, "right", this.left - 8, plotHeight + 8 + pausesHeight / 2);
+    if (this.data.log && this.scales.pause) label(pen, formatTime(this.scales.pause), faint, "right", margin, plotHeight + 13);
+    label(pen, "pauses", ink, "right", margin, plotHeight + 8 + pausesHeight / 2);
     rows.forEach((row, i) => {
       let name = [...row.name];
-      while (pen.measureText(name.join("")).width > this.left - 10) name = [...name.slice(0, -2), "…"];
-      label(pen, name.join(""), ink, "right", this.left - 8, rowsTop + (i + 0.5) * rowHeight);
+      while (pen.measureText(name.join("")).width > plot.left - 10) name = [...name.slice(0, -2), "…"];
+      label(pen, name.join(""), ink, "right", margin, rowsTop + (i + 0.5) * rowHeight);
     });
 
-    pen.beginPath();
-    pen.rect(this.left - 1, 0, this.plotWidth + 4, bottom);
-    pen.clip();
-    for (const [line, colour] of /** @type {const} */ ([[this.used, `${hues.blue}55`], [this.live, hues.blue]])) {
-      if (!line.length) continue;
-      this.trace(pen, line, y);
-      pen.lineTo(this.x(Math.min(line[line.length - 1][0], this.to)), y(0));
-      pen.lineTo(this.x(Math.max(line[0][0], this.from)), y(0));
-      pen.fillStyle = colour;
-      pen.fill();
-    }
-    this.trace(pen, this.size, y);
-    pen.strokeStyle = ink;
-    pen.stroke();
-    this.drawPauses(pen, plotHeight + 8 + pausesHeight);
+    plot.clip(pen, bottom);
+    plot.fill(pen, `${hues.blue}55`, this.used, y);
+    plot.fill(pen, hues.blue, this.live, y);
+    plot.drawRanges(pen, hues.blue, this.ranges, y);
+    plot.stroke(pen, ink, this.size, y);
+    this.drawPauses(plot, pen, plotHeight + 8 + pausesHeight);
     rows.forEach((row, i) => {
       const colour = i < this.data.phases.length ? hues.green : hues.grey;
-      for (const [start, end] of row.spans) this.bar(pen, colour, 1, start, end, rowsTop + i * rowHeight + 3, rowHeight - 6);
+      for (const [start, end] of row.spans) plot.bar(pen, colour, 1, start, end, rowsTop + i * rowHeight + 3, rowHeight - 6);
     });
     // Threads stand still in a pause, even the one that runs the collector.
     for (const p of this.data.pauses) {
-      if (this.x(p.start + p.length) - this.x(p.start) < 1) continue;
+      if (plot.x(p.start + p.length) - plot.x(p.start) < 1) continue;
       const top = rowsTop + this.data.phases.length * rowHeight;
-      this.bar(pen, pauseColours[p.kind] ?? hues.grey, 0.55, p.start, p.start + p.length, top, bottom - top);
+      plot.bar(pen, pauseColours[p.kind] ?? hues.grey, 0.55, p.start, p.start + p.length, top, bottom - top);
     }
-    if (this.pause) this.bar(pen, ink, 0.14, this.pause.start, this.pause.start + this.pause.length, 0, bottom);
-    paint(pen, ink, 1, this.x(this.now) - 1, 0, 2, bottom);
+    if (this.pause) plot.bar(pen, ink, 0.14, this.pause.start, this.pause.start + this.pause.length, 0, bottom);
+    paint(pen, ink, 1, plot.x(this.now) - 1, 0, 2, bottom);
   }
 
   /**
-   * Makes a path of the visible part of a line.
-   * @param {CanvasRenderingContext2D} pen
-   * @param {Line} line
-   * @param {(bytes: number) => number} y
-   */
-  trace(pen, line, y) {
-    const [first, last] = [this.from, this.to].map((time) => lastAtMost(line, (point) => point[0], time));
-    pen.beginPath();
-    for (const [time, bytes] of line.slice(this.from ? first : 0, last + 2)) pen.lineTo(this.x(time), y(bytes));
-  }
-
-  /**
-   * Draws each pause with a height that follows its length.
+   * Draws each pause and heartbeat with a height that follows its length.
+   * @param {Plot} plot
    * @param {CanvasRenderingContext2D} pen
    * @param {number} base
    */
-  drawPauses(pen, base) {
-    for (const p of this.data.pauses) {
-      const height = 4 + (p.length / Math.max(this.maxPause, 1)) * (pausesHeight - 4);
-      this.bar(pen, pauseColours[p.kind] ?? hues.grey, 1, p.start, p.start + p.length, base - height, height);
+  drawPauses(plot, pen, base) {
+    /** @param {number} length */
+    const height = (length) => 4 + (length / Math.max(this.scales.pause, 1)) * (pausesHeight - 4);
+    for (const { end, longest } of this.beats) plot.bar(pen, hues.sky, 1, end, end, base - height(longest), height(longest));
+    for (const { kind, start, length } of this.data.pauses) {
+      plot.bar(pen, pauseColours[kind] ?? hues.grey, 1, start, start + length, base - height(length), height(length));
     }
-  }
-
-  /**
-   * @param {CanvasRenderingContext2D} pen
-   * @param {string} colour
-   * @param {number} opacity
-   * @param {number} start
-   * @param {number} end
-   * @param {number} top
-   * @param {number} height
-   */
-  bar(pen, colour, opacity, start, end, top, height) {
-    if (end < this.from || start > this.to) return;
-    paint(pen, colour, opacity, this.x(start), top, Math.max(this.x(end) - this.x(start), 1.5), height);
   }
 }

@@ -2,10 +2,15 @@
 import { clamp, formatCount, formatSize, formatTime, lastAtMost, part, stamp } from "./format.js";
 import { Player } from "./canvas.js";
 import { Timeline } from "./timeline.js";
+import { showTrends } from "./trends.js";
+import { scalesOf } from "./scales.js";
 import { HeapMapView } from "./heapmap.js";
 import { ObjectsView } from "./objects.js";
 import { showPause } from "./details.js";
 import { showFigures } from "./figures.js";
+import { showCharts } from "./charts.js";
+import { showFindings } from "./findings.js";
+import { showLog } from "./log.js";
 
 const frameInterval = 220; // milliseconds between frames, when the heap map plays
 
@@ -21,22 +26,28 @@ function captionOf({ pause, caption, time, used, live }) {
  * @param {ReportData} data
  * @param {AbortSignal} gone ends the view's timers and listeners
  * @param {URLSearchParams} start may name the pause, frame, colouring and object step to open at
+ * @param {Scales} scales
  */
-export function showRun(root, data, gone, start) {
+export function showRun(root, data, gone, start, scales = scalesOf([data], false)) {
   root.replaceChildren(stamp("run-template"));
-  showFigures(root, data, gone);
+  showFigures(root, data);
+  showLog(root, data);
+  showFindings(root, data, chooseEvidence);
+  showCharts(root, data, scales, gone);
   const { pauses } = data;
   const frames = data.map?.frames ?? [];
   let selected = -1;
   for (const about of root.querySelectorAll(".of-pauses")) about.toggleAttribute("hidden", !pauses.length);
   if (!data.map) for (const about of root.querySelectorAll(".of-vm")) about.toggleAttribute("hidden", true);
+  for (const about of root.querySelectorAll(data.log?.stanzas ? ".of-writer" : ".of-reader")) about.toggleAttribute("hidden", true);
 
   const objects = data.closeups.length ? new ObjectsView(root, data, gone) : undefined;
   part(root, "closeup", HTMLElement).hidden = !objects;
   /** @param {number} address */
   const zoom = (address) => objects?.zoom(address, pauses[selected]?.number);
   const map = data.map && new HeapMapView(root, data.map, zoom, gone);
-  const timeline = new Timeline(root, data, choosePause, gone);
+  const timeline = new Timeline(root, data, scales, choosePause, gone);
+  showTrends(root, timeline, scales, gone);
   const player = new Player(part(root, "map-player", HTMLElement), frameInterval, chooseFrame, gone);
   player.last = frames.length - 1;
 
@@ -77,7 +88,16 @@ export function showRun(root, data, gone, start) {
     select(pauses.indexOf(pause), pause.start);
   }
 
-  const longest = pauses.findIndex((p) => p.length === timeline.maxPause);
+  /** @param {Evidence} evidence */
+  function chooseEvidence({ pause, timeNs }) {
+    const index = pauses.findIndex((p) => p.number === pause);
+    if (index >= 0) choosePause(index);
+    else timeline.show(timeNs, pauses[selected]);
+    timeline.canvas.focus({ preventScroll: true });
+    timeline.canvas.closest("section")?.scrollIntoView();
+  }
+
+  const longest = pauses.reduce((best, p, i) => (p.length > pauses[best].length ? i : best), 0);
   const buttons = { previous: () => selected - 1, next: () => selected + 1, longest: () => longest };
   for (const [name, index] of Object.entries(buttons)) {
     part(root, `${name}-pause`, HTMLButtonElement).addEventListener("click", () => choosePause(index()));
