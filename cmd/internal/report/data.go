@@ -10,6 +10,7 @@ import (
 
 // Data is all that the page shows. Its shape is described for the scripts in web/data.d.ts.
 type Data struct {
+	Title   string  `json:"title"`
 	Summary Summary `json:"summary"`
 	Command string  `json:"command"`
 	// Shortage says why the run ran out of memory, if it did and that is known.

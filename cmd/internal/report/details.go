@@ -63,6 +63,11 @@ func (r reason) MarshalJSON() ([]byte, error) {
 // pauseOpeners begin a pause. The details hear of them before the statistics do.
 var pauseOpeners = []hooks.ID{hooks.IDExclusiveAccess, hooks.IDExclusiveAccessAcquire, hooks.IDMetronomeIncrementStart}
 
+// loggedOpeners do so in the logs that show none of those.
+var loggedOpeners = []hooks.ID{
+	hooks.IDAllocationFailureStart, hooks.IDSystemGCStart, hooks.IDTarokIncrementStart, hooks.IDMetronomeSynchronousGCStart,
+}
+
 // details keeps the story of an even sample of the pauses, and of the longest.
 type details struct {
 	open    *detail
@@ -86,11 +91,15 @@ func xmlWriter(log verbose.Options) func(hooks.Event) string {
 	}
 }
 
-func watchDetails(h *hooks.Hooks, logFor func(hooks.Event) string, pauses *stats.Stats) *details {
+func watchDetails(h *hooks.Hooks, options verbose.Options, pauses *stats.Stats) *details {
+	logFor := xmlWriter(options)
 	d := &details{open: &detail{}, even: newSample[*detail](evenlyKept)}
 	shown := slices.DeleteFunc(record.DefaultHooks(), func(id hooks.ID) bool { return id == hooks.IDVerboseGCOutput })
 	subscribeFirst(h, func(e hooks.Event) {
-		log := logFor(e)
+		var log string
+		if !fromLog(e) { // the writer would print zeros for what the log did not tell
+			log = logFor(e)
+		}
 		if !opensRun(e) {
 			d.addEvent(e, log, inPause(e, pauses))
 		}
@@ -102,7 +111,7 @@ func opensRun(e hooks.Event) bool { return e.ID() == hooks.IDHeapNew || e.ID() =
 
 // inPause is for a listener that hears of e before the statistics do.
 func inPause(e hooks.Event, pauses *stats.Stats) bool {
-	return pauses.InPause() || slices.Contains(pauseOpeners, e.ID())
+	return pauses.InPause() || slices.Contains(pauseOpeners, e.ID()) || fromLog(e) && slices.Contains(loggedOpeners, e.ID())
 }
 
 // room is the part of a limit that may be used so far. Half is kept for the pause itself.

@@ -1,8 +1,12 @@
 package report
 
 import (
+	"time"
+
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/verbose"
 )
 
 // maxRemarks bounds the reader's remarks that the page lists.
@@ -10,10 +14,10 @@ const maxRemarks = 100
 
 // logData is what only the page of a real log has.
 type logData struct {
-	Title   string   `json:"title"`
-	Remarks []string `json:"remarks"`
-	Machine machine  `json:"machine"`
-	Dates   []dated  `json:"dates"`
+	Remarks    []string `json:"remarks"`
+	Machine    machine  `json:"machine"`
+	Dates      []dated  `json:"dates"`
+	OnlyAPause bool     `json:"onlyAPause"`
 	// Stanzas has the log's text by the pause's number. It is nil if the events came without it.
 	Stanzas map[int]*stanza `json:"stanzas"`
 	// Heartbeats is nil unless the collector is metronome.
@@ -23,7 +27,7 @@ type logData struct {
 // NewLogged is like [New], for events that are read from a log. While an event is delivered,
 // stanza returns the log's own text that it was read from, or "" if that comes with another event.
 func NewLogged(h *hooks.Hooks, stanza func() string) *Capture {
-	c := newCapture(h, func(hooks.Event) string { return "" })
+	c := New(h, verbose.Options{})
 	c.stanzas = watchStanzas(h, stanza, c.stats)
 	return c
 }
@@ -34,16 +38,32 @@ func (c *Capture) sumsQuanta(run *Run) bool {
 	return run.Title != "" && (metronome || c.heartbeats.All.Heartbeats > 0)
 }
 
+// onlyAPause reports whether a log is one pause from end to end, and so tells nothing of utilisation.
+func (c *Capture) onlyAPause(run *Run) bool {
+	return run.Title != "" && run.Summary.Pauses == 1 && run.Summary.PausedNs >= run.Summary.ElapsedNs/100*99
+}
+
+// workload takes a log's time in pauses from the summary, which counts the quanta that have no events.
+func (c *Capture) workload(run *Run, elapsed time.Duration) stats.Workload {
+	if run.Title == "" {
+		return c.stats.Workload(run.WorkloadEnd)
+	}
+	workload := c.stats.Workload(elapsed)
+	workload.Paused = min(time.Duration(run.Summary.PausedNs)-workload.Shutdown, workload.Elapsed)
+	workload.MaxPause = max(workload.MaxPause, c.heartbeats.All.Longest)
+	return workload
+}
+
 func (c *Capture) logData(run *Run, pauses []pause, texts map[int]*stanza, note noter) *logData {
 	log := &logData{
-		Title: clip(run.Title, maxSentence), Remarks: clipAll(run.Remarks, maxRemarks), Machine: c.origin.machine,
-		Dates: c.origin.dates(pauses, c.heartbeats.Beats), Stanzas: texts,
+		Remarks: clipAll(run.Remarks, maxRemarks), Machine: c.origin.machine,
+		Dates: c.origin.dates(pauses, c.heartbeats.Beats), Stanzas: texts, OnlyAPause: c.onlyAPause(run),
 	}
 	if c.sumsQuanta(run) {
 		log.Heartbeats = c.heartbeats.finish(note)
 	}
 	if texts != nil && len(texts) < c.pausesEnded() {
-		note("Of %s pauses, the log's text is kept for %s: the %d longest, and an even sample in which rare kinds go last.",
+		note("Of %s pauses, the log's text is kept for %s: the %d longest, and an even sample in which rare kinds are thinned last.",
 			units.FormatCount(uint64(c.pausesEnded())), units.FormatCount(uint64(len(texts))), longestKept)
 	}
 	return log

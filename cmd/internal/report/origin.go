@@ -8,6 +8,7 @@ import (
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
+	"github.com/heapsim/heapsim/hooks/stats"
 )
 
 // maxOptions bounds the JVM options that the page lists.
@@ -48,12 +49,16 @@ type origin struct {
 	logged      bool
 }
 
-func watchOrigin(h *hooks.Hooks) *origin {
+func watchOrigin(h *hooks.Hooks, pauses *stats.Stats) *origin {
 	o := &origin{machine: machine{Options: []string{}}}
 	subscribeFirst(h, func(e hooks.Event) {
-		if fromLog(e) || e.At().Date != 0 {
-			o.see(e)
+		if !fromLog(e) {
+			return
 		}
+		if !pauses.InPause() { // so this event may open one
+			o.open = loggedPause{date: e.At().Date}
+		}
+		o.see(e)
 	}, record.DefaultHooks()...)
 	return o
 }
@@ -64,16 +69,14 @@ func (o *origin) see(e hooks.Event) {
 	switch e := e.(type) {
 	case *hooks.Initialized:
 		o.machine = machine{CPUs: e.NumCPUs, GCThreads: e.GCThreads, Memory: e.PhysicalMemory, Options: clipAll(e.VMArgs, maxOptions)}
-	case *hooks.ExclusiveAccessAcquire:
-		o.open = loggedPause{date: e.Date}
 	case *hooks.GCIncrementStart:
 		o.open.toldBefore = o.open.toldBefore || hooks.Knows(e, &e.Stats.CommonData.TenureFreeBytes)
 	case *hooks.GCIncrementEnd:
 		o.open.toldAfter = hooks.Knows(e, &e.Stats.CommonData.TenureFreeBytes)
-	case *hooks.MetronomeIncrementStart:
-		o.open = loggedPause{date: e.Date, toldBefore: hooks.Knows(e, &e.HeapFree)}
-	case *hooks.MetronomeIncrementEnd:
-		o.open.toldAfter = hooks.Knows(e, &e.Stats.HeapFree)
+	case *hooks.MetronomeSynchronousGCStart:
+		o.open.toldBefore = hooks.Knows(e, &e.HeapFree)
+	case *hooks.MetronomeSynchronousGCEnd:
+		o.open.toldAfter = hooks.Knows(e, &e.HeapFree)
 	}
 }
 

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"embed"
 	"encoding/base64"
@@ -51,18 +50,11 @@ func writePage(w io.Writer, name string, content any) error {
 }
 
 // WriteHTML writes the report as one page that needs nothing else.
-func (d *Data) WriteHTML(w io.Writer) error { return writeReport(w, d.title(), d) }
+func (d *Data) WriteHTML(w io.Writer) error { return writeReport(w, d.Title, d) }
 
 // WriteComparison writes one page that has two reports side by side, on the same scales.
 func WriteComparison(w io.Writer, a, b *Data) error {
-	return writeReport(w, a.title()+" and "+b.title(), a, b)
-}
-
-func (d *Data) title() string {
-	if d.Log != nil {
-		return d.Log.Title
-	}
-	return cmp.Or(d.Summary.Workload, "A run") + " under " + cmp.Or(d.Summary.Collector, "an unknown collector")
+	return writeReport(w, "Two runs side by side", a, b)
 }
 
 func writeReport(w io.Writer, title string, runs ...*Data) error {

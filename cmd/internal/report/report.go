@@ -43,13 +43,10 @@ type Capture struct {
 // New begins a report of the events that h has yet to deliver. The options shape the log's
 // stanzas, which the page shows beside the events.
 func New(h *hooks.Hooks, log verbose.Options) *Capture {
-	return newCapture(h, xmlWriter(log))
-}
-
-func newCapture(h *hooks.Hooks, logFor func(hooks.Event) string) *Capture {
-	c := &Capture{lanes: newLanes(), heartbeats: newHeartbeats(), trends: watchTrends(h), origin: watchOrigin(h)}
+	c := &Capture{lanes: newLanes(), heartbeats: newHeartbeats(), trends: watchTrends(h)}
 	c.stats = stats.New(h, stats.Options{OnPause: c.endPause, OnPhase: c.lanes.addPhase})
-	c.details = watchDetails(h, logFor, c.stats)
+	c.origin = watchOrigin(h, c.stats)
+	c.details = watchDetails(h, log, c.stats)
 	return c
 }
 
@@ -101,10 +98,14 @@ type noter func(format string, args ...any)
 
 // Data ends the report, and returns what the page shows.
 func (c *Capture) Data(run Run) *Data {
+	if c.origin.logged && run.Title == "" {
+		run.Title = "The recording of a log"
+	}
 	elapsed := max(time.Duration(run.Summary.ElapsedNs), c.origin.last.time)
 	workload := c.workload(&run, elapsed)
 	d := &Data{
-		Summary: run.Summary, Command: run.Command, Elapsed: elapsed, Shortage: run.Summary.Shortage.String(),
+		Title: run.heading(), Summary: run.Summary, Command: run.Command, Elapsed: elapsed,
+		Shortage:    run.Summary.Shortage.String(),
 		Workload:    workloadFigures{workload.Throughput(), workload.MaxPause, workload.Shutdown},
 		Warnings:    append([]string{}, run.Warnings...),
 		Findings:    append([]findings.Finding{}, run.Findings...),
@@ -113,7 +114,7 @@ func (c *Capture) Data(run Run) *Data {
 		Charts:      []lineChart{},
 		Percentiles: c.percentiles(),
 	}
-	if !c.sumsQuanta(&run) {
+	if !c.sumsQuanta(&run) && !c.onlyAPause(&run) {
 		d.Charts = c.charts(workload)
 	}
 	note := func(format string, args ...any) { d.Notes = append(d.Notes, fmt.Sprintf(format, args...)) }
@@ -141,17 +142,6 @@ func (c *Capture) Data(run Run) *Data {
 		}
 	}
 	return d
-}
-
-// workload counts the quanta of a log's heartbeats in its totals, though not in its timeline.
-func (c *Capture) workload(run *Run, elapsed time.Duration) stats.Workload {
-	if run.Title == "" {
-		return c.stats.Workload(run.WorkloadEnd)
-	}
-	workload := c.stats.Workload(elapsed)
-	workload.Paused = min(workload.Paused+c.heartbeats.All.Total, workload.Elapsed)
-	workload.MaxPause = max(workload.MaxPause, c.heartbeats.All.Longest)
-	return workload
 }
 
 func citedPauses(found []findings.Finding) map[int]bool {
@@ -192,7 +182,7 @@ func (c *Capture) pauses(detailed map[int]*detail, needed func(number int) bool,
 	}
 	if c.details.even.stride > 1 {
 		kept := "hooks, log and reasons"
-		if c.stanzas != nil {
+		if c.origin.logged {
 			kept = "the events"
 		}
 		note("Of %s pauses, %s are kept for one in %d, and for the %d longest.", count, kept, c.details.even.stride, longestKept)

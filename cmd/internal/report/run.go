@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -27,6 +28,13 @@ type Run struct {
 	Findings []findings.Finding
 	// Remarks say what the reader of a log left out, and where.
 	Remarks []string
+}
+
+func (r *Run) heading() string {
+	if r.Title != "" {
+		return clip(r.Title, maxSentence)
+	}
+	return cmp.Or(r.Summary.Workload, "A run") + " under " + cmp.Or(r.Summary.Collector, "an unknown collector")
 }
 
 // Simulated describes a live run.

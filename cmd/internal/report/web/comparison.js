@@ -7,6 +7,7 @@ import { headlineFigures, orUnknown } from "./figures.js";
 import { showRun } from "./view.js";
 
 const sideNames = ["A", "B"];
+const absent = "–";
 
 /**
  * A run's column of the table, by the rows' names.
@@ -15,14 +16,15 @@ const sideNames = ["A", "B"];
  */
 function comparedFigures(data) {
   const { summary, percentiles, trends, findings } = data;
+  const mayPromote = ["gencon", "balanced", ""].includes(summary.collector ?? "") || trends.promoted.length > 0;
   return {
     policy: summary.collector || "unknown",
     "heap limit": orUnknown(summary.maxHeapBytes || null, formatSize),
     ...headlineFigures(data),
     "time paused": orUnknown(summary.pausedNs, formatTime),
     "allocation rate": orUnknown(meanRate(trends.allocated), formatRate),
-    "promotion rate": orUnknown(meanRate(trends.promoted), formatRate),
-    ...Object.fromEntries(percentiles.map(({ kind, count, median }) => [`${kind}: count, median`, `${formatCount(count)}, ${formatTime(median)}`])),
+    "promotion rate": mayPromote ? orUnknown(meanRate(trends.promoted), formatRate) : absent,
+    ...Object.fromEntries(percentiles.map(({ kind, count, median }) => [kind, `${formatCount(count)}, median ${formatTime(median)}`])),
     findings: findings.map(findingName).join(", ") || "none",
   };
 }
@@ -30,8 +32,32 @@ function comparedFigures(data) {
 /** @param {ReportData[]} runs */
 function comparisonRows(runs) {
   const columns = runs.map(comparedFigures);
-  const names = new Set(columns.flatMap(Object.keys).sort((a, b) => Number(a === "findings") - Number(b === "findings")));
-  return [...names].map((name) => tableRow(name, ...columns.map((column) => column[name] ?? "–")));
+  /** @type {string[]} */
+  const names = [];
+  // A row that only one run has goes after the row that it follows there.
+  for (const own of columns.map(Object.keys)) {
+    for (const [i, name] of own.entries()) {
+      if (!names.includes(name)) names.splice(names.indexOf(own[i - 1]) + 1, 0, name);
+    }
+  }
+  return names.map((name) => tableRow(name, ...columns.map((column) => column[name] ?? absent)));
+}
+
+/** @param {number} side */
+function sideBadge(side) {
+  return element("b", `side-name side-${side}`, sideNames[side]);
+}
+
+/**
+ * Fits a run's view into the grid that both share, and marks its parts as its own.
+ * @param {HTMLElement} view
+ * @param {string} name
+ */
+function pairUp(view, name) {
+  for (const evidence of view.querySelectorAll(".findings details")) evidence.removeAttribute("open");
+  for (const heading of view.querySelectorAll("h2, .log-facts, .command, .alert, .shutdown, .notes li")) heading.setAttribute("data-side", name);
+  // Like parts share a row, however long those above them are.
+  for (const [row, child] of [...view.children].entries()) child.setAttribute("style", `--row: ${row + 1}`);
 }
 
 /**
@@ -40,25 +66,23 @@ function comparisonRows(runs) {
  */
 export function showComparison(root, runs) {
   root.replaceChildren(stamp("comparison-template"));
-  part(root, "compared-names", HTMLElement).append(...runs.map(({ log, command }, i) =>
-    element("th", "", element("b", `side-name side-${i}`, sideNames[i]), log?.title ?? command)));
+  part(root, "compared-titles", HTMLElement).append(...runs.map(({ title }, i) => element("p", "", sideBadge(i), title)));
+  part(root, "compared-names", HTMLElement).append(...runs.map((_, i) => element("th", "", sideBadge(i))));
   part(root, "compared", HTMLElement).append(...comparisonRows(runs));
 
   const sameTime = part(root, "same-time", HTMLInputElement);
-  const sides = runs.map((_, i) => element("div", `run side-${i}`));
-  part(root, "pair", HTMLElement).append(...sides);
-  let view = new AbortController();
-  function showSides() {
-    view.abort();
-    view = new AbortController();
+  const views = runs.map((_, i) => element("div", `run side-${i}`));
+  part(root, "pair", HTMLElement).append(...views);
+  let shown = new AbortController();
+  function showBoth() {
+    shown.abort();
+    shown = new AbortController();
     const scales = scalesOf(runs, sameTime.checked);
-    sides.forEach((side, i) => {
-      showRun(side, runs[i], view.signal, new URLSearchParams(), scales);
-      // Like parts share a row of the grid, however long those above them are.
-      [...side.children].forEach((child, row) => child instanceof HTMLElement && child.style.setProperty("--row", String(row + 1)));
-      for (const heading of side.querySelectorAll("section > h2, header > h2, .about-log")) heading.setAttribute("data-side", sideNames[i]);
-    });
+    for (const [i, view] of views.entries()) {
+      showRun(view, runs[i], shown.signal, new URLSearchParams(), scales);
+      pairUp(view, sideNames[i]);
+    }
   }
-  sameTime.addEventListener("change", showSides);
-  showSides();
+  sameTime.addEventListener("change", showBoth);
+  showBoth();
 }

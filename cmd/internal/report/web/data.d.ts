@@ -1,6 +1,7 @@
 // The JSON of report.Data. Times are nanoseconds and sizes are bytes.
 
 interface ReportData {
+  title: string;
   summary: Summary;
   command: string;
   /** Why the run ran out of memory, or "". */
@@ -59,8 +60,9 @@ interface Evidence {
 }
 
 interface LogData {
-  title: string;
   remarks: string[];
+  /** The log is one pause from end to end. */
+  onlyAPause: boolean;
   /** A number that the log does not tell is 0. */
   machine: { cpus: number; gcThreads: number; memory: number; options: string[] };
   /** The log's local date at some times, in Unix milliseconds as if its zone were UTC. */

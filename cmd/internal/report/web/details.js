@@ -36,8 +36,13 @@ function describePause({ start, length, cause, reason, before, after, total }, c
   return `At ${clock.name(start)}, for ${formatTime(length)}. Cause: ${why}. In use: ${used}.`;
 }
 
-/** @param {Stanza | undefined} stanza */
-function stanzaParts(stanza) {
+/**
+ * @param {LogData} log
+ * @param {Pause} pause
+ */
+function stanzaParts({ stanzas }, pause) {
+  if (!stanzas) return [element("p", "hint", "A recording does not have the log's text.")];
+  const stanza = stanzas[pause.number];
   if (!stanza) return [element("p", "hint", "This pause's text was left out to keep the page small. Its date finds it in the log.")];
   const parts = [element("pre", "own", stanza.text)];
   if (stanza.earlier) {
@@ -88,8 +93,8 @@ export function showPause(root, data, pause) {
   }
   title.textContent = `Pause ${formatCount(pause.number)}: ${pause.kind}`;
   facts.textContent = describePause(pause, new Clock(data));
-  if (data.log?.stanzas) {
-    part(root, "stanza", HTMLElement).replaceChildren(...stanzaParts(data.log.stanzas[pause.number]));
+  if (data.log) {
+    part(root, "stanza", HTMLElement).replaceChildren(...stanzaParts(data.log, pause));
     part(root, "hooks", HTMLElement).replaceChildren(...eventRows(pause));
     return;
   }

@@ -23,10 +23,8 @@ function describeShutdown({ summary, workload, log }) {
 }
 
 /** @param {ReportData} data */
-function throughputOf({ summary, workload, log, pauses }) {
-  // A log that is one pause from end to end says nothing of the time between pauses.
-  const onlyAPause = log && pauses.length === 1 && workload.throughput < 0.01;
-  if ((summary.pauses === null && !log?.heartbeats) || !summary.elapsedNs || onlyAPause) return "unknown";
+function throughputOf({ summary, workload, log }) {
+  if (summary.pauses === null || !summary.elapsedNs || log?.onlyAPause) return "unknown";
   const percent = 100 * workload.throughput;
   // A server that seldom collects would otherwise seem never to.
   return `${percent.toFixed(log && percent > 99.9 && percent < 100 ? 3 : 1)}%`;
@@ -40,21 +38,19 @@ function throughputOf({ summary, workload, log, pauses }) {
 export function headlineFigures(data) {
   const { summary, workload, log, percentiles } = data;
   const shutdownIsLongest = workload.shutdown > 0 && (summary.maxPauseNs ?? 0) > workload.maxPause;
+  const longest = summary.pauses === 0 ? "none" : orUnknown(summary.maxPauseNs, formatTime);
   const figures = {
     throughput: throughputOf(data),
-    [shutdownIsLongest ? "longest pause (shutdown)" : "longest pause"]: orUnknown(summary.maxPauseNs, formatTime),
+    [shutdownIsLongest ? "longest pause (shutdown)" : "longest pause"]: longest,
   };
   const pauses = orUnknown(summary.pauses, formatCount), elapsed = orUnknown(summary.elapsedNs, formatTime);
   const allocated = orUnknown(summary.allocatedBytes, formatSize);
   if (!log) return { ...figures, pauses, "virtual time": elapsed, allocated, "live at the end": orUnknown(summary.liveBytes, formatSize) };
-  if (!log.heartbeats) return { ...figures, pauses, "time paused": orUnknown(summary.pausedNs, formatTime), "time in the log": elapsed, allocated };
-  return {
-    ...figures,
-    quanta: formatCount(log.heartbeats.all.count),
-    "other pauses": formatCount(percentiles.reduce((sum, row) => sum + row.count, 0)),
-    "time in the log": elapsed,
-    allocated,
-  };
+  const covered = { "time in the log": elapsed, allocated };
+  if (!log.heartbeats) return { ...figures, pauses, "time paused": orUnknown(summary.pausedNs, formatTime), ...covered };
+  // The summary counts quanta among the pauses, and has them even where the heartbeats are lost, as in a recording.
+  const single = percentiles.reduce((sum, row) => sum + row.count, 0);
+  return { ...figures, pauses, "quanta among them": orUnknown(summary.pauses, (all) => formatCount(all - single)), ...covered };
 }
 
 /** @param {ReportData["percentiles"][number]} row */

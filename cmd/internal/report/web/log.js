@@ -36,6 +36,7 @@ function describeLog(data, { machine }) {
 function showList(root, className, lines) {
   const list = part(root, className, HTMLElement);
   list.hidden = !lines.length;
+  list.querySelector("summary")?.append(` (${formatCount(lines.length)})`);
   list.append(element("ul", "", ...lines.map((line) => element("li", "", line))));
 }
 
@@ -60,6 +61,7 @@ export function showLog(root, data) {
   part(root, "log-facts", HTMLElement).textContent = describeLog(data, log);
   showList(root, "options", log.machine.options);
   showList(root, "remarks", log.remarks);
+  part(root, "course", HTMLElement).hidden = !data.pauses.length && !log.heartbeats?.beats.length;
   if (!log.heartbeats) return;
   const { all, byPhase } = log.heartbeats;
   part(root, "quanta-table", HTMLElement).hidden = !all.heartbeats;

@@ -12,6 +12,45 @@ export function peakOf(line) {
   return line.reduce((most, point) => Math.max(most, point[1]), 0);
 }
 
+const narrowestTooth = 3; // pixels
+
+/**
+ * Splits a line wherever its points are some time apart.
+ * @param {Line} points
+ * @param {number} apart
+ */
+function crowdsOf(points, apart) {
+  /** @type {Line[]} */
+  const crowds = [];
+  points.forEach((point, i) => {
+    if (!i || point[0] - points[i - 1][0] >= apart) crowds.push([]);
+    crowds[crowds.length - 1].push(point);
+  });
+  return crowds;
+}
+
+/**
+ * A copy of a line that keeps to the least or the most of its points, where they crowd.
+ * @param {Line} points
+ * @param {number} tooth the least time in which a rise and a fall can be drawn
+ * @param {(a: number, b: number) => number} extreme
+ * @returns {Line}
+ */
+function edgeOf(points, tooth, extreme) {
+  return crowdsOf(points, tooth).flatMap((crowd) => {
+    if (crowd.length <= 2) return crowd;
+    const edge = [crowd[0]];
+    for (let first = 0, end = 1; end < crowd.length; first = end - 1) {
+      // A step of two points or more has a foot and a tip.
+      end = first + 2;
+      while (end < crowd.length && crowd[end][0] - crowd[first][0] < tooth) end++;
+      const value = crowd.slice(first, end).reduce((best, point) => extreme(best, point[1]), crowd[first][1]);
+      edge.push([crowd[first][0], value], [crowd[end - 1][0], value]);
+    }
+    return [...edge, crowd[crowd.length - 1]];
+  });
+}
+
 /** A stretch of time, laid across a canvas. */
 export class Plot {
   /**
@@ -45,9 +84,12 @@ export class Plot {
    */
   drawAxis({ pen, faint, rule }, clock, top, bottom) {
     const right = this.left + this.width + 6;
+    let taken = -Infinity;
     for (const { time, text, below } of clock.marks(this.from, this.to, Math.max(2.5, this.width / 100))) {
-      const x = Math.min(this.x(time), right - pen.measureText(text).width / 2);
+      const half = pen.measureText(text).width / 2, x = Math.min(this.x(time), right - half);
       paint(pen, rule, 1, this.x(time), top, 1, bottom - top);
+      if (x - half < taken + 8) continue;
+      taken = x + half;
       label(pen, text, faint, "center", x, bottom + 11);
       label(pen, below ?? "", faint, "center", Math.min(x, right - 22), bottom + 25);
     }
@@ -84,7 +126,7 @@ export class Plot {
   }
 
   /**
-   * Fills the space under a line.
+   * Fills the space under a line. Teeth too narrow to draw become a paler band from their feet to their tips.
    * @param {CanvasRenderingContext2D} pen
    * @param {string} colour
    * @param {Line} line
@@ -93,30 +135,19 @@ export class Plot {
   fill(pen, colour, line, y) {
     const points = this.visible(line);
     if (!points.length) return;
-    pen.beginPath();
-    pen.moveTo(this.x(points[0][0]), y(0));
-    for (const [time, value] of this.skyline(points)) pen.lineTo(this.x(time), y(value));
-    pen.lineTo(this.x(points[points.length - 1][0]), y(0));
+    const tooth = (narrowestTooth * (this.to - this.from)) / this.width;
+    const feet = edgeOf(points, tooth, Math.min), tips = edgeOf(points, tooth, Math.max);
+    /** @param {Line} corners */
+    const fillShape = (corners) => {
+      pen.beginPath();
+      for (const [time, value] of corners) pen.lineTo(this.x(time), y(value));
+      pen.fill();
+    };
     pen.fillStyle = colour;
-    pen.fill();
-  }
-
-  /**
-   * Where teeth are narrower than a pixel, they would draw as a moiré. This joins their tips.
-   * @param {Line} points
-   */
-  skyline(points) {
-    const pixel = (this.to - this.from) / this.width;
-    /** @type {Line} */
-    const kept = [];
-    for (let first = 0, end = 1; first < points.length; first = end++) {
-      while (end < points.length && points[end][0] - points[first][0] < 2 * pixel) end++;
-      const crowd = points.slice(first, end), [time, value] = crowd[crowd.length - 1];
-      const gapFollows = end === points.length || points[end][0] - time >= 2 * pixel;
-      if (crowd.length <= 2) kept.push(...crowd);
-      else kept.push([crowd[0][0], peakOf(crowd)], [time, peakOf(crowd)], [time, gapFollows ? value : peakOf(crowd)]);
-    }
-    return kept;
+    fillShape([[feet[0][0], 0], ...feet, [feet[feet.length - 1][0], 0]]);
+    pen.globalAlpha = 0.45;
+    fillShape([...tips, ...feet.reverse()]);
+    pen.globalAlpha = 1;
   }
 
   /**

@@ -13,6 +13,9 @@ const pauseColours = {
 
 const plotHeight = 130, pausesHeight = 40, rowHeight = 17;
 
+/** With more points than this, the line of bytes in use is likely to have a pale band. */
+const crowdedPoints = 150;
+
 /**
  * The bytes in use at each pause's start and end, and at the run's end if the heap was seen then.
  * @param {ReportData} data
@@ -47,10 +50,11 @@ function usedRanges({ pauses, log, summary: { maxHeapBytes } }) {
 function sizeLine({ pauses, map, elapsed, summary, log }) {
   // A log with no pause tells only the limit, which is the size under metronome alone.
   const limit = log && !log.heartbeats ? 0 : summary.maxHeapBytes;
-  let size = pauses.find((p) => p.total)?.total ?? (map ? map.cellSize * map.addresses.length : limit);
+  const first = pauses.find((p) => p.total);
+  let size = first?.total ?? (map ? map.cellSize * map.addresses.length : limit);
   if (!size) return [];
   /** @type {Line} */
-  const line = [[0, size]];
+  const line = [[first && log && !log.heartbeats ? first.start : 0, size]];
   for (const p of pauses) {
     if (p.total && p.total !== size) line.push([p.start, size], [p.start, p.total]);
     size = p.total || size;
@@ -92,6 +96,7 @@ export class Timeline {
     /** @type {(() => void)[]} each draws a chart that shows the same stretch of time */
     this.followers = [];
     this.used = usedLine(data);
+    this.usedColour = hues.blue + (data.map ? "55" : "99"); // paler over the truly live bytes
     this.ranges = usedRanges(data);
     this.size = sizeLine(data);
     /** @type {Line} */
@@ -109,7 +114,8 @@ export class Timeline {
   key() {
     /** @type {[string, string][]} */
     const key = [];
-    if (this.used.length) key.push([`${hues.blue}55`, "in use"]);
+    if (this.used.length) key.push([this.usedColour, "in use"]);
+    if (this.used.length > crowdedPoints) key.push([`${hues.blue}33`, "least to most, where pauses crowd"]);
     if (this.ranges.length) key.push([hues.blue, "in use, least to most"]);
     if (this.data.map) key.push([hues.blue, "truly live"]);
     if (this.size.length) key.push([sizeSwatch, "heap size"]);
@@ -156,9 +162,7 @@ export class Timeline {
 
   plot() {
     const width = this.canvas.clientWidth;
-    // Only the names of lanes need a wide margin.
-    const wide = this.data.threads.length ? 160 : 116;
-    const left = width < 520 ? 76 : width < 900 ? 116 : wide;
+    const left = width < 520 ? 76 : width < 900 || !this.data.threads.length ? 116 : 160;
     return new Plot(this, left, width - left - 6);
   }
 
@@ -177,8 +181,8 @@ export class Timeline {
     if (!this.used.length && !this.ranges.length) {
       label(pen, "The bytes in use are unknown.", faint, "center", plot.left + plot.width / 2, plotHeight / 2);
     }
-    if (this.data.log && this.scales.pause) label(pen, formatTime(this.scales.pause), faint, "right", margin, plotHeight + 13);
-    label(pen, "pauses", ink, "right", margin, plotHeight + 8 + pausesHeight / 2);
+    if (this.data.log && this.scales.pause) label(pen, formatTime(this.scales.pause), faint, "right", margin, plotHeight + 14);
+    label(pen, "pauses", ink, "right", margin, plotHeight + 10 + pausesHeight / 2);
     rows.forEach((row, i) => {
       let name = [...row.name];
       while (pen.measureText(name.join("")).width > plot.left - 10) name = [...name.slice(0, -2), "…"];
@@ -186,7 +190,7 @@ export class Timeline {
     });
 
     plot.clip(pen, bottom);
-    plot.fill(pen, `${hues.blue}55`, this.used, y);
+    plot.fill(pen, this.usedColour, this.used, y);
     plot.fill(pen, hues.blue, this.live, y);
     plot.drawRanges(pen, hues.blue, this.ranges, y);
     plot.stroke(pen, ink, this.size, y);

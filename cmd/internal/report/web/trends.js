@@ -57,12 +57,11 @@ function totalAt(totals, time) {
 function ratesOf(totals, { from, to }) {
   const first = Math.max(from, totals[0][0]), last = Math.min(to, totals[totals.length - 1][0]);
   const windows = Math.ceil((rateWindows * (last - first)) / (to - from)), length = (last - first) / windows;
-  /** @type {Line} */
   const steps = [];
   for (let i = 0; i < windows; i++) {
     const start = first + i * length, end = start + length;
     const rate = (1e9 * (totalAt(totals, end) - totalAt(totals, start))) / length;
-    steps.push([start, rate], [end, rate]);
+    steps.push({ start, end, rate });
   }
   return steps;
 }
@@ -95,8 +94,13 @@ function rateTrend(title, what, hue, totals) {
   return [{
     scale: title, title, format: formatRate, key: [],
     caption: `${what}, spread over the time between collections. The mean is ${formatRate(mean)}.`,
-    peak: (stretch) => peakOf(ratesOf(totals, stretch)),
-    draw: (plot, pen, y) => plot.fill(pen, `${hue}99`, ratesOf(totals, plot), y),
+    peak: (stretch) => Math.max(0, ...ratesOf(totals, stretch).map(({ rate }) => rate)),
+    draw(plot, pen, y) {
+      for (const { start, end, rate } of ratesOf(totals, plot)) {
+        const left = Math.round(plot.x(start)); // whole pixels leave no seams
+        paint(pen, hue, 0.6, left, y(rate), Math.max(Math.round(plot.x(end)) - left, 1), y(0) - y(rate));
+      }
+    },
   }];
 }
 
@@ -122,7 +126,7 @@ function heartbeatTrend(title, caption, format, ranges) {
  */
 export function trendsOf({ trends: { regions, young, old, allocated, promoted }, log }) {
   const beats = log?.heartbeats?.beats ?? [];
-  const seen = "At the start and the end of each collection.";
+  const seen = "Before and after each collection. Where those crowd, the pale band spans the least to the most.";
   return [
     ...generationTrend("young", regions ? "Eden" : "Nursery", regions ? seen : `${seen} The size includes survivor space.`, hues.orange, young),
     ...generationTrend("old", regions ? "Outside eden" : "Tenure", seen, hues.blue, old),

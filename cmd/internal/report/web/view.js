@@ -39,7 +39,7 @@ export function showRun(root, data, gone, start, scales = scalesOf([data], false
   let selected = -1;
   for (const about of root.querySelectorAll(".of-pauses")) about.toggleAttribute("hidden", !pauses.length);
   if (!data.map) for (const about of root.querySelectorAll(".of-vm")) about.toggleAttribute("hidden", true);
-  for (const about of root.querySelectorAll(data.log?.stanzas ? ".of-writer" : ".of-reader")) about.toggleAttribute("hidden", true);
+  for (const about of root.querySelectorAll(data.log ? ".of-writer" : ".of-reader")) about.toggleAttribute("hidden", true);
 
   const objects = data.closeups.length ? new ObjectsView(root, data, gone) : undefined;
   part(root, "closeup", HTMLElement).hidden = !objects;
@@ -94,7 +94,7 @@ export function showRun(root, data, gone, start, scales = scalesOf([data], false
     if (index >= 0) choosePause(index);
     else timeline.show(timeNs, pauses[selected]);
     timeline.canvas.focus({ preventScroll: true });
-    timeline.canvas.closest("section")?.scrollIntoView();
+    part(root, "course", HTMLElement).scrollIntoView();
   }
 
   const longest = pauses.reduce((best, p, i) => (p.length > pauses[best].length ? i : best), 0);
