@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,8 +21,13 @@ import (
 // save writes a report, and returns its address and its size.
 func save(t *testing.T, data *Data) (url string, size int) {
 	t.Helper()
+	return savePage(t, data.WriteHTML)
+}
+
+func savePage(t *testing.T, write func(io.Writer) error) (url string, size int) {
+	t.Helper()
 	var page bytes.Buffer
-	require.NoError(t, data.WriteHTML(&page))
+	require.NoError(t, write(&page))
 	path := filepath.Join(t.TempDir(), "report.html")
 	require.NoError(t, os.WriteFile(path, page.Bytes(), 0o600))
 	return "file://" + filepath.ToSlash(path), page.Len()

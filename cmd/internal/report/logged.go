@@ -63,7 +63,8 @@ func (c *Capture) logData(run *Run, pauses []pause, texts map[int]*stanza, note 
 		log.Heartbeats = c.heartbeats.finish(note)
 	}
 	if texts != nil && len(texts) < c.pausesEnded() {
-		note("Of %s pauses, the log's text is kept for %s: the %d longest, and an even sample in which rare kinds are thinned last.",
+		note("Of %s pauses, the log's text is kept for %s: the %d longest, and an even sample "+
+			"in which rare kinds are thinned last. The timeline shows all of those.",
 			units.FormatCount(uint64(c.pausesEnded())), units.FormatCount(uint64(len(texts))), longestKept)
 	}
 	return log

@@ -108,7 +108,7 @@ func (c *Capture) Data(run Run) *Data {
 		Shortage:    run.Summary.Shortage.String(),
 		Workload:    workloadFigures{workload.Throughput(), workload.MaxPause, workload.Shutdown},
 		Warnings:    append([]string{}, run.Warnings...),
-		Findings:    append([]findings.Finding{}, run.Findings...),
+		Findings:    run.Findings,
 		Notes:       []string{},
 		Closeups:    []*closeup{},
 		Charts:      []lineChart{},

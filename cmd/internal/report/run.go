@@ -24,7 +24,8 @@ type Run struct {
 	// Warnings say why the figures may not be those of the whole run.
 	Warnings []string
 	// Title names the files of a real log. It is empty for a simulated run.
-	Title    string
+	Title string
+	// Findings is nil if no one looked for trouble.
 	Findings []findings.Finding
 	// Remarks say what the reader of a log left out, and where.
 	Remarks []string

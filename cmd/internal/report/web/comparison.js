@@ -24,8 +24,8 @@ function comparedFigures(data) {
     "time paused": orUnknown(summary.pausedNs, formatTime),
     "allocation rate": orUnknown(meanRate(trends.allocated), formatRate),
     "promotion rate": mayPromote ? orUnknown(meanRate(trends.promoted), formatRate) : absent,
-    ...Object.fromEntries(percentiles.map(({ kind, count, median }) => [kind, `${formatCount(count)}, median ${formatTime(median)}`])),
-    findings: findings.map(findingName).join(", ") || "none",
+    ...Object.fromEntries(percentiles.map(({ kind, count, median }) => [kind, `${formatCount(count)}, median ${formatTime(median).replace(" ", "\u00a0")}`])),
+    findings: findings ? findings.map(findingName).join(", ") || "none" : absent,
   };
 }
 

@@ -20,7 +20,8 @@ interface ReportData {
   charts: LineChart[];
   percentiles: { kind: string; count: number; median: number; p99: number; longest: number }[];
   trends: Trends;
-  findings: Finding[];
+  /** It is null if no one looked for trouble. */
+  findings: Finding[] | null;
   /** Only the report of a real log has this. */
   log: LogData | null;
 }

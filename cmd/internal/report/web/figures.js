@@ -50,7 +50,7 @@ export function headlineFigures(data) {
   if (!log.heartbeats) return { ...figures, pauses, "time paused": orUnknown(summary.pausedNs, formatTime), ...covered };
   // The summary counts quanta among the pauses, and has them even where the heartbeats are lost, as in a recording.
   const single = percentiles.reduce((sum, row) => sum + row.count, 0);
-  return { ...figures, pauses, "quanta among them": orUnknown(summary.pauses, (all) => formatCount(all - single)), ...covered };
+  return { ...figures, pauses, "of them quanta": orUnknown(summary.pauses, (all) => formatCount(all - single)), ...covered };
 }
 
 /** @param {ReportData["percentiles"][number]} row */

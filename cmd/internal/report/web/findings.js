@@ -26,13 +26,13 @@ function evidenceRow(evidence, clock, go) {
  */
 export function showFindings(root, data, go) {
   const clock = new Clock(data);
-  // Only a log is sure to have been searched for trouble.
-  part(root, "diagnosis", HTMLElement).hidden = !data.log && !data.findings.length;
+  part(root, "diagnosis", HTMLElement).hidden = !data.findings;
+  if (!data.findings) return;
   part(root, "no-findings", HTMLElement).hidden = data.findings.length > 0;
-  part(root, "findings", HTMLElement).append(...data.findings.map((finding) => {
+  part(root, "findings", HTMLElement).append(...data.findings.map((finding, i) => {
     const rows = (finding.evidence ?? []).map((evidence) => evidenceRow(evidence, clock, go));
     const more = element("details", "", element("summary", "", "Advice and evidence"), element("p", "", finding.advice), element("ul", "evidence", ...rows));
-    more.toggleAttribute("open", finding === data.findings[0]);
+    more.toggleAttribute("open", i === 0);
     return element("li", "", element("p", "", element("b", "", `${findingName(finding)}: `), finding.summary), more);
   }));
 }

@@ -64,6 +64,7 @@ export function showLog(root, data) {
   part(root, "course", HTMLElement).hidden = !data.pauses.length && !log.heartbeats?.beats.length;
   if (!log.heartbeats) return;
   const { all, byPhase } = log.heartbeats;
+  part(root, "no-heartbeats", HTMLElement).hidden = all.heartbeats > 0;
   part(root, "quanta-table", HTMLElement).hidden = !all.heartbeats;
   part(root, "quanta", HTMLElement).append(...byPhase.map((sum) => quantaRow(sum.phase ?? "", sum)), quantaRow("all", all));
 }
