@@ -125,6 +125,7 @@ function heartbeatTrend(title, caption, format, ranges) {
  * @param {ReportData} data
  */
 export function trendsOf({ trends: { regions, young, old, allocated, promoted }, log }) {
+  if (log?.onlyAPause) return [];
   const beats = log?.heartbeats?.beats ?? [];
   const seen = "Before and after each collection. Where those crowd, the pale band spans the least to the most.";
   return [

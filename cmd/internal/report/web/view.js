@@ -100,7 +100,9 @@ export function showRun(root, data, gone, start, scales = scalesOf([data], false
   const longest = pauses.reduce((best, p, i) => (p.length > pauses[best].length ? i : best), 0);
   const buttons = { previous: () => selected - 1, next: () => selected + 1, longest: () => longest };
   for (const [name, index] of Object.entries(buttons)) {
-    part(root, `${name}-pause`, HTMLButtonElement).addEventListener("click", () => choosePause(index()));
+    const button = part(root, `${name}-pause`, HTMLButtonElement);
+    button.disabled = !pauses.length;
+    button.addEventListener("click", () => choosePause(index()));
   }
   timeline.canvas.addEventListener("keydown", (event) => {
     const index = { ArrowLeft: selected - 1, ArrowRight: selected + 1, Home: 0, End: Infinity }[event.key];
