@@ -133,11 +133,11 @@ class Side {
   }
 }
 
-const first = new Side(""), second = new Side("b.");
+const firstSide = new Side(""), secondSide = new Side("b.");
 
 function saveState() {
   const state = new URLSearchParams();
-  for (const side of compare.checked ? [first, second] : [first]) {
+  for (const side of compare.checked ? [firstSide, secondSide] : [firstSide]) {
     for (const [name, value] of side.query) state.set(side.prefix + name, value);
   }
   history.replaceState(null, "", `?${state}`);
@@ -145,18 +145,18 @@ function saveState() {
 
 compare.addEventListener("change", () => {
   if (compare.checked) {
-    sides.append(second.root);
-    second.load((name) => first.query.get(name));
+    sides.append(secondSide.root);
+    secondSide.load((name) => firstSide.query.get(name));
   } else {
-    second.cancel();
-    second.root.remove();
+    secondSide.cancel();
+    secondSide.root.remove();
   }
   saveState();
 });
 
 const saved = new URLSearchParams(location.search);
-compare.checked = [...saved.keys()].some((name) => name.startsWith(second.prefix));
-for (const side of compare.checked ? [first, second] : [first]) {
+compare.checked = [...saved.keys()].some((name) => name.startsWith(secondSide.prefix));
+for (const side of compare.checked ? [firstSide, secondSide] : [firstSide]) {
   sides.append(side.root);
   side.load((name) => saved.get(side.prefix + name));
 }
