@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim/hooks"
-	"github.com/heapsim/heapsim/verbose"
 )
 
 // collection is an increment that has just ended, or a whole metronome cycle.
@@ -17,7 +16,7 @@ type collection struct {
 	// free and total are the heap afterwards. used leaves out survivor space, which is neither.
 	free, used, total uint64
 	// live estimates the live data after a collection of the whole heap.
-	live uint64
+	live estimate
 	// survivors is what a partial collection kept of eden.
 	survivors uint64
 
@@ -49,30 +48,28 @@ type collections struct {
 	ending    hooks.CycleType
 	survivors uint64
 	undone    bool
-
-	metronome bool
-	// finishedAtOnce says that the metronome cycle is synchronous. freeInQuanta is from its latest heartbeat.
-	finishedAtOnce bool
-	freeInQuanta   uint64
+	// usedBefore is as the increment began. reserved is the survivor space that stands empty.
+	usedBefore, reserved uint64
+	// flipped is what the increment left in the nursery, if it scavenged.
+	flipped   uint64
+	scavenged bool
 }
 
 func watchCollections(h *hooks.Hooks, r *run) *collections {
 	c := &collections{run: r, marks: watchMarks(h, r)}
+	h.SystemGCStart.Subscribe(func(e *hooks.SystemGCStart) { c.seeBefore(&e.GCStartData.CommonData) })
+	h.ConcurrentCollectionStart.Subscribe(func(e *hooks.ConcurrentCollectionStart) { c.seeBefore(&e.GCStartData.CommonData) })
 	h.GCIncrementStart.Subscribe(c.startIncrement)
-	h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) { c.undone = e.Stats.Backout })
+	h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) {
+		c.scavenged = true
+		c.undone = e.Stats.Backout
+		c.flipped = e.Stats.Flipped.Bytes
+	})
 	h.CopyForwardEnd.Subscribe(func(e *hooks.CopyForwardEnd) {
 		c.survivors = sum(e.CopyForwardStats.Eden.Bytes, e.CopyForwardStats.TracedEden.Bytes)
 	})
 	h.GCIncrementEnd.Subscribe(c.endIncrement)
-
-	h.MetronomeTriggerStart.Subscribe(func(*hooks.MetronomeTriggerStart) { c.metronome = true })
-	h.MetronomeSynchronousGCStart.Subscribe(func(*hooks.MetronomeSynchronousGCStart) {
-		c.metronome = true
-		c.finishedAtOnce = true
-	})
-	h.MetronomeSynchronousGCEnd.Subscribe(func(e *hooks.MetronomeSynchronousGCEnd) { c.endMetronomeCycle(e, e.HeapFree) })
-	h.GCCycleStart.Subscribe(func(*hooks.GCCycleStart) { c.finishedAtOnce = r.synchronous })
-	h.GCCycleEnd.Subscribe(c.endCycle)
+	h.GCCycleEnd.Subscribe(func(e *hooks.GCCycleEnd) { c.ending = e.CycleType })
 	return c
 }
 
@@ -89,33 +86,64 @@ func (c *collections) publish(next collection) {
 	c.latest.end = nil
 }
 
+// seeBefore takes the heap before a collection. The old format gives it with the request, and not always with the increment.
+func (c *collections) seeBefore(heap *hooks.CommonData) {
+	free, total := freeAndTotal(heap)
+	if total == 0 {
+		return
+	}
+	if c.latest.total == 0 {
+		c.reserved = heap.NurseryTotalBytes / 2
+	}
+	c.usedBefore = excess(total, sum(free, c.reserved))
+}
+
 func (c *collections) startIncrement(e *hooks.GCIncrementStart) {
 	c.started = time.Duration(e.Time)
 	c.ending = hooks.CycleDefault
 	c.survivors = 0
+	c.scavenged = false
 	c.undone = false
-	allocated := sum(sum(e.Allocation.TLHBytes, e.Allocation.NonTLHBytes), e.Allocation.ArrayletLeafBytes)
-	if !hooks.Knows(e, &e.Allocation) {
-		free, total := freeAndTotal(&e.Stats.CommonData)
-		allocated = excess(excess(total, free), excess(c.latest.total, c.latest.free))
-		if c.latest.total == 0 {
-			allocated = excess(allocated, reserved(&e.Stats))
-		}
+	c.seeBefore(&e.Stats.CommonData)
+	// A mark increment repeats the allocation that the next partial collection reports.
+	switch a := &e.Allocation; {
+	case e.CycleType == hooks.CycleGlobalMarkPhase:
+	case hooks.Knows(e, a):
+		c.allocated = sum(c.allocated, sum(sum(a.TLHBytes, a.NonTLHBytes), a.ArrayletLeafBytes))
+	default:
+		c.allocated = sum(c.allocated, excess(c.usedBefore, c.latest.used))
 	}
-	c.allocated = sum(c.allocated, allocated)
 }
 
 func (c *collections) endIncrement(e *hooks.GCIncrementEnd) {
+	c.measureReserve(e)
 	free, total := freeAndTotal(&e.Stats.CommonData)
 	next := collection{
 		at: c.run.place(e), scope: c.scopeOf(e), progress: float64(c.allocated),
-		free: free, used: excess(total, sum(free, reserved(&e.Stats))), total: total, survivors: c.survivors,
+		free: free, used: excess(total, sum(free, c.reserved)), total: total, survivors: c.survivors,
 		end: e, length: max(time.Duration(e.Time)-c.started, 0),
+	}
+	if e.CycleType == hooks.CycleGlobalMarkPhase {
+		next.progress += float64(excess(c.usedBefore, c.latest.used))
 	}
 	if next.scope >= scopeMark {
 		next.live = c.marks.takeLive(e, next.used)
 	}
+	c.usedBefore = next.used
 	c.publish(next)
+}
+
+func (c *collections) measureReserve(e *hooks.GCIncrementEnd) {
+	heap := &e.Stats
+	switch {
+	case heap.Scavenging: // both semispaces hold objects
+		c.reserved = 0
+	case hooks.Knows(e, &heap.SurvivorTotalBytes):
+		c.reserved = heap.SurvivorTotalBytes
+	case c.scavenged && !c.undone:
+		// Older logs give only the whole nursery, of which a scavenge leaves in use just what it flipped.
+		c.reserved = excess(heap.CommonData.NurseryTotalBytes, sum(heap.CommonData.NurseryFreeBytes, c.flipped))
+	}
 }
 
 func (c *collections) scopeOf(e *hooks.GCIncrementEnd) scope {
@@ -136,40 +164,6 @@ func (c *collections) scopeOf(e *hooks.GCIncrementEnd) scope {
 	return scopeNone
 }
 
-func (c *collections) heartbeat(b *verbose.Heartbeat) {
-	c.metronome = true
-	c.freeInQuanta = b.MostFree
-}
-
-func (c *collections) endCycle(e *hooks.GCCycleEnd) {
-	c.ending = e.CycleType
-	if !c.metronome || c.finishedAtOnce {
-		return
-	}
-	if hooks.Knows(e, &e.CommonData.TenureFreeBytes) {
-		c.endMetronomeCycle(e, e.CommonData.TenureFreeBytes)
-	} else if c.freeInQuanta > 0 {
-		c.endMetronomeCycle(e, c.freeInQuanta)
-	}
-}
-
-// endMetronomeCycle takes the heap's size from the start-up stanza, since metronome never resizes it.
-func (c *collections) endMetronomeCycle(e hooks.Event, free uint64) {
-	c.freeInQuanta = 0
-	at := c.run.place(e)
-	used := excess(c.run.maxHeap, free)
-	running := max(c.latest.progress, float64(c.run.elapsed()-c.run.paused))
-	c.publish(collection{at: at, scope: scopeWhole, progress: running, free: free, used: used, total: c.run.maxHeap, live: used})
-}
-
 func freeAndTotal(heap *hooks.CommonData) (free, total uint64) {
 	return sum(heap.NurseryFreeBytes, heap.TenureFreeBytes), sum(heap.NurseryTotalBytes, heap.TenureTotalBytes)
-}
-
-// reserved is the survivor space that stands empty.
-func reserved(heap *hooks.HeapStats) uint64 {
-	if heap.Scavenging {
-		return 0
-	}
-	return heap.SurvivorTotalBytes
 }

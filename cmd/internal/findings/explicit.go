@@ -11,8 +11,10 @@ type explicitGC struct {
 	run *run
 	// forNativeMemory counts those of the collections that a failed native allocation asked for.
 	collections, forNativeMemory uint64
-	time                         *pauseTime
-	examples                     examples
+	// unexplained says that the log does not give the reason for some.
+	unexplained bool
+	time        *pauseTime
+	examples    examples
 }
 
 func watchExplicitGC(h *hooks.Hooks, r *run) *explicitGC {
@@ -25,6 +27,7 @@ func watchExplicitGC(h *hooks.Hooks, r *run) *explicitGC {
 			x.forNativeMemory++
 			x.see(e, "a collection to free native memory")
 		default:
+			x.unexplained = x.unexplained || !hooks.Knows(e, &e.GCCode)
 			x.see(e, "a collection on request")
 		}
 	})
@@ -46,15 +49,21 @@ func (x *explicitGC) finding() *Finding {
 	if x.collections == 0 {
 		return nil
 	}
-	advice := "Find what calls System.gc(), such as RMI's distributed collector, or turn the calls off with -Xdisableexplicitgc."
+	var advice sentences
+	if x.collections > x.forNativeMemory {
+		advice.add("Find what calls System.gc(), such as RMI's distributed collector, or turn the calls off with -Xdisableexplicitgc.")
+	}
 	if x.forNativeMemory > 0 {
-		advice = "Native memory ran short: look at direct buffers, threads and classes."
+		advice.add("Native memory ran short: look at direct buffers, threads and classes.")
+	}
+	if x.unexplained {
+		advice.add("This log gives no reasons, so a dump or an idle VM may have asked for them too.")
 	}
 	return &Finding{
 		Kind: "explicit-gc",
 		Summary: fmt.Sprintf("%s ran on request, and took %s, %d%% of the time in pauses.",
 			count(x.collections, "global collection"), span(x.time.total), percent(x.time.total, x.run.paused)),
-		Advice: advice,
+		Advice: advice.String(),
 		Figures: map[string]int64{
 			"collections": figure(x.collections), "nativeMemoryCollections": figure(x.forNativeMemory), "pausedNs": int64(x.time.total),
 		},

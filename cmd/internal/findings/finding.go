@@ -1,6 +1,8 @@
 // Package findings tells what is wrong with a run, from its events alone. A healthy run gets no finding.
 package findings
 
+//go:generate go test -run TestLeakRates -update
+
 import "time"
 
 // Finding is one kind of trouble, with the evidence for it.

@@ -2,8 +2,18 @@ package findings
 
 import "github.com/heapsim/heapsim/hooks"
 
-// gapsPerMicroFragmented bounds the bytes in gaps for each that the log calls micro-fragmented, which is about half of them.
-const gapsPerMicroFragmented = 3
+const (
+	// gapsPerMicroFragmented bounds the bytes in gaps for each that the log calls micro-fragmented, which is about half of them.
+	gapsPerMicroFragmented = 3
+	// A compaction leaves some gaps too. If marking scanned mostlyScanned of what is in use, the rest is taken for those.
+	mostlyScanned = 0.6
+)
+
+// estimate is a figure for the live data, with the ways in which it is known to err.
+type estimate struct {
+	bytes                   uint64
+	withGaps, withoutArrays bool
+}
 
 // marks estimates the live data, which no log states. The bytes in use after a sweep are too many, by
 // the gaps between survivors. The bytes that marking scanned are too few, by the arrays of primitives.
@@ -14,12 +24,10 @@ type marks struct {
 	halted    bool
 	compacted bool
 	inPartial bool
-	// livePerScanned is as the latest compaction measured it.
-	livePerScanned float64
 }
 
 func watchMarks(h *hooks.Hooks, r *run) *marks {
-	m := &marks{run: r, livePerScanned: 1}
+	m := &marks{run: r}
 	h.GCIncrementStart.Subscribe(func(e *hooks.GCIncrementStart) {
 		m.inPartial = e.CycleType == hooks.CyclePartial
 		m.compacted = false
@@ -41,7 +49,7 @@ func watchMarks(h *hooks.Hooks, r *run) *marks {
 }
 
 // takeLive estimates what the cycle that ends with e found live, and starts afresh.
-func (m *marks) takeLive(e *hooks.GCIncrementEnd, used uint64) uint64 {
+func (m *marks) takeLive(e *hooks.GCIncrementEnd, used uint64) estimate {
 	scanned := m.scanned
 	if m.halted {
 		scanned = 0
@@ -51,19 +59,18 @@ func (m *marks) takeLive(e *hooks.GCIncrementEnd, used uint64) uint64 {
 
 	switch {
 	case scanned == 0:
-		return used
+		return estimate{bytes: used, withGaps: !m.compacted}
+	case m.compacted && ratio(scanned, used) < mostlyScanned:
+		return estimate{bytes: used}
 	case e.CycleType != hooks.CycleGlobal:
 		// Balanced counts use in whole regions, and a mark phase frees none.
-		return min(used, sum(scanned, e.Stats.OffHeap.Bytes))
+		return estimate{bytes: min(used, sum(scanned, e.Stats.OffHeap.Bytes)), withoutArrays: true}
 	case m.compacted:
-		m.livePerScanned = ratio(used, scanned)
-		return used
+		return estimate{bytes: min(used, scanned)}
+	case m.run.policy == "-Xgcpolicy:optavgpause":
+		// The sweep goes on after the pause, so what is in use says nothing yet.
+		return estimate{bytes: min(used, scanned), withoutArrays: true}
 	}
-	live := float64(float64(scanned) * m.livePerScanned)
-	// Optavgpause has not finished its sweep, so what is in use says nothing yet.
-	if m.run.policy != "-Xgcpolicy:optavgpause" {
-		gaps := float64(gapsPerMicroFragmented * float64(e.Stats.MicroFragmentedBytes))
-		live = max(live, float64(used)-gaps)
-	}
-	return min(used, uint64(figure(live)))
+	gaps := gapsPerMicroFragmented * min(e.Stats.MicroFragmentedBytes, used)
+	return estimate{bytes: min(used, max(scanned, excess(used, gaps)))}
 }

@@ -6,6 +6,9 @@ import (
 	"github.com/heapsim/heapsim/hooks"
 )
 
+// largeObjectBytes is the least size of an object that may go in the large object area.
+const largeObjectBytes = 64 << 10
+
 // outOfMemory finds the allocations that failed for good. Each policy and format shows them in its own way.
 type outOfMemory struct {
 	run         *run
@@ -19,6 +22,7 @@ type outOfMemory struct {
 	outcomeTold bool
 	increments  int
 
+	// free and total are the heap when memory first ran out.
 	largestRequest, free, total uint64
 	examples                    examples
 }
@@ -61,14 +65,24 @@ func (o *outOfMemory) endAllocationFailure(e *hooks.AllocationFailureEnd) {
 		if !e.AllocDescription.Succeeded {
 			o.fail(e, "no room")
 		}
-	case hooks.Knows(e, &e.GCEndData.CommonData.TenureFreeBytes):
-		// The old format has no outcome. The VM gives up only after a second collection, and then takes no memory.
-		free, total := freeAndTotal(&e.GCEndData.CommonData)
-		last := &o.collections.latest
-		if o.increments >= 2 && free == last.free && total == last.total {
-			o.fail(e, "no room, it seems")
-		}
+	case o.seemsToHaveFailed(e):
+		o.fail(e, "no room, it seems")
 	}
+}
+
+// seemsToHaveFailed stands in for the outcome, which the old format lacks: the VM tried all that it does, and too little is free.
+func (o *outOfMemory) seemsToHaveFailed(e *hooks.AllocationFailureEnd) bool {
+	attempts := 2
+	if o.run.policy == "-Xgcpolicy:balanced" {
+		// Balanced counts only empty regions as free, and goes through its attempts twice.
+		attempts = 4
+	}
+	free, total := freeAndTotal(&e.GCEndData.CommonData)
+	free = max(free, o.collections.latest.free)
+	if o.request < largeObjectBytes {
+		free = excess(free, e.GCEndData.CommonData.TenureLOAFreeBytes)
+	}
+	return o.increments >= attempts && total > 0 && free < o.request
 }
 
 func (o *outOfMemory) fail(e hooks.Event, why string) {
@@ -95,13 +109,17 @@ func (o *outOfMemory) finding() *Finding {
 		return nil
 	}
 	var summary sentences
-	summary.addf("The heap ran out of memory %s.", count(o.failures, "time"))
+	summary.addf("The heap ran out of memory, and %s failed.", count(o.failures, "allocation"))
 	if o.total > 0 {
-		summary.addf("The last collection before that left %s free of %s.", size(o.free), size(o.total))
+		summary.addf("When it first did, %s of %s was free.", size(o.free), size(o.total))
 	}
 	advice := "Raise -Xmx, or take a heap dump to see what fills the heap."
-	if o.largestRequest > o.total/4 && o.total > 0 {
+	switch {
+	case o.total == 0:
+	case o.largestRequest > o.total/4:
 		advice = fmt.Sprintf("Find what asks for an object of %s, or raise -Xmx.", size(o.largestRequest))
+	case o.free > o.total/4:
+		advice = "Much was free, but in pieces or spaces that the allocation could not use. Raise -Xmx, or try a policy that compacts."
 	}
 	return &Finding{
 		Kind: "out-of-memory", Summary: summary.String(), Advice: advice,

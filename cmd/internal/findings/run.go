@@ -16,14 +16,12 @@ type run struct {
 	cpus                   uint64
 
 	pauses *stats.Stats
-	// paused also counts metronome's heartbeats and synchronous collections, which a log gives no pauses for.
+	// paused also counts metronome's heartbeats, which have no pauses.
 	paused     time.Duration
 	pauseEnded []func(start, length time.Duration)
 
-	begun        bool
-	first, now   time.Duration
-	synchronous  bool
-	synchronized time.Duration // when the synchronous collection began
+	begun      bool
+	first, now time.Duration
 }
 
 func watchRun(h *hooks.Hooks) *run {
@@ -37,16 +35,6 @@ func watchRun(h *hooks.Hooks) *run {
 		r.cpus = max(e.NumCPUs, e.ActiveCPUs)
 	})
 	h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) { r.advance(time.Duration(e.Time)) })
-	h.MetronomeSynchronousGCStart.Subscribe(func(e *hooks.MetronomeSynchronousGCStart) {
-		r.synchronous = true
-		r.synchronized = time.Duration(e.Time)
-	})
-	h.MetronomeSynchronousGCEnd.Subscribe(func(e *hooks.MetronomeSynchronousGCEnd) {
-		if r.synchronous && !r.pauses.InPause() {
-			r.endPause(r.synchronized, time.Duration(e.Time)-r.synchronized)
-		}
-		r.synchronous = false
-	})
 	return r
 }
 
@@ -56,7 +44,6 @@ func (r *run) heartbeat(b *verbose.Heartbeat) {
 }
 
 func (r *run) endPause(start, length time.Duration) {
-	length = max(length, 0)
 	r.advance(start)
 	r.advance(start + length)
 	r.paused = longer(r.paused, length)

@@ -3,6 +3,7 @@ package findings
 import (
 	"math"
 	"slices"
+	"time"
 )
 
 // maxPoints bounds a [series]. More would sharpen nothing: a trend is judged to a tenth of its rise.
@@ -12,18 +13,23 @@ const maxPoints = 256
 type point struct {
 	at              place
 	progress, bytes float64
+	// rough says that the bytes may be well above the live data.
+	rough bool
+	// paused is the time in pauses up to here.
+	paused time.Duration
 }
+
+// isOrigin reports whether the point is the empty heap at the start of the run.
+func (p point) isOrigin() bool { return p.progress == 0 && p.bytes == 0 }
 
 // series keeps the lowest point of each slice of the program's progress. The slices widen as the run goes on.
 type series struct {
 	points []point
 	width  float64
 	latest point
-	count  uint64
 }
 
 func (s *series) add(p point) {
-	s.count++
 	s.latest = p
 	s.keepIfLowest(p)
 	for len(s.points) > maxPoints {

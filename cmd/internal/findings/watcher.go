@@ -22,6 +22,7 @@ func Watch(h *hooks.Hooks) *Watcher {
 	// The run and the collections subscribe first, so that a rule sees them up to date.
 	r := watchRun(h)
 	collections := watchCollections(h, r)
+	metronome := watchMetronome(h, r, collections)
 	exhaustion := watchOutOfMemory(h, r, collections)
 	safepoints := watchSafepoints(h, r)
 	unloading := watchClassUnloading(h, r)
@@ -40,7 +41,7 @@ func Watch(h *hooks.Hooks) *Watcher {
 			watchEarlyTenuring(h, r),
 			unloading,
 		},
-		heartbeats: []func(*verbose.Heartbeat){r.heartbeat, collections.heartbeat, safepoints.heartbeat, unloading.heartbeat},
+		heartbeats: []func(*verbose.Heartbeat){r.heartbeat, metronome.heartbeat, safepoints.heartbeat, unloading.heartbeat},
 	}
 }
 
