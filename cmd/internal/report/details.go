@@ -65,7 +65,8 @@ var pauseOpeners = []hooks.ID{hooks.IDExclusiveAccess, hooks.IDExclusiveAccessAc
 
 // loggedOpeners do so in the logs that show none of those.
 var loggedOpeners = []hooks.ID{
-	hooks.IDAllocationFailureStart, hooks.IDSystemGCStart, hooks.IDTarokIncrementStart, hooks.IDMetronomeSynchronousGCStart,
+	hooks.IDAllocationFailureStart, hooks.IDSystemGCStart, hooks.IDTarokIncrementStart,
+	hooks.IDConcurrentCollectionStart, hooks.IDMetronomeSynchronousGCStart,
 }
 
 // details keeps the story of an even sample of the pauses, and of the longest.

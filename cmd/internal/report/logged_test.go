@@ -14,6 +14,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/findings"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/verbose"
 )
 
@@ -99,6 +100,19 @@ func TestTrendsAgreeWithTheRunAndItsLog(t *testing.T) {
 			assert.Equal(t, live.Summary.TenuredBytes, slices.Max(valuesOf(read.Promoted)))
 		}
 	}
+}
+
+func TestAPauseHasTheHeapOnlyIfItsLogTellsIt(t *testing.T) {
+	told := func(format verbose.Format) map[stats.Kind]bool {
+		log, _ := logOf(t, heapsim.Config{Scenario: "concurrent-mark"}, format)
+		byKind := map[stats.Kind]bool{}
+		for _, p := range readReport(t, log, Run{Title: "gc.log"}).Pauses {
+			byKind[p.Kind] = p.Total > 0
+		}
+		return byKind
+	}
+	assert.Subset(t, told(verbose.Old), map[stats.Kind]bool{stats.KindConcurrentFinal: true})
+	assert.Subset(t, told(verbose.XML), map[stats.Kind]bool{stats.KindConcurrentFinal: true, stats.KindConcurrentStart: false})
 }
 
 func TestAPayloadHasOnlyWhatTheLogTold(t *testing.T) {

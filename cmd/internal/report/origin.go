@@ -66,18 +66,37 @@ func watchOrigin(h *hooks.Hooks, pauses *stats.Stats) *origin {
 func (o *origin) see(e hooks.Event) {
 	o.logged = true
 	o.seeDate(dated{time.Duration(e.At().Time), e.At().Date})
-	switch e := e.(type) {
-	case *hooks.Initialized:
+	if e, ok := e.(*hooks.Initialized); ok {
 		o.machine = machine{CPUs: e.NumCPUs, GCThreads: e.GCThreads, Memory: e.PhysicalMemory, Options: clipAll(e.VMArgs, maxOptions)}
-	case *hooks.GCIncrementStart:
-		o.open.toldBefore = o.open.toldBefore || hooks.Knows(e, &e.Stats.CommonData.TenureFreeBytes)
-	case *hooks.GCIncrementEnd:
-		o.open.toldAfter = hooks.Knows(e, &e.Stats.CommonData.TenureFreeBytes)
-	case *hooks.MetronomeSynchronousGCStart:
-		o.open.toldBefore = hooks.Knows(e, &e.HeapFree)
-	case *hooks.MetronomeSynchronousGCEnd:
-		o.open.toldAfter = hooks.Knows(e, &e.HeapFree)
 	}
+	before, after := freeBytesIn(e)
+	o.open.toldBefore = o.open.toldBefore || before != nil && hooks.Knows(e, before)
+	o.open.toldAfter = o.open.toldAfter || after != nil && hooks.Knows(e, after)
+}
+
+// freeBytesIn returns the field, if any, from which the statistics take the heap before a pause or after it.
+func freeBytesIn(event hooks.Event) (before, after *uint64) {
+	switch e := event.(type) {
+	case *hooks.AllocationFailureStart:
+		before = &e.GCStartData.CommonData.TenureFreeBytes
+	case *hooks.SystemGCStart:
+		before = &e.GCStartData.CommonData.TenureFreeBytes
+	case *hooks.TarokIncrementStart:
+		before = &e.GCStartData.CommonData.TenureFreeBytes
+	case *hooks.ConcurrentCollectionStart:
+		before = &e.GCStartData.CommonData.TenureFreeBytes
+	case *hooks.GCIncrementStart:
+		before = &e.Stats.CommonData.TenureFreeBytes
+	case *hooks.MetronomeSynchronousGCStart:
+		before = &e.HeapFree
+	case *hooks.AllocationFailureEnd:
+		after = &e.GCEndData.CommonData.TenureFreeBytes
+	case *hooks.GCIncrementEnd:
+		after = &e.Stats.CommonData.TenureFreeBytes
+	case *hooks.MetronomeSynchronousGCEnd:
+		after = &e.HeapFree
+	}
+	return before, after
 }
 
 func (o *origin) seeDate(now dated) {

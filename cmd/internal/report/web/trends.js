@@ -59,7 +59,7 @@ function ratesOf(totals, { from, to }) {
   const windows = Math.ceil((rateWindows * (last - first)) / (to - from)), length = (last - first) / windows;
   const steps = [];
   for (let i = 0; i < windows; i++) {
-    const start = first + i * length, end = start + length;
+    const start = first + i * length, end = first + (i + 1) * length;
     const rate = (1e9 * (totalAt(totals, end) - totalAt(totals, start))) / length;
     steps.push({ start, end, rate });
   }
