@@ -44,7 +44,7 @@ function stanzaParts({ stanzas }, pause) {
   if (!stanzas) return [element("p", "hint", "A recording does not have the log's text.")];
   const stanza = stanzas[pause.number];
   if (!stanza) return [element("p", "hint", "This pause's text was left out to keep the page small. Its date finds it in the log.")];
-  const parts = [element("pre", "own", stanza.text)];
+  const parts = [element("pre", "", stanza.text)];
   if (stanza.earlier) {
     parts.unshift(element("details", "", element("summary", "hint", "Since the pause before"), element("pre", "", stanza.earlier)));
   }

@@ -36,7 +36,6 @@ function describeLog(data, { machine }) {
 function showList(root, className, lines) {
   const list = part(root, className, HTMLElement);
   list.hidden = !lines.length;
-  list.querySelector("summary")?.append(` (${formatCount(lines.length)})`);
   list.append(element("ul", "", ...lines.map((line) => element("li", "", line))));
 }
 
