@@ -91,6 +91,15 @@ func TestALogThatLacksItsHeadGivesThePausesThatEnded(t *testing.T) {
 	assert.Contains(t, strings.Join(run.remarks(), "\n"), "the start of this pause is missing")
 }
 
+func TestTimeBeginsAfterAGapThatFollowsTheHeader(t *testing.T) {
+	log := everyScenario(t)["server-gencon"].logs[verbose.XML]
+	lastPause := log[strings.LastIndex(log, "<exclusive-start"):]
+	run := readOne(t, log[:strings.Index(log, "<exclusive-start")]+lastPause)
+	assert.True(t, run.Joined)
+	assert.Zero(t, run.stats.Pauses[0].Start)
+	assert.Contains(t, strings.Join(run.remarks(), "\n"), "stanzas are missing")
+}
+
 func TestAPackedLogThatIsCutIsReadAsFarAsItGoes(t *testing.T) {
 	packed := zipped(t, everyScenario(t)["server-gencon"].logs[verbose.XML])
 	run := readOne(t, packed[:len(packed)/2])

@@ -96,7 +96,7 @@ func (c *currentReader) read(s *stanza.Stanza) {
 		c.payOwed()
 	}
 	c.before = c.now
-	c.dated = c.seeDate(s.Element)
+	c.dated = s.Element != c.run.head.initialized && c.seeDate(s.Element)
 	if c.dated {
 		c.advance(c.timeOf(c.date) - int64(time.Millisecond))
 	}

@@ -127,6 +127,11 @@ func (h *head) findPlace() {
 	h.serial = idOf(first)
 	h.atStart = h.serial <= 1
 	if h.format == XML {
+		// Someone may have cut hours out from between the header and the first pause.
+		if len(h.stanzas) > 1 && h.initialized != nil && idOf(h.stanzas[1]) > h.serial+1 {
+			h.date, _ = parseDate(h.stanzas[1].Value("timestamp"))
+			h.atStart = false
+		}
 		return
 	}
 	// The old format numbers each kind of stanza apart. Only the collections share one count.

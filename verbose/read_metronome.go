@@ -2,6 +2,7 @@ package verbose
 
 import (
 	"strings"
+	"time"
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/stanza"
@@ -76,6 +77,7 @@ func (o operation) synchronous() {
 	info := o.Child("syncgc-info")
 	free := o.ChildWith("free-mem-delta", "type", "heap")
 	start, end := o.addSynchronous(o.length)
+	start.Date -= o.length / int64(time.Millisecond) // the stanza bears the date of its end
 	getWord(o.builder, start, &start.Reason, info, "reason")
 	o.get(start, &start.ReasonParameter, info, "totalBytesRequested")
 	o.get(start, &start.HeapFree, free, "bytesBefore")

@@ -3,6 +3,7 @@
 package reading
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,9 @@ type Quanta struct {
 // Title names a run by its files.
 func (r *Result) Title() string {
 	const mostNamed = 3
+	if slices.Equal(r.Files, []string{"-"}) {
+		return "standard input"
+	}
 	if len(r.Files) > mostNamed {
 		return r.Files[0] + " … " + r.Files[len(r.Files)-1]
 	}
@@ -97,7 +101,7 @@ func Watch(run *verbose.Run, h *hooks.Hooks) *Tally {
 	}
 	t.ending.watch(h)
 	h.Initialized.Subscribe(func(e *hooks.Initialized) { t.started = e.Date })
-	h.GCIncrementEnd.Subscribe(func(e *hooks.GCIncrementEnd) { t.tellsAllocation = hooks.Knows(e, &e.Allocated) })
+	h.GCIncrementEnd.Subscribe(func(e *hooks.GCIncrementEnd) { t.tellsAllocation = e.Allocated > 0 })
 	h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) { t.splitScavenges = !hooks.Knows(e, &e.CycleEnd) })
 	return t
 }
