@@ -160,7 +160,7 @@ func rotatedFiles(t *testing.T, config heapsim.Config, format verbose.Format, pe
 
 func TestRotatedFilesJoinInAnyOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, scenario := range []string{"concurrent-mark-with-nursery", "concurrent-halted", "global-mark-phase"} {
+	for _, scenario := range []string{"concurrent-mark-with-nursery", "mark-sweep", "global-mark-phase"} {
 		for _, format := range bothFormats {
 			files := rotatedFiles(t, heapsim.Config{Scenario: scenario}, format, 2)
 			whole := readOne(t, everyScenario(t)[scenario].logs[format])
@@ -176,6 +176,15 @@ func TestRotatedFilesJoinInAnyOrder(t *testing.T) {
 			assert.Len(t, run.Files, len(files))
 		}
 	}
+}
+
+// Such a file has no id, and a date in whole seconds. It is read last, which moves no pause's length.
+func TestAnOldFileWithNoPauseJoinsItsRun(t *testing.T) {
+	files := rotatedFiles(t, heapsim.Config{Scenario: "concurrent-halted"}, verbose.Old, 2)
+	require.NotContains(t, files[3], ` id="`)
+	whole := readOne(t, everyScenario(t)["concurrent-halted"].logs[verbose.Old])
+	assert.Equal(t, whole.stats.Pauses, readOne(t, strings.Join(files, "")).stats.Pauses)
+	assert.Equal(t, whole.stats.Totals, readOne(t, files...).stats.Totals)
 }
 
 func TestFilesOfDifferentProcessesAreNeverJoined(t *testing.T) {
