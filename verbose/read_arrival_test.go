@@ -160,7 +160,7 @@ func rotatedFiles(t *testing.T, config heapsim.Config, format verbose.Format, pe
 
 func TestRotatedFilesJoinInAnyOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, scenario := range []string{"concurrent-mark-with-nursery", "mark-sweep", "global-mark-phase"} {
+	for _, scenario := range []string{"concurrent-mark-with-nursery", "concurrent-mark", "global-mark-phase"} {
 		for _, format := range bothFormats {
 			files := rotatedFiles(t, heapsim.Config{Scenario: scenario}, format, 2)
 			whole := readOne(t, everyScenario(t)[scenario].logs[format])
