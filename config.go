@@ -50,6 +50,10 @@ type Config struct {
 	// BootHeap begins the run with what a JDK has before main: about 0.4 MiB of classes, strings and other objects.
 	BootHeap bool
 
+	// Scale, from 1 to 1024, has one simulated object stand for that many. Options, events and the Result keep the
+	// real program's sizes, counts and times. It needs threads that a workload file describes, or a built-in workload like them.
+	Scale int
+
 	// Seed seeds the workload. Zero gives way to a scenario's or a file's seed, unless ForceSeed is set.
 	Seed      uint64
 	ForceSeed bool
@@ -184,7 +188,7 @@ func (c Config) overFile(w *workloads.Workload, line jvmline.Line, scenario Conf
 
 // fileConfig is what a workload's file asks for, given its options as they were expanded.
 func fileConfig(w *workloads.Workload, line jvmline.Line) Config {
-	file := Config{Collector: w.Collector, Options: line.Options, CPUs: w.CPUs}
+	file := Config{Collector: w.Collector, Options: line.Options, CPUs: w.CPUs, Scale: w.Scale}
 	if w.Seed != nil {
 		file.Seed, file.ForceSeed = *w.Seed, true
 	}

@@ -107,6 +107,10 @@ func (s *Simulation) setUp(r *resolved) error {
 	if err := setup.Judge(common, err); err != nil {
 		return err
 	}
+	lowered, err := r.settleScale(&common.Settings, choice.Name)
+	if err != nil {
+		return err
+	}
 	logging, err := setup.ReadLogging(r.options, common.StartDate)
 	if err != nil {
 		return err
@@ -121,7 +125,7 @@ func (s *Simulation) setUp(r *resolved) error {
 	s.Collector = choice.Name
 	s.MaxHeap = common.MaxHeap
 	s.Logging = Logging(logging)
-	s.Warnings = slices.Concat(r.passedOver, setup.Warnings(r.options, choice.Name), r.workload.Notes,
+	s.Warnings = slices.Concat(r.passedOver, setup.Warnings(r.options, choice.Name), r.workload.Notes, lowered,
 		r.workload.Warnings(&common.Settings))
 	s.settings = common.Settings
 	s.settings.Policy = choice.Name

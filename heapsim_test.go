@@ -186,7 +186,7 @@ func (c nameless) Start(v *vm.VM) (vm.Traits, error) {
 
 // A field that no flag sets would be missing from recordings' headers and from sweeps' commands.
 func TestEveryPlainFieldOfAConfigHasAFlag(t *testing.T) {
-	args := strings.Fields(`-scenario a -collector b -workload c -trace d -system-gc-before 3,9 -boot-heap -fresh-options -seed 1 -cpus 3
+	args := strings.Fields(`-scenario a -collector b -workload c -trace d -system-gc-before 3,9 -boot-heap -fresh-options -scale 2 -seed 1 -cpus 3
 		-memory 3g -container -gc-speed 0.5 -cost markObject=1ns -start-date 2031-07-04T01:02:03Z -stop-after 1.5us -clock-fault 5ms@MARK_END:2
 		-break-barrier card -upstream-only -Xmx4m`)
 	c, err := heapsim.Config{}.With(append(args, "-verify", "-strict-options", "-host-memory=1g")...)

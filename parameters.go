@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/params"
 	"github.com/heapsim/heapsim/internal/units"
@@ -66,6 +67,12 @@ var parameters = params.Table[Config]{
 		Flag: "fresh-options", Group: whatToRun, Kind: params.Switch(),
 		Help:  "Leave out the workload file's collector and JVM options",
 		Field: func(c *Config) *bool { return &c.FreshOptions },
+	},
+	row[int]{
+		Flag: "scale", Group: whatToRun, Kind: params.Count(1, heap.MaxScale),
+		Help:    "Let one simulated object stand for `N`, to run a large program quickly. All figures stay the real program's",
+		Field:   func(c *Config) *int { return &c.Scale },
+		Machine: func(s *vm.Settings, scale int) { s.Scale = scale },
 	},
 	row[uint64]{
 		Flag: "seed", Group: whatToRun, Kind: params.Seed(),

@@ -46,6 +46,12 @@ func (t *Tally) Add(size uint64) {
 	t.Bytes += size
 }
 
+// AddMany counts a record of that weight and size.
+func (t *Tally) AddMany(weight, size uint64) {
+	t.Objects += weight
+	t.Bytes += size
+}
+
 // Heap is one simulated heap. It is not safe for concurrent use.
 type Heap struct {
 	arena
@@ -53,12 +59,15 @@ type Heap struct {
 	open      []*Buffer // buffers that may hold records the index has not seen
 	spineSize func(size uint64) uint64
 	watch     func(Step)
+
+	scale          uint64
+	weightAboveOne [256]uint16 // by tag
 }
 
 // New returns an empty heap that may take up to hostLimit bytes of host memory, with [Heap.CountTables].
 // Going past that limit panics with a [*HostLimitError].
 func New(hostLimit uint64) *Heap {
-	return &Heap{arena: newArena(hostLimit)}
+	return &Heap{arena: newArena(hostLimit), scale: 1}
 }
 
 // StepKind says what a collector did to one object.

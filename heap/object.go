@@ -98,7 +98,7 @@ func (h *Heap) Age(r Ref) int { return int(h.words[r] & ageMask >> ageShift) }
 // SetAge sets an age of at most MaxAge.
 func (h *Heap) SetAge(r Ref, age int) { h.words[r] = h.words[r]&^ageMask | uint32(age)<<ageShift }
 
-// Tag is a header byte that belongs to the language layer.
+// Tag is a header byte that belongs to the language layer, or gives a plain object its Weight.
 func (h *Heap) Tag(r Ref) uint8 { return uint8(h.words[r] >> tagShift) }
 
 // SetTag sets the language layer's byte.

@@ -25,7 +25,7 @@ func (h *Heap) destroy(first, end Ref) {
 }
 
 // Sweep destroys the objects that start in r and have none of the flags keep, and takes the flags
-// reset off the others. It returns the survivors' count and footprint. If kept is not nil, it gets
+// reset off the others. It returns the survivors' records and footprint. If kept is not nil, it gets
 // their addresses in order, several neighbours at a time; the gaps are the caller's to reuse. How
 // neighbours are grouped depends on the host, so only the gaps may steer a result.
 func (h *Heap) Sweep(r Range, keep, reset Flags, kept func(Range)) Tally {

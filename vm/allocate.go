@@ -87,7 +87,11 @@ func (t *Thread) newSlow(call string, s Shape, fields []Ref) Ref {
 	for _, field := range fields {
 		t.stack = append(t.stack, t.valueOf(call, field))
 	}
-	t.safepoint()
+	if t.Scale() == 1 {
+		t.safepoint()
+	} else {
+		t.scaledSafepoint()
+	}
 	o := t.allocate(s)
 	for i, field := range t.stack[base:] {
 		t.store(o, i, field)
@@ -188,7 +192,7 @@ func (t *Thread) rebudget() {
 	if until := v.nextInterruption(); until != never {
 		mostPerByte := max(v.Costs.AllocateObject/heap.MinObjectSize+v.Costs.AllocateByte, 1)
 		ahead := min(max(until-now, 0), time.Second) // bounded, so that it fits a Cost
-		budget = max(leastSlice, uint64(Cost(ahead)*Nanosecond/mostPerByte))
+		budget = max(t.leastSlice(), uint64(Cost(ahead)*Nanosecond/mostPerByte))
 	}
 	if interval := v.samplingInterval(); interval > 0 {
 		budget = min(budget, exact.Excess(interval, t.sampled+1))

@@ -7,10 +7,11 @@ import (
 
 // allocationState is what the threads share about allocation.
 type allocationState struct {
-	total     heap.Tally // all that has been allocated, but for what a thread has yet to settle
-	flushed   Allocation // gathered from the threads' caches
-	colour    heap.Flags // for threads yet to start
-	sizeClass []uint8    // by size / heap.Alignment; nil if the collector gives TLHs
+	total       heap.Tally // all that has been allocated, but for what a thread has yet to settle
+	beforeSlice uint64     // the bytes of total when the running slice began
+	flushed     Allocation // gathered from the threads' caches
+	colour      heap.Flags // for threads yet to start
+	sizeClass   []uint8    // by size / heap.Alignment; nil if the collector gives TLHs
 }
 
 // setSizeClasses maps each size to the first of the cell sizes that holds it.

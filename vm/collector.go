@@ -105,6 +105,9 @@ type Request struct {
 	Flags   heap.Flags
 	// Placement, which the collector may set, is where the memory lies.
 	Placement hooks.Placement
+	// EndsGap, which the collector may set, says that a TLH takes the rest of a gap between objects.
+	// In a scaled run such a gap stands for many.
+	EndsGap bool
 	// Object is the new object, for Traits.Allocated. It is good until the collector pauses.
 	Object heap.Ref
 

@@ -11,7 +11,8 @@ const (
 
 // locality follows the pages that the collector has reached lately.
 type locality struct {
-	pages        [recentPages]uint64 // each is a page's number plus one, so that zero is none
+	pages        [recentPages]uint64       // each is a page's number plus one, so that zero is none
+	latest       [recentPages]heap.Address // reached on each, in a scaled run
 	reached, far uint64
 }
 
@@ -26,6 +27,31 @@ func (v *VM) Reach(a heap.Address) (far uint64) {
 	}
 	*recent = page
 	l.reached++
+	l.far += far
+	return far
+}
+
+// ReachMany is Reach for a record of that weight, and returns the weight if it is far.
+func (v *VM) ReachMany(a heap.Address, weight uint64) (far uint64) {
+	if weight == 1 {
+		return v.Reach(a)
+	}
+	return v.cpu.locality.reachMany(a, weight)
+}
+
+// reachMany takes pages as much larger as the record is. Those cover enough of the heap to be
+// hit by chance, so a record must also lie close to the last one on its page.
+func (l *locality) reachMany(a heap.Address, weight uint64) (far uint64) {
+	const closeOneIn = 4 // of a page
+	pageSize := weight << pageShift
+	page := a/pageSize + 1
+	recent, latest := &l.pages[page%recentPages], &l.latest[page%recentPages]
+	if *recent != page || max(a, *latest)-min(a, *latest) > pageSize/closeOneIn {
+		far = weight
+	}
+	*recent = page
+	*latest = a
+	l.reached += weight
 	l.far += far
 	return far
 }

@@ -40,6 +40,9 @@ type Settings struct {
 	Classes   ClassSettings
 	// BootHeap has the main thread build what a JDK has before main, and then run the program.
 	BootHeap bool
+	// Scale, if above 1, is how many objects one record can stand for: see [Thread.NewMany]. The
+	// collector has to count objects by [heap.Heap.Weight].
+	Scale int
 	// PlainObjects says that the program is not Java, as a trace is not. See [VM.RunsJava].
 	PlainObjects bool
 	// MaxSoftAge is how many global marks an unused soft referent survives in an empty heap.
@@ -129,6 +132,8 @@ func (s *Settings) check() error {
 		return errors.New("the number of GC threads or of active CPUs is negative")
 	case !(s.GCSpeed > 0):
 		return errors.New("the GC speed must be above 0")
+	case s.Scale < 0 || s.Scale > heap.MaxScale:
+		return fmt.Errorf("the scale must be 1 to %d", heap.MaxScale)
 	case s.TLH.Minimum < heap.MinObjectSize || s.TLH.Increment == 0 || s.TLH.Initial == 0:
 		return errors.New("a TLH size is too small")
 	case s.MaxSoftAge < 0 || s.MaxSoftAge > softAgeMask:
@@ -144,6 +149,7 @@ func (s *Settings) check() error {
 // Upstream: gcInitializeVerification, for the rounding of the TLH sizes.
 func (s *Settings) resolve() {
 	s.forcedGCThreads = s.GCThreads != 0
+	s.Scale = max(s.Scale, 1)
 	s.ActiveCPUs = cmp.Or(s.ActiveCPUs, s.CPUs)
 	s.GCThreads = vmdefault.GCThreads(s.GCThreads, s.MaxGCThreads, s.ActiveCPUs)
 	if s.MaxGCThreads != 0 {

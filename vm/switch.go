@@ -65,6 +65,7 @@ func (v *VM) endSlice(t *Thread) {
 		v.Fail(errors.New("the collector let a thread wait while the world was stopped"))
 	}
 	now := t.Now()
+	v.allocation.beforeSlice = v.allocation.total.Bytes
 	v.scheduler.endSlice(t.task, now)
 	v.observeSlice(t, now)
 }

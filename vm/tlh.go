@@ -21,13 +21,15 @@ type allocator struct {
 	unflushed   Allocation   // what the thread has allocated since its last flush
 	consumed    uint64       // bytes flushed since its TLH size was last halved
 	sampled     uint64       // bytes towards the next sample
+	bytesOwed   uint64       // by which the records so far fall short of the objects that they stand for
 	mustFail    bool         // excessive GC is fatal, so its next slow allocation fails
 }
 
 // stretch is memory that the collector granted, and the flags for the objects in it.
 type stretch struct {
 	heap.Range
-	flags heap.Flags
+	flags   heap.Flags
+	endsGap bool // see Request.EndsGap
 }
 
 // TLHSettings are the sizes in force.
@@ -44,7 +46,7 @@ func (t *Thread) refresh(r *Request) {
 	v, sizes := t.vm, &t.vm.settings.TLH
 	if r.Size > max(sizes.Minimum, t.refreshSize/2) {
 		if r.Size < sizes.Maximum {
-			t.growRefreshSize()
+			t.growRefreshSize(1)
 		}
 		return
 	}
@@ -61,7 +63,15 @@ func (t *Thread) refresh(r *Request) {
 		SubSpace: v.traits.NewSpace, CacheBase: Address(t.stretch.Start), CacheTop: Address(t.stretch.End),
 	})
 	t.unflushed.TLHRequestedBytes += t.refreshSize
-	t.growRefreshSize()
+	t.growRefreshSize(t.standsFor(next))
+}
+
+// standsFor is how many TLHs the program would have taken, if the run were not scaled.
+func (t *Thread) standsFor(s stretch) uint64 {
+	if s.endsGap {
+		return t.Scale()
+	}
+	return 1
 }
 
 // abandonTLH leaves the TLH, and keeps its remainder for later if that is large enough.
@@ -72,7 +82,7 @@ func (t *Thread) abandonTLH() {
 		t.clearTLH()
 		return
 	}
-	t.reusable = append(t.reusable, stretch{rest, t.stretch.flags})
+	t.reusable = append(t.reusable, stretch{Range: rest, flags: t.stretch.flags})
 	t.install(stretch{})
 }
 
@@ -89,13 +99,14 @@ func (t *Thread) nextTLH(r *Request) (next stretch, found bool) {
 	if !granted {
 		return stretch{}, false
 	}
-	t.unflushed.TLHs.Add(r.Granted.Size())
-	return stretch{r.Granted, r.Flags}, true
+	next = stretch{r.Granted, r.Flags, r.EndsGap}
+	t.unflushed.TLHs.AddMany(t.standsFor(next), next.Size())
+	return next, true
 }
 
-func (t *Thread) growRefreshSize() {
+func (t *Thread) growRefreshSize(refreshes uint64) {
 	if sizes := &t.vm.settings.TLH; t.refreshSize < sizes.Maximum {
-		t.refreshSize += sizes.Increment
+		t.refreshSize += min(refreshes*sizes.Increment, exact.RoundUp(sizes.Maximum-t.refreshSize, sizes.Increment))
 	}
 }
 

@@ -149,7 +149,7 @@ func (v *VM) reachable(visitRoots func(Visitor), visit func(heap.Ref)) heap.Tall
 		}
 		return h.Resolve(to)
 	}, func(o heap.Ref) {
-		live.Add(h.Size(o))
+		live.AddMany(h.Weight(o), h.Size(o))
 		if visit != nil {
 			visit(o)
 		}

@@ -50,7 +50,7 @@ func New(settings Settings, collector Collector, h *hooks.Hooks) (*VM, error) {
 	}
 	settings.resolve()
 	v := &VM{
-		Heap: heap.New(settings.HostMemory), Hooks: h, Costs: settings.Costs,
+		Heap: heap.New(settings.HostMemory), Hooks: h, Costs: settings.Costs.atScale(uint64(settings.Scale)),
 		settings: settings, collector: collector, layout: newLayout(&settings, false),
 		scheduler: newScheduler(&settings),
 		clock:     newFaultyClock(settings.ClockFaults),
@@ -58,6 +58,7 @@ func New(settings Settings, collector Collector, h *hooks.Hooks) (*VM, error) {
 		language:  newLanguage(&settings),
 		excessive: excessiveCheck{settings: settings.Excessive, hooks: h, observer: settings.Observer},
 	}
+	v.Heap.SetScale(uint64(settings.Scale))
 	main := v.newThread("main")
 	main.task = &task{thread: main}
 	v.threads.main = main

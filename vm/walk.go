@@ -69,7 +69,7 @@ func (v *VM) walk() (passed heap.Tally) {
 	v.flushThreads()
 	for o := range v.Heap.Objects(heap.Everything()) {
 		if !v.Heap.Is(o, heap.Forwarded) {
-			passed.Add(v.Heap.Size(o))
+			passed.AddMany(v.Heap.Weight(o), v.Heap.Size(o))
 		}
 	}
 	v.Work(v.Costs.WalkObject.Times(passed.Objects))

@@ -111,7 +111,7 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 	}
 	w := &Workload{
 		Name: spell(k.shrunk), Pinned: spell(k.pinned), Heap: heap, Notes: k.notes,
-		softMax: k.softMax, main: main,
+		softMax: k.softMax, main: main, scalable: k.scalable,
 	}
 	w.shrink = func(limit uint64) (*Workload, error) {
 		if maxHeap > 0 {

@@ -27,7 +27,7 @@ const (
 func (p *Plan) compile(name string) (*Workload, error) {
 	w := &Workload{
 		Name: name, Pinned: name,
-		Collector: p.Collector, Options: p.Options, Seed: p.Seed, CPUs: p.CPUs,
+		Collector: p.Collector, Options: p.Options, Seed: p.Seed, CPUs: p.CPUs, Scale: p.Scale,
 	}
 	if p.Builtin != "" {
 		// A plan is to give the same program every time, so the defaults do not shrink.
@@ -38,6 +38,7 @@ func (p *Plan) compile(name string) (*Workload, error) {
 		w.Heap = cmp.Or(p.Heap, builtin.Heap)
 		w.softMax = builtin.softMax
 		w.main = builtin.main
+		w.scalable = builtin.scalable
 		return w, nil
 	}
 	program := &plan.Plan{
@@ -48,6 +49,7 @@ func (p *Plan) compile(name string) (*Workload, error) {
 	w.Heap = cmp.Or(p.Heap, heapFor(program.Live()))
 	w.softMax = program.SoftMax()
 	w.plan = program
+	w.scalable = true
 	w.main = runPlan(program)
 	return w, nil
 }

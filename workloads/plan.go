@@ -16,6 +16,8 @@ type Plan struct {
 	Options   []string
 	Seed      *uint64
 	CPUs      int
+	// Scale is how many objects one simulated object stands for, from 1 to 1024. The default is 1.
+	Scale int
 	// Heap is the suggested heap size. The default is about four times the live data.
 	Heap uint64
 

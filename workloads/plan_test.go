@@ -115,6 +115,7 @@ func (m planMaker) plan() *workloads.Plan {
 		Options:     some(m, 0, 6, m.option),
 		Seed:        maybe(m, new(maybe(m, m.Uint64()))),
 		CPUs:        m.IntN(4),
+		Scale:       m.IntN(4),
 		Heap:        maybe(m, uint64(32*mib)),
 	}
 	if m.Chance(0.1) {

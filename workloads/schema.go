@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/keys"
 	"github.com/heapsim/heapsim/workloads/internal/lifetime"
@@ -73,6 +74,7 @@ func (p *Plan) bindSettings(m *yamlmap.Mapping) {
 	yamlmap.Words(m, "options", &p.Options, "JVM options such as -Xmx64m")
 	yamlmap.Optional(m, "seed", &p.Seed, keys.Seeds())
 	yamlmap.Field(m, "cpus", &p.CPUs, keys.Counts(0, vm.MaxCPUs))
+	yamlmap.Field(m, "scale", &p.Scale, keys.Counts(1, heap.MaxScale))
 	yamlmap.Field(m, "heap", &p.Heap, anySize)
 }
 

@@ -25,8 +25,9 @@ var usual = vm.DefaultLayout()
 // settings are the keys of a built-in workload, and the heap that its defaults must fit.
 type settings struct {
 	keys.Set
-	maxHeap uint64 // 0 for no limit
-	softMax uint64 // the highest soft limit that the program sets on the heap
+	maxHeap  uint64 // 0 for no limit
+	softMax  uint64 // the highest soft limit that the program sets on the heap
+	scalable bool   // the program is a plan
 	// usualRate is the default of the key rate.
 	usualRate uint64
 

@@ -30,6 +30,7 @@ type steady struct {
 
 // newSteady reads the keys that all such workloads have.
 func newSteady(k *settings, live, total uint64, threads int) steady {
+	k.scalable = true
 	return steady{
 		live:          live,
 		total:         k.total(total),

@@ -32,15 +32,17 @@ type Workload struct {
 	// Inputs are the files that the workload reads.
 	Inputs []string
 
-	// Collector, Options, Seed and CPUs are what a workload file asks for, if anything.
+	// Collector, Options, Seed, CPUs and Scale are what a workload file asks for, if anything.
 	Collector string
 	Options   []string
 	Seed      *uint64
 	CPUs      int
+	Scale     int
 
-	softMax uint64 // the highest soft limit that the program sets on the heap
-	main    mainFunc
-	plan    *plan.Plan // nil unless the program is the threads of a Plan
+	scalable bool
+	softMax  uint64 // the highest soft limit that the program sets on the heap
+	main     mainFunc
+	plan     *plan.Plan // nil unless the program is the threads of a Plan
 	// lines has the lines of the values of each key at the top of the file.
 	lines map[string][]int
 	// shrink builds a built-in workload again for a smaller heap. It is nil for a program that never shrinks.
@@ -69,6 +71,7 @@ func (w *Workload) Within(maxHeap uint64) (*Workload, error) {
 			smaller.Options = fitted.Options
 			smaller.Seed = fitted.Seed
 			smaller.CPUs = fitted.CPUs
+			smaller.Scale = fitted.Scale
 			return smaller, nil
 		}
 	}
@@ -88,6 +91,23 @@ func (w *Workload) fitHeap(maxHeap uint64) (*Workload, error) {
 	}
 	w.Heap = min(w.Heap, maxHeap)
 	return w, nil
+}
+
+// CheckScalable returns an error unless the program can run with a [vm.Settings.Scale] above 1.
+func (w *Workload) CheckScalable() error {
+	if w.scalable {
+		return nil
+	}
+	var names []string
+	for _, b := range builtins {
+		var k settings
+		b.build(&k)
+		if k.scalable {
+			names = append(names, b.name)
+		}
+	}
+	return fmt.Errorf("this program cannot be scaled: only the threads of a workload file can, and the built-in workloads %s",
+		strings.Join(names, ", "))
 }
 
 // Warnings names the rates and paces of a file or a [Plan] that the machine is sure not to reach.

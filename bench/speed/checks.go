@@ -25,6 +25,7 @@ var goalChecks = []check{
 	{"computing", "CPU time of threads that compute a thousand times as long", checkComputing},
 	{"scaling", "ten times the allocation, with the log and the recording on", checkScaling},
 	{"fragmenting", "a run ten times as long under -Xnocompactgc", checkFragmenting},
+	{"server", "an hour of a server at -scale 256, against two minutes of it unscaled (takes a quarter of an hour)", checkServer},
 	{"huge", "GiB of host memory for a 64 GiB heap with 8 GiB live in 1 KiB objects (takes minutes)", checkHuge},
 }
 

@@ -27,9 +27,11 @@ type command struct {
 
 // simulation is a run of sim that writes the XML log to a file.
 func (b *bench) simulation(args ...string) command {
-	outputs := []string{"-json", "-log", filepath.Join(b.scratch, "gc.xml")}
+	outputs := []string{"-json", "-log", b.logPath()}
 	return command{path: b.sim, args: slices.Concat(args, outputs)}
 }
+
+func (b *bench) logPath() string { return filepath.Join(b.scratch, "gc.xml") }
 
 // cost is what a command took, and what it printed.
 type cost struct {

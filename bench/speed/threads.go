@@ -15,11 +15,13 @@ const (
 	sameTime = 1.5
 )
 
+var collectingPolicies = []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome"}
+
 var threadCounts = []int{10, 100, 1000, 10000}
 
 // checkThreads divides one piece of work among ever more threads.
 func checkThreads(ctx context.Context, b *bench) error {
-	for _, collector := range []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome"} {
+	for _, collector := range collectingPolicies {
 		var commands []command
 		for _, threads := range threadCounts {
 			workload := fmt.Sprintf("demo:live=4m,total=64m,threads=%d", threads)

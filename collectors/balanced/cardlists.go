@@ -19,8 +19,6 @@ const (
 // cardNumber names a card by its place in the heap.
 type cardNumber uint32
 
-func (n cardNumber) address() heap.Address { return heap.Address(n) * heap.CardSize }
-
 // listState says whether a list takes entries, and if not, why.
 type listState uint8
 
@@ -33,7 +31,9 @@ const (
 // cardList is the cards of other regions that point into one region. Only the collector adds to it.
 type cardList struct {
 	entries []cardNumber
-	state   listState
+	// count is the cards that the entries stand for, which is more than their number in a scaled run.
+	count uint64
+	state listState
 	// rebuilding says that the list will be complete only when the global mark phase is.
 	rebuilding bool
 }
@@ -41,9 +41,7 @@ type cardList struct {
 // accurate reports whether a partial collection can rely on the list.
 func (l *cardList) accurate() bool { return l.state == listOpen && !l.rebuilding }
 
-func (l *cardList) buffers() uint64 {
-	return uint64(len(l.entries)+entriesPerBuffer-1) / entriesPerBuffer
-}
+func buffersFor(cards uint64) uint64 { return (cards + entriesPerBuffer - 1) / entriesPerBuffer }
 
 // cardLists is the remembered set: every region's list, and their pool.
 type cardLists struct {
@@ -51,17 +49,21 @@ type cardLists struct {
 	explain                   func(vm.Decision)
 	totalBuffers, freeBuffers uint64
 	maxEntries                uint64 // in one list
+	cardShift                 uint
+	scale                     uint64
 }
+
+func (l *cardLists) address(n cardNumber) heap.Address { return heap.Address(n) << (l.cardShift % 64) }
 
 // newCardLists makes the pool, with a share for each region of the largest heap.
 //
 // Upstream: MM_InterRegionRememberedSet::initialize.
-func newCardLists(s *Settings, regions *regionTable, explain func(vm.Decision)) cardLists {
+func newCardLists(s *Settings, regions *regionTable, cardShift uint, scale uint64, explain func(vm.Decision)) cardLists {
 	// No heap has more cards than this. The bound keeps the product below from overflowing.
 	const maxCards = heap.MaxHeapSize / heap.CardSize
 	buffers := uint64(regions.maxCount) * (min(s.CardsPerRegion, maxCards) / entriesPerBuffer)
 	return cardLists{
-		regions: regions, explain: explain,
+		regions: regions, explain: explain, cardShift: cardShift, scale: scale,
 		totalBuffers: buffers, freeBuffers: buffers, maxEntries: s.MaxCardsPerList,
 	}
 }
@@ -70,7 +72,7 @@ func newCardLists(s *Settings, regions *regionTable, explain func(vm.Decision)) 
 func (l *cardLists) remember(from, to heap.Address) {
 	// Two addresses in one region differ only in the bits below the region's size.
 	if from^to >= l.regions.size {
-		l.add(l.regions.at(to), cardNumber(from/heap.CardSize))
+		l.add(l.regions.at(to), cardNumber(from>>(l.cardShift%64)))
 	}
 }
 
@@ -80,25 +82,27 @@ func (l *cardLists) add(r *region, card cardNumber) {
 	if r.cards.state != listOpen || (n > 0 && r.cards.entries[n-1] == card) {
 		return
 	}
-	if n%entriesPerBuffer == 0 {
-		hasRoom := l.takeBuffer(r)
+	count := r.cards.count + l.weight(card, r)
+	if needed := buffersFor(count) - buffersFor(r.cards.count); needed > 0 {
+		hasRoom := l.takeBuffers(r, needed)
 		if !hasRoom {
 			return
 		}
 	}
 	r.cards.entries = append(r.cards.entries, card)
+	r.cards.count = count
 }
 
-// takeBuffer gets the region's list one more buffer, by overflowing another list if need be. It
+// takeBuffers gets the region's list more buffers, by overflowing other lists if need be. It
 // reports false if this list has overflowed instead.
 //
 // Upstream: MM_RememberedSetCardBucket::addToNewBuffer.
-func (l *cardLists) takeBuffer(r *region) bool {
-	if uint64(len(r.cards.entries))+entriesPerBuffer > l.maxEntries {
+func (l *cardLists) takeBuffers(r *region, needed uint64) bool {
+	if (buffersFor(r.cards.count)+needed)*entriesPerBuffer > l.maxEntries {
 		l.overflow(r, "More than {cards} cards point into region {region}, which is all that one list may hold.")
 		return false
 	}
-	if l.freeBuffers == 0 {
+	for l.freeBuffers < needed {
 		victim := l.longest(r)
 		l.overflow(victim,
 			"The pool of card-list entries is empty, and region {region} has the longest list, with {cards} cards.")
@@ -106,7 +110,7 @@ func (l *cardLists) takeBuffer(r *region) bool {
 			return false
 		}
 	}
-	l.freeBuffers--
+	l.freeBuffers -= needed
 	return true
 }
 
@@ -116,7 +120,7 @@ func (l *cardLists) takeBuffer(r *region) bool {
 func (l *cardLists) longest(asking *region) *region {
 	longest := asking
 	for r := range l.regions.withObjects() {
-		if len(r.cards.entries) > len(longest.cards.entries) {
+		if r.cards.count > longest.cards.count {
 			longest = r
 		}
 	}
@@ -126,14 +130,15 @@ func (l *cardLists) longest(asking *region) *region {
 func (l *cardLists) overflow(r *region, why string) {
 	l.explain(vm.Decide("card list", "overflow",
 		why+" The list is dropped, and no partial collection can take the region until a global mark has rebuilt it.",
-		vm.Count("cards", len(r.cards.entries)), vm.Count("region", l.regions.count(r.Start))))
+		vm.Count("cards", r.cards.count), vm.Count("region", l.regions.count(r.Start))))
 	l.drop(r, listOverflowed)
 }
 
 // drop empties the region's list, and puts it in the state.
 func (l *cardLists) drop(r *region, state listState) {
-	l.freeBuffers += r.cards.buffers()
+	l.freeBuffers += buffersFor(r.cards.count)
 	r.cards.entries = nil
+	r.cards.count = 0
 	r.cards.state = state
 }
 
@@ -149,12 +154,12 @@ func (l *cardLists) reset(r *region) {
 func (l *cardLists) prune(stale func(heap.Address) bool) (stats hooks.CardClearingStats) {
 	for r := range l.regions.withObjects() {
 		list := &r.cards
-		entriesBefore := len(list.entries)
-		buffersBefore := list.buffers()
-		list.entries = slices.DeleteFunc(list.entries, func(card cardNumber) bool { return stale(card.address()) })
-		l.freeBuffers += buffersBefore - list.buffers()
-		stats.Processed += uint64(entriesBefore)
-		stats.Cleared += uint64(entriesBefore - len(list.entries))
+		before := list.count
+		list.entries = slices.DeleteFunc(list.entries, func(card cardNumber) bool { return stale(l.address(card)) })
+		list.count = l.count(r)
+		l.freeBuffers += buffersFor(before) - buffersFor(list.count)
+		stats.Processed += before
+		stats.Cleared += before - list.count
 	}
 	return stats
 }

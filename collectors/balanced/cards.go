@@ -76,11 +76,12 @@ func (t *cardTable) waiting(reader heap.Card, r *region) iter.Seq[heap.Range] {
 			if !found {
 				return
 			}
-			rest.Start = a + heap.CardSize
+			card := t.table.Card(a)
+			rest.Start = card.End
 			if !t.waitsFor(reader, a) {
 				continue
 			}
-			if !yield(heap.CardRange(a)) {
+			if !yield(card) {
 				return
 			}
 		}
@@ -109,7 +110,14 @@ func (t *cardTable) clean(reader heap.Card, wanted func(*region) bool) ([]heap.R
 		}
 	}
 	t.findObjects(adjacent)
-	return t.found, cardsCost(&t.gc.vm.Costs, t.gc.regions.committedBytes(), cardsRead, len(t.found))
+	return t.found, cardsCost(&t.gc.vm.Costs, t.gc.regions.committedBytes(), cardsRead, t.objectsFound())
+}
+
+func (t *cardTable) objectsFound() (objects uint64) {
+	for _, o := range t.found {
+		objects += t.heap.Weight(o)
+	}
+	return objects
 }
 
 func (t *cardTable) findObjects(cards heap.Range) {
@@ -144,11 +152,11 @@ func (t *cardTable) flushLists(regions []*region) hooks.CardClearingStats {
 	var flushed uint64
 	for _, r := range regions {
 		for _, card := range r.cards.entries {
-			if a := card.address(); !movingOrFree(a) && !c.vm.Broken(vm.CardListBarrier) {
+			if a := c.lists.address(card); !movingOrFree(a) && !c.vm.Broken(vm.CardListBarrier) {
 				t.dirtyFor(forPartial, a)
 			}
 		}
-		flushed += uint64(len(r.cards.entries))
+		flushed += r.cards.count
 	}
 	stats := c.lists.prune(func(a heap.Address) bool { return movingOrFree(a) || t.waitsFor(forPartial, a) })
 	c.vm.ParallelWork(c.vm.Costs.CardListed.Times(stats.Processed+flushed), 0)

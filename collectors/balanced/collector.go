@@ -53,6 +53,7 @@ type collector struct {
 	inPlaceMarker *mark.Marker
 	// spareStack is the copy-forward's stack, kept between collections to save host memory.
 	spareStack []greyObject
+	bytesOwed  int64 // by which the records of a scaled run fall short of their objects
 }
 
 // New returns the collector for one run.
@@ -65,6 +66,9 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	}
 	c.settings.resolve()
 	c.assemble(v)
+	if c.cards.table.Shift() > c.regions.shift {
+		return vm.Traits{}, errors.New("balanced: the regions are too small for this scale: lower it, or raise -Xgc:regionSize")
+	}
 	c.regions.commit(c.regions.count(c.settings.InitialHeap))
 	c.heap.SetSpineSize(func(size uint64) uint64 { return c.arrays.layoutOf(size).spineBytes })
 	c.taxation.start()
@@ -87,7 +91,7 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 // hostBytes is the host memory of the regions and their card lists.
 func (c *collector) hostBytes() uint64 {
 	const regionBytes = 64 // a region is never copied, so it needs none of the room that the vm adds for that
-	listed := (c.lists.totalBuffers - c.lists.freeBuffers) * entriesPerBuffer
+	listed := (c.lists.totalBuffers - c.lists.freeBuffers) * entriesPerBuffer / c.heap.Scale()
 	return uint64(len(c.regions.all))*regionBytes + listed*cardEntrySize
 }
 
@@ -101,7 +105,8 @@ func (c *collector) assemble(v *vm.VM) {
 	c.regions = newRegionTable(s.RegionSize, v.MaxHeap())
 	c.arrays = largeArrays{gc: c}
 	c.cards = cardTable{gc: c, heap: v.Heap}
-	c.lists = newCardLists(s, &c.regions, v.Explain)
+	c.cards.table.ScaleTo(v.Heap)
+	c.lists = newCardLists(s, &c.regions, c.cards.table.Shift(), v.Heap.Scale(), v.Explain)
 
 	c.history = newHistory(s)
 	c.survival = newSurvivalRates(s.MaxAge)

@@ -81,7 +81,7 @@ func (f *copyForward) run() {
 func (f *copyForward) scanCardObjects(onCards []heap.Ref) {
 	for _, o := range onCards {
 		size := bytesOnCard(f.heap, o)
-		f.stats.CardCleaned.Objects++
+		f.stats.CardCleaned.Objects += f.heap.Weight(o)
 		f.stats.CardCleaned.Bytes += size
 		f.rootCost += f.gc.vm.Costs.CardByte.Times(size)
 		f.scan(o, 0)
@@ -115,6 +115,11 @@ func (f *copyForward) regionOf(o heap.Ref) *region { return f.gc.regions.at(f.he
 // copy moves an object to a region of its own age. If there is no room, it is marked in place.
 func (f *copyForward) copy(o heap.Ref, from *region, size uint64) heap.Ref {
 	to := &f.survivors.byAge[from.age]
+	weight := f.heap.Weight(o)
+	resizable := weight > 1 && size < heap.LargeObjectSize && !f.heap.Is(o, heap.Split)
+	if resizable {
+		size = f.survivors.fit(to, weight, size)
+	}
 	buffer := to.cache
 	if buffer.Room() < size {
 		buffer = f.survivors.refill(to, size)
@@ -129,10 +134,14 @@ func (f *copyForward) copy(o heap.Ref, from *region, size uint64) heap.Ref {
 	if from.eden {
 		counts = &f.stats.Eden
 	}
-	counts.Objects++
+	counts.Objects += weight
 	counts.Bytes += size
-	f.farCopied += f.gc.vm.Reach(f.heap.Address(o))
+	f.farCopied += f.gc.vm.ReachMany(f.heap.Address(o), weight)
 
+	if resizable {
+		f.gc.bytesOwed += int64(f.heap.Size(o)) - int64(size)
+		f.heap.Resize(o, size)
+	}
 	o = buffer.Copy(o)
 	f.heap.Set(o, heap.Old)
 	if f.heap.Is(o, globalMarkBit|heap.Reference) {
@@ -178,9 +187,10 @@ func (f *copyForward) scanInPlace(o heap.Ref) {
 	if f.regionOf(o).eden {
 		traced = &f.stats.TracedEden
 	}
-	traced.Objects++
+	weight := f.heap.Weight(o)
+	traced.Objects += weight
 	traced.Bytes += f.heap.Footprint(o)
-	f.farMarked += f.gc.vm.Reach(f.heap.Address(o))
+	f.farMarked += f.gc.vm.ReachMany(f.heap.Address(o), weight)
 	f.scan(o, f.trace.FirstSlot(o))
 	f.heap.Scanned(o)
 }

@@ -24,8 +24,8 @@ func (f *copyForward) charge() {
 }
 
 // cardsCost is the cost of reading the card table of a heap, and of the dirty cards and their objects.
-func cardsCost(costs *vm.Costs, heapBytes, cards uint64, objects int) vm.Cost {
-	return costs.CardHeapMiB.PerMiB(heapBytes) + costs.CardDirty.Times(cards) + costs.CardObject.Times(uint64(objects))
+func cardsCost(costs *vm.Costs, heapBytes, cards, objects uint64) vm.Cost {
+	return costs.CardHeapMiB.PerMiB(heapBytes) + costs.CardDirty.Times(cards) + costs.CardObject.Times(objects)
 }
 
 // sweepCost is the cost of sweeping regions of that many bytes, of which some are live.

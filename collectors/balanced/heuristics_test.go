@@ -207,7 +207,7 @@ func TestAListKeepsEveryCardUntilItOverflows(t *testing.T) {
 	forAll(t, func(r *exact.Rand) (last vm.Decision) {
 		table := filledTable(4)
 		settings := Settings{CardsPerRegion: r.Below(200), MaxCardsPerList: r.Below(400)}
-		lists := newCardLists(&settings, table, func(d vm.Decision) { last = d })
+		lists := newCardLists(&settings, table, new(heap.CardTable).Shift(), 1, func(d vm.Decision) { last = d })
 		added := map[*region][]cardNumber{}
 		for range 500 {
 			from, to := r.Below(4*mib), r.Below(4*mib)
@@ -218,7 +218,7 @@ func TestAListKeepsEveryCardUntilItOverflows(t *testing.T) {
 		}
 		var held uint64
 		for _, each := range table.all {
-			held += each.cards.buffers()
+			held += buffersFor(each.cards.count)
 			assert.LessOrEqual(t, uint64(len(each.cards.entries)), settings.MaxCardsPerList)
 			if each.cards.accurate() {
 				assert.Equal(t, slices.Compact(added[each]), each.cards.entries)

@@ -95,7 +95,7 @@ func (p *partialCollection) plan() {
 // trace finds the set's survivors, frees the regions that they have all left, and unloads classes.
 func (p *partialCollection) trace() {
 	c := p.gc
-	samples := c.survival.sampleBefore(&c.regions, p.set)
+	samples := c.survival.sampleBefore(&c.regions, p.set, c.heap.Scale() > 1)
 	c.survival.decayProjections(&c.regions)
 	p.countRegions()
 	f := newCopyForward(c, p.set, &p.stats)

@@ -76,7 +76,7 @@ func TestASweepListsLargeGapsAndTakesMiddlingOnesForObjects(t *testing.T) {
 	} {
 		r := c.takeRegion(3)
 		r.free.Clear()
-		r.noteGap(heap.Range{Start: r.Start, End: r.Start + bytes})
+		r.noteGap(heap.Range{Start: r.Start, End: r.Start + bytes}, 1)
 		assert.Equal(t, want.free, r.free.Free(), "a gap of %d", bytes)
 		assert.Equal(t, want.occupied, r.occupied, "a gap of %d", bytes)
 	}

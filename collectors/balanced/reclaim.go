@@ -15,12 +15,12 @@ type reclaimer struct{ gc *collector }
 func (rc reclaimer) sweepRegion(r *region, markBit heap.Flags) {
 	r.free.Clear()
 	r.occupied = 0
-	gapStart := r.Start
+	gapStart, scale := r.Start, rc.gc.heap.Scale()
 	live := rc.gc.heap.Sweep(r.Range, markBit, markBit, func(kept heap.Range) {
-		r.noteGap(heap.Range{Start: gapStart, End: kept.Start})
+		r.noteGap(heap.Range{Start: gapStart, End: kept.Start}, scale)
 		gapStart = kept.End
 	})
-	r.noteGap(heap.Range{Start: gapStart, End: r.End})
+	r.noteGap(heap.Range{Start: gapStart, End: r.End}, scale)
 	r.occupied += live.Bytes
 	r.projectedLive = r.occupied
 	r.unswept = false
@@ -60,7 +60,7 @@ func (rc reclaimer) sweep(regions []*region, markBit heap.Flags) {
 func (rc reclaimer) sweepAfterGlobalMark() {
 	c := rc.gc
 	regions := c.regions.where(func(r *region) bool { return r.unswept })
-	samples := c.survival.sampleBefore(&c.regions, regions)
+	samples := c.survival.sampleBefore(&c.regions, regions, c.heap.Scale() > 1)
 	rc.sweep(regions, globalMarkBit)
 	for _, r := range regions {
 		samples[r.age].survivedBytes += r.occupied // nothing, if it has been freed

@@ -74,11 +74,11 @@ func (r *region) isNew() bool { return r.age == 0 }
 // dark matter, is counted as neither, and so passes for objects.
 //
 // Upstream: MM_SweepPoolManagerVLHGC::initialize and MM_ParallelSweepSchemeVLHGC::performSamplingCalculations.
-func (r *region) noteGap(gap heap.Range) {
+func (r *region) noteGap(gap heap.Range, scale uint64) {
 	switch size := gap.Size(); {
-	case size >= minReusableBytes:
+	case size >= minReusableBytes*scale:
 		r.free.Insert(gap)
-	case size >= minFreeEntryBytes:
+	case size >= minFreeEntryBytes*scale:
 		r.occupied += size
 	}
 }

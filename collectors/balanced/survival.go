@@ -42,13 +42,16 @@ type survivalSample struct {
 	collectedBytes uint64 // in those that were collected
 	projectedBytes uint64 // of these, thought to be live one partial collection earlier
 	survivedBytes  uint64 // of these, found to be live
+	// coarse says that the run is scaled. More may then survive by chance than was thought live,
+	// and leaving that out would make every age seem to die sooner.
+	coarse bool
 }
 
 // sampleBefore begins a sample of each age, before some regions are collected. The caller adds what
 // survived, and passes the samples to learn.
 //
 // Upstream: MM_CompactGroupPersistentStats::updateStatsBeforeCopyForward.
-func (s survivalRates) sampleBefore(all *regionTable, collected []*region) []survivalSample {
+func (s survivalRates) sampleBefore(all *regionTable, collected []*region, coarse bool) []survivalSample {
 	samples := make([]survivalSample, len(s))
 	for r := range all.withObjects() {
 		samples[r.age].totalBytes += r.occupied
@@ -56,6 +59,7 @@ func (s survivalRates) sampleBefore(all *regionTable, collected []*region) []sur
 	for _, r := range collected {
 		r.survived = 0
 		sample := &samples[r.age]
+		sample.coarse = coarse
 		sample.collectedBytes += r.occupied
 		if r.eden {
 			sample.projectedBytes += r.occupied // every object was live when it was allocated
@@ -83,6 +87,9 @@ func (a *ageSurvival) learn(sample survivalSample) {
 	covered := shareOf(sample.collectedBytes, sample.totalBytes)
 	ofCollected := shareOf(sample.survivedBytes, sample.collectedBytes)
 	ofProjected := shareOf(sample.survivedBytes, sample.projectedBytes)
+	if sample.coarse {
+		ofProjected = float64(sample.survivedBytes) / float64(max(sample.projectedBytes, 1))
+	}
 	if ofProjected == 0 {
 		ofProjected = emptySampleRate
 	}

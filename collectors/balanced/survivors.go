@@ -140,7 +140,7 @@ func (s *survivorSpace) refill(d *destination, size uint64) *heap.Buffer {
 		switch {
 		case buffer != nil:
 			return buffer
-		case size > minCacheBytes && r.free.Free() > 0:
+		case size > minCacheBytes && r.free.Free() >= s.gc.heap.Scale()*heap.MinObjectSize:
 			next++ // smaller objects may fit yet
 		default:
 			d.regions = slices.Delete(d.regions, next, next+1)

@@ -11,7 +11,7 @@ import (
 // allocator serves the requests that the threads' caches cannot.
 type allocator struct {
 	gc      *collector
-	refills map[*vm.Thread]*threadRefills
+	refills map[*vm.Thread]threadRefills
 }
 
 // allocate grants a request if the heap has room for it.
@@ -72,9 +72,9 @@ func (a *allocator) allocateCells(class int, wanted uint64) (heap.Range, bool) {
 // Upstream: MM_AllocationContextRealtime::allocateLarge.
 func (a *allocator) allocateLarge(size uint64) (heap.Range, bool) {
 	a.gc.trigger.check()
-	regions := exact.RoundUp(size, regionSize) / regionSize
+	regions := exact.RoundUp(size, a.gc.space.regionSize) / a.gc.space.regionSize
 	first, found := a.gc.space.take(regions, large)
-	return first.span(regions), found
+	return a.gc.space.span(first, regions), found
 }
 
 // allocateArraylet returns the spine. The leaves need not be adjacent, and never test the trigger.
@@ -85,7 +85,7 @@ func (a *allocator) allocateArraylet(parts arraylet.Parts) (spine heap.Range, fo
 	if space.freeRegions() < parts.Leaves {
 		return heap.Range{}, false
 	}
-	if parts.Spine > regionSize {
+	if parts.Spine > a.gc.space.regionSize {
 		spine, found = a.allocateLarge(parts.Spine)
 	} else {
 		spine, found = a.allocateCells(space.classOf(parts.Spine), parts.Spine)

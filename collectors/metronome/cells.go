@@ -7,9 +7,6 @@ import (
 	"github.com/heapsim/heapsim/heap"
 )
 
-// classCount is the number of size classes. Upstream: J9VMGC_SIZECLASSES_NUM_SMALL.
-const classCount = 63
-
 // cellSizes are the size classes, in bytes. From 88 on each is about an eighth above the last,
 // which bounds what an object wastes of its cell.
 //
@@ -36,7 +33,9 @@ var bucketPercents = [...]uint64{firstBucketPercent, secondBucketPercent, thirdB
 
 // sizeClass is the small regions that can serve one size of cell.
 type sizeClass struct {
-	cellSize uint64
+	cellSize, cellsPerRegion uint64
+	// weight is how many cells each stands for, in a scaled run.
+	weight uint64
 	// current is the region being allocated from, if hasCurrent is set.
 	current    regionID
 	hasCurrent bool
@@ -45,16 +44,14 @@ type sizeClass struct {
 	available [len(bucketPercents)][]regionID
 }
 
-func (c *sizeClass) cellsPerRegion() uint64 { return regionSize / c.cellSize }
-
 // cellBytesPerRegion is a region less the end that is too small for a cell.
-func (c *sizeClass) cellBytesPerRegion() uint64 { return c.cellsPerRegion() * c.cellSize }
+func (c *sizeClass) cellBytesPerRegion() uint64 { return c.cellsPerRegion * c.cellSize }
 
 // makeAvailable lists a swept region that has holes.
 //
 // Upstream: MM_RegionPoolSegregated::enqueueAvailable.
 func (c *sizeClass) makeAvailable(id regionID, liveCells uint64) {
-	livePercent := 100 * liveCells / c.cellsPerRegion()
+	livePercent := 100 * liveCells / c.cellsPerRegion
 	bucket := slices.IndexFunc(bucketPercents[:], func(percent uint64) bool { return livePercent >= percent })
 	c.available[bucket] = append(c.available[bucket], id)
 }
@@ -74,7 +71,7 @@ func (c *sizeClass) takeAvailable() (regionID, bool) {
 
 // classOf is the smallest class that holds size bytes, which must be at most a region.
 func (s *space) classOf(size uint64) int {
-	return sort.Search(classCount, func(i int) bool { return s.classes[i].cellSize >= size })
+	return sort.Search(len(s.classes), func(i int) bool { return s.classes[i].cellSize >= size })
 }
 
 // openRegion gives a class a current region if it can: a swept one that has holes, or else a free one.
@@ -103,7 +100,7 @@ func (s *space) takeCells(class int, wanted uint64) heap.Range {
 	lowest := &r.holes[len(r.holes)-1]
 	cells := max(wanted/c.cellSize, 1)
 	size := min(cells*c.cellSize, lowest.size())
-	start := c.current.start() + uint64(lowest.start)
+	start := s.start(c.current) + uint64(lowest.start)
 
 	lowest.start += uint32(size)
 	if lowest.size() == 0 {

@@ -130,7 +130,7 @@ func (cy *cycle) checkReachable(o heap.Ref) error {
 	if cy.phase == tracing || c.heap.Is(o, heap.Marked) {
 		return nil
 	}
-	if cy.phase == sweeping && !c.space.regions[regionOf(c.heap.Address(o))].unswept {
+	if cy.phase == sweeping && !c.space.regions[c.space.regionOf(c.heap.Address(o))].unswept {
 		return nil
 	}
 	return errUnmarked

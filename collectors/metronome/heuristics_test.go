@@ -136,9 +136,9 @@ func TestTheSmallestHoleFollowsFreeMemory(t *testing.T) {
 }
 
 func TestAnObjectTakesTheSmallestCellThatHoldsIt(t *testing.T) {
-	s := newSpace(regionSize)
+	s := newSpace(regionSize, 1)
 	sizes := cellSizes()
-	require.Len(t, sizes, classCount)
+	require.Len(t, sizes, 63, "J9VMGC_SIZECLASSES_NUM_SMALL")
 	for class, size := range sizes {
 		assert.Equal(t, class, s.classOf(size))
 		assert.Equal(t, class+1, s.classOf(size+1))

@@ -97,7 +97,7 @@ func (cy *cycle) drain() {
 	c := cy.gc
 	c.barrier.flush()
 	for !c.marker.Done() {
-		c.marker.Drain(bytesPerCheck)
+		c.marker.Drain(bytesPerCheck * c.space.regionSize / regionSize)
 		c.quantum.pay(c.marker.Cost())
 		c.barrier.flush()
 	}
@@ -112,7 +112,7 @@ type overflows struct {
 // takeOverflows returns the overflows since its last call in this cycle.
 func (cy *cycle) takeOverflows() overflows {
 	marker := cy.gc.marker
-	objects := marker.Marked.Objects - marker.Pushed // were marked, but never put in a packet
+	objects := marker.Unpushed
 	total := overflows{packets: marker.Overflows - objects, objects: objects}
 	before := cy.reportedOverflows
 	cy.reportedOverflows = total

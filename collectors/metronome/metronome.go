@@ -53,14 +53,14 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 	if v.GCThreads() > v.CPUs() {
 		return vm.Traits{}, fmt.Errorf("metronome cannot run %d GC threads on %d CPUs", v.GCThreads(), v.CPUs())
 	}
-	c.space = newSpace(v.MaxHeap())
+	c.space = newSpace(v.MaxHeap(), v.Heap.Scale())
 	c.settings.resolve(c.space.size)
 	c.assemble(v)
 	c.heap.SetSpineSize(func(size uint64) uint64 { return c.split(size).Spine })
 	c.scheduler.startThreads()
 	v.CountHostMemory(func() uint64 { return uint64(len(c.space.regions)) * regionHostBytes })
 	return vm.Traits{
-		Policy: name, MemorySpace: "Metronome", SizeClasses: cellSizes(), UnloadThreshold: unloadThreshold,
+		Policy: name, MemorySpace: "Metronome", SizeClasses: scaledCellSizes(v.Heap.Scale()), UnloadThreshold: unloadThreshold,
 		OwnPauses: true, NoCheckpoint: true, NoSampling: true, NoExcessiveCheck: true, ChecksStores: true,
 		Describe: c.describe, Check: c.cycle.checkReachable, Stop: c.scheduler.shutDown, ExplainShortage: c.explainShortage,
 		Allocated: func(*vm.Request) { c.scheduler.offerQuantum() },
@@ -74,7 +74,7 @@ func (c *collector) assemble(v *vm.VM) {
 	c.heap = v.Heap
 	c.hooks = v.Hooks
 
-	c.allocator = allocator{gc: c, refills: map[*vm.Thread]*threadRefills{}}
+	c.allocator = allocator{gc: c, refills: map[*vm.Thread]threadRefills{}}
 	c.holes = holePolicy{minBytes: firstMinHoleBytes}
 	c.trigger = trigger{gc: c, initial: s.Trigger, current: s.Trigger, headroom: s.Headroom}
 	c.scheduler = scheduler{
@@ -92,7 +92,7 @@ func (c *collector) assemble(v *vm.VM) {
 
 // split lays out an array that is larger than a region.
 func (c *collector) split(size uint64) arraylet.Parts {
-	return arraylet.Split(c.vm.Layout(), size, regionSize)
+	return arraylet.Split(c.vm.Layout(), size, c.space.regionSize)
 }
 
 func (c *collector) describe(e *hooks.Initialized) {

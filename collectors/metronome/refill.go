@@ -43,9 +43,9 @@ func (r *refill) restart() {
 }
 
 // threadRefills is one thread's refills, by class.
-type threadRefills [classCount]refill
+type threadRefills []refill
 
-func (all *threadRefills) restart() {
+func (all threadRefills) restart() {
 	for class := range all {
 		all[class].restart()
 	}
@@ -54,7 +54,7 @@ func (all *threadRefills) restart() {
 func (a *allocator) refillOf(t *vm.Thread, class int) *refill {
 	all := a.refills[t]
 	if all == nil {
-		all = new(threadRefills)
+		all = make(threadRefills, len(a.gc.space.classes))
 		all.restart()
 		a.refills[t] = all
 	}
@@ -64,7 +64,7 @@ func (a *allocator) refillOf(t *vm.Thread, class int) *refill {
 // restartRefills resizes every thread's caches, and forgets the threads that have ended.
 func (a *allocator) restartRefills() {
 	threads := a.gc.vm.Threads()
-	alive := make(map[*vm.Thread]*threadRefills, len(threads))
+	alive := make(map[*vm.Thread]threadRefills, len(threads))
 	for _, t := range threads {
 		if all := a.refills[t]; all != nil {
 			all.restart()

@@ -32,13 +32,13 @@ func (u regionUse) space() string {
 // regionID is a region's place in the heap, counted from 0.
 type regionID uint32
 
-func regionOf(a heap.Address) regionID { return regionID(a / regionSize) }
+func (s *space) regionOf(a heap.Address) regionID { return regionID(a / s.regionSize) }
 
-func (id regionID) start() heap.Address { return uint64(id) * regionSize }
+func (s *space) start(id regionID) heap.Address { return uint64(id) * s.regionSize }
 
 // span is the addresses of n regions from id on.
-func (id regionID) span(n uint64) heap.Range {
-	return heap.Range{Start: id.start(), End: id.start() + n*regionSize}
+func (s *space) span(id regionID, n uint64) heap.Range {
+	return heap.Range{Start: s.start(id), End: s.start(id) + n*s.regionSize}
 }
 
 // hole is adjacent free cells, as offsets in bytes from their region's start.
@@ -68,7 +68,7 @@ func (r *region) freeBytes() (bytes uint64) {
 
 // space is the heap, as regions.
 type space struct {
-	size uint64
+	size, regionSize uint64
 	// inUse is the bytes that cannot be allocated: whole cells, those in the threads' caches too,
 	// whole leaves and runs, the ends of regions that hold no cell, and holes too small to list.
 	inUse uint64
@@ -78,14 +78,15 @@ type space struct {
 	// neighbours.
 	freeSingles []regionID
 	freeRuns    heap.FreeList
-	classes     [classCount]sizeClass
+	classes     []sizeClass
 }
 
-func newSpace(maxHeap uint64) space {
-	s := space{size: exact.RoundDown(maxHeap, regionSize)}
+func newSpace(maxHeap, scale uint64) space {
+	s := space{regionSize: scaledRegionSize(scale)}
+	s.size = exact.RoundDown(maxHeap, s.regionSize)
 	s.freeRuns.Insert(heap.Range{End: s.size})
-	for class, size := range cellSizes() {
-		s.classes[class].cellSize = size
+	for _, size := range scaledCellSizes(scale) {
+		s.classes = append(s.classes, sizeClass{cellSize: size, cellsPerRegion: s.regionSize / size, weight: cellWeight(size, scale)})
 	}
 	return s
 }
@@ -93,7 +94,7 @@ func newSpace(maxHeap uint64) space {
 func (s *space) free() uint64 { return s.size - s.inUse }
 
 func (s *space) freeRegions() uint64 {
-	return uint64(len(s.freeSingles)) + s.freeRuns.Free()/regionSize
+	return uint64(len(s.freeSingles)) + s.freeRuns.Free()/s.regionSize
 }
 
 // take claims n adjacent free regions, and counts them as wholly in use.
@@ -110,7 +111,7 @@ func (s *space) take(n uint64, use regionUse) (first regionID, found bool) {
 	}
 	s.regions[first].use = use
 	s.regions[first].length = uint32(n)
-	s.inUse += n * regionSize
+	s.inUse += n * s.regionSize
 	return first, true
 }
 
@@ -118,8 +119,8 @@ func (s *space) take(n uint64, use regionUse) (first regionID, found bool) {
 func (s *space) release(first regionID) {
 	n := s.regions[first].length
 	clear(s.regions[first : first+regionID(n)])
-	s.inUse -= uint64(n) * regionSize
-	s.list(first.span(uint64(n)))
+	s.inUse -= uint64(n) * s.regionSize
+	s.list(s.span(first, uint64(n)))
 }
 
 // unlist takes n adjacent regions off the free lists. It splits a run only if no single region will do.
@@ -131,14 +132,14 @@ func (s *space) unlist(n uint64) (first regionID, found bool) {
 		s.freeSingles = s.freeSingles[:last]
 		return first, true
 	}
-	a, found := s.freeRuns.Allocate(n * regionSize)
-	return regionOf(a), found
+	a, found := s.freeRuns.Allocate(n * s.regionSize)
+	return s.regionOf(a), found
 }
 
 // list puts adjacent regions on a free list.
 func (s *space) list(free heap.Range) {
-	if free.Size() == regionSize {
-		s.freeSingles = append(s.freeSingles, regionOf(free.Start))
+	if free.Size() == s.regionSize {
+		s.freeSingles = append(s.freeSingles, s.regionOf(free.Start))
 	} else {
 		s.freeRuns.Insert(free)
 	}
@@ -153,7 +154,7 @@ func (s *space) coalesce() {
 	var runStart heap.Address
 	for i := range s.regions {
 		if s.regions[i].use != unused {
-			used := regionID(i).span(1)
+			used := s.span(regionID(i), 1)
 			s.list(heap.Range{Start: runStart, End: used.Start})
 			runStart = used.End
 		}
@@ -174,10 +175,10 @@ func (s *space) areas() []vm.Area {
 	}
 	for i := range s.regions {
 		if r := &s.regions[i]; r.use != continued {
-			add(regionID(i).span(uint64(max(r.length, 1))), r.use, r.unswept)
+			add(s.span(regionID(i), uint64(max(r.length, 1))), r.use, r.unswept)
 		}
 	}
-	neverUsed := heap.Range{Start: regionID(len(s.regions)).start(), End: s.size}
+	neverUsed := heap.Range{Start: s.start(regionID(len(s.regions))), End: s.size}
 	if !neverUsed.Empty() {
 		add(neverUsed, unused, false)
 	}

@@ -10,7 +10,7 @@ import (
 // explainShortage says why a request failed in a heap that live objects do not fill.
 func (c *collector) explainShortage(r *vm.Request, s vm.Shortage) (cause, remedy string) {
 	const remedyByMoving = "Raise -Xmx, allocate more slowly, or choose a collector that moves objects."
-	regions, free := c.space.size/regionSize, c.space.freeRegions()
+	regions, free := c.space.size/c.space.regionSize, c.space.freeRegions()
 	switch {
 	case !c.settings.SynchronousOnExhaustion && c.scheduler.on:
 		return "The program outran the collector, which may not stop it to finish the cycle.",
@@ -23,7 +23,7 @@ func (c *collector) explainShortage(r *vm.Request, s vm.Shortage) (cause, remedy
 			regions, c.space.classesInUse(), units.FormatSize(r.Cell)), remedyByMoving
 	}
 	return fmt.Sprintf("The object needs whole regions of %s, adjacent unless it is an array. "+
-		"Objects never move, and they leave %d of the %d regions free.", units.FormatSize(regionSize), free, regions), remedyByMoving
+		"Objects never move, and they leave %d of the %d regions free.", units.FormatSize(c.space.regionSize), free, regions), remedyByMoving
 }
 
 // classesInUse counts the size classes that have a region.

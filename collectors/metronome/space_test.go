@@ -19,7 +19,7 @@ func TestEachCellIsAnEighthLargerThanTheLastUpToARegion(t *testing.T) {
 }
 
 func TestFullerRegionsAreReusedFirstAndLikeOnesInTurn(t *testing.T) {
-	class := sizeClass{cellSize: regionSize / 100}
+	class := sizeClass{cellSize: regionSize / 100, cellsPerRegion: 100}
 	// Each region is named after its percent of live cells.
 	for _, livePercent := range []regionID{1, 14, 15, 29, 30, 49, 50, 99} {
 		class.makeAvailable(livePercent, uint64(livePercent))

@@ -21,7 +21,7 @@ const (
 // unsweptRegions is the regions that were in use when a sweep began, in address order.
 type unsweptRegions struct {
 	leaves, large []regionID
-	small         [classCount][]regionID
+	small         [][]regionID // by class
 }
 
 // sweep frees what is unmarked, and sets the next trigger.
@@ -33,7 +33,7 @@ func (cy *cycle) sweep() {
 	unswept := cy.startSweep()
 
 	// Leaves come first, while their spines still have their marks.
-	perRegion := regionCost(&c.vm.Costs, regionSize)
+	perRegion := regionCost(&c.vm.Costs, c.space.regionSize)
 	for _, id := range unswept.leaves {
 		c.space.sweepLeaf(c.heap, id)
 		c.quantum.pay(perRegion, 0)
@@ -42,7 +42,7 @@ func (cy *cycle) sweep() {
 		c.space.sweepLarge(c.heap, id)
 		c.quantum.pay(perRegion, 0)
 	}
-	cy.sweepClasses(&unswept.small)
+	cy.sweepClasses(unswept.small)
 	c.quantum.yieldUnlessLeft(coalesceSlack)
 	c.space.coalesce()
 
@@ -68,9 +68,9 @@ func (cy *cycle) startSweep() *unsweptRegions {
 // sweepClasses keeps the size classes abreast, so that each soon has regions to allocate from.
 //
 // Upstream: MM_SweepSchemeSegregated::incrementalSweepSmall.
-func (cy *cycle) sweepClasses(unswept *[classCount][]regionID) {
+func (cy *cycle) sweepClasses(unswept [][]regionID) {
 	var total, swept int64
-	var sweptOfClass [classCount]int64
+	sweptOfClass := make([]int64, len(unswept))
 	for _, ids := range unswept {
 		total += int64(len(ids))
 	}
@@ -93,7 +93,8 @@ func (cy *cycle) sweepClasses(unswept *[classCount][]regionID) {
 func (cy *cycle) sweepSmallAndPay(class int, id regionID) {
 	c := cy.gc
 	liveBytes := c.space.sweepSmall(c.heap, id, c.holes.minBytes)
-	c.quantum.pay(smallRegionCost(&c.vm.Costs, regionSize, liveBytes, c.space.classes[class].cellsPerRegion()), 0)
+	cells := c.space.classes[class].cellsPerRegion * c.space.classes[class].weight
+	c.quantum.pay(smallRegionCost(&c.vm.Costs, c.space.regionSize, liveBytes, cells), 0)
 	c.quantum.yieldUnlessLeft(sweepSlack)
 }
 
@@ -101,9 +102,10 @@ func (cy *cycle) sweepSmallAndPay(class int, id regionID) {
 //
 // Upstream: MM_RegionPoolSegregated::moveInUseToSweep.
 func (s *space) withdraw() *unsweptRegions {
-	var unswept unsweptRegions
+	unswept := unsweptRegions{small: make([][]regionID, len(s.classes))}
 	for i := range s.classes {
-		s.classes[i] = sizeClass{cellSize: s.classes[i].cellSize}
+		s.classes[i].hasCurrent = false
+		clear(s.classes[i].available[:])
 	}
 	for i := range s.regions {
 		r, id := &s.regions[i], regionID(i)
@@ -141,7 +143,7 @@ func (s *space) sweepLeaf(h *heap.Heap, id regionID) {
 // Upstream: MM_SweepSchemeSegregated::sweepLargeRegion.
 func (s *space) sweepLarge(h *heap.Heap, id regionID) {
 	s.regions[id].unswept = false
-	live := h.Sweep(id.span(1), heap.Marked, heap.Marked, nil)
+	live := h.Sweep(s.span(id, 1), heap.Marked, heap.Marked, nil)
 	if live.Objects == 0 {
 		s.release(id)
 	}
@@ -159,13 +161,13 @@ func (s *space) sweepSmall(h *heap.Heap, id regionID, minHoleBytes uint64) (live
 
 	var holeStart uint64
 	endHole := func(end uint64) {
-		if end-holeStart >= max(minHoleBytes, class.cellSize) {
+		if end-holeStart >= max(minHoleBytes*class.weight, class.cellSize) {
 			r.holes = append(r.holes, hole{uint32(holeStart), uint32(end)})
 		}
 	}
-	live := h.Sweep(id.span(1), heap.Marked, heap.Marked, func(kept heap.Range) {
-		endHole(kept.Start - id.start())
-		holeStart = exact.RoundUp(kept.End-id.start(), class.cellSize)
+	live := h.Sweep(s.span(id, 1), heap.Marked, heap.Marked, func(kept heap.Range) {
+		endHole(kept.Start - s.start(id))
+		holeStart = exact.RoundUp(kept.End-s.start(id), class.cellSize)
 	})
 	if live.Objects == 0 {
 		s.release(id)

@@ -56,7 +56,7 @@ func readAskedSizes(s *collectors.Setup) askedSizes {
 	o := s.Options
 	policy := strings.ToLower(Collector(o))
 	a := askedSizes{
-		real: isVMPolicy(policy), generational: hooks.FamilyOf(policy) == hooks.FamilyGenerational,
+		real: IsVMPolicy(policy), generational: hooks.FamilyOf(policy) == hooks.FamilyGenerational,
 		startsFull: policy == "metronome", youngIsFixed: option.Xmn.Given(o),
 		maximum: size{name: "the default maximum heap"}, initial: size{name: "the default initial heap"},
 	}

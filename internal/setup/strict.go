@@ -11,11 +11,12 @@ import (
 // vmPolicies are the names that the real VM takes after -Xgcpolicy:, in this case only.
 var vmPolicies = []string{"gencon", "optthruput", "optavgpause", "nogc", "balanced", "metronome"}
 
-func isVMPolicy(name string) bool { return slices.Contains(vmPolicies, strings.ToLower(name)) }
+// IsVMPolicy reports whether the real VM has a collector of that name.
+func IsVMPolicy(name string) bool { return slices.Contains(vmPolicies, strings.ToLower(name)) }
 
 // PolicyOption is the option that chooses a collector. It spells the real VM's as the VM wants them.
 func PolicyOption(collector string) string {
-	if isVMPolicy(collector) {
+	if IsVMPolicy(collector) {
 		collector = strings.ToLower(collector)
 	}
 	return jvmopt.PolicyPrefix + collector
@@ -26,7 +27,7 @@ func PolicyOption(collector string) string {
 func toleratePolicies(o *jvmopt.Set) {
 	for _, typed := range o.Typed() {
 		name, choosesPolicy := strings.CutPrefix(typed, jvmopt.PolicyPrefix)
-		if choosesPolicy && isVMPolicy(name) && name != strings.ToLower(name) {
+		if choosesPolicy && IsVMPolicy(name) && name != strings.ToLower(name) {
 			o.Tolerate(jvmopt.Refuse(jvmopt.Unrecognised, "%s must be in lower case", typed))
 		}
 	}
@@ -38,7 +39,7 @@ func Strictly(o *option.Set) error {
 	builtIn := Table()
 	for _, typed := range set.Typed() {
 		name, choosesPolicy := strings.CutPrefix(typed, jvmopt.PolicyPrefix)
-		if choosesPolicy && !isVMPolicy(name) || !builtIn.Knows(typed) {
+		if choosesPolicy && !IsVMPolicy(name) || !builtIn.Knows(typed) {
 			set.Tolerate(jvmopt.RefuseUnknown(typed))
 		}
 	}

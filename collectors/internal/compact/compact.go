@@ -31,11 +31,11 @@ func (w *Work) Move(v *vm.VM, r heap.Range, place func(o heap.Ref, footprint uin
 		size := h.Footprint(o)
 		from := h.Address(o)
 		to := place(o, size)
-		w.Live.Add(size)
+		w.Live.AddMany(h.Weight(o), size)
 		if from == to {
 			return to
 		}
-		w.Moved.Add(size)
+		w.Moved.AddMany(h.Weight(o), size)
 		if hooked {
 			moves.add(vm.Address(from), vm.Address(to), size)
 		}

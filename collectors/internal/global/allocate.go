@@ -12,6 +12,7 @@ func (c *Collector) Allocate(r *vm.Request, flags heap.Flags) bool {
 	var ok bool
 	if r.TLH {
 		memory, ok = c.pool.AllocateUpTo(r.TLHSize(), false)
+		r.EndsGap = ok && memory.Size() != r.TLHSize()
 	} else {
 		memory.Start, ok = c.pool.Allocate(r.Size, false)
 		memory.End = memory.Start + r.Size

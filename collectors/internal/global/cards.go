@@ -58,7 +58,9 @@ func (s *cleaningStats) cleanedConcurrently() uint64 {
 }
 
 func newCards(c *Collector, scanned *scannedBytes) cards {
-	return cards{global: c, scanned: scanned, phases: phasesOfPasses[c.settings.ConcurrentMark.CardPasses]}
+	ct := cards{global: c, scanned: scanned, phases: phasesOfPasses[c.settings.ConcurrentMark.CardPasses]}
+	ct.ScaleTo(c.vm.Heap)
+	return ct
 }
 
 // resetCleaning gets ready for a cycle.
@@ -83,7 +85,7 @@ func (ct *cards) willClean(a heap.Address) bool {
 	if !ct.started() {
 		return true
 	}
-	return !ct.complete() && !ct.passLeft.Empty() && heap.CardRange(a).Start > ct.passLeft.Start
+	return !ct.complete() && !ct.passLeft.Empty() && ct.Card(a).Start > ct.passLeft.Start
 }
 
 // takeCost is the cost of the cards cleaned since the last call, apart from the objects on them.
@@ -101,7 +103,7 @@ func (ct *cards) takeDirty(r *heap.Range) (card heap.Address, found bool) {
 		r.Start = max(r.Start, r.End)
 		return 0, false
 	}
-	r.Start = card + heap.CardSize
+	r.Start = ct.Card(card).End
 	return card, true
 }
 
@@ -111,7 +113,7 @@ func (ct *cards) cleanCard(card heap.Address) (bytes uint64) {
 	ct.Set(card, heap.Clean)
 	ct.uncharged++
 	ct.onCard = ct.onCard[:0]
-	for o := range h.Objects(heap.CardRange(card)) {
+	for o := range h.Objects(ct.Card(card)) {
 		if h.Is(o, heap.Marked) {
 			ct.onCard = append(ct.onCard, o)
 		}
@@ -136,7 +138,7 @@ func (ct *cards) startPhaseIfNone() {
 	switch ct.phase {
 	case phaseBelowSplit:
 		ct.passLeft = c.pool.Extent()
-		ct.split = lowestFreeCard(c.pool)
+		ct.split = ct.lowestFreeCard(c.pool)
 		ct.phaseEnd = ct.split
 	case phaseAboveSplit:
 		ct.phaseEnd = ct.passLeft.End
@@ -149,10 +151,10 @@ func (ct *cards) startPhaseIfNone() {
 }
 
 // lowestFreeCard is the card of the first free entry, or the end of a pool that has none.
-func lowestFreeCard(pool *heap.Pool) heap.Address {
+func (ct *cards) lowestFreeCard(pool *heap.Pool) heap.Address {
 	for _, list := range [...]*heap.FreeList{&pool.Small, &pool.Large} {
 		if first := list.First(); !first.Empty() {
-			return heap.CardRange(first.Start).Start
+			return ct.Card(first.Start).Start
 		}
 	}
 	return pool.Extent().End
@@ -176,10 +178,10 @@ func (ct *cards) clean(budget uint64) (bytes uint64) {
 			ct.inPhase = false
 			break
 		}
-		if ct.inTLH.contains(card) && !ct.holdOverflow {
+		if ct.isInTLH(card) && !ct.holdOverflow {
 			continue
 		}
-		ct.stats.cleaned[ct.phase]++
+		ct.stats.cleaned[ct.phase] += v.Heap.Scale()
 		bytes += ct.cleanCard(card)
 		ct.keepDirtyIfRemembered(card)
 	}
@@ -206,7 +208,7 @@ func (ct *cards) keepDirtyIfRemembered(card heap.Address) {
 //
 // Upstream: MM_ConcurrentCardTable::finalCleanCards.
 func (ct *cards) cleanInPause(left *heap.Range) (bytes uint64) {
-	marker := ct.global.marker
+	marker, scale := ct.global.marker, ct.global.vm.Heap.Scale()
 	pushLimit := marker.Pushed + mark.PacketSlots
 	for marker.Pushed < pushLimit {
 		card, found := ct.takeDirty(left)
@@ -214,9 +216,9 @@ func (ct *cards) cleanInPause(left *heap.Range) (bytes uint64) {
 			break
 		}
 		if card < ct.split {
-			ct.stats.finalBelowSplit++
+			ct.stats.finalBelowSplit += scale
 		} else {
-			ct.stats.finalAboveSplit++
+			ct.stats.finalAboveSplit += scale
 		}
 		bytes += ct.cleanCard(card)
 	}

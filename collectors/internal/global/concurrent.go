@@ -210,7 +210,7 @@ func (m *concurrent) tracePackets(budget uint64) (traced uint64) {
 			break
 		}
 		switch a := m.vm.Heap.Address(o); {
-		case m.cards.inTLH.contains(a): // the thread may still be filling it in
+		case m.cards.isInTLH(a): // the thread may still be filling it in
 			m.marker.Defer(o)
 			traced += heap.SlotSize
 		case m.cards.willClean(a): // and scan the object then

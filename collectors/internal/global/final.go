@@ -170,7 +170,7 @@ func (m *concurrent) traceFromRemembered() (entries uint64) {
 	h := m.vm.Heap
 	pushedBefore := m.marker.Pushed
 	for o := range m.global.young.Remembered() {
-		entries++
+		entries += h.Weight(o)
 		if !h.Is(o, heap.Marked) || m.cards.dirty(h.Address(o)) {
 			continue
 		}

@@ -58,7 +58,8 @@ func New(v *vm.VM, settings Settings, young Young) (*Collector, error) {
 		settings.Sizing.MinExpansion = max(settings.Sizing.MinExpansion, heap.LargeObjectSize)
 	}
 	c := &Collector{vm: v, settings: settings, young: young, loa: newLOASizer(settings.LOA, settings.Initial)}
-	c.pool = heap.NewPool(heap.Range{End: settings.Initial}, c.loa.sizeFor(settings.Initial), v.TLHSettings().Minimum)
+	leastEntry := v.TLHSettings().Minimum * v.Heap.Scale()
+	c.pool = heap.NewPool(heap.Range{End: settings.Initial}, c.loa.sizeFor(settings.Initial), leastEntry)
 	c.sweep = newSweeping(c)
 	marking := mark.Config{
 		Bit: heap.Marked, OverflowBit: heap.SpareD, Packets: settings.WorkPackets, PrimitivesAreFree: v.RunsJava(),

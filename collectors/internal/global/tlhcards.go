@@ -11,22 +11,29 @@ import (
 // filling objects in. So none of their objects has been scanned when the TLH is retired, and they can
 // be made clean without a scan.
 
-func (ct *cards) tlhInstalled(tlh heap.Range) { ct.inTLH.set(wholeCards(tlh), true) }
+func (ct *cards) tlhInstalled(tlh heap.Range) { ct.setInTLH(ct.wholeCards(tlh), true) }
 
 // tlhCleared follows the retiring of a TLH.
 //
 // Upstream: MM_ConcurrentCardTable::processTLHMarkBits.
 func (ct *cards) tlhCleared(tlh heap.Range) {
-	whole := wholeCards(tlh)
-	ct.inTLH.set(whole, false)
+	whole := ct.wholeCards(tlh)
+	ct.setInTLH(whole, false)
 	if !ct.holdOverflow && !whole.Empty() {
 		ct.Clear(whole)
 	}
 }
 
 // wholeCards is the addresses of the cards that lie wholly in r.
-func wholeCards(r heap.Range) heap.Range {
-	return heap.Range{Start: exact.RoundUp(r.Start, heap.CardSize), End: exact.RoundDown(r.End, heap.CardSize)}
+func (ct *cards) wholeCards(r heap.Range) heap.Range {
+	size := uint64(1) << ct.Shift()
+	return heap.Range{Start: exact.RoundUp(r.Start, size), End: exact.RoundDown(r.End, size)}
+}
+
+func (ct *cards) isInTLH(a heap.Address) bool { return ct.inTLH.contains(a >> ct.Shift()) }
+
+func (ct *cards) setInTLH(whole heap.Range, member bool) {
+	ct.inTLH.set(whole.Start>>ct.Shift(), whole.End>>ct.Shift(), member)
 }
 
 const cardsPerWord = 64
@@ -34,9 +41,8 @@ const cardsPerWord = 64
 // cardSet has a bit for each card.
 type cardSet []uint64
 
-// set adds or removes the cards of r, a word at a time.
-func (s *cardSet) set(r heap.Range, member bool) {
-	first, end := r.Start/heap.CardSize, r.End/heap.CardSize
+// set adds or removes the cards numbered from first up to end, a word at a time.
+func (s *cardSet) set(first, end uint64, member bool) {
 	if missing := int(end/cardsPerWord) + 1 - len(*s); missing > 0 {
 		*s = append(*s, make([]uint64, missing)...)
 	}
@@ -52,8 +58,7 @@ func (s *cardSet) set(r heap.Range, member bool) {
 	}
 }
 
-func (s cardSet) contains(a heap.Address) bool {
-	card := a / heap.CardSize
+func (s cardSet) contains(card uint64) bool {
 	word := card / cardsPerWord
 	return word < uint64(len(s)) && s[word]>>(card%cardsPerWord)&1 != 0
 }

@@ -14,8 +14,9 @@ type Counts struct {
 	Marked heap.Tally
 	// Scanned counts the objects scanned from packets, and the bytes of every scan.
 	Scanned heap.Tally
-	// Pushed counts objects put in packets, and Overflows the times that there was no room.
-	Pushed, Overflows uint64
+	// Pushed counts records put in packets, and Unpushed those for which there was no packet at all.
+	// Overflows counts the times that there was no room.
+	Pushed, Unpushed, Overflows uint64
 }
 
 // Stats is the work since an earlier copy of the counts, as MARK_END reports it.
@@ -49,8 +50,8 @@ type work struct {
 
 func noWork() work { return work{shallowest: math.MaxUint32} }
 
-func (w *work) addScan(size uint64, depth uint32) {
-	w.scans.Add(size)
+func (w *work) addScan(weight, size uint64, depth uint32) {
+	w.scans.AddMany(weight, size)
 	w.shallowest = min(w.shallowest, depth)
 	w.deepest = max(w.deepest, depth)
 }

@@ -105,10 +105,11 @@ func (m *Marker) shade(it item) {
 		return
 	}
 	m.heap.Mark(it.object, m.config.Bit)
-	m.Marked.Add(m.heap.Size(it.object))
+	m.Marked.AddMany(m.heap.Weight(it.object), m.heap.Size(it.object))
 	if len(m.output) == cap(m.output) {
 		m.replaceOutput()
 		if m.output == nil {
+			m.Unpushed++
 			m.spill(packet{it})
 			return
 		}
@@ -137,8 +138,9 @@ func (m *Marker) Scan(o heap.Ref) uint64 {
 		size = 0
 	}
 	m.Scanned.Bytes += size
-	m.uncharged.addScan(size, m.depth)
-	m.uncharged.scans.Far += m.vm.Reach(h.Address(o))
+	weight := h.Weight(o)
+	m.uncharged.addScan(weight, size, m.depth)
+	m.uncharged.scans.Far += m.vm.ReachMany(h.Address(o), weight)
 	m.depth = 0
 	return size
 }

@@ -40,8 +40,8 @@ func (m *Marker) walkForOverflow(budget uint64) (used uint64) {
 			m.unwalked.Start = m.heap.Address(o)
 			return used
 		}
-		m.uncharged.walked++
-		used += heap.SlotSize
+		m.uncharged.walked += m.heap.Weight(o)
+		used += heap.SlotSize * m.heap.Weight(o)
 		if m.heap.Is(o, m.config.OverflowBit) {
 			m.heap.Clear(o, m.config.OverflowBit)
 			used += m.Scan(o)

@@ -19,7 +19,7 @@ func (m *Marker) Pop() heap.Ref {
 	it := m.input[last]
 	m.input = m.input[:last]
 	m.depth = it.depth
-	m.Scanned.Objects++
+	m.Scanned.Objects += m.heap.Weight(it.object)
 	return it.object
 }
 

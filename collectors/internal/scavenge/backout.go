@@ -17,7 +17,7 @@ func (s *Scavenger) undo() {
 	s.copier.dropQueued()
 	var passed uint64
 	for o := range h.Objects(s.copier.evacuate) {
-		passed++
+		passed += h.Weight(o)
 		if h.Is(o, heap.Forwarded) {
 			s.restore(o)
 		}
@@ -76,7 +76,7 @@ func (s *Scavenger) abandon() {
 	v, h := s.vm, s.heap
 	var passed uint64
 	for o := range h.Objects(s.nursery.extent()) {
-		passed++
+		passed += h.Weight(o)
 		if !h.Is(o, heap.Forwarded) {
 			h.Set(o, stayed)
 			s.resolveSlots(o)

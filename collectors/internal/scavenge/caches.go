@@ -59,7 +59,7 @@ type cachePool struct {
 // newCachePool makes batches that are enough for a part of the largest nursery.
 //
 // Upstream: MM_Scavenger::initialize and MM_Scavenger::calculateMaxCacheCount, which have the constants.
-func newCachePool(maxNursery, smallestTLH uint64) cachePool {
+func newCachePool(maxNursery, smallestTLH, scale uint64) cachePool {
 	const (
 		coveredOneIn              = 16
 		leastCovered, mostCovered = 32 << 20, 256 << 20 // bytes
@@ -69,7 +69,8 @@ func newCachePool(maxNursery, smallestTLH uint64) cachePool {
 	maxSize := exact.RoundUp(maxCacheSize, smallestTLH)
 	covered := min(max(maxNursery/coveredOneIn, leastCovered), maxNursery, mostCovered)
 	batch := cachesPerPair * max(1, covered/(minSize+maxSize))
-	return cachePool{made: batch, batch: batch, minSize: minSize, maxSize: maxSize}
+	// A cache of a scaled heap holds as many records as the smallest holds objects.
+	return cachePool{made: batch, batch: batch, minSize: minSize * scale, maxSize: max(minSize*scale, maxSize)}
 }
 
 // get returns an empty cache for copying into that memory.

@@ -112,34 +112,35 @@ func (cp *copier) survivorOf(o heap.Ref) heap.Ref {
 // Upstream: MM_Scavenger::copyForVariant.
 func (cp *copier) copy(o heap.Ref) (heap.Ref, *cache) {
 	h := cp.heap
-	age, size := h.Age(o), h.Size(o)
+	age, weight, size := h.Age(o), h.Weight(o), h.Size(o)
 	d := &cp.survivor
 	if cp.tenuredAges.has(age) {
 		d = &cp.tenure
 	}
 	if size > d.buffer.Room() || cp.backedOut {
-		d = cp.findRoom(d, size)
+		d = cp.findRoom(d, weight, size)
 		if d == nil {
 			return o, nil
 		}
 	}
-	cp.done.copied.Far += cp.vm.Reach(h.Address(o))
+	cp.done.copied.Far += cp.vm.ReachMany(h.Address(o), weight)
 	moved := d.buffer.Copy(o)
 	h.Set(moved, d.flags)
 	h.SetAge(moved, min(age+1, d.oldestAge))
 	c := d.cache
 	c.objects = append(c.objects, moved)
 	c.top += size
-	d.copied.Objects++
+	d.copied.Objects += weight
 	d.copied.Bytes += size
 	d.bytesByAge[age+1] += size
-	cp.done.copied.Add(size)
+	cp.done.copied.AddMany(weight, size)
+	cp.done.copies++
 	return moved, c
 }
 
 // findRoom tries the destination that an object's age calls for, and then the other. If neither has
 // room, the scavenge backs out.
-func (cp *copier) findRoom(wanted *destination, size uint64) *destination {
+func (cp *copier) findRoom(wanted *destination, weight, size uint64) *destination {
 	if cp.backedOut {
 		return nil
 	}
@@ -148,7 +149,7 @@ func (cp *copier) findRoom(wanted *destination, size uint64) *destination {
 		other = &cp.tenure
 	}
 	for _, d := range [...]*destination{wanted, other} {
-		reserved := cp.reserve(d, size)
+		reserved := cp.reserve(d, weight, size)
 		if reserved {
 			return d
 		}
@@ -285,6 +286,6 @@ func (cp *copier) scanRemembered(o heap.Ref) (refersToNursery bool) {
 			refersToNursery = refersToNursery || !h.Is(target, heap.Old)
 		}
 	}
-	cp.done.addRemembered(slots)
+	cp.done.addRemembered(h.Weight(o), slots)
 	return refersToNursery
 }

@@ -17,20 +17,21 @@ const (
 // work counts what a copier has done in one scavenge.
 type work struct {
 	copied     price.Traced
+	copies     uint64 // records, whatever their weights
 	scanned    uint64 // copies whose scan has begun
 	chained    uint64 // those of them that were scanned as part of a chain
 	remembered uint64 // in units of slotsPerRemembered
 }
 
 func (w *work) startScan() {
-	if w.copied.Objects-w.scanned <= chainWidth {
+	if w.copies-w.scanned <= chainWidth {
 		w.chained++
 	}
 	w.scanned++
 }
 
-func (w *work) addRemembered(slots int) {
-	w.remembered += uint64(slots+slotsPerRemembered-1) / slotsPerRemembered
+func (w *work) addRemembered(weight uint64, slots int) {
+	w.remembered += weight * (uint64(slots+slotsPerRemembered-1) / slotsPerRemembered)
 }
 
 // takeCost is the cost of the work since the last call, and the part that threads cannot share.

@@ -34,10 +34,10 @@ func (d *destination) begin() {
 	d.largestFailed = 0
 }
 
-func (d *destination) countFailure(size uint64) {
+func (d *destination) countFailure(weight, size uint64) {
 	d.smallestFailed = min(d.smallestFailed, size)
 	d.largestFailed = max(d.largestFailed, size)
-	d.failed.Objects++
+	d.failed.Objects += weight
 	d.failed.Bytes += size
 }
 
@@ -48,17 +48,17 @@ func (d *destination) takeCounts() (hooks.CopyCounts, hooks.Volume) {
 	return copied, failed
 }
 
-// reserve makes room for size bytes in the destination's cache, or counts a failure.
+// reserve makes room for a record in the destination's cache, or counts a failure.
 //
 // Upstream: MM_Scavenger::reserveMemoryForAllocateInSemiSpace.
 // Upstream: MM_Scavenger::reserveMemoryForAllocateInTenureSpace.
-func (cp *copier) reserve(d *destination, size uint64) bool {
+func (cp *copier) reserve(d *destination, weight, size uint64) bool {
 	if size <= d.buffer.Room() {
 		return true
 	}
 	extent, ok := cp.obtain(d, size)
 	if !ok {
-		d.countFailure(size)
+		d.countFailure(weight, size)
 		return false
 	}
 	if d.cache != nil {

@@ -9,6 +9,9 @@ const (
 	// nearlyAll is the survival rate at which copying an age once more is not worth it
 	// (scvTenureStrategySurvivalThreshold).
 	nearlyAll = 0.99
+	// samplePerScale is the bytes, for each step of the scale, that hold enough records to tell whether
+	// 1% of them die. Of a few hundred, none may die by chance.
+	samplePerScale = 512 << 10
 )
 
 // bytesByAge is indexed by the age that objects reached in a scavenge, which is one more than they had.
@@ -32,30 +35,34 @@ func (h *history) advance() {
 func (h *history) noteAllocated(bytes uint64) { h[1].flipped[0] = bytes }
 
 // survival is the share that lived of the bytes that entered a past scavenge at an age. It is not
-// known if there were none.
-func (h *history) survival(ago, age int) (rate float64, known bool) {
-	entered := h[ago+1].flipped[age]
+// known if there were none. Earlier scavenges count too, until the sample has that many bytes.
+func (h *history) survival(ago, age int, sample uint64) (rate float64, known bool) {
+	entered, survived := h[ago+1].flipped[age], h[ago].survived(age+1)
 	if entered == 0 {
 		return 0, false
 	}
-	return float64(h[ago].survived(age+1)) / float64(entered), true
+	for ago++; entered < sample && ago < historyLength-1; ago++ {
+		entered += h[ago+1].flipped[age]
+		survived += h[ago].survived(age + 1)
+	}
+	return float64(survived) / float64(entered), true
 }
 
 // immortalAges is the History strategy: ages that nearly all survived in every recorded scavenge.
 //
 // Upstream: MM_Scavenger::calculateTenureMaskUsingHistory.
-func (h *history) immortalAges() (mask ageMask) {
+func (h *history) immortalAges(sample uint64) (mask ageMask) {
 	for age := range MaxAge {
-		if h.alwaysSurvived(age) {
+		if h.alwaysSurvived(age, sample) {
 			mask |= 1 << age
 		}
 	}
 	return mask
 }
 
-func (h *history) alwaysSurvived(age int) bool {
+func (h *history) alwaysSurvived(age int, sample uint64) bool {
 	for ago := 1; ago < historyLength-1; ago++ {
-		if rate, known := h.survival(ago, age); !known || rate < nearlyAll {
+		if rate, known := h.survival(ago, age, sample); !known || rate < nearlyAll {
 			return false
 		}
 	}
@@ -66,14 +73,14 @@ func (h *history) alwaysSurvived(age int) bool {
 // usual size must have come whole through the last scavenge, and each halving asks for one more.
 //
 // Upstream: MM_Scavenger::calculateTenureMaskUsingLookback.
-func (h *history) settledCohorts() (mask ageMask) {
+func (h *history) settledCohorts(sample uint64) (mask ageMask) {
 	usual := h.usualCohort()
 	for age, cohort := range h[1].flipped {
 		scavenges := 1
 		for size := usual; scavenges < historyLength-1 && cohort < size; size /= 2 {
 			scavenges++
 		}
-		if scavenges < age && h.cameThrough(age, scavenges) {
+		if scavenges < age && h.cameThrough(age, scavenges, sample) {
 			mask |= 1 << age
 		}
 	}
@@ -81,10 +88,10 @@ func (h *history) settledCohorts() (mask ageMask) {
 }
 
 // cameThrough reports whether a cohort stayed in the nursery, nearly whole, in that many scavenges.
-func (h *history) cameThrough(age, scavenges int) bool {
+func (h *history) cameThrough(age, scavenges int, sample uint64) bool {
 	for ago := 1; ago <= scavenges; ago++ {
 		ageThen := age - ago
-		rate, known := h.survival(ago, ageThen)
+		rate, known := h.survival(ago, ageThen, sample)
 		if known && (rate < nearlyAll || h[ago].flipped[ageThen+1] == 0) {
 			return false
 		}

@@ -185,7 +185,7 @@ func (n *nursery) contract(h *heap.Heap, c contraction) (moved heap.Tally) {
 	start := n.extent().Start + c.bytes
 	if c.shift > 0 {
 		h.Relocate(c.occupied, func(o heap.Ref) heap.Address {
-			moved.Add(h.Size(o))
+			moved.AddMany(h.Weight(o), h.Size(o))
 			return h.Address(o) + c.shift
 		})
 	}

@@ -68,7 +68,7 @@ func (s *Scavenger) scanOverflowedRemembered() {
 func (s *Scavenger) findRemembered() (flagged []heap.Ref) {
 	var passed uint64
 	for o := range s.heap.Objects(s.global.Pool().Extent()) {
-		passed++
+		passed += s.heap.Weight(o)
 		if s.heap.Is(o, heap.Remembered) {
 			flagged = append(flagged, o)
 		}

@@ -46,7 +46,7 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 	s := &Scavenger{
 		vm: v, heap: v.Heap, settings: settings, tenureSettings: tenure,
 		nursery:    newNursery(heap.Range{Start: top - settings.Minimum, End: top}, v.TLHSettings().Minimum),
-		remembered: newRememberedSet(settings.RememberedStep, settings.RememberedLimit),
+		remembered: newRememberedSet(settings.RememberedStep, exact.RoundUp(settings.RememberedLimit, v.Heap.Scale())/v.Heap.Scale()),
 		tenuring:   newTenuring(settings),
 		tilt:       newTilt(settings),
 		sizer:      newSizer(settings),
@@ -57,6 +57,7 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 		return nil, err
 	}
 	s.global = collector
+	s.tenuring.sample = (v.Heap.Scale() - 1) * samplePerScale
 	s.copier = s.newCopier()
 	s.setBarriers()
 	v.CountHostMemory(func() uint64 { return s.remembered.count * entryBytes })
@@ -64,14 +65,14 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 }
 
 func (s *Scavenger) newCopier() copier {
-	smallestTLH := s.vm.TLHSettings().Minimum
+	smallestTLH, scale := s.vm.TLHSettings().Minimum, s.heap.Scale()
 	current := &s.tenuring.history[0]
 	newSpout := func() spout { return spout{buffer: s.heap.NewBuffer()} }
 	return copier{
 		parked: lane{survivor: newSpout(), tenure: newSpout()},
 		vm:     s.vm, heap: s.heap, concurrent: s.settings.Concurrent,
 		remembered: &s.remembered, oldToOld: s.global.OldToOld,
-		caches: newCachePool(s.settings.Maximum, smallestTLH), discardThreshold: min(discardThreshold, smallestTLH),
+		caches: newCachePool(s.settings.Maximum, smallestTLH, scale), discardThreshold: min(discardThreshold, smallestTLH) * scale,
 		survivor: destination{
 			space: hooks.SubSpaceNew, take: s.takeSurvivor, spout: newSpout(),
 			oldestAge: MaxAge, bytesByAge: &current.flipped,
@@ -115,7 +116,7 @@ func (s *Scavenger) Usage() hooks.CommonData {
 	usage := s.global.Usage()
 	usage.NurseryFreeBytes = s.allocating().free.Free()
 	usage.NurseryTotalBytes = s.nursery.size()
-	usage.RememberedSetCount = s.remembered.count
+	usage.RememberedSetCount = s.remembered.count * s.heap.Scale()
 	return usage
 }
 

@@ -50,6 +50,7 @@ type tenuring struct {
 	fixedAge    int
 	adaptiveAge int
 	history     history
+	sample      uint64 // the least bytes by which survival is judged; 0 unless the run is scaled
 }
 
 // Upstream: MM_Scavenger::mainSetupForGC.
@@ -80,9 +81,9 @@ func (t *tenuring) choose() (ageMask, vm.Decision) {
 		"Objects of age {age} or more are tenured, because that age is fixed.")
 	consider(Adaptive, agesFrom(t.adaptiveAge),
 		"Objects of age {age} or more are tenured, because the adaptive age stands there.")
-	consider(Lookback, t.history.settledCohorts(),
+	consider(Lookback, t.history.settledCohorts(t.sample),
 		"Objects of age {age} are tenured, because no recent scavenge has seen even 1% of such objects die.")
-	consider(History, t.history.immortalAges(),
+	consider(History, t.history.immortalAges(t.sample),
 		"Objects of age {age} are tenured, because 99% of that age survived in each of the last 14 scavenges.")
 	return mask, vm.Decide("tenure age", "tenure", rule, vm.Count("age", mask.youngest()))
 }

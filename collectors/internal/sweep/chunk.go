@@ -27,11 +27,12 @@ func (c *chunk) hasSurvivors() bool { return c.liveEnd != 0 }
 func (c *chunk) sweep(h *heap.Heap, minimumEntry uint64) {
 	c.swept = true
 	c.live = h.Sweep(c.Range, heap.Marked, heap.Marked, nil)
-	sampler := darkMatterSampler{minimumEntry: minimumEntry, chunkEnd: c.End}
+	wordScale := h.ScaleShift()
+	sampler := newDarkMatterSampler(minimumEntry, c.End, wordScale)
 	var previousWord, gapBytes uint64
 	for o := range h.Objects(c.Range) {
 		start := h.Address(o)
-		word := start / wordBytes
+		word := start / wordBytes >> wordScale
 		switch {
 		case !c.hasSurvivors():
 			c.liveStart = start

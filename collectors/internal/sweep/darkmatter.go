@@ -17,16 +17,26 @@ const wordsPerSample = 32
 // Upstream: MM_ParallelSweepScheme::performSamplingCalculations.
 type darkMatterSampler struct {
 	minimumEntry uint64
+	oneIn        uint64 // of the candidates is measured; a power of two
+	wordBytes    uint64
 	chunkEnd     heap.Address
 	candidates   uint64
 	measuring    bool // the present word is a sample
 	sampledBytes uint64
 }
 
+// newDarkMatterSampler measures more of a scaled heap's words, of which a chunk has few.
+func newDarkMatterSampler(minimumEntry uint64, chunkEnd heap.Address, scaleShift int) darkMatterSampler {
+	return darkMatterSampler{
+		minimumEntry: minimumEntry, chunkEnd: chunkEnd,
+		wordBytes: wordBytes << scaleShift, oneIn: max(uint64(wordsPerSample)>>scaleShift, 1),
+	}
+}
+
 // enterWord starts on a candidate.
 func (s *darkMatterSampler) enterWord() {
 	s.candidates++
-	s.measuring = s.candidates%wordsPerSample == 0
+	s.measuring = s.candidates&(s.oneIn-1) == 0
 }
 
 // addHole counts a hole between two objects of one word.
@@ -45,7 +55,7 @@ func (s *darkMatterSampler) leaveWord(word uint64, from, to heap.Address) {
 	isDark := to-from < s.minimumEntry
 	if to == s.chunkEnd {
 		// The hole at the chunk's end counts only if no word is left to search for another object.
-		searchFrom := max(exact.RoundDown(from, wordBytes), (word+1)*wordBytes)
+		searchFrom := max(exact.RoundDown(from, s.wordBytes), (word+1)*s.wordBytes)
 		isDark = searchFrom >= s.chunkEnd
 	}
 	if isDark {
@@ -55,7 +65,7 @@ func (s *darkMatterSampler) leaveWord(word uint64, from, to heap.Address) {
 
 // estimate scales the samples up, unless that would reach the chunk's bytes that are not listed.
 func (s *darkMatterSampler) estimate(unlisted uint64) uint64 {
-	samples := s.candidates / wordsPerSample
+	samples := s.candidates / s.oneIn
 	if samples == 0 {
 		return 0
 	}

@@ -120,16 +120,26 @@ func (m *Model) Mean() float64 { return m.mean }
 
 // Draw returns one lifetime, which is infinite for Forever.
 func (m *Model) Draw(r *exact.Rand) float64 {
+	if m.family == Fixed || m.family == Forever {
+		return m.mean
+	}
+	return m.From(r.Float(), r)
+}
+
+// From is Draw for a caller that supplies the first random number, between 0 and 1.
+func (m *Model) From(draw float64, r *exact.Rand) float64 {
 	switch m.family {
 	case Exponential, Decay:
-		return float64(m.scale * -exact.Log(r.Float()))
+		if m.scale == 0 {
+			return 0 // most items are dropped at once, and a logarithm is slow
+		}
+		return float64(m.scale * -exact.Log(draw))
 	case Weibull:
-		return float64(m.scale * exact.Pow(-exact.Log(r.Float()), 1/m.shape))
+		return float64(m.scale * exact.Pow(-exact.Log(draw), 1/m.shape))
 	case Pareto:
-		return float64(m.scale * exact.Pow(r.Float(), -1/m.shape))
+		return float64(m.scale * exact.Pow(draw, -1/m.shape))
 	case Mixture:
 		part := 0
-		draw := r.Float()
 		for part < len(mixture)-1 && draw > mixture[part].share {
 			draw -= mixture[part].share
 			part++
@@ -144,5 +154,8 @@ const Never = 1 << 60
 
 // Ticks draws a lifetime as the nearest whole number of ticks of the given length, at most Never.
 func (m *Model) Ticks(r *exact.Rand, tick float64) uint64 {
-	return uint64(min(float64(m.Draw(r)/tick)+0.5, Never))
+	return InTicks(m.Draw(r), tick)
 }
+
+// InTicks rounds a lifetime as Ticks does.
+func InTicks(life, tick float64) uint64 { return uint64(min(float64(life/tick)+0.5, Never)) }

@@ -7,9 +7,9 @@ import (
 	"github.com/heapsim/heapsim/internal/units"
 )
 
-// meanBytes estimates the size of one item.
+// meanBytes estimates the size of one item, with those that it stands for.
 func (it *Item) meanBytes() float64 {
-	return float64(float64(it.Size+it.MaxSize) / 2 * float64(it.Cluster))
+	return float64(float64(it.Size+it.MaxSize) / 2 * float64(uint64(it.Cluster)*it.standsFor()))
 }
 
 // meanBytes estimates the size of an item drawn from the mix, and sums the weights.

@@ -14,6 +14,8 @@ var strengths = [...]vm.Strength{Soft: vm.Soft, Weak: vm.Weak, Phantom: vm.Phant
 func (w *worker) makeItem(it *Item) {
 	t := w.thread
 	w.itemBytes = 0
+	w.unmade = it.Cluster
+	w.table = &w.tables[tableFor(it.standsFor())]
 	object := w.head(it)
 	if it.Slots == 1 {
 		object = w.chain(it, object)
@@ -22,7 +24,7 @@ func (w *worker) makeItem(it *Item) {
 	}
 	if it.Type.IsReference() {
 		w.References++
-		referent := w.keep(object, &it.Referent)
+		referent := w.keep(object, it.Referent.Draw(w.rand))
 		object = t.NewReference(strengths[it.Type], referent, true)
 		w.itemBytes += t.Size(object)
 	}
@@ -30,14 +32,20 @@ func (w *worker) makeItem(it *Item) {
 		object = t.Intern("interned text " + strconv.Itoa(w.rand.IntN(it.Texts)))
 		w.Interned++
 	}
-	w.table.age(t, w.itemBytes)
-	w.keep(object, &it.Lifetime)
+	for _, i := range w.tablesInUse {
+		w.tables[i].age(t, w.itemBytes)
+	}
+	if it.lifetimes == nil {
+		w.keep(object, it.Lifetime.Draw(w.rand))
+	} else {
+		w.keep(object, it.Lifetime.From(it.lifetimes.float(w.rand), w.rand))
+	}
 }
 
-// keep holds an object for a lifetime drawn from the model, and returns a fresh Ref to it.
-func (w *worker) keep(object vm.Ref, model *lifetime.Model) vm.Ref {
+// keep holds an object for a lifetime, and returns a fresh Ref to it.
+func (w *worker) keep(object vm.Ref, life float64) vm.Ref {
 	groupTick := w.table.tick * uint64(w.group.Threads) // lifetimes are in the whole group's bytes
-	ticks := model.Ticks(w.rand, float64(groupTick))
+	ticks := lifetime.InTicks(life, float64(groupTick))
 	if ticks > 0 {
 		return w.table.hold(w.thread, object, ticks)
 	}
@@ -51,8 +59,14 @@ func (w *worker) shape(it *Item) vm.Shape {
 		size += w.rand.Below(it.MaxSize - size + 1)
 	}
 	shape := w.layout.Sized(it.Slots, size)
-	w.itemBytes += shape.Size()
+	w.itemBytes += shape.Size() * it.standsFor()
 	return shape
+}
+
+// newPlain makes the next object of the cluster.
+func (w *worker) newPlain(it *Item, fields ...vm.Ref) vm.Ref {
+	w.unmade--
+	return w.thread.NewMany(it.standsFor(), w.unmade, w.shape(it), fields...)
 }
 
 // ownInstance makes an object of the thread's own class, or of a system class if it has none.
@@ -89,7 +103,7 @@ func (w *worker) head(it *Item) vm.Ref {
 		w.Monitors++
 		return object
 	}
-	return t.New(w.shape(it))
+	return w.newPlain(it)
 }
 
 // loadClasses defines classes in a new loader, and returns the last.
@@ -135,7 +149,7 @@ func (w *worker) chain(it *Item, head vm.Ref) vm.Ref {
 	t.Push(head)
 	var rest vm.Ref
 	for range it.Cluster - 1 {
-		rest = t.New(w.shape(it), rest)
+		rest = w.newPlain(it, rest)
 	}
 	head = t.Pop()
 	t.Store(head, 0, rest)
@@ -151,7 +165,7 @@ func (w *worker) branch(it *Item, node vm.Ref, number int) vm.Ref {
 	}
 	t.Push(node)
 	for slot := range min(it.Slots, it.Cluster-first) {
-		child := w.branch(it, t.New(w.shape(it)), first+slot)
+		child := w.branch(it, w.newPlain(it), first+slot)
 		t.Store(t.Peek(0), slot, child)
 	}
 	return t.Pop()

@@ -9,6 +9,7 @@ type mix struct {
 	upTo  []float64 // for each item, the sum of the weights up to and with its own
 	// guide cuts the range of a draw into even parts, and has the first item that each can lead to.
 	guide []int
+	deck  *deck // nil unless the run is scaled
 }
 
 func newMix(items []Item) mix {
@@ -37,7 +38,12 @@ func (m *mix) search(first int, share float64) int {
 }
 
 func (m *mix) draw(r *exact.Rand) *Item {
-	share := r.Float()
+	var share float64
+	if m.deck == nil {
+		share = r.Float()
+	} else {
+		share = m.deck.float(r)
+	}
 	part := min(int(share*float64(len(m.guide))), len(m.guide)-1)
 	return &m.items[m.search(m.guide[part], share)]
 }

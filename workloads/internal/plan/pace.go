@@ -13,6 +13,9 @@ import (
 // allocations more evenly, and costs the host more switches between threads.
 const burstInterval = time.Millisecond
 
+// scalePerInterval lengthens the interval of a scaled run, so that a burst still has several items.
+const scalePerInterval = 8
+
 // timetable holds one thread to its share of a phase's pace. The time is cut into intervals, and what
 // falls due in one is allocated at its start. A thread that has been held up catches up.
 type timetable struct {
@@ -31,9 +34,10 @@ type progress struct{ bytes, ns float64 }
 
 func (w *worker) newTimetable(phase *Phase, sum *progress) timetable {
 	threads := w.group.Threads
+	interval := burstInterval * time.Duration(max(w.thread.Scale()/scalePerInterval, 1))
 	return timetable{
 		start: w.thread.Now(), nsPerByte: float64(time.Second) * float64(threads) / float64(phase.Pace),
-		interval: burstInterval, offset: burstInterval * time.Duration(w.number) / time.Duration(threads),
+		interval: interval, offset: interval * time.Duration(w.number) / time.Duration(threads),
 		progress: sum,
 	}
 }

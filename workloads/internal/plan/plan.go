@@ -108,6 +108,9 @@ type Item struct {
 	Referent  lifetime.Model // Soft, Weak, Phantom: how long the cluster is also held strongly
 	Classes   int            // ClassLoader: classes that it defines
 	Texts     int            // InternedString: different texts to draw from
+
+	extraCopies uint64 // in a scaled run, the items beyond itself that it stands for
+	lifetimes   *deck  // nil unless there are any
 }
 
 // Verb is what an action does.

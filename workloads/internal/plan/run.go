@@ -55,14 +55,15 @@ func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) error {
 	counts.groups = p.Groups
 	var children []*vm.Thread
 	for i := range p.Groups {
-		group := &p.Groups[i]
-		tick, mixes := group.tick(), group.mixes()
+		group := p.Groups[i].atScale(t.Scale())
+		tick, mixes, inUse := group.tick(), group.mixes(t.Scale()), group.tablesInUse()
 		done := make([]progress, len(group.Phases))
 		counts.progress = append(counts.progress, done)
 		workers := make([]worker, group.Threads)
 		for j := range workers {
 			workers[j] = worker{run: shared, group: group, mixes: mixes, done: done, number: j, peers: workers, rand: r.Split()}
-			workers[j].table = table{tick: tick, allCells: &shared.cells}
+			workers[j].tables = newTables(t.Scale(), tick, &shared.cells)
+			workers[j].tablesInUse = inUse
 		}
 		if len(p.Groups) == 1 && group.Threads == 1 {
 			t.SetName(group.Name)
@@ -77,10 +78,13 @@ func (p *Plan) Run(t *vm.Thread, r *exact.Rand, counts *Counts) error {
 	return nil
 }
 
-func (g *Group) mixes() []mix {
+func (g *Group) mixes(scale uint64) []mix {
 	mixes := make([]mix, len(g.Phases))
 	for i, phase := range g.Phases {
 		mixes[i] = newMix(phase.Objects)
+		if scale > 1 {
+			mixes[i].deck = new(deck)
+		}
 	}
 	return mixes
 }
@@ -100,16 +104,19 @@ func (g *Group) tick() uint64 {
 // worker is one thread of a group.
 type worker struct {
 	*run
-	thread    *vm.Thread
-	group     *Group
-	mixes     []mix      // for each phase
-	done      []progress // likewise, by the whole group
-	peers     []worker
-	number    int // among them
-	rand      *exact.Rand
-	table     table
-	itemBytes uint64 // of the item being made
-	surplus   uint64 // bytes by which its last item overshot a paced phase, and which count towards the next
+	thread      *vm.Thread
+	group       *Group
+	mixes       []mix      // for each phase
+	done        []progress // likewise, by the whole group
+	peers       []worker
+	number      int // among them
+	rand        *exact.Rand
+	tables      []table // see tableFor
+	tablesInUse []int
+	table       *table // of the item being made
+	itemBytes   uint64 // of the item being made
+	unmade      int    // of its objects
+	surplus     uint64 // bytes by which its last item overshot a paced or scaled phase, and which count towards the next
 }
 
 func (w *worker) work(t *vm.Thread) error {
@@ -125,7 +132,9 @@ func (w *worker) work(t *vm.Thread) error {
 				return err
 			}
 			if phase.Release {
-				w.table.release(t)
+				for i := range w.tables {
+					w.tables[i].release(t)
+				}
 			}
 		}
 	}
@@ -153,10 +162,9 @@ func (w *worker) allocate(number int) error {
 	quota := w.group.quota(phase)
 	computing := NewPacer(phase.Rate, w.group.Threads)
 	var pace timetable
-	var done uint64
+	done := w.surplus
 	if phase.Pace > 0 {
 		pace = w.newTimetable(phase, &w.done[number])
-		done = w.surplus
 	}
 	swapsOwed := 0.0
 	for done < quota && (phase.Duration == 0 || t.Now() < end) {
@@ -186,8 +194,11 @@ func (w *worker) allocate(number int) error {
 			}
 		}
 	}
-	if phase.Pace > 0 {
+	w.surplus = 0
+	if phase.Pace > 0 || t.Scale() > 1 {
 		w.surplus = exact.Excess(done, quota)
+	}
+	if phase.Pace > 0 {
 		w.idleUntil(&pace, done-w.surplus, min(pace.due(quota), end))
 	}
 	return nil
@@ -199,7 +210,7 @@ func (w *worker) swap() {
 	t := w.thread
 	a := w.table.random(t, w.rand)
 	peer := &w.peers[w.rand.IntN(len(w.peers))]
-	b := peer.table.random(t, w.rand)
+	b := peer.tables[tableFor(w.table.copies)].random(t, w.rand)
 	if a.IsNull() || b.IsNull() {
 		return
 	}
@@ -210,5 +221,5 @@ func (w *worker) swap() {
 	fromA := t.Load(a, lastOfA)
 	t.Store(a, lastOfA, t.Load(b, lastOfB))
 	t.Store(b, lastOfB, fromA)
-	w.Swaps++
+	w.Swaps += int64(w.table.copies)
 }

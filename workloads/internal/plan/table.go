@@ -22,6 +22,7 @@ type table struct {
 	tick      uint64 // bytes allocated in each tick of deaths
 	sinceTick uint64 // bytes
 
+	copies   uint64  // that each item, and so each page, stands for
 	allCells *uint64 // of this table and the plan's others
 
 	books  []vm.Root
@@ -45,7 +46,7 @@ func (tb *table) addPage(t *vm.Thread, cell uint32) {
 	if cell%bookCells == 0 {
 		tb.books = append(tb.books, t.Hold(t.New(shape)))
 	}
-	page := t.New(shape)
+	page := t.NewMany(tb.copies, 0, shape)
 	t.Store(t.Get(tb.books[cell/bookCells]), int(cell%bookCells/pageSlots), page)
 }
 
@@ -103,5 +104,5 @@ func (tb *table) release(t *vm.Thread) {
 		t.Drop(book)
 	}
 	*tb.allCells -= uint64(tb.cells)
-	*tb = table{tick: tb.tick, allCells: tb.allCells}
+	*tb = table{tick: tb.tick, copies: tb.copies, allCells: tb.allCells}
 }

@@ -1,0 +1,69 @@
+package vm
+
+import "github.com/heapsim/heapsim/heap"
+
+// Scale is Settings.Scale, or 1 for a run that is not scaled.
+func (t *Thread) Scale() uint64 { return t.heap.Scale() }
+
+// NewMany is New for one record that stands for count objects of the shape, which live and die
+// together. The count is the Scale, or that halved some times, rounding down. Following is how many
+// records the thread is about to make that belong beside this one.
+func (t *Thread) NewMany(count uint64, following int, s Shape, fields ...Ref) Ref {
+	if count == 1 {
+		return t.New(s, fields...)
+	}
+	if !t.heap.IsWeight(count) || s.size > heap.MaxObjectSize/count || following < 0 {
+		t.misuse("NewMany", "%d objects of %d bytes, with %d to follow, cannot be one at a scale of %d",
+			count, s.size, following, t.Scale())
+	}
+	s.size *= count
+	if s.size < heap.LargeObjectSize {
+		s.size = t.fitToTLH(s.size, count*heap.MinObjectSize, uint64(following))
+	}
+	o := t.New(s, fields...)
+	t.heap.SetWeight(o.at, count)
+	t.fresh += count - 1
+	return o
+}
+
+// mostKeptTogether is the most records that are cut to fit one TLH. More would be cut too short.
+const mostKeptTogether = 8
+
+// fitToTLH cuts the last records of a TLH to fill it, and has later ones make up the difference. A TLH holds
+// thousands of objects but few records, so its end would waste far too much, and part too many neighbours.
+func (t *Thread) fitToTLH(size, least, following uint64) uint64 {
+	wanted := size + t.bytesOwed
+	fitted := min(wanted, heap.LargeObjectSize-t.vm.layout.Alignment)
+	if following >= mostKeptTogether {
+		following = 0
+	}
+	if share := t.tlh.Room() / (1 + following) &^ (t.vm.layout.Alignment - 1); share >= least && !t.stretch.endsGap {
+		fitted = min(fitted, share)
+	}
+	t.bytesOwed = wanted - fitted
+	return fitted
+}
+
+// leastSlice grows with the scale, to some hundreds of records, so that a thread's records are neighbours
+// as its objects would be in a TLH.
+func (t *Thread) leastSlice() uint64 {
+	const slicesPerScale = 4
+	return leastSlice * (1 + slicesPerScale*(t.Scale()-1))
+}
+
+// scaledSafepoint lets other threads run only when the slice is over. A pause need not wait for so long a slice.
+func (t *Thread) scaledSafepoint() {
+	t.task.pollsUntil = t.Now()
+	if a := &t.vm.allocation; a.total.Bytes-a.beforeSlice >= t.leastSlice() {
+		t.safepoint()
+	}
+}
+
+// atScale returns the costs with those multiplied whose unit stands for many: a barrier, and a card.
+// Objects need no such help, since they are counted by their weights.
+func (c Costs) atScale(scale uint64) Costs {
+	for _, cost := range []*Cost{&c.StoreCheck, &c.LoadCheck, &c.WriteBarrier, &c.ReadBarrier, &c.CardDirty} {
+		*cost = cost.Times(scale)
+	}
+	return c
+}
