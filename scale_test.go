@@ -84,6 +84,11 @@ threads:
 	}
 }
 
+func TestAScaledScavengeCanFillSurvivorSpace(t *testing.T) {
+	r := runWith(t, heapsim.Config{}, "-workload fragmenter -Xmx64m -Xmn1m -Xgc:concurrentScavenge -scale 32 -stop-after 300ms")
+	assert.NotZero(t, r.TenuredBytes)
+}
+
 func TestWhatCannotBeScaledIsRefused(t *testing.T) {
 	file := workloadFile(t, "workload: gcbench\nscale: 8")
 	for want, line := range map[string]string{

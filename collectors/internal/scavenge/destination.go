@@ -80,9 +80,13 @@ func (cp *copier) obtain(d *destination, size uint64) (grant, bool) {
 		return remainder, true
 	case size > cp.discardThreshold:
 		return d.take(size, exactly)
-	default:
-		return d.take(cp.caches.size(len(cp.unscanned.queued), cp.vm.GCThreads()), upTo)
 	}
+	cache, ok := d.take(cp.caches.size(len(cp.unscanned.queued), cp.vm.GCThreads()), upTo)
+	if ok && cache.Size() < size { // the end of survivor space, which can be too short for a scaled record
+		d.copied.DiscardedBytes += cache.Size()
+		return grant{}, false
+	}
+	return cache, ok
 }
 
 // closeCache ends copying into the destination's cache, and reports whether a remainder was kept.
