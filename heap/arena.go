@@ -16,8 +16,8 @@ const (
 	maxBlocks = 1<<32/blockWords - 1
 	// firstBlocks (128 KiB) is the least that an arena starts with.
 	firstBlocks = 32
-	// leastReserved (64 MiB) is the size from which the arena leaves Go's heap, where it can.
-	leastReserved = 1 << 14
+	// leastReserved (16 MiB) is the size from which the arena leaves Go's heap, where it can.
+	leastReserved = 1 << 12
 	// hugeBlocks (256 MiB) is the size from which an outgrown slice goes back to the system at once.
 	hugeBlocks = 1 << 16
 )
@@ -93,7 +93,8 @@ func (a *arena) move(blocks, most int) {
 	}
 }
 
-// take returns the start of n adjacent zeroed blocks, each counted as holding count words.
+// take returns the start of n adjacent blocks, each counted as holding count words. They are not cleared:
+// writing each record whole is quicker, as the processor then waits for memory while it does other work.
 func (a *arena) take(n int, count uint16) Ref {
 	first, ok := a.findVacant(n)
 	for !ok {
@@ -105,7 +106,6 @@ func (a *arena) take(n int, count uint16) Ref {
 		a.budget.check()
 	}
 	a.claim(first, n, count)
-	clear(a.words[first*blockWords : (first+n)*blockWords])
 	return Ref(first * blockWords)
 }
 

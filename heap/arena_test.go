@@ -25,7 +25,10 @@ func TestALargeArenaKeepsItsWordsAsItGrows(t *testing.T) {
 	if runtime.GOOS == "linux" {
 		assert.Same(t, start, &a.words[0], "a reserved arena grows in place")
 	}
-	a.grow()
-	require.Len(t, a.words, limit/4*3/wordBytes)
+	for len(a.words) < limit/2/wordBytes {
+		a.grow()
+	}
+	words := len(a.words)
+	require.Equal(t, limit/4*3/wordBytes, words)
 	assert.PanicsWithError(t, (&HostLimitError{Limit: limit}).Error(), a.grow)
 }

@@ -1,5 +1,7 @@
 package heap
 
+import "unsafe"
+
 // Buffer places objects one after another in a stretch of the heap, as a TLH or a copy cache does.
 // Make one with [Heap.NewBuffer] and give it stretch after stretch with Reset.
 type Buffer struct {
@@ -56,19 +58,37 @@ func (b *Buffer) New(size uint64, slots int, footprint uint64) Ref {
 }
 
 // Ready reports whether Bump may make an object with that many slots.
-func (b *Buffer) Ready(slots int) bool { return int(b.host.next)+headerWords+slots <= int(b.hostLimit) }
+func (b *Buffer) Ready(slots int) bool {
+	return slots <= bumpSlots && uint64(b.host.next)+headerWords+bumpSlots <= uint64(b.hostLimit)
+}
+
+// bumpSlots is the slots that Bump clears, whether or not the object has so many.
+const bumpSlots = 4
 
 // Bump is New for the allocation fast path, small enough to be inlined. The caller has checked
 // Ready and Room.
 func (b *Buffer) Bump(size uint64, slots int, footprint uint64) Ref {
 	r := b.host.next
-	*(*[headerWords]uint32)(b.heap.words[r:]) = [headerWords]uint32{
+	*(*[headerWords + bumpSlots]uint32)(b.heap.record(r)) = [headerWords + bumpSlots]uint32{
 		uint32(b.flags|Any) | uint32(b.top/Alignment>>32)<<addressShift,
 		uint32(slots), uint32(size / Alignment), uint32(b.top / Alignment),
 	}
 	b.host.next += Ref(headerWords + slots)
 	b.top += footprint
 	return r
+}
+
+// Gives reports whether New and Bump give objects any of the flags.
+func (b *Buffer) Gives(f Flags) bool { return (b.flags|Any)&f != 0 }
+
+// Bumped is a view of the slots of the object that Bump has just made, and perhaps of unused words after them.
+func (b *Buffer) Bumped(r Ref) *[bumpSlots]Ref {
+	return (*[bumpSlots]Ref)(unsafe.Add(b.heap.record(r), headerWords*wordBytes))
+}
+
+// record is where a record lies, with no check of bounds. Ready has made that check.
+func (h *Heap) record(r Ref) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(h.words)), uintptr(r)*wordBytes)
 }
 
 // shortRecord is the most words that a loop copies faster than the call that copy makes.
@@ -98,9 +118,10 @@ func (h *Heap) initialise(r Ref, flags Flags, a Address, size uint64, slots int)
 	h.words[r+slotsWord] = uint32(slots)
 	h.words[r+sizeWord] = uint32(size / Alignment)
 	h.setAddress(r, a)
+	clear(h.Slots(r))
 }
 
-// reserve takes zeroed host words for one record, and footprint bytes of the stretch.
+// reserve takes host words for one record, and footprint bytes of the stretch.
 func (b *Buffer) reserve(words Ref, footprint uint64) Ref {
 	if footprint > b.Room() {
 		panic("heap: the buffer has no room for the object")

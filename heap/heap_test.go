@@ -214,3 +214,27 @@ func TestCards(t *testing.T) {
 	assert.Equal(t, heap.Dirty, cards.Get(1535))
 	assert.Equal(t, heap.Clean, cards.Get(1536))
 }
+
+func TestANewObjectHasNullSlotsInMemoryThatWasUsedBefore(t *testing.T) {
+	const size, objects = 64, 1000
+	h := heap.New(1 << 20)
+	space := heap.Range{End: size * objects}
+	for round := range 4 {
+		b := h.NewBuffer()
+		b.Reset(space)
+		for i := range objects {
+			var o heap.Ref
+			if slots := (i + round) % 7; b.Ready(slots) {
+				o = b.Bump(size, slots, size)
+			} else {
+				o = b.New(size, slots, size)
+			}
+			for slot := range h.NumSlots(o) {
+				require.Equal(t, heap.Null, h.Slot(o, slot))
+				h.SetSlot(o, slot, o)
+			}
+		}
+		b.Close()
+		h.Free(space)
+	}
+}

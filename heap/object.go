@@ -143,6 +143,16 @@ func (h *Heap) NumSlots(r Ref) int { return int(h.words[r+slotsWord]) }
 // Slot reads reference slot i, which must be below NumSlots.
 func (h *Heap) Slot(r Ref, i int) Ref { return Ref(h.words[int(r)+headerWords+i]) }
 
+// PlainSlot is Slot with its checks, for the fast path of a load. It fails if the object has no
+// such slot, or has any of the flags.
+func (h *Heap) PlainSlot(r Ref, i int, unless Flags) (to Ref, ok bool) {
+	words, at := h.words, uint(r)
+	if uint(i) >= uint(words[at+slotsWord]) || Flags(words[at])&unless != 0 {
+		return Null, false
+	}
+	return Ref(words[at+headerWords+uint(i)]), true
+}
+
 // SetSlot writes reference slot i, which must be below NumSlots, with no barrier.
 func (h *Heap) SetSlot(r Ref, i int, to Ref) { h.words[int(r)+headerWords+i] = uint32(to) }
 

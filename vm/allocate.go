@@ -34,16 +34,20 @@ func (t *Thread) New(s Shape, fields ...Ref) Ref {
 	}
 	*left -= s.size
 	t.fresh++
-	h, o := t.heap, buffer.Bump(s.size, s.slots, footprint) // as two statements, this compiles to slower code
-	if len(fields) > 0 && h.Is(o, t.watched) {
+	o := buffer.Bump(s.size, s.slots, footprint)
+	if len(fields) == 0 {
+		return Ref{o, t.epoch}
+	}
+	if buffer.Gives(t.watched) {
 		return t.initialise("New", o, fields)
 	}
+	slots := buffer.Bumped(o)
 	for i, field := range fields {
 		if t.stale(field) {
 			// initialise refuses the field. Returning here keeps calls, and their cost, out of the loop.
 			return t.initialise("New", o, fields)
 		}
-		h.SetSlot(o, i, field.at)
+		slots[i%len(slots)] = field.at // the remainder spares a check of bounds
 	}
 	return Ref{o, t.epoch}
 }

@@ -94,20 +94,27 @@ func (t *Thread) retire() {
 }
 
 func (t *Thread) ref(o heap.Ref) Ref {
+	epoch := t.epoch
 	if o == heap.Null {
-		return Ref{}
+		epoch = 0 // written so, it compiles to no branch
 	}
-	return Ref{o, t.epoch}
+	return Ref{o, epoch}
 }
 
 // Load reads a reference slot.
 func (t *Thread) Load(object Ref, slot int) Ref {
-	h := t.heap
 	t.checks.loads++
-	if object.epoch != t.loadEpoch || uint(slot) >= uint(h.NumSlots(object.at)) || h.Is(object.at, hidden) {
-		return t.ref(t.load(t.slotOf("Load", object, slot), slot))
+	if object.epoch == t.loadEpoch {
+		if value, ok := t.heap.PlainSlot(object.at, slot, hidden); ok {
+			return t.ref(value)
+		}
 	}
-	return t.ref(h.Slot(object.at, slot))
+	return t.loadSlow(object, slot)
+}
+
+//go:noinline
+func (t *Thread) loadSlow(object Ref, slot int) Ref {
+	return t.ref(t.load(t.slotOf("Load", object, slot), slot))
 }
 
 func (t *Thread) load(o heap.Ref, slot int) heap.Ref {

@@ -31,7 +31,7 @@ var goalChecks = []check{
 
 // The goals. Each is the most that a figure may be.
 const (
-	treesOverGo         = 0.5
+	treesOverGo         = 0.4
 	collectorOverGencon = 3
 	replayOverMD5       = 1.2
 	tenfoldTime         = 11
