@@ -132,8 +132,7 @@ func TestThePageNeverMixesMachines(t *testing.T) {
 
 // The README gives two goals as facts, so the page must show them met.
 func TestTheReadmeAgreesWithThePage(t *testing.T) {
-	words := map[float64]string{0.4: "two fifths of"}
-	assert.Equal(t, words[treesOverGo], published(t, figures.Phrase("README.md", "under … the CPU time")))
+	assert.Equal(t, fmt.Sprintf("%g%%", 100*treesOverGo), published(t, figures.Phrase("README.md", "under … of the CPU time")))
 	assert.Equal(t, fmt.Sprint(hugeGiB), published(t, figures.Phrase("README.md", "in under … GiB")))
 	for name, goal := range map[string]float64{"trees": treesOverGo, "huge": hugeGiB} {
 		table := published(t, figures.Block(page, name))
