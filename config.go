@@ -10,6 +10,7 @@ import (
 
 	"github.com/heapsim/heapsim/collectors/option"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/costfile"
 	"github.com/heapsim/heapsim/internal/jvmline"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/setup"
@@ -63,7 +64,7 @@ type Config struct {
 	// Container takes Memory for a container's limit. The heap then has the VM's defaults for that,
 	// and not the workload's suggestion.
 	Container bool
-	// Costs replaces [vm.DefaultCosts].
+	// Costs replaces [vm.DefaultCosts]. A constant that it leaves at its default gives way to a workload file's.
 	Costs *vm.Costs
 	// GCSpeed divides every collector cost.
 	GCSpeed float64
@@ -181,6 +182,9 @@ func (c Config) resolve() (r resolved, err error) {
 // overFile lays c over the workload's own settings, and those over the scenario.
 func (c Config) overFile(w *workloads.Workload, line jvmline.Line, scenario Config) (r resolved, err error) {
 	file := fileConfig(w, line)
+	if c.Costs != nil && w.Costs != nil {
+		c.Costs = new(costfile.Over(*w.Costs, *c.Costs))
+	}
 	r = resolved{Config: c.over(file).over(scenario), workload: w, optionFiles: line.Files, passedOver: line.Warnings}
 	r.options, err = c.parseOptions(r.Options)
 	return r, err
@@ -189,6 +193,7 @@ func (c Config) overFile(w *workloads.Workload, line jvmline.Line, scenario Conf
 // fileConfig is what a workload's file asks for, given its options as they were expanded.
 func fileConfig(w *workloads.Workload, line jvmline.Line) Config {
 	file := Config{Collector: w.Collector, Options: line.Options, CPUs: w.CPUs, Scale: w.Scale}
+	file.Memory, file.Container, file.Costs = w.Memory, w.Container, w.Costs
 	if w.Seed != nil {
 		file.Seed, file.ForceSeed = *w.Seed, true
 	}

@@ -42,6 +42,7 @@ type Simulation struct {
 	Options []string
 	Seed    uint64
 	MaxHeap uint64
+	Costs   vm.Costs
 	Logging Logging
 	// Inputs are the files that the run reads.
 	Inputs []string
@@ -124,6 +125,7 @@ func (s *Simulation) setUp(r *resolved) error {
 
 	s.Collector = choice.Name
 	s.MaxHeap = common.MaxHeap
+	s.Costs = common.Costs
 	s.Logging = Logging(logging)
 	s.Warnings = slices.Concat(r.passedOver, setup.Warnings(r.options, choice.Name), r.workload.Notes, lowered,
 		r.workload.Warnings(&common.Settings))

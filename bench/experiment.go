@@ -55,10 +55,14 @@ type Row struct {
 	// GivenWorkload is which of the experiment's Workloads it ran, if that has any.
 	GivenWorkload string `json:"givenWorkload,omitempty"`
 
+	config heapsim.Config
 	curves curves
 	// reruns has the run under each model of the costs' error, if it was tested.
 	reruns []*Metrics
 }
+
+// Config returns the run's settings. It is the zero value for a row that was read from a sweep's folder.
+func (r *Row) Config() heapsim.Config { return r.config }
 
 // Run runs the whole experiment in memory.
 func (e *Experiment) Run(ctx context.Context) (*Results, error) {
@@ -105,6 +109,7 @@ type (
 
 func (t trial) run(ctx context.Context, options Options) (Row, error) {
 	row := Row{Variant: t.variant, Heap: t.heap, Run: t.number, Command: t.config.CommandLine(), GivenWorkload: t.givenWorkload}
+	row.config = t.config
 	var err error
 	row.Metrics, row.curves, err = measure(ctx, t.config, options)
 	if err == nil && t.wantsReruns && row.Outcome == heapsim.Completed {

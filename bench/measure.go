@@ -150,10 +150,7 @@ func (m *Metrics) compareWithFree(ctx context.Context, sim *heapsim.Simulation, 
 	if m.Outcome != heapsim.Completed || sim.Config.StopAfter != 0 || options.WarmUp != 0 {
 		return nil
 	}
-	costs := vm.DefaultCosts()
-	if sim.Config.Costs != nil {
-		costs = *sim.Config.Costs
-	}
+	costs := sim.Costs
 	costs.AllocateSlow = 0
 	config := sim.Config
 	config.Options = append(slices.Clone(config.Options), policyOption+"optthruput", "-Xdisableexcessivegc")

@@ -1,14 +1,12 @@
 package bench
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/heapsim/heapsim/bench/internal/costerror"
-	"github.com/heapsim/heapsim/vm"
 )
 
 // rerun makes the trial again under each model of the costs' error. Costs change what a collector does
@@ -16,10 +14,13 @@ import (
 // A model under which the run is all warm-up gives nil.
 func (t trial) rerun(ctx context.Context, options Options, collector string) (reruns []*Metrics, err error) {
 	options.Oracle = false
-	given := *cmp.Or(t.config.Costs, new(vm.DefaultCosts()))
+	sim, err := prepareOneOfMany(t.config)
+	if err != nil {
+		return nil, err
+	}
 	for _, model := range costerror.Models {
 		config := t.config
-		config.Costs = new(model.Apply(given, collector))
+		config.Costs = new(model.Apply(sim.Costs, collector))
 		config.Verify = false
 		metrics, _, err := measure(ctx, config, options)
 		switch {

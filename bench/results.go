@@ -107,21 +107,12 @@ func cell(value reflect.Value) string {
 	case reflect.Invalid:
 		return ""
 	case reflect.String, reflect.Struct:
-		return plainText(fmt.Sprint(value))
+		return printable.Cell(fmt.Sprint(value))
 	case reflect.Float64:
 		return number(value.Float())
 	default:
 		return fmt.Sprint(value)
 	}
-}
-
-// plainText keeps a spreadsheet from taking text, such as -Xmn4m, for a formula, and a terminal from obeying it.
-func plainText(text string) string {
-	text = printable.Line(text)
-	if strings.IndexAny(text, "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
 }
 
 // rounded keeps seven figures, which hides the last bits in which gonum's sums differ between CPUs.

@@ -137,7 +137,7 @@ func (r *Results) writeSummaryCSV(w io.Writer) error {
 	lines := [][]string{append(header, "givenWorkload", "fewCollections", "flipsWithinCostError", "formatVersion")}
 	for _, g := range groupsOf(r.Rows) {
 		line := []string{
-			plainText(g.first.Collector), plainText(g.first.Workload), plainText(g.first.Variant), g.first.Heap,
+			printable.Cell(g.first.Collector), printable.Cell(g.first.Workload), printable.Cell(g.first.Variant), g.first.Heap,
 			strconv.FormatUint(g.first.MaxHeapBytes, 10), strconv.Itoa(g.runs), strconv.Itoa(len(g.completed)),
 		}
 		for _, f := range figures {
@@ -151,7 +151,7 @@ func (r *Results) writeSummaryCSV(w io.Writer) error {
 				line = append(line, number(e.mean), number(e.margin))
 			}
 		}
-		line = append(line, plainText(g.first.GivenWorkload), strconv.FormatBool(g.hasFewCollections()), g.flipsCell())
+		line = append(line, printable.Cell(g.first.GivenWorkload), strconv.FormatBool(g.hasFewCollections()), g.flipsCell())
 		lines = append(lines, append(line, strconv.Itoa(formatVersion)))
 	}
 	return csv.NewWriter(w).WriteAll(lines)

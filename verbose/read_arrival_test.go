@@ -51,7 +51,7 @@ func TestALogReadsTheSameHoweverItWasSaved(t *testing.T) {
 			"a foreign line between": eachLine.ReplaceAllString(log, "\tat Cache.<init>(Cache.java:41) where a < b && c > d </p>\n"),
 			"emptied in place":       strings.Repeat("\x00", 3<<20) + log,
 			"an unescaped name":      strings.ReplaceAll(log, `name="main"`, "name=\"a \"b\" <c> & \x01\""),
-			"no header":              log[strings.Index(log, "<initialized"):],
+			"no header":              log[offsetOf(t, log, "<initialized"):],
 		} {
 			assert.Equal(t, want, readOne(t, saved).stats.Pauses, "%s in the %s format", name, format)
 		}
@@ -94,7 +94,7 @@ func TestALogThatLacksItsHeadGivesThePausesThatEnded(t *testing.T) {
 func TestTimeBeginsAfterAGapThatFollowsTheHeader(t *testing.T) {
 	log := everyScenario(t)["server-gencon"].logs[verbose.XML]
 	lastPause := log[strings.LastIndex(log, "<exclusive-start"):]
-	run := readOne(t, log[:strings.Index(log, "<exclusive-start")]+lastPause)
+	run := readOne(t, log[:offsetOf(t, log, "<exclusive-start")]+lastPause)
 	assert.True(t, run.Joined)
 	assert.Zero(t, run.stats.Pauses[0].Start)
 	assert.Contains(t, strings.Join(run.remarks(), "\n"), "stanzas are missing")
@@ -112,7 +112,7 @@ func TestWhatIsSkippedIsCountedWithItsPlace(t *testing.T) {
 	changed := strings.ReplaceAll(log, "</gc-op>\n", "  <continuations candidates=\"1\"><more /></continuations>\n</gc-op>\n")
 	changed = strings.Replace(changed, "</initialized>\n", "</initialized>\n<novelty>\nhello\n</novelty>\n", 1)
 	changed = strings.Replace(changed, `tenureage="`, `tenureage="x`, 1)
-	lineOf := func(text string) int { return 1 + strings.Count(changed[:strings.Index(changed, text)], "\n") }
+	lineOf := func(text string) int { return 1 + strings.Count(changed[:offsetOf(t, changed, text)], "\n") }
 	run := readOne(t, changed)
 	assert.Equal(t, []string{
 		fmt.Sprintf("1: line %d: skipped text that is no whole tag of the log", lineOf("hello")),
@@ -137,9 +137,16 @@ func TestAStepOfTheWallClockMovesNoPause(t *testing.T) {
 	}
 }
 
-// rotatedFiles returns the files of one process, oldest first.
-func rotatedFiles(t *testing.T, config heapsim.Config, format verbose.Format, perFile int) (texts []string) {
-	target, err := verbose.ParseTarget(fmt.Sprintf("%s,100,%d", filepath.Join(t.TempDir(), "gc"), perFile), verbose.Tokens{})
+func offsetOf(t *testing.T, log, text string) int {
+	t.Helper()
+	offset := strings.Index(log, text)
+	require.GreaterOrEqual(t, offset, 0, "the log has no %s", text)
+	return offset
+}
+
+// rotatedFiles returns the files of one process, oldest first, with two cycles in each.
+func rotatedFiles(t *testing.T, config heapsim.Config, format verbose.Format) (texts []string) {
+	target, err := verbose.ParseTarget(filepath.Join(t.TempDir(), "gc")+",100,2", verbose.Tokens{})
 	require.NoError(t, err)
 	var log *verbose.Log
 	config.Subscribe = func(h *hooks.Hooks) {
@@ -162,7 +169,7 @@ func TestRotatedFilesJoinInAnyOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, scenario := range []string{"concurrent-mark-with-nursery", "concurrent-mark", "global-mark-phase"} {
 		for _, format := range bothFormats {
-			files := rotatedFiles(t, heapsim.Config{Scenario: scenario}, format, 2)
+			files := rotatedFiles(t, heapsim.Config{Scenario: scenario}, format)
 			whole := readOne(t, everyScenario(t)[scenario].logs[format])
 			assert.Equal(t, whole.stats.Pauses, readOne(t, strings.Join(files, "")).stats.Pauses, "joined by cat")
 
@@ -180,7 +187,7 @@ func TestRotatedFilesJoinInAnyOrder(t *testing.T) {
 
 // Such a file has no id, and a date in whole seconds. It is read last, which moves no pause's length.
 func TestAnOldFileWithNoPauseJoinsItsRun(t *testing.T) {
-	files := rotatedFiles(t, heapsim.Config{Scenario: "concurrent-halted"}, verbose.Old, 2)
+	files := rotatedFiles(t, heapsim.Config{Scenario: "concurrent-halted"}, verbose.Old)
 	require.NotContains(t, files[3], ` id="`)
 	whole := readOne(t, everyScenario(t)["concurrent-halted"].logs[verbose.Old])
 	assert.Equal(t, whole.stats.Pauses, readOne(t, strings.Join(files, "")).stats.Pauses)
@@ -190,9 +197,9 @@ func TestAnOldFileWithNoPauseJoinsItsRun(t *testing.T) {
 func TestFilesOfDifferentProcessesAreNeverJoined(t *testing.T) {
 	for _, format := range bothFormats {
 		config := heapsim.Config{Scenario: "scavenge"}
-		one := rotatedFiles(t, config, format, 2)
+		one := rotatedFiles(t, config, format)
 		config.StartDate = time.Date(2025, time.January, 1, 0, 0, 5, 0, time.UTC)
-		other := rotatedFiles(t, config, format, 2)
+		other := rotatedFiles(t, config, format)
 
 		runs, err := tryReading(one[0], other[1], other[0], one[1], one[3])
 		require.NoError(t, err)

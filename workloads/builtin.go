@@ -126,7 +126,7 @@ func ParseBuiltin(spec string, maxHeap uint64) (*Workload, error) {
 // [Workload.Pinned] spec of the result. The keys of a file are paths, as for [Parse].
 // A fault in the spec, the keys or the file is an [InputError].
 func WithKeys(spec string, keys ...string) (string, error) {
-	if namesFile(spec) {
+	if NamesFile(spec) {
 		return withFileKeys(spec, keys)
 	}
 	base, err := ParseBuiltin(spec, 0)

@@ -29,6 +29,8 @@ func (p *Plan) compile(name string) (*Workload, error) {
 		Name: name, Pinned: name,
 		Collector: p.Collector, Options: p.Options, Seed: p.Seed, CPUs: p.CPUs, Scale: p.Scale,
 	}
+	w.Plan, w.Memory, w.Container = p, p.Memory, p.Container
+	w.Costs, _ = p.costModel() // it has been checked
 	if p.Builtin != "" {
 		// A plan is to give the same program every time, so the defaults do not shrink.
 		builtin, err := ParseBuiltin(p.Builtin, 0)

@@ -32,7 +32,8 @@ func splitFileSpec(spec string) (path string, pairs []string) {
 	return match[1], slices.DeleteFunc(strings.Split(match[2], ","), isBlank)
 }
 
-func namesFile(spec string) bool {
+// NamesFile reports whether a spec, as [Parse] takes it, names a workload file.
+func NamesFile(spec string) bool {
 	path, _ := splitFileSpec(spec)
 	return isFileName(path)
 }
@@ -149,12 +150,17 @@ func setAt(node *yaml.Node, steps []string, value string) error {
 	if err != nil {
 		return err
 	}
+	// Of all the entries of a list, those that the rest of the path does not fit are passed over.
+	var failures []error
 	for _, place := range places {
 		if err := setAt(place, steps[1:], value); err != nil {
-			return err
+			failures = append(failures, err)
 		}
 	}
-	return nil
+	if len(failures) == 0 || steps[0] == everyEntry && len(failures) < len(places) {
+		return nil
+	}
+	return failures[0]
 }
 
 // follow takes one step of a path. The last step may add a key, which binding then judges.

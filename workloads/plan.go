@@ -20,12 +20,20 @@ type Plan struct {
 	Scale int
 	// Heap is the suggested heap size. The default is about four times the live data.
 	Heap uint64
+	// Memory and Container describe the machine, as the flags of those names do.
+	Memory    uint64
+	Container bool
+	// Costs has the constants of the cost model that differ from its defaults, each as name=time.
+	Costs []string
 
 	// Builtin is a built-in workload as NAME[:key=value,...], to run in place of Threads and Actions.
 	// In a file it is the key "workload".
 	Builtin string
 	Threads []ThreadGroup
 	Actions []Action
+
+	// Alternatives are other programs that the plan may as well have been. They change nothing about its own run.
+	Alternatives []Alternative
 }
 
 // ThreadGroup is some threads that do the same thing. The bytes, rates and
@@ -68,6 +76,8 @@ type Phase struct {
 
 // Item is one entry of a mix: a cluster of objects that are born and die together.
 type Item struct {
+	// Name is a label, by which a path can pick the item.
+	Name string
 	// Type is "plain" (the default), "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class",
 	// "interned-string" or "monitor".
 	Type string
@@ -107,7 +117,7 @@ type Item struct {
 // Action is something done once or regularly, by the first thread to find it due.
 // It is set by time or by bytes allocated. With neither, it is done once at the start.
 type Action struct {
-	// Do is "system-gc", "idle", "softmx", "checkpoint", "heap-walk",
+	// Do is "system-gc", "collect", "idle", "softmx", "checkpoint", "heap-walk",
 	// "gc-check", "sample", "compile", "critical" or "spin". It is required.
 	Do string
 

@@ -51,6 +51,7 @@ func (p *Plan) bind(root *yaml.Node) (*yaml.Node, error) {
 		}
 		p.bindSettings(m)
 		p.bindProgram(m)
+		p.bindAlternatives(m)
 		builtinLine = m.ValueLine("workload")
 	})
 	if wrongVersion != nil {
@@ -76,6 +77,7 @@ func (p *Plan) bindSettings(m *yamlmap.Mapping) {
 	yamlmap.Field(m, "cpus", &p.CPUs, keys.Counts(0, vm.MaxCPUs))
 	yamlmap.Field(m, "scale", &p.Scale, keys.Counts(1, heap.MaxScale))
 	yamlmap.Field(m, "heap", &p.Heap, anySize)
+	p.bindMachine(m)
 }
 
 func (p *Plan) bindProgram(m *yamlmap.Mapping) {
@@ -130,6 +132,7 @@ func (p *Phase) bind(m *yamlmap.Mapping) {
 }
 
 func (it *Item) bind(m *yamlmap.Mapping) {
+	yamlmap.Field(m, "name", &it.Name, keys.Texts())
 	yamlmap.Field(m, "type", &it.Type, keys.Choices(plan.TypeNames))
 	yamlmap.Field(m, "weight", &it.Weight, keys.Numbers(minWeight, maxWeight))
 	yamlmap.Field(m, "size", &it.Size, keys.Sizes(plan.MinObjectSize, plan.MaxObjectSize))

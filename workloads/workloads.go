@@ -39,6 +39,13 @@ type Workload struct {
 	CPUs      int
 	Scale     int
 
+	// Memory, Container and Costs are the file's machine. Costs is nil for the defaults.
+	Memory    uint64
+	Container bool
+	Costs     *vm.Costs
+	// Plan is what a file or a [Plan] described, and nil for any other workload. It must not be changed.
+	Plan *Plan
+
 	scalable bool
 	softMax  uint64 // the highest soft limit that the program sets on the heap
 	main     mainFunc
@@ -161,7 +168,7 @@ func (r *Results) add(name string, value int64) { r.Values = append(r.Values, Va
 // .yml, perhaps with .gz, and otherwise a built-in as for [ParseBuiltin].
 // Values to set may follow a file's name, as in app.yaml:threads.0.count=4,heap=1g.
 func Parse(spec string, maxHeap uint64) (*Workload, error) {
-	if namesFile(spec) {
+	if NamesFile(spec) {
 		return load(spec, maxHeap)
 	}
 	return ParseBuiltin(spec, maxHeap)

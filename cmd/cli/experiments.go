@@ -73,7 +73,8 @@ func declareCompare(a *app, f *flags) func([]string) error {
 		if err != nil {
 			return unfit(err)
 		}
-		return cmp.Or(results.WriteTable(a.prose), rows.save(results.WriteCSV), page.save(results.WriteHTML))
+		err = cmp.Or(results.WriteTable(a.prose), rows.save(results.WriteCSV), page.save(results.WriteHTML))
+		return cmp.Or(err, a.predictRanges(results.Rows, e.Jobs))
 	}
 }
 

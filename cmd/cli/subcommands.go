@@ -6,7 +6,7 @@ import "slices"
 func subcommands() []subcommand {
 	return slices.Concat(
 		listingCommands(),
-		[]subcommand{readCommand()},
+		[]subcommand{readCommand(), fitCommand(), tuneCommand()},
 		experimentCommands(),
 		consumerCommands(),
 		teachingCommands(),

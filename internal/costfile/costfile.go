@@ -88,6 +88,17 @@ func Changes(costs vm.Costs) []string {
 	return changes
 }
 
+// Over returns base with each constant that changed has set to something other than its default.
+func Over(base, changed vm.Costs) vm.Costs {
+	under := constants(&base)
+	for i, c := range constants(&changed) {
+		if *c.value != c.standard {
+			*under[i].value = *c.value
+		}
+	}
+	return base
+}
+
 // Check refuses a model with a constant out of range.
 func Check(costs vm.Costs) error {
 	for _, c := range constants(&costs) {

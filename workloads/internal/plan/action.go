@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
 
@@ -31,6 +32,8 @@ func (a *Action) do(t *vm.Thread) {
 	switch a.Verb {
 	case SystemGC:
 		t.SystemGC()
+	case Collect:
+		t.RequestGC(hooks.GCSystemGC)
 	case Idle:
 		t.Idle(a.For)
 	case SoftMax:

@@ -128,11 +128,13 @@ const (
 	Compile
 	Critical
 	Spin
+	Collect
 )
 
 // VerbNames spells each Verb.
 var VerbNames = []string{
 	"system-gc", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical", "spin",
+	"collect",
 }
 
 // Lasts reports whether the verb goes on for a time.
