@@ -16,7 +16,7 @@ const (
 )
 
 // loggedPerGiB is about how many bytes of log the run below writes for each GiB that it allocates.
-const loggedPerGiB = 17_000_000
+const loggedPerGiB = 4_450_000
 
 // writeLog makes the log of one run, with a version that GCViewer accepts.
 func (b *bench) writeLog(ctx context.Context, megabytes int) (string, error) {
@@ -26,7 +26,13 @@ func (b *bench) writeLog(ctx context.Context, megabytes int) (string, error) {
 		"-boot-heap", "-workload", workload, "-Xms8m", "-Xmx8m", "-Xmn1m", "-Xgcthreads1",
 		"-log", path, "-log-version", "R28_Java8_heapsim", "-json",
 	}}
-	_, err := writer.measure(ctx)
+	if _, err := writer.measure(ctx); err != nil {
+		return "", err
+	}
+	written, err := os.Stat(path)
+	if err == nil && written.Size() < int64(megabytes)*1_000_000 {
+		err = fmt.Errorf("the log has %d bytes, short of %d MB: lower loggedPerGiB", written.Size(), megabytes)
+	}
 	return path, err
 }
 
