@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/cmd/internal/playground"
 	"github.com/heapsim/heapsim/cmd/internal/report"
+	"github.com/heapsim/heapsim/cmd/internal/site"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/internal/printable"
@@ -41,12 +41,16 @@ func teachingCommands() []subcommand {
 
 // serve runs the playground until Ctrl-C.
 func (a *app) serve(port int) error {
+	handler, err := site.Handler(a.collectors)
+	if err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(a.ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
 		return fmt.Errorf("-port %d: %w; choose another, or 0 for any", port, err)
 	}
 	fmt.Fprintf(a.stdout, "The playground is at http://%s/ (Ctrl-C stops it)\n", listener.Addr())
-	server := &http.Server{Handler: playground.New(a.collectors), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(a.ctx, func() { _ = server.Close() })
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err

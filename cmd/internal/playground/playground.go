@@ -1,47 +1,41 @@
-// Package playground is the page on which a student changes a run and sees the result.
-//
-// [Simulate] is all its logic: a query in, the page's data out. [New] serves that over HTTP.
+// Package playground answers the page on which a student changes a run and sees the result.
 package playground
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/url"
 	"slices"
+	"time"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/engine"
 	"github.com/heapsim/heapsim/cmd/internal/report"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads"
 )
 
-// runMemoryLimit bounds the real memory of a run, in bytes.
-const runMemoryLimit = 512 << 20
-
-// Answer is a run's report, or the reason why there is none. A refusal is an ordinary answer:
-// a student who drags a slider too far has made no error.
-type Answer struct {
-	*report.Data
-	Refused string `json:"refused,omitempty"`
+// Operations are what the page asks.
+func Operations() []engine.Operation {
+	return []engine.Operation{{Name: "run", TimeLimit: 20 * time.Second, Answer: run}}
 }
 
-func refuse(err error) Answer { return Answer{Refused: err.Error()} }
-
-// Simulate makes the run that a query describes, with the given collectors beside the built-in ones.
-// The same query gives the same answer, unless ctx ends first.
-func Simulate(ctx context.Context, query url.Values, collectors []heapsim.Collector) Answer {
-	config, err := configure(query)
+func run(ctx context.Context, r engine.Request) (any, error) {
+	config, err := configure(r.Query)
 	if err != nil {
-		return refuse(err)
+		return nil, err
 	}
-	config.Collectors = collectors
+	config.Collectors = r.Collectors
+	return Report(ctx, config)
+}
+
+// Report makes a run within the limits of a page, and returns what the page shows of it.
+func Report(ctx context.Context, config heapsim.Config) (*report.Data, error) {
 	limited := config // the limit is no part of the command that the page shows
-	limited.HostMemoryLimit = runMemoryLimit
+	limited.HostMemoryLimit = engine.MemoryLimit
 	sim, err := heapsim.Prepare(limited)
 	if err != nil {
-		return refuse(err)
+		return nil, err
 	}
 	capture := report.Attach(sim, report.Quick)
 	result, err := sim.Run(ctx)
@@ -53,15 +47,15 @@ func Simulate(ctx context.Context, query url.Values, collectors []heapsim.Collec
 			limit, config.CommandLine())
 	}
 	if err != nil {
-		return refuse(err)
+		return nil, err
 	}
 	data := capture.Data(report.Simulated(config, result))
 	data.Notes = slices.Insert(data.Notes, 0, result.Warnings...)
-	return Answer{Data: data}
+	return data, nil
 }
 
-// WritePage writes the page, which offers the given collectors beside the built-in ones.
-func WritePage(w io.Writer, collectors []heapsim.Collector) error {
+// Choices are what the page offers, with the given collectors beside the built-in ones.
+func Choices(collectors []heapsim.Collector) any {
 	type choice struct {
 		Name         string `json:"name"`
 		Summary      string `json:"summary"`
@@ -71,5 +65,5 @@ func WritePage(w io.Writer, collectors []heapsim.Collector) error {
 	for _, c := range heapsim.Collectors(collectors...) {
 		choices = append(choices, choice{c.Name, c.Summary, c.Generational})
 	}
-	return report.WritePlayground(w, map[string]any{"collectors": choices, "workloads": workloads.All()})
+	return map[string]any{"collectors": choices, "workloads": workloads.All()}
 }

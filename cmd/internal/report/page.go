@@ -13,13 +13,15 @@ import (
 	"slices"
 )
 
+// Web holds the scripts, the style and the templates of the view, which the site also uses.
+//
 //go:embed web/*.html web/*.css web/*.js
-var web embed.FS
+var Web embed.FS
 
 // views are the scripts that every page has, each after those that it imports.
 var views = []string{
 	"format.js", "canvas.js", "clock.js", "plot.js", "timeline.js", "trends.js", "scales.js", "heapmap.js", "objects.js",
-	"details.js", "figures.js", "charts.js", "findings.js", "log.js", "view.js", "comparison.js",
+	"details.js", "figures.js", "charts.js", "findings.js", "log.js", "view.js", "comparison.js", "runs.js",
 }
 
 // importLine matches what ties the scripts together for the type checker. A page has them all in
@@ -30,17 +32,17 @@ var importLine = regexp.MustCompile(`(?m)^import .*\n|^export `)
 func writePage(w io.Writer, name string, content any) error {
 	var script []byte
 	for _, file := range slices.Concat(views, []string{name + ".js"}) {
-		source, err := fs.ReadFile(web, "web/"+file)
+		source, err := fs.ReadFile(Web, "web/"+file)
 		if err != nil {
 			return err
 		}
 		script = append(script, importLine.ReplaceAll(source, nil)...)
 	}
-	style, err := fs.ReadFile(web, "web/style.css")
+	style, err := fs.ReadFile(Web, "web/style.css")
 	if err != nil {
 		return err
 	}
-	page, err := template.ParseFS(web, "web/"+name+".html", "web/view.html")
+	page, err := template.ParseFS(Web, "web/"+name+".html", "web/view.html")
 	if err != nil {
 		return err
 	}
@@ -72,6 +74,3 @@ func writeReport(w io.Writer, title string, runs ...*Data) error {
 		"Packed": base64.RawURLEncoding.EncodeToString(packed.Bytes()),
 	})
 }
-
-// WritePlayground writes the playground's page, whose script gets the choices as JSON.
-func WritePlayground(w io.Writer, choices any) error { return writePage(w, "playground", choices) }

@@ -1,7 +1,6 @@
 // The report's page: it unpacks the run, or the two runs, that are stored in it.
 import { part } from "./format.js";
-import { showRun } from "./view.js";
-import { showComparison } from "./comparison.js";
+import { showRuns } from "./runs.js";
 
 /**
  * @param {string} packed gzipped JSON, in the URL alphabet of base 64
@@ -14,7 +13,5 @@ function unpack(packed) {
 }
 
 unpack(part(document, "packed", HTMLElement).textContent ?? "").then((runs) => {
-  const root = part(document, "run", HTMLElement);
-  if (runs.length > 1) showComparison(root, runs);
-  else showRun(root, runs[0], new AbortController().signal, new URLSearchParams(location.hash.slice(1)));
+  showRuns(part(document, "runs", HTMLElement), runs, new AbortController().signal);
 });

@@ -1,8 +1,7 @@
-package playground
+package site
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -18,12 +17,20 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/browsertest"
+	"github.com/heapsim/heapsim/cmd/internal/playground"
 )
 
 type answer struct {
 	Refused string          `json:"refused"`
 	Command string          `json:"command"`
 	Summary heapsim.Summary `json:"summary"`
+}
+
+func handler(t *testing.T, own ...heapsim.Collector) http.Handler {
+	t.Helper()
+	h, err := Handler(own)
+	require.NoError(t, err)
+	return h
 }
 
 func ask(ctx context.Context, t *testing.T, h http.Handler, query string) (a answer) {
@@ -36,7 +43,7 @@ func ask(ctx context.Context, t *testing.T, h http.Handler, query string) (a ans
 
 func TestARunEqualsItsCommandLine(t *testing.T) {
 	const query = "workload=mixed&collector=gencon&heap=8m&nursery=1536k&live=1m&rate=256m&time=10ms"
-	got := ask(t.Context(), t, New(nil), query)
+	got := ask(t.Context(), t, handler(t), query)
 	config := heapsim.Config{
 		Collector: "gencon", Workload: "mixed:live=1m,rate=256m",
 		Options: []string{"-Xms8m", "-Xmx8m", "-Xmn1536k"}, StopAfter: 10 * time.Millisecond,
@@ -46,23 +53,11 @@ func TestARunEqualsItsCommandLine(t *testing.T) {
 	assert.Equal(t, answer{Command: config.CommandLine(), Summary: want.Summary}, got)
 }
 
-func TestSimulateNeedsNoServerAndRepeatsItself(t *testing.T) {
-	query := url.Values{"workload": {"mixed"}, "heap": {"4m"}, "live": {"1m"}, "time": {"10ms"}}
-	first := Simulate(t.Context(), query, nil)
-	require.Empty(t, first.Refused)
-	assert.NotEmpty(t, first.Pauses)
-	want, err := json.Marshal(first)
-	require.NoError(t, err)
-	again, err := json.Marshal(Simulate(t.Context(), query, nil))
-	require.NoError(t, err)
-	assert.Equal(t, sha256.Sum256(want), sha256.Sum256(again))
-}
-
 func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {
 	own := heapsim.Collectors()[0]
 	own.Name = "mine"
 	require.True(t, own.Generational)
-	site := httptest.NewServer(New([]heapsim.Collector{own}))
+	site := httptest.NewServer(handler(t, own))
 	t.Cleanup(site.Close)
 	page := browsertest.Open(t, site.URL)
 	for collector, disabled := range map[string]string{"mine": "false", "balanced": "false", "optthruput": "true"} {
@@ -72,15 +67,13 @@ func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {
 }
 
 func TestThePageSaysWhyMemoryRanOut(t *testing.T) {
-	site := httptest.NewServer(New(nil))
-	t.Cleanup(site.Close)
-	page := browsertest.Open(t, site.URL)
-	page.Visit(site.URL + "/?workload=demo&collector=balanced&heap=1m")
+	page, home := inBrowser(t)
+	page.Visit(home + "?workload=demo&collector=balanced&heap=1m")
 	assert.Contains(t, page.Text(".out-of-memory:not([hidden])"), "the whole heap is one region")
 }
 
 func TestARunWithMillionsOfRootsIsRefusedAtTheMemoryLimit(t *testing.T) {
-	got := ask(t.Context(), t, New(nil), "workload=lifetimes&live=1g&heap=1g&time=60s&collector=nogc")
+	got := ask(t.Context(), t, handler(t), "workload=lifetimes&live=1g&heap=1g&time=60s&collector=nogc")
 	assert.Contains(t, got.Refused, "512 MiB of host memory")
 }
 
@@ -96,7 +89,7 @@ func TestARequestCanNameNoFileOrOption(t *testing.T) {
 		"time=1h":                           "time must be a duration",
 		"heap=2m&nursery=8m":                "-Xmn",
 	} {
-		refused := ask(t.Context(), t, New(nil), query).Refused
+		refused := ask(t.Context(), t, handler(t), query).Refused
 		assert.Contains(t, refused, want, query)
 		assert.NotContains(t, refused, "secret")
 	}
@@ -117,27 +110,25 @@ func TestOnlyItsOwnPageMayAsk(t *testing.T) {
 		w := httptest.NewRecorder()
 		r.Host = c.host
 		r.Header.Set(c.header, c.value)
-		New(nil).ServeHTTP(w, r)
+		handler(t).ServeHTTP(w, r)
 		assert.Equal(t, c.want, w.Code, "%+v", c)
 	}
 }
 
 func TestRunsEndWhenUnwantedOrTooLong(t *testing.T) {
 	const long = "workload=hyperalloc&time=60s"
-	s := &server{turns: make(chan struct{}, 1), timeLimit: time.Hour}
+	s := &server{turns: make(chan struct{}, 1), operations: playground.Operations()}
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(50*time.Millisecond, cancel)
 	assert.Contains(t, ask(ctx, t, s.handler(), long).Refused, "canceled")
 
-	s.timeLimit = 50 * time.Millisecond
+	s.operations[0].TimeLimit = 50 * time.Millisecond
 	assert.Contains(t, ask(t.Context(), t, s.handler(), long).Refused, "run it in a terminal: sim -workload hyperalloc")
 }
 
 func TestSlidersAndTheAddressBar(t *testing.T) {
-	site := httptest.NewServer(New(nil))
-	t.Cleanup(site.Close)
-	page := browsertest.Open(t, site.URL)
-	page.Visit(site.URL + "/?workload=mixed&heap=8m&live=1m&time=10ms")
+	page, home := inBrowser(t)
+	page.Visit(home + "?workload=mixed&heap=8m&live=1m&time=10ms")
 	assert.Contains(t, page.Text(".command"), "-Xmx8m")
 	before := page.Text(".figures")
 

@@ -1,9 +1,10 @@
 // The playground: one or two sets of controls, each over the run that it describes.
-import { element, formatSize, formatTime, part, stamp } from "./format.js";
-import { showRun } from "./view.js";
+import { element, formatSize, formatTime, part, stamp } from "../../report/web/format.js";
+import { showRun } from "../../report/web/view.js";
+import { ask, pageData } from "./engine.js";
 
 /** @type {Choices} */
-const choices = JSON.parse(part(document, "choices", HTMLScriptElement).text);
+const choices = pageData();
 const sides = part(document, "sides", HTMLElement);
 const compare = part(document, "compare", HTMLInputElement);
 
@@ -120,8 +121,7 @@ class Side {
   /** @param {AbortSignal} signal */
   async fetchRun(signal) {
     /** @type {ReportData | {refused: string}} */
-    const answer = await fetch(`run?${this.query}`, { signal }).then((response) => response.json())
-      .catch(() => ({ refused: "The playground's server does not answer. Is sim serve still running?" }));
+    const answer = await ask("run", this.query, signal);
     if (signal.aborted) return;
     const run = part(this.root, "run", HTMLElement), colour = run.querySelector("select.map-mode");
     this.view.abort();

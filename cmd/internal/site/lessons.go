@@ -1,0 +1,3 @@
+package site
+
+func addLessons(*maker) error { return nil }

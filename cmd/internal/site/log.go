@@ -1,0 +1,3 @@
+package site
+
+func addLog(*maker) error { return nil }

@@ -1,0 +1,3 @@
+package site
+
+func addSketch(*maker) error { return nil }
