@@ -12,10 +12,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/report"
 	"github.com/heapsim/heapsim/cmd/internal/site"
-	"github.com/heapsim/heapsim/hooks"
-	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/internal/printable"
-	"github.com/heapsim/heapsim/internal/units"
 )
 
 const reportHelp = "Write a self-contained, interactive page about the run to this `FILE`"
@@ -59,23 +56,19 @@ func (a *app) serve(port int) error {
 }
 
 // teachingOutputs lists the outputs that show and explain a single run.
-func teachingOutputs() []runOutput { return []runOutput{&teaching{}} }
+func teachingOutputs() []runOutput { return []runOutput{&teaching{}, &explanation{}} }
 
-// teaching is -report, -chrome-trace and -explain.
+// teaching is -report and -chrome-trace.
 type teaching struct {
-	app         *app
 	page, trace *output
-	explain     bool
 	config      heapsim.Config
 	capture     *report.Capture
 	timeline    *report.ChromeTrace
 }
 
-func (t *teaching) declare(a *app, f *flags) {
-	t.app = a
+func (t *teaching) declare(_ *app, f *flags) {
 	t.page = f.document("report", reportHelp)
 	t.trace = f.output("chrome-trace", "Write the timeline to this `FILE` as Chrome trace JSON, for Perfetto")
-	f.BoolVar(&t.explain, "explain", false, "Print each of the collector's decisions, with the numbers behind it")
 }
 
 func (t *teaching) attach(sim *heapsim.Simulation) error {
@@ -86,17 +79,7 @@ func (t *teaching) attach(sim *heapsim.Simulation) error {
 	if t.trace.wanted() {
 		t.timeline = report.AttachChromeTrace(sim, t.trace)
 	}
-	if t.explain {
-		report.Explain(sim, printable.Writer{To: t.app.prose})
-		latemark.Watch(sim.Hooks, t.explainLateMark)
-	}
 	return nil
-}
-
-// explainLateMark accounts for a decision that was never made, in the form of those that were.
-func (t *teaching) explainLateMark(at hooks.Stamp, loaFree uint64) {
-	fmt.Fprintf(t.app.prose, "  why %9.4fs  kickoff: No concurrent mark finished in time, with %s free in the large object area. %s\n",
-		time.Duration(at.Time).Seconds(), units.FormatSize(loaFree), latemark.Advice)
 }
 
 func (t *teaching) finish(result heapsim.Result) error {
