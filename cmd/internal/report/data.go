@@ -10,7 +10,9 @@ import (
 
 // Data is all that the page shows. Its shape is described for the scripts in web/data.d.ts.
 type Data struct {
+	// Title heads the run. Name is a word or two for it in a comparison, such as "the log". A caller may set both.
 	Title   string  `json:"title"`
+	Name    string  `json:"name,omitempty"`
 	Summary Summary `json:"summary"`
 	Command string  `json:"command"`
 	// Shortage says why the run ran out of memory, if it did and that is known.

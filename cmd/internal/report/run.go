@@ -12,6 +12,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/findings"
+	"github.com/heapsim/heapsim/internal/units"
 )
 
 // Run describes the run that a report is about. Each source of events has a function that makes one.
@@ -29,6 +30,9 @@ type Run struct {
 	Findings []findings.Finding
 	// Remarks say what the reader of a log left out, and where.
 	Remarks []string
+
+	stopped     bool // by its time limit
+	failedCheck error
 }
 
 func (r *Run) heading() string {
@@ -38,9 +42,17 @@ func (r *Run) heading() string {
 	return cmp.Or(r.Summary.Workload, "A run") + " under " + cmp.Or(r.Summary.Collector, "an unknown collector")
 }
 
-// Simulated describes a live run.
+// Simulated describes a live run. Its warnings are the result's, and say if the time limit stopped it.
 func Simulated(config heapsim.Config, result heapsim.Result) Run {
-	return Run{Summary: Summary{Summary: result.Summary}, Command: config.CommandLine(), WorkloadEnd: result.WorkloadEnd}
+	run := Run{
+		Summary: Summary{Summary: result.Summary}, Command: config.CommandLine(), WorkloadEnd: result.WorkloadEnd,
+		Warnings: slices.Clone(result.Warnings), stopped: result.Stopped,
+	}
+	if result.Stopped {
+		run.warn("the time limit stopped the program at %s, so the figures cover only the work done by then",
+			units.FormatDuration(int64(result.WorkloadEnd)))
+	}
+	return run
 }
 
 // Summary is a summary whose source may not tell every figure.
