@@ -12,19 +12,20 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
 
-// patience only keeps a broken test from hanging.
-const patience = 3 * time.Minute
+// patience is for each step. It only keeps a broken test from hanging.
+const patience = 2 * time.Minute
 
 const windowHeight = 2400
 
-// Page is a tab. The test fails if it logs an error, or asks for anything outside its home.
+// Page is a tab. The test fails if it logs an error, or if it or its workers ask for anything outside its home.
 type Page struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 
 	mu         sync.Mutex
@@ -32,7 +33,7 @@ type Page struct {
 }
 
 // Open starts a browser, or skips the test if there is none. Requests must begin with home.
-func Open(t *testing.T, home string) *Page {
+func Open(t testing.TB, home string) *Page {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findBrowser(t)),
 		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
@@ -40,23 +41,19 @@ func Open(t *testing.T, home string) *Page {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	ctx, timeUp := context.WithTimeout(context.Background(), patience)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	p := &Page{t: t, ctx: ctx}
 	t.Cleanup(func() {
 		closeTab()
 		stopBrowser()
-		timeUp()
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		require.Empty(t, p.complaints)
+		require.Empty(t, p.TakeComplaints())
 	})
 	p.listen(home)
 	return p
 }
 
-func findBrowser(t *testing.T) string {
+func findBrowser(t testing.TB) string {
 	t.Helper()
 	for _, name := range []string{os.Getenv("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
@@ -73,9 +70,18 @@ func (p *Page) complain(complaint string) {
 	p.complaints = append(p.complaints, complaint)
 }
 
-// listen notes each console message, and each request for something outside home.
+// TakeComplaints returns the errors and outside requests so far, which then no longer fail the test.
+func (p *Page) TakeComplaints() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	taken := p.complaints
+	p.complaints = nil
+	return taken
+}
+
+// listen notes each error in the console, and holds up each request to see where it goes.
 func (p *Page) listen(home string) {
-	messages, requests := chromedp.Console(p.ctx), chromedp.Events(p.ctx, network.RequestWillBeSent)
+	messages, requests := chromedp.Console(p.ctx), chromedp.Events(p.ctx, fetch.RequestPaused)
 	go func() {
 		for m, err := range messages {
 			if err == nil && (m.IsException() || m.Type == "error") {
@@ -84,18 +90,35 @@ func (p *Page) listen(home string) {
 		}
 	}()
 	go func() {
-		for e, err := range requests {
-			if err == nil && !strings.HasPrefix(e.Request.URL, home) && !strings.HasPrefix(e.Request.URL, "data:") {
-				p.complain("a request for " + e.Request.URL)
+		for request, err := range requests {
+			if err == nil {
+				go p.judge(request, home)
 			}
 		}
 	}()
+	// Unlike the events of the Network domain, these include the requests of the page's workers.
+	_, err := chromedp.Call(p.ctx, fetch.Enable, fetch.EnableParams{})
+	require.NoError(p.t, err)
+}
+
+// judge lets a request go on only if it stays at home. The page may have dropped it by now, hence no check of errors.
+func (p *Page) judge(e fetch.EventRequestPaused, home string) {
+	if strings.HasPrefix(e.Request.URL, home) {
+		_, _ = chromedp.Call(p.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		return
+	}
+	p.complain("a request for " + e.Request.URL)
+	_, _ = chromedp.Call(p.ctx, fetch.FailRequest, fetch.FailRequestParams{
+		RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient,
+	})
 }
 
 // run runs an action, which must succeed.
 func run[T any](p *Page, action chromedp.Action[T]) T {
 	p.t.Helper()
-	result, err := chromedp.Run(p.ctx, action)
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, action)
 	require.NoError(p.t, err)
 	return result
 }
@@ -103,21 +126,29 @@ func run[T any](p *Page, action chromedp.Action[T]) T {
 // Visit loads a page afresh, and waits until it shows a run.
 func (p *Page) Visit(url string) {
 	p.t.Helper()
+	p.Load(url)
+	p.Await(`document.querySelector(".pause-title")?.textContent`)
+}
+
+// Load loads a page afresh, whatever it shows.
+func (p *Page) Load(url string) {
+	p.t.Helper()
 	run(p, chromedp.Navigate("about:blank"))
 	run(p, chromedp.Navigate(url))
-	p.Await(`document.querySelector(".pause-title")?.textContent`)
 }
 
 // Await waits until a JavaScript expression is true.
 func (p *Page) Await(expression string) {
 	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
 	// Just after a navigation the question can reach the page that is going, hence no check of err.
 	for {
-		done, _ := chromedp.Run(p.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+		done, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
 		if done {
 			return
 		}
-		require.NoError(p.t, p.ctx.Err(), "waiting for %s", expression)
+		require.NoError(p.t, ctx.Err(), "waiting for %s", expression)
 		time.Sleep(20 * time.Millisecond)
 	}
 }
@@ -126,6 +157,12 @@ func (p *Page) Await(expression string) {
 func (p *Page) Eval(expression string) string {
 	p.t.Helper()
 	return run(p, chromedp.Evaluate[string]("String("+expression+")"))
+}
+
+// Resolve is the value of a JavaScript promise, as text.
+func (p *Page) Resolve(promise string) string {
+	p.t.Helper()
+	return run(p, chromedp.Evaluate[string]("("+promise+").then(String)", chromedp.EvalAwaitPromise))
 }
 
 // Text is the text of the first element that a selector finds.

@@ -7,6 +7,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/url"
 	"time"
@@ -30,7 +31,7 @@ type Request struct {
 type Operation struct {
 	// Name is also its route under sim serve.
 	Name string
-	// TimeLimit bounds its real time. The server ends ctx then, and the page ends the worker.
+	// TimeLimit bounds its real time. Then ctx ends, and soon afterwards the page ends the worker.
 	TimeLimit time.Duration
 	// Answer returns a value for JSON. The page shows an error's text to the user.
 	Answer func(ctx context.Context, r Request) (any, error)
@@ -38,12 +39,20 @@ type Operation struct {
 
 // Reply is the JSON of the answer, or of {"refused": why}. A refusal is an ordinary answer: a
 // student who drags a slider too far has made no error.
-func (o Operation) Reply(ctx context.Context, r Request) []byte {
+func (o Operation) Reply(ctx context.Context, r Request) (reply []byte) {
+	// A worker that died of a panic would look like one that ran out of memory.
+	defer func() {
+		if fault := recover(); fault != nil {
+			reply = Refusal(fmt.Errorf("heapsim has a bug, which this page's address may help to find: %v", fault))
+		}
+	}()
+	ctx, cancel := withTimeLimit(ctx, o.TimeLimit)
+	defer cancel()
 	answer, err := o.Answer(ctx, r)
 	if err != nil {
 		return Refusal(err)
 	}
-	reply, err := json.Marshal(answer)
+	reply, err = json.Marshal(answer)
 	if err != nil {
 		return Refusal(err)
 	}

@@ -5,11 +5,20 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"runtime/debug"
 	"syscall/js"
+)
+
+// Go's own collector has no other thread to run on here. So it runs seldom, until memory gets scarce.
+const (
+	gcPercent       = 400
+	softMemoryLimit = 2 * MemoryLimit
 )
 
 // Work offers the operations to the script of the worker that runs this program, and never returns.
 func Work(operations []Operation) {
+	debug.SetGCPercent(gcPercent)
+	debug.SetMemoryLimit(softMemoryLimit)
 	js.Global().Set("heapsimAnswer", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		return string(reply(operations, args[0].String(), args[1].String(), args[2]))
 	}))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/heapsim/heapsim"
@@ -30,6 +29,7 @@ func run(ctx context.Context, r engine.Request) (any, error) {
 }
 
 // Report makes a run within the limits of a page, and returns what the page shows of it.
+// A run that fails a check, as when it loses an object, is no error: its report says so.
 func Report(ctx context.Context, config heapsim.Config) (*report.Data, error) {
 	limited := config // the limit is no part of the command that the page shows
 	limited.HostMemoryLimit = engine.MemoryLimit
@@ -39,19 +39,23 @@ func Report(ctx context.Context, config heapsim.Config) (*report.Data, error) {
 	}
 	capture := report.Attach(sim, report.Quick)
 	result, err := sim.Run(ctx)
+	run, failedACheck := report.Failed(config, result, err)
+	if err != nil && !failedACheck {
+		return nil, explainLimit(ctx, config, err)
+	}
+	return capture.Data(run), nil
+}
+
+// explainLimit tells what to do about a run that met one of the page's limits.
+func explainLimit(ctx context.Context, config heapsim.Config, err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("%w; shorten it, or run it in a terminal: %s", context.Cause(ctx), config.CommandLine())
+		return fmt.Errorf("%w; shorten it, or run it in a terminal: %s", context.Cause(ctx), config.CommandLine())
 	}
 	if limit, full := errors.AsType[*vm.HostLimitError](err); full {
-		err = fmt.Errorf("%w, which is the limit here; lower the heap or the live size, or run it in a terminal: %s",
+		return fmt.Errorf("%w, which is the limit here; lower the heap or the live size, or run it in a terminal: %s",
 			limit, config.CommandLine())
 	}
-	if err != nil {
-		return nil, err
-	}
-	data := capture.Data(report.Simulated(config, result))
-	data.Notes = slices.Insert(data.Notes, 0, result.Warnings...)
-	return data, nil
+	return err
 }
 
 // Choices are what the page offers, with the given collectors beside the built-in ones.

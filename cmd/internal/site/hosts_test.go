@@ -32,13 +32,23 @@ func TestMain(m *testing.M) {
 }
 
 // serveStatic puts the static site on a plain file server, under a path. It skips the test without -whole.
-func serveStatic(t *testing.T) (home string) {
+func serveStatic(t testing.TB) (home string) {
+	t.Helper()
+	return serveUnderAPath(t, staticFiles(t))
+}
+
+// staticFiles is a plain file server for the static site. It skips the test without -whole.
+func staticFiles(t testing.TB) http.Handler {
 	t.Helper()
 	if !*whole {
 		t.Skip("the static site is tested with -whole")
 	}
 	require.NoError(t, buildStatic())
-	host := httptest.NewServer(http.StripPrefix("/course/gc/", http.FileServer(http.Dir(staticFolder))))
+	return http.FileServer(http.Dir(staticFolder))
+}
+
+func serveUnderAPath(t testing.TB, files http.Handler) (home string) {
+	host := httptest.NewServer(http.StripPrefix("/course/gc/", files))
 	t.Cleanup(host.Close)
 	return host.URL + "/course/gc/"
 }

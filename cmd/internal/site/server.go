@@ -3,8 +3,6 @@ package site
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -99,8 +97,5 @@ func (s *server) replyInTurn(operation engine.Operation, r *http.Request) []byte
 	case <-r.Context().Done():
 		return engine.Refusal(r.Context().Err())
 	}
-	tooLong := fmt.Errorf("the run takes over %v here", operation.TimeLimit)
-	ctx, cancel := context.WithTimeoutCause(r.Context(), operation.TimeLimit, tooLong)
-	defer cancel()
-	return operation.Reply(ctx, engine.Request{Query: r.URL.Query(), Body: r.Body, Collectors: s.collectors})
+	return operation.Reply(r.Context(), engine.Request{Query: r.URL.Query(), Body: r.Body, Collectors: s.collectors})
 }

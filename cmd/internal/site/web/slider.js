@@ -14,7 +14,9 @@ export class Slider {
     this.stops = [];
     this.input = Object.assign(document.createElement("input"), { type: "range", className: name });
     this.shown = element("b", `${name}-value`);
+    this.input.ariaLabel = label;
     this.root = element("label", "slider", element("span", "", `${label} `, this.shown), this.input);
+    this.offered = "";
     this.input.addEventListener("input", () => {
       const value = this.stops[this.input.valueAsNumber];
       this.say(format(value));
@@ -28,7 +30,10 @@ export class Slider {
    * @param {string} remark follows the value, such as " (default)"
    */
   set(stops, value, remark = "") {
-    this.stops = [...new Set([...stops, value])].sort((a, b) => a - b);
+    // An added stop stays for as long as it can, or the others would shift under a hand that drags.
+    const keep = String(stops) === this.offered && this.stops.includes(value);
+    if (!keep) this.stops = [...new Set([...stops, value])].sort((a, b) => a - b);
+    this.offered = String(stops);
     this.input.disabled = false;
     this.input.max = String(this.stops.length - 1);
     this.input.valueAsNumber = this.stops.indexOf(value);
@@ -49,12 +54,15 @@ export class Slider {
 }
 
 /**
- * Sizes that rise by a half and a third in turn: 1, 1.5, 2, 3, 4, 6 and so on.
+ * Sizes that double every few stops. With 2 steps they are 1, 1.5, 2, 3, 4, 6 and so on.
  * @param {number} least a power of two
  * @param {number} most
+ * @param {number} steps from a size to its double
  */
-export function sizeStops(least, most) {
+export function sizeStops(least, most, steps = 2) {
   const stops = [];
-  for (let size = least; size <= most; size *= 2) stops.push(size, 1.5 * size);
+  for (let size = least; size <= most; size *= 2) {
+    for (let step = 0; step < steps; step++) stops.push(size + (size * step) / steps);
+  }
   return stops.filter((size) => size <= most);
 }

@@ -1,5 +1,6 @@
 // The place where a page shows its latest answer. It drops work that is no longer wanted.
 import { element } from "../../report/web/format.js";
+import { downloads, downloadStatus } from "./workers.js";
 
 const restTime = 60; // milliseconds for which a slider must rest before its run starts
 
@@ -9,6 +10,8 @@ export class Stage {
     this.root = root;
     this.request = new AbortController();
     this.view = new AbortController();
+    this.doing = "";
+    this.runAgain = () => {};
     this.message = element("span", "");
     this.message.role = "status";
     this.cancelButton = element("button", "cancel", "Cancel");
@@ -16,6 +19,7 @@ export class Stage {
     this.result = element("div", "result");
     root.replaceChildren(element("div", "status", this.message, this.cancelButton), this.result);
     this.setBusy("");
+    downloads.addEventListener("progress", () => this.setBusy(this.doing));
   }
 
   /**
@@ -27,16 +31,22 @@ export class Stage {
   async run(asking, show, doing = "Running…") {
     this.request.abort();
     this.request = new AbortController();
+    this.runAgain = () => void this.run(asking, show, doing);
     const { signal } = this.request;
     this.setBusy(doing);
     await new Promise((resolve) => setTimeout(resolve, restTime));
     if (signal.aborted) return;
-    const answers = await Promise.all(asking(signal));
-    if (signal.aborted) return;
-    const refusal = answers.find((answer) => "refused" in answer);
-    if (refusal) return this.refuse(refusal.refused);
-    this.settle();
-    show(answers, this.result, this.view.signal);
+    try {
+      const answers = await Promise.all(asking(signal));
+      if (signal.aborted) return;
+      const refusal = answers.find((answer) => answer?.refused !== undefined);
+      if (refusal) return this.refuse(refusal.refused);
+      this.settle();
+      show(answers, this.result, this.view.signal);
+    } catch (error) {
+      this.refuse(`The page has a bug, and cannot show this answer (${error}).`);
+      reportError(error);
+    }
   }
 
   /** Shows a message in place of a result. @param {string} reason */
@@ -49,6 +59,14 @@ export class Stage {
 
   cancel() {
     this.refuse("Cancelled.");
+    const again = element("button", "run-again", "Run it again");
+    again.addEventListener("click", () => {
+      this.runAgain();
+      this.result.replaceChildren();
+      this.cancelButton.focus();
+    });
+    this.result.append(again);
+    again.focus({ preventScroll: true }); // the button that had the focus has gone
   }
 
   /** Ends the work and the view that there are. */
@@ -61,8 +79,10 @@ export class Stage {
 
   /** @param {string} doing is "" when nothing is under way */
   setBusy(doing) {
+    this.doing = doing;
     this.root.ariaBusy = String(doing !== "");
-    this.message.textContent = doing;
+    const text = doing && (downloadStatus() || doing);
+    if (text !== this.message.textContent) this.message.textContent = text; // a screen reader says each change
     this.cancelButton.hidden = !doing;
   }
 }

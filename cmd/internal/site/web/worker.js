@@ -17,9 +17,10 @@ async function work({ operation, search, body }) {
   try {
     const memory = await started;
     const reply = heapsimAnswer(operation, search, body);
-    postMessage({ reply, memory: memory.buffer.byteLength });
-  } catch {
-    postMessage({}); // the browser refused the memory or the stack
+    // Go answers a panic with a refusal. Only for lack of memory does it end without a reply.
+    postMessage(reply ? { reply, memory: memory.buffer.byteLength } : { lacks: "memory" });
+  } catch (error) {
+    postMessage({ lacks: /stack|recursion/i.test(String(error)) ? "stack" : "memory" });
   }
 }
 
