@@ -3,15 +3,17 @@ package playground
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/engine"
 	"github.com/heapsim/heapsim/cmd/internal/report"
 	"github.com/heapsim/heapsim/vm"
-	"github.com/heapsim/heapsim/workloads"
 )
 
 // Operations are what the page asks.
@@ -19,13 +21,44 @@ func Operations() []engine.Operation {
 	return []engine.Operation{{Name: "run", TimeLimit: 20 * time.Second, Answer: run}}
 }
 
+// answer is a report, and what the playground shows beside it.
+type answer struct {
+	*report.Data
+	// SummaryText is what "sim -json" prints. It is text, since JavaScript would round a number above 2^53.
+	SummaryText string `json:"summaryText"`
+	// DefaultNursery is the size at which the nursery starts in this heap unless it is set, or 0 if that is not known.
+	DefaultNursery uint64 `json:"defaultNursery"`
+}
+
 func run(ctx context.Context, r engine.Request) (any, error) {
-	config, err := configure(r.Query)
+	config, warnings, err := configure(r.Query)
 	if err != nil {
 		return nil, err
 	}
 	config.Collectors = r.Collectors
-	return Report(ctx, config)
+	data, err := Report(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	data.Warnings = slices.Insert(data.Warnings, 0, warnings...)
+	var summary strings.Builder
+	encoder := json.NewEncoder(&summary)
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(data.Summary)
+	return answer{data, summary.String(), defaultNursery(config)}, err
+}
+
+// defaultNursery asks the collector as one would ask the real VM, with -verbose:sizes.
+func defaultNursery(config heapsim.Config) uint64 {
+	setsNursery := func(option string) bool { return strings.HasPrefix(option, "-Xmn") }
+	config.Options = append(slices.DeleteFunc(slices.Clone(config.Options), setsNursery), "-verbose:sizes")
+	sim, err := heapsim.Prepare(config)
+	if err != nil {
+		return 0
+	}
+	_, rest, _ := strings.Cut(sim.Logging.Sizes, "-Xmns")
+	size, _, _ := strings.Cut(rest, " ")
+	return sizeOf(size)
 }
 
 // Report makes a run within the limits of a page, and returns what the page shows of it.
@@ -56,18 +89,4 @@ func explainLimit(ctx context.Context, config heapsim.Config, err error) error {
 			limit, config.CommandLine())
 	}
 	return err
-}
-
-// Choices are what the page offers, with the given collectors beside the built-in ones.
-func Choices(collectors []heapsim.Collector) any {
-	type choice struct {
-		Name         string `json:"name"`
-		Summary      string `json:"summary"`
-		Generational bool   `json:"generational"`
-	}
-	var choices []choice
-	for _, c := range heapsim.Collectors(collectors...) {
-		choices = append(choices, choice{c.Name, c.Summary, c.Generational})
-	}
-	return map[string]any{"collectors": choices, "workloads": workloads.All()}
 }

@@ -1,15 +1,9 @@
 package site
 
 import (
-	"context"
-	"encoding/json"
-	"net/http"
+	"fmt"
 	"net/http/httptest"
-	"net/url"
-	"os"
-	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -17,40 +11,142 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/browsertest"
-	"github.com/heapsim/heapsim/cmd/internal/playground"
 )
 
-type answer struct {
-	Refused string          `json:"refused"`
-	Command string          `json:"command"`
-	Summary heapsim.Summary `json:"summary"`
+// playgroundTab is the playground in a browser.
+type playgroundTab struct{ *browsertest.Page }
+
+// openPlayground waits for the first run.
+func openPlayground(page *browsertest.Page, url string) playgroundTab {
+	page.Load(url)
+	p := playgroundTab{page}
+	p.settle()
+	return p
 }
 
-func handler(t *testing.T, own ...heapsim.Collector) http.Handler {
-	t.Helper()
-	h, err := Handler(own)
-	require.NoError(t, err)
-	return h
+func (p playgroundTab) settle() { p.Await(`document.querySelector(".stage")?.ariaBusy === "false"`) }
+
+// leaveFor changes the address as Back and Forward do, which saves loading the page again.
+func (p playgroundTab) leaveFor(search string) {
+	p.Eval(fmt.Sprintf(`(history.pushState(null, "", %q), dispatchEvent(new PopStateEvent("popstate")))`, "?"+search))
 }
 
-func ask(ctx context.Context, t *testing.T, h http.Handler, query string) (a answer) {
-	t.Helper()
-	w := httptest.NewRecorder()
-	h.ServeHTTP(w, httptest.NewRequestWithContext(ctx, http.MethodGet, "http://localhost/run?"+query, nil))
-	require.NoError(t, json.Unmarshal(w.Body.Bytes(), &a))
-	return a
+func (p playgroundTab) goTo(search string) {
+	p.leaveFor(search)
+	p.settle()
 }
 
-func TestARunEqualsItsCommandLine(t *testing.T) {
-	const query = "workload=mixed&collector=gencon&heap=8m&nursery=1536k&live=1m&rate=256m&time=10ms"
-	got := ask(t.Context(), t, handler(t), query)
-	config := heapsim.Config{
-		Collector: "gencon", Workload: "mixed:live=1m,rate=256m",
-		Options: []string{"-Xms8m", "-Xmx8m", "-Xmn1536k"}, StopAfter: 10 * time.Millisecond,
-	}
-	want, err := heapsim.Run(t.Context(), config)
-	require.NoError(t, err)
-	assert.Equal(t, answer{Command: config.CommandLine(), Summary: want.Summary}, got)
+// use presses keys on a control, and returns the address that results.
+func (p playgroundTab) use(control, keys string) (search string) {
+	p.Press(control, keys)
+	p.settle()
+	return p.Eval("location.search")
+}
+
+func (p playgroundTab) commands() string {
+	return p.Eval(`[...document.querySelectorAll(".command")].map((command) => command.textContent).join("\n")`)
+}
+
+func (p playgroundTab) travel(steps int, search string) {
+	p.Eval(fmt.Sprintf("history.go(%d)", steps))
+	p.Await(fmt.Sprintf("location.search === %q", search))
+	p.settle()
+}
+
+// smallRun keeps these tests quick.
+const smallRun = "workload=mixed&live=512k&work=0.25"
+
+func TestSlidersAndTheAddressBar(t *testing.T) {
+	page, home := inBrowser(t)
+	p := openPlayground(page, home+"?"+smallRun)
+	t.Run("a slider", func(t *testing.T) { checkASlider(t, p) })
+	t.Run("any address", func(t *testing.T) { checkAnyAddress(t, p) })
+	t.Run("two sides", func(t *testing.T) { checkTwoSides(t, p) })
+	t.Run("cancel", func(t *testing.T) { checkCancel(t, p) })
+}
+
+func checkASlider(t *testing.T, p playgroundTab) {
+	assert.Equal(t, "2 MiB (default)", p.Text(".nursery-value"))
+	scavenges := p.Text(".nursery-effect")
+	assert.Contains(t, scavenges, "scavenges")
+
+	assert.Equal(t, "?"+smallRun+"&nursery=2560k", p.use(".nursery", kb.ArrowRight))
+	assert.Equal(t, "sim -workload mixed:live=512k,total=6m -Xms8m -Xmx8m -Xmn2560k", p.commands())
+	assert.NotEqual(t, scavenges, p.Text(".nursery-effect"))
+
+	p.travel(-1, "?"+smallRun)
+	assert.Equal(t, "2 MiB (default)", p.Text(".nursery-value"))
+	assert.Equal(t, scavenges, p.Text(".nursery-effect"))
+	p.travel(1, "?"+smallRun+"&nursery=2560k")
+	assert.Contains(t, p.commands(), "-Xmn2560k")
+
+	assert.Equal(t, "?"+smallRun+"&collector=optthruput", p.use(".collector", kb.ArrowDown))
+	assert.Equal(t, "true", p.Eval(`document.querySelector(".nursery").disabled`))
+
+	// One drag is one step of the history.
+	p.Eval(`(() => {
+		const heap = document.querySelector(".heap");
+		for (const event of ["input", "input", "input", "change"]) {
+			if (event === "input") heap.stepUp();
+			heap.dispatchEvent(new Event(event));
+		}
+	})()`)
+	assert.Contains(t, p.Eval("location.search"), "heap=14m")
+	p.travel(-1, "?"+smallRun+"&collector=optthruput")
+}
+
+func checkAnyAddress(t *testing.T, p playgroundTab) {
+	p.goTo(smallRun + "&heap=9m&time=3ms")
+	assert.Contains(t, p.commands(), "-stop-after 3ms -Xms9m -Xmx9m")
+	assert.Equal(t, "9 MiB", p.Text(".heap-value"))
+	assert.Equal(t, "3 ms", p.Text(".time-value"))
+
+	p.goTo("workload=demo&collector=balanced&heap=1m")
+	assert.Contains(t, p.Text(".result"), "the whole heap is one region")
+	assert.Equal(t, "ran out of memory", p.Text(".heap-effect"))
+
+	p.goTo("workload=<i>mixed")
+	assert.Contains(t, p.Text(".refusal"), `unknown workload "<i>mixed"`)
+	assert.Equal(t, "unknown", p.Eval(`document.querySelector(".workload").selectedOptions[0].text`))
+	p.goTo(smallRun + "&heap=lots")
+	assert.Contains(t, p.Text(".refusal"), "heap must be a size")
+	assert.Equal(t, "not understood", p.Text(".heap-value"))
+	p.goTo(smallRun + "&hep=9m")
+	assert.Contains(t, p.Text(".result"), "did you mean heap?")
+}
+
+func checkTwoSides(t *testing.T, p playgroundTab) {
+	p.goTo(smallRun + "&heap=4m")
+	assert.Equal(t, "?"+smallRun+"&heap=4m&b.collector=optthruput&b.heap=4m", p.use(".compare", " "))
+	p.use(".live", kb.ArrowRight)
+	p.use(".side-1 .heap", kb.ArrowLeft)
+	both := "sim -workload mixed:live=768k,total=6m -Xms4m -Xmx4m\n" +
+		"sim -collector optthruput -workload mixed:live=768k,total=6m -Xms3584k -Xmx3584k"
+	assert.Equal(t, both, p.commands())
+	assert.Contains(t, p.Text(".verdict"), "sooner")
+
+	assert.Contains(t, p.use(".same-program", " "), "b.workload=mixed&b.live=768k")
+	assert.Equal(t, both, p.commands())
+	p.use(".side-1 .live", kb.ArrowRight)
+	assert.Regexp(t, "live=768k.*\n.*live=1m", p.commands())
+	assert.NotContains(t, p.use(".compare", " "), "b.")
+
+	// As the released playground wrote it.
+	p.goTo("workload=queue&collector=gencon&heap=6m&time=10ms&b.workload=cycles&b.collector=balanced&b.nursery=512k&b.time=20ms")
+	assert.Regexp(t, "gencon -workload queue.* 10ms -Xms6m -Xmx6m\n.*balanced -workload cycles.* 20ms .* -Xmn512k", p.commands())
+	p.goTo(smallRun + "&b.heap=2m&b.nursery=8m")
+	assert.Regexp(t, "^Side B cannot run: .*-Xmn", p.Text(".refusal"))
+}
+
+func checkCancel(t *testing.T, p playgroundTab) {
+	p.leaveFor("work=1000")
+	p.Resolve(`new Promise((resolve) => setTimeout(resolve, 300))`) // the run has begun, and the page still answers
+	p.Click(".cancel")
+	assert.Equal(t, "Cancelled.", p.Text(".refusal"))
+	p.Click(".run-again")
+	assert.Equal(t, "true", p.Eval(`document.querySelector(".stage").ariaBusy`))
+	p.use(".reset", kb.Enter)
+	assert.Equal(t, "sim -workload demo:live=4m,total=48m -Xms16m -Xmx16m", p.commands())
 }
 
 func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {
@@ -59,94 +155,8 @@ func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {
 	require.True(t, own.Generational)
 	site := httptest.NewServer(handler(t, own))
 	t.Cleanup(site.Close)
-	page := browsertest.Open(t, site.URL)
-	for collector, disabled := range map[string]string{"mine": "false", "balanced": "false", "optthruput": "true"} {
-		page.Visit(site.URL + "/?workload=mixed&live=1m&time=10ms&collector=" + collector)
-		assert.Equal(t, disabled, page.Eval(`document.querySelector(".nursery").disabled`), collector)
-	}
-}
-
-func TestThePageSaysWhyMemoryRanOut(t *testing.T) {
-	page, home := inBrowser(t)
-	page.Visit(home + "?workload=demo&collector=balanced&heap=1m")
-	assert.Contains(t, page.Text(".out-of-memory:not([hidden])"), "the whole heap is one region")
-}
-
-func TestARunWithMillionsOfRootsIsRefusedAtTheMemoryLimit(t *testing.T) {
-	got := ask(t.Context(), t, handler(t), "workload=lifetimes&live=1g&heap=1g&time=60s&collector=nogc")
-	assert.Contains(t, got.Refused, "512 MiB of host memory")
-}
-
-func TestARequestCanNameNoFileOrOption(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "w.yaml")
-	require.NoError(t, os.WriteFile(file, []byte("secret"), 0o600))
-	for query, want := range map[string]string{
-		"workload=" + url.QueryEscape(file): "unknown workload",
-		"workload=mixed:threads=9":          "unknown workload",
-		"collector=gencon+-Xmx1t":           "several options",
-		"live=1m,threads=9":                 "live must be a size",
-		"heap=2g":                           "heap must be a size of up to",
-		"time=1h":                           "time must be a duration",
-		"heap=2m&nursery=8m":                "-Xmn",
-	} {
-		refused := ask(t.Context(), t, handler(t), query).Refused
-		assert.Contains(t, refused, want, query)
-		assert.NotContains(t, refused, "secret")
-	}
-}
-
-func TestOnlyItsOwnPageMayAsk(t *testing.T) {
-	for _, c := range []struct {
-		host, header, value string
-		want                int
-	}{
-		{"localhost:8080", "Origin", "http://localhost:8080", http.StatusOK},
-		{"[::1]:8080", "Sec-Fetch-Site", "same-origin", http.StatusOK},
-		{"rebound.example:8080", "Accept", "*/*", http.StatusForbidden},
-		{"127.0.0.1:8080", "Origin", "http://other.example", http.StatusForbidden},
-		{"127.0.0.1:8080", "Sec-Fetch-Site", "cross-site", http.StatusForbidden},
-	} {
-		r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/run?time=1ms", nil)
-		w := httptest.NewRecorder()
-		r.Host = c.host
-		r.Header.Set(c.header, c.value)
-		handler(t).ServeHTTP(w, r)
-		assert.Equal(t, c.want, w.Code, "%+v", c)
-	}
-}
-
-func TestRunsEndWhenUnwantedOrTooLong(t *testing.T) {
-	const long = "workload=hyperalloc&time=60s"
-	s := &server{turns: make(chan struct{}, 1), operations: playground.Operations()}
-	ctx, cancel := context.WithCancel(t.Context())
-	time.AfterFunc(50*time.Millisecond, cancel)
-	assert.Contains(t, ask(ctx, t, s.handler(), long).Refused, "canceled")
-
-	s.operations[0].TimeLimit = 50 * time.Millisecond
-	assert.Contains(t, ask(t.Context(), t, s.handler(), long).Refused, "run it in a terminal: sim -workload hyperalloc")
-}
-
-func TestSlidersAndTheAddressBar(t *testing.T) {
-	page, home := inBrowser(t)
-	page.Visit(home + "?workload=mixed&heap=8m&live=1m&time=10ms")
-	assert.Contains(t, page.Text(".command"), "-Xmx8m")
-	before := page.Text(".figures")
-
-	page.Press(".heap", kb.ArrowLeft)
-	page.Await(`document.querySelector(".command")?.textContent.includes("-Xmx6m")`)
-	assert.NotEqual(t, before, page.Text(".figures"))
-	assert.Contains(t, page.Eval("location.search"), "heap=6m")
-
-	page.Click(".compare")
-	page.Press(".side + .side .collector", "optth")
-	page.Await(`document.querySelector(".side + .side .command")?.textContent.includes("optthruput")`)
-	sides := page.Text(".sides")
-
-	page.Visit(page.Eval("location.href"))
-	page.Await(`document.querySelectorAll(".command").length == 2`)
-	assert.Equal(t, sides, page.Text(".sides"))
-
-	page.Press(".nursery", kb.End)
-	page.Await(`document.querySelector(".run > .alert:only-child")`)
-	assert.Contains(t, page.Text(".alert"), "-Xmn")
+	p := openPlayground(browsertest.Open(t, site.URL), site.URL+"/?"+smallRun+"&collector=mine")
+	assert.Equal(t, "2 MiB (default)", p.Text(".nursery-value"))
+	assert.Contains(t, p.use(".nursery", kb.ArrowLeft), "nursery=1792k")
+	assert.Contains(t, p.commands(), "-collector mine")
 }

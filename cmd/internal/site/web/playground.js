@@ -1,162 +1,158 @@
-// The playground: one or two sets of controls, each over the run that it describes.
-import { element, formatSize, formatTime, part, stamp } from "../../report/web/format.js";
-import { showRun } from "../../report/web/view.js";
-import { ask, pageData } from "./engine.js";
+// The playground. A control only changes the address, and the page shows what the address says.
+import { element, part } from "../../report/web/format.js";
+import { showRuns } from "../../report/web/runs.js";
+import { Address, programKeys } from "./playground-address.js";
+import { settings } from "./playground-settings.js";
+import { Side, chosenBy, offer } from "./playground-side.js";
+import { Stage } from "./stage.js";
 
-/** @type {Choices} */
-const choices = pageData();
-const sides = part(document, "sides", HTMLElement);
 const compare = part(document, "compare", HTMLInputElement);
+const sameProgram = part(document, "same-program", HTMLInputElement);
+const panels = part(document, "panels", HTMLElement);
+const stage = new Stage(part(document, "stage", HTMLElement));
+const sides = [0, 1].map((index) => new Side(index, (key, value, dragging) => change(index, key, value, dragging)));
+let shownSearch = "";
 
 /**
- * Sizes in steps of a half and a third, spelled as on the command line.
- * @param {number} fromKiB
- * @param {number} toKiB
- * @param {string} suffix of each label
- * @returns {[string, string][]}
+ * Changes one setting of a side.
+ * @param {number} side
+ * @param {string} key
+ * @param {string} value is "" for the default
+ * @param {boolean} dragging says that this goes on with the last change, so that Back undoes both
  */
-function sizeStops(fromKiB, toKiB, suffix = "") {
-  const stops = [];
-  for (let k = fromKiB; k <= toKiB; k *= 2) stops.push(k, 1.5 * k);
-  return stops.slice(0, -1).map((k) => [k % 1024 ? `${k}k` : `${k / 1024}m`, formatSize(1024 * k) + suffix]);
+function change(side, key, value, dragging = false) {
+  const address = new Address(location.search), own = address.sides[side];
+  if (key === "workload") own.delete("scenario");
+  if (key === "scenario" && address.compares && address.sharesProgram) giveOwnProgram(address);
+  if (value) own.set(key, value);
+  else own.delete(key);
+  go(address, dragging);
 }
 
-const restTime = 60; // milliseconds for which a slider must rest before its run starts
+/** Has B keep the program that it has shared with A. @param {Address} address */
+function giveOwnProgram(address) {
+  const b = address.queries[1];
+  b.set("workload", b.get("workload") || offer.workloads[0].name);
+  address.sides[1] = b;
+}
 
 /**
- * Each slider's stops, as a value and its label. The empty value leaves the default.
- * @type {Record<string, [string, string][]>}
+ * Leaves out of the address what has no effect, such as the nursery of a collector that has none.
+ * @param {Address} address
  */
-const sliders = {
-  heap: [["", "as suggested"], ...sizeStops(1 << 10, 1 << 20)],
-  nursery: [["", "default"], ...sizeStops(512, 1 << 19)],
-  live: [["", "default"], ...sizeStops(128, 1 << 18)],
-  rate: [["", "default"], ...sizeStops(1 << 14, 1 << 22, "/s")],
-  time: [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000].map((ms) => [`${ms}ms`, formatTime(1e6 * ms)]),
-};
-
-/** @type {Record<string, string>} */
-const defaults = { workload: choices.workloads[0].name, collector: choices.collectors[0].name, time: "100ms" };
-
-class Side {
-  /** @param {string} prefix of its keys in the address bar */
-  constructor(prefix) {
-    this.prefix = prefix;
-    this.root = element("div", "side", stamp("side-template"));
-    this.request = new AbortController();
-    this.view = new AbortController();
-    this.timer = 0;
-    for (const [name, offered] of Object.entries({ workload: choices.workloads, collector: choices.collectors })) {
-      this.select(name).append(...offered.map((choice) => new Option(choice.name)));
-    }
-    for (const [name, stops] of Object.entries(sliders)) this.slider(name).max = String(stops.length - 1);
-    part(this.root, "settings", HTMLElement).addEventListener("input", () => {
-      this.rerun();
-      saveState();
-    });
+function tidy(address) {
+  const { queries, sharesProgram } = address;
+  for (const [side, query] of queries.entries()) {
+    const chosen = chosenBy(query), { workload } = chosen, own = address.sides[side];
+    const applies = (/** @type {string} */ key) => !workload || typeof settings[key].travel({ ...chosen, workload }) !== "string";
+    const kept = query.get("scenario") ? ["scenario"] : ["workload", "collector", ...Object.keys(settings).filter(applies)];
+    address.sides[side] = new URLSearchParams([...own].filter(([key]) => kept.includes(key)));
   }
+  // Some key must be left to say that there is a side B, and that it has its own program.
+  const b = address.sides[1];
+  if (queries.length < 2 || b.has("scenario")) return;
+  if (!b.has("collector")) b.set("collector", offer.collectors[0].name);
+  if (!sharesProgram && !b.has("workload")) b.set("workload", offer.workloads[0].name);
+}
 
-  /** @param {string} name */
-  select(name) {
-    return part(this.root, name, HTMLSelectElement);
+/**
+ * @param {Address} address
+ * @param {boolean} replace the latest entry of the history
+ */
+function go(address, replace = false) {
+  tidy(address);
+  // The view keeps its colours. A pause or an object of the old run means nothing in the new one.
+  const colour = new URLSearchParams(location.hash.slice(1)).get("colour");
+  const url = String(address) + (colour ? `#${new URLSearchParams({ colour })}` : "");
+  history[replace ? "replaceState" : "pushState"](null, "", url);
+  showAddress();
+}
+
+/** @param {Address} address */
+function showControls(address) {
+  const { compares, sharesProgram, queries } = address;
+  compare.checked = compares;
+  sameProgram.checked = sharesProgram;
+  sameProgram.disabled = Boolean(queries[0].get("scenario"));
+  part(document, "when-comparing", HTMLElement).hidden = !compares;
+  sides[1].collector.root.hidden = !compares;
+  sides[1].program.root.hidden = !compares || sharesProgram;
+  for (const [side, query] of queries.entries()) sides[side].show(query, address);
+}
+
+/**
+ * Offers a run's summary to read and to save.
+ * @param {PlaygroundAnswer} run
+ * @param {string} whose
+ */
+function summaryOf({ summaryText }, whose) {
+  const link = Object.assign(document.createElement("a"), { download: "summary.json", textContent: "Save it as summary.json" });
+  link.href = `data:application/json;charset=utf-8,${encodeURIComponent(summaryText)}`;
+  const title = element("summary", "", `${whose} summary, as sim -json prints it`);
+  return element("details", "summary-json", title, element("pre", "", summaryText), link);
+}
+
+/**
+ * @param {Address} address
+ * @param {PlaygroundAnswer[]} runs
+ */
+function showEffects(address, runs) {
+  showControls(address); // the default nursery's size has come with the runs
+  for (const [side, run] of runs.entries()) {
+    sides[side].collector.showEffects([run]);
+    sides[side].program.showEffects(address.sharesProgram ? runs : [run]);
   }
+}
 
-  /** @param {string} name */
-  slider(name) {
-    return part(this.root, name, HTMLInputElement);
-  }
-
-  /** The settings that apply to the chosen workload and collector. */
-  get query() {
-    const query = new URLSearchParams({ workload: this.select("workload").value, collector: this.select("collector").value });
-    for (const [name, stops] of Object.entries(sliders)) {
-      const [value] = stops[this.slider(name).valueAsNumber];
-      if (value && !this.slider(name).disabled) query.set(name, value);
-    }
-    return query;
-  }
-
-  /** @param {(name: string) => string | null} read */
-  load(read) {
-    for (const name of ["workload", "collector"]) {
-      this.select(name).value = read(name) ?? "";
-      this.select(name).value ||= defaults[name];
-    }
-    for (const [name, stops] of Object.entries(sliders)) {
-      const wanted = read(name) ?? defaults[name];
-      this.slider(name).valueAsNumber = Math.max(stops.findIndex(([value]) => value === wanted), 0);
-    }
-    this.rerun();
-  }
-
-  labelControls() {
-    const workload = choices.workloads[this.select("workload").selectedIndex];
-    const collector = choices.collectors[this.select("collector").selectedIndex];
-    const about = [workload, collector].map(({ name, summary }) => `${name}: ${summary}.`);
-    part(this.root, "about", HTMLElement).textContent = about.join(" ");
-    /** @type {Record<string, boolean>} */
-    const idle = { live: !workload.liveKey, rate: !workload.rateKey, nursery: !collector.generational };
-    for (const [name, stops] of Object.entries(sliders)) {
-      const slider = this.slider(name), text = idle[name] ? "n/a" : stops[slider.valueAsNumber][1];
-      slider.disabled = idle[name] ?? false;
-      slider.ariaValueText = text;
-      part(this.root, `${name}-value`, HTMLElement).textContent = text;
-    }
-  }
-
-  /** Drops the run that is under way, and asks for a new one once the slider rests. */
-  rerun() {
-    this.labelControls();
-    this.cancel();
-    this.root.ariaBusy = "true";
-    this.request = new AbortController();
-    this.timer = setTimeout(() => this.fetchRun(this.request.signal), restTime);
-  }
-
-  cancel() {
-    this.request.abort();
-    clearTimeout(this.timer);
-  }
-
+function showAddress() {
+  shownSearch = location.search;
+  const address = new Address(shownSearch), { compares, queries } = address;
+  showControls(address);
   /** @param {AbortSignal} signal */
-  async fetchRun(signal) {
-    /** @type {ReportData | {refused: string}} */
-    const answer = await ask("run", this.query, signal);
-    if (signal.aborted) return;
-    const run = part(this.root, "run", HTMLElement), colour = run.querySelector("select.map-mode");
-    this.view.abort();
-    this.view = new AbortController();
-    const kept = new URLSearchParams(colour instanceof HTMLSelectElement ? { colour: colour.value } : {});
-    if ("refused" in answer) run.replaceChildren(element("p", "alert", answer.refused));
-    else showRun(run, answer, this.view.signal, kept);
-    this.root.ariaBusy = "false";
-  }
-}
-
-const firstSide = new Side(""), secondSide = new Side("b.");
-
-function saveState() {
-  const state = new URLSearchParams();
-  for (const side of compare.checked ? [firstSide, secondSide] : [firstSide]) {
-    for (const [name, value] of side.query) state.set(side.prefix + name, value);
-  }
-  history.replaceState(null, "", `?${state}`);
+  const asking = (signal) => queries.map(async (query, side) => {
+    const answer = await sides[side].run(query, signal);
+    return "refused" in answer ? { refused: `${compares ? `Side ${sides[side].name}` : "This"} cannot run: ${answer.refused}` } : answer;
+  });
+  stage.run(asking, (runs, result, gone) => {
+    showEffects(address, runs);
+    showRuns(result, runs, gone);
+    result.append(...runs.map((run, side) => summaryOf(run, compares ? `${sides[side].name}’s` : "The")));
+  });
 }
 
 compare.addEventListener("change", () => {
-  if (compare.checked) {
-    sides.append(secondSide.root);
-    secondSide.load((name) => firstSide.query.get(name));
-  } else {
-    secondSide.cancel();
-    secondSide.root.remove();
+  const address = new Address(location.search), [a] = address.sides, b = new URLSearchParams();
+  if (compare.checked && a.get("scenario")) {
+    b.set("scenario", a.get("scenario") ?? "");
+  } else if (compare.checked) {
+    // B begins as A under another collector, since the same run twice shows nothing.
+    const other = offer.collectors.find((collector) => collector !== chosenBy(a).collector);
+    b.set("collector", other?.name ?? "");
+    for (const [key, value] of a) if (key === "heap" || key === "nursery") b.set(key, value);
   }
-  saveState();
+  address.sides[1] = b;
+  go(address);
 });
 
-const saved = new URLSearchParams(location.search);
-compare.checked = [...saved.keys()].some((name) => name.startsWith(secondSide.prefix));
-for (const side of compare.checked ? [firstSide, secondSide] : [firstSide]) {
-  sides.append(side.root);
-  side.load((name) => saved.get(side.prefix + name));
-}
+sameProgram.addEventListener("change", () => {
+  const address = new Address(location.search), b = address.sides[1];
+  if (sameProgram.checked) {
+    b.set("collector", chosenBy(b).collector?.name ?? "");
+    for (const key of programKeys) b.delete(key);
+  } else {
+    giveOwnProgram(address);
+  }
+  go(address);
+});
+
+part(document, "reset", HTMLButtonElement).addEventListener("click", () => {
+  const address = new Address(location.search);
+  for (const own of address.sides) for (const key of Object.keys(settings)) own.delete(key);
+  go(address);
+});
+
+// A change after the # is the view's affair.
+addEventListener("popstate", () => location.search !== shownSearch && showAddress());
+
+panels.append(...sides.map((side) => side.program.root), ...sides.map((side) => side.collector.root));
+showAddress();

@@ -1,0 +1,110 @@
+// The playground's sliders: how far each goes, how the address spells it, and which figures answer to it.
+import { formatCount, formatSize, formatTime } from "../../report/web/format.js";
+import { sizeStops } from "./slider.js";
+
+const KiB = 1024, MiB = 1024 * KiB, GiB = 1024 * MiB;
+
+/** Steps from a size to its double, so that one notch is at most a quarter more. */
+const fine = 4;
+
+// The Go code judges the address. These only read it well enough to place the sliders before it has answered.
+
+/** @param {string} text */
+function parseSize(text) {
+  const [, number, unit] = /^\s*([\d.]+)\s*([kmgt]?)/.exec(text.toLowerCase()) ?? [];
+  return Math.floor(Number(number) * 1024 ** ["", "k", "m", "g", "t"].indexOf(unit));
+}
+
+/** @type {Record<string, number>} */
+const nanoseconds = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, m: 60e9, h: 3600e9 };
+
+/** @param {string} text */
+function parseTime(text) {
+  const terms = [...text.toLowerCase().matchAll(/([\d.]+)([a-zµ]+)/g)];
+  return terms.reduce((sum, [, number, unit]) => sum + Math.round(Number(number) * nanoseconds[unit]), 0) || NaN;
+}
+
+/** @param {number} bytes */
+function spellSize(bytes) {
+  if (bytes % KiB || !bytes) return String(bytes);
+  return bytes % MiB ? `${bytes / KiB}k` : `${bytes / MiB}m`;
+}
+
+const aSize = { format: formatSize, parse: parseSize, spell: spellSize };
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function several(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {PlaygroundAnswer} run */
+function heapEffect({ summary }) {
+  if (summary.outcome === "out-of-memory") return "ran out of memory";
+  return `${several(summary.globals, "global collection")}, ${formatTime(summary.pausedNs ?? 0)} in all pauses`;
+}
+
+/** @param {PlaygroundAnswer} run */
+function nurseryEffect({ summary: { scavenges, partials, tenuredBytes } }) {
+  if (partials) return several(partials, "partial collection");
+  return scavenges ? `${several(scavenges, "scavenge")}, ${formatSize(tenuredBytes)} promoted` : "no young collection";
+}
+
+/** @type {Record<string, Setting>} */
+export const settings = {
+  heap: {
+    ...aSize,
+    label: "Heap",
+    travel: ({ workload }) => ({ stops: sizeStops(MiB, GiB, fine), start: workload.heap }),
+    effect: heapEffect,
+  },
+  nursery: {
+    ...aSize,
+    label: "Nursery",
+    travel({ collector, heap, defaultNursery }) {
+      if (!collector?.generational) return "none in this collector";
+      const stops = sizeStops(256 * KiB, heap, fine).filter((size) => size <= heap - 256 * KiB);
+      return { stops, start: defaultNursery || heap / 4, unknown: !defaultNursery };
+    },
+    effect: nurseryEffect,
+  },
+  live: {
+    ...aSize,
+    label: "Live size",
+    travel({ workload: { live } }) {
+      if (!live) return "set by the workload";
+      return { stops: sizeStops(128 * KiB, 256 * MiB).filter((size) => size >= live.least), start: live.start };
+    },
+    effect: ({ summary }) => (summary.liveBytes === null ? "" : `${formatSize(summary.liveBytes)} live at the end`),
+  },
+  // The workloads' rate of 0, for no computing between allocations, is the fastest. So it stands at the right.
+  rate: {
+    label: "Allocation",
+    travel({ workload: { rate } }) {
+      if (!rate) return "set by the workload";
+      return { stops: [...sizeStops(16 * MiB, 4 * GiB), ...(rate.least ? [] : [Infinity])], start: rate.start || Infinity };
+    },
+    format: (rate) => (rate === Infinity ? "flat out" : `${formatSize(rate)}/s`),
+    parse: (text) => (parseSize(text) === 0 ? Infinity : parseSize(text)),
+    spell: (rate) => spellSize(rate === Infinity ? 0 : rate),
+    effect: ({ summary, elapsed }) => `${formatSize((1e9 * (summary.allocatedBytes ?? 0)) / (elapsed || 1))}/s, counting pauses`,
+  },
+  work: {
+    label: "Work",
+    travel: ({ workload }) => (workload.workKey ? { stops: [0.25, 0.5, ...sizeStops(1, 64)], start: 1 } : "set by the workload"),
+    format: (factor) => `× ${factor}`,
+    parse: Number,
+    spell: String,
+    effect: ({ summary }) => `${formatSize(summary.allocatedBytes ?? 0)} allocated`,
+  },
+  time: {
+    label: "Stop at",
+    travel: () => ({ stops: [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000, Infinity].map((ms) => 1e6 * ms), start: Infinity }),
+    format: (ns) => (ns === Infinity ? "the end" : formatTime(ns)),
+    parse: parseTime,
+    spell: (ns) => `${ns / 1e6}ms`,
+    effect: ({ elapsed }) => `ran for ${formatTime(elapsed)}`,
+  },
+};
