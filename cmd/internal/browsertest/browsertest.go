@@ -79,6 +79,16 @@ func (p *Page) TakeComplaints() []string {
 	return taken
 }
 
+// AwaitComplaint waits for a complaint that holds a text. Complaints come a little after what caused them.
+func (p *Page) AwaitComplaint(text string) {
+	p.t.Helper()
+	require.Eventually(p.t, func() bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return strings.Contains(strings.Join(p.complaints, "\n"), text)
+	}, patience, 20*time.Millisecond, "waiting for a complaint of %q", text)
+}
+
 // listen notes each error in the console, and holds up each request to see where it goes.
 func (p *Page) listen(home string) {
 	messages, requests := chromedp.Console(p.ctx), chromedp.Events(p.ctx, fetch.RequestPaused)

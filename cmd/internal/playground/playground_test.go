@@ -53,15 +53,15 @@ func TestEveryWorkloadStartsWithCollectionsToShow(t *testing.T) {
 }
 
 func TestASettingChangesOnlyWhatItNames(t *testing.T) {
-	const usual = "sim -workload demo:live=4m,total=48m -Xms16m -Xmx16m"
+	const usual = "sim -workload demo:live=3m,total=48m -Xms12m -Xmx12m"
 	for search, change := range map[string][2]string{
 		"":             {},
-		"heap=1m":      {"16m", "1m"},
-		"heap=10m":     {"16m", "10m"},
-		"live=12m":     {"live=4m", "live=12m"},
-		"rate=0":       {"live=4m", "live=4m,rate=0"},
+		"heap=1m":      {"12m", "1m"},
+		"heap=10m":     {"12m", "10m"},
+		"live=12m":     {"live=3m", "live=12m"},
+		"rate=0":       {"live=3m", "live=3m,rate=0"},
 		"work=0.5":     {"48m", "24m"},
-		"nursery=1.5m": {"-Xmx16m", "-Xmx16m -Xmn1536k"},
+		"nursery=1.5m": {"-Xmx12m", "-Xmx12m -Xmn1536k"},
 		"time=300ms":   {"48m", "48m -stop-after 300ms"},
 	} {
 		assert.Equal(t, strings.ReplaceAll(usual, change[0], change[1]), configured(t, search).CommandLine())

@@ -24,7 +24,7 @@ type start struct {
 }
 
 var starts = map[string]start{
-	"demo":              {heap: 16 * mib, live: 4 * mib, workKey: "total", work: 48 * mib},
+	"demo":              {heap: 12 * mib, live: 3 * mib, workKey: "total", work: 48 * mib},
 	"gcbench":           {heap: 8 * mib, keys: []string{"stretch=14", "array=50000"}},
 	"binary-trees":      {heap: 4 * mib, keys: []string{"depth=12"}},
 	"gcold":             {heap: 12 * mib, live: 2 * mib, workKey: "steps", work: 100},

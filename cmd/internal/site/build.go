@@ -7,15 +7,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 const programsPath = "github.com/heapsim/heapsim/cmd/site/"
 
-// marker shows that a folder holds a site. Its name also tells GitHub Pages to serve the files as they are.
+// marker lists the files of the site that a folder holds. Its name also tells GitHub Pages to serve the files as they are.
 const (
 	marker     = ".nojekyll"
 	markerText = "Built by heapsim's cmd/site.\n"
@@ -30,7 +32,6 @@ func Build(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	files[marker] = []byte(markerText)
 	if files["site/web/wasm_exec.js"], err = goRuntimeScript(ctx); err != nil {
 		return err
 	}
@@ -38,6 +39,24 @@ func Build(ctx context.Context, folder string) error {
 		if files[p.file()], err = p.compile(ctx); err != nil {
 			return err
 		}
+	}
+	return writeSite(folder, files)
+}
+
+// writeSite replaces the files of an earlier site, and leaves alone those that someone has put beside them.
+func writeSite(folder string, files map[string][]byte) error {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	for _, name := range filesOfSite(folder) {
+		if err := os.Remove(filepath.Join(folder, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	// The marker comes first, so that a build that is cut short can be run again.
+	list := markerText + strings.Join(slices.Sorted(maps.Keys(files)), "\n") + "\n"
+	if err := os.WriteFile(filepath.Join(folder, marker), []byte(list), 0o644); err != nil {
+		return err
 	}
 	for name, content := range files {
 		path := filepath.Join(folder, filepath.FromSlash(name))
@@ -51,14 +70,23 @@ func Build(ctx context.Context, folder string) error {
 	return nil
 }
 
+// filesOfSite lists what an earlier build wrote into a folder. It is empty if the folder holds no site.
+func filesOfSite(folder string) []string {
+	mark, _ := os.ReadFile(filepath.Join(folder, marker)) // a folder without one is no site
+	list, isSite := strings.CutPrefix(string(mark), markerText)
+	if !isSite {
+		return nil
+	}
+	return slices.DeleteFunc(strings.Split(list, "\n"), func(name string) bool { return !filepath.IsLocal(name) })
+}
+
 // checkFolder refuses a folder in which the site could overwrite someone's own files.
 func checkFolder(folder string) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("-out: %w", err)
 	}
-	mark, _ := os.ReadFile(filepath.Join(folder, marker)) // a folder without one is no site
-	if len(entries) > 0 && string(mark) != markerText {
+	if len(entries) > 0 && len(filesOfSite(folder)) == 0 {
 		return fmt.Errorf("-out %s holds other files: name a new or an empty folder", folder)
 	}
 	return nil
@@ -91,7 +119,7 @@ func (p program) compile(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
+	zip, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // fails only for a bad level
 	_, err = zip.Write(code)
 	err = errors.Join(err, zip.Close())
 	return packed.Bytes(), err

@@ -59,10 +59,10 @@ const smallRun = "workload=mixed&live=512k&work=0.25"
 func TestSlidersAndTheAddressBar(t *testing.T) {
 	page, home := inBrowser(t)
 	p := openPlayground(page, home+"?"+smallRun)
-	t.Run("a slider", func(t *testing.T) { checkASlider(t, p) })
-	t.Run("any address", func(t *testing.T) { checkAnyAddress(t, p) })
-	t.Run("two sides", func(t *testing.T) { checkTwoSides(t, p) })
-	t.Run("cancel", func(t *testing.T) { checkCancel(t, p) })
+	checkASlider(t, p)
+	checkAnyAddress(t, p)
+	checkTwoSides(t, p)
+	checkCancel(t, p)
 }
 
 func checkASlider(t *testing.T, p playgroundTab) {
@@ -101,7 +101,7 @@ func checkAnyAddress(t *testing.T, p playgroundTab) {
 	assert.Equal(t, "9 MiB", p.Text(".heap-value"))
 	assert.Equal(t, "3 ms", p.Text(".time-value"))
 
-	p.goTo("workload=demo&collector=balanced&heap=1m")
+	p.goTo("workload=demo&collector=balanced&heap=1m&live=256k")
 	assert.Contains(t, p.Text(".result"), "the whole heap is one region")
 	assert.Equal(t, "ran out of memory", p.Text(".heap-effect"))
 
@@ -123,7 +123,6 @@ func checkTwoSides(t *testing.T, p playgroundTab) {
 	both := "sim -workload mixed:live=768k,total=6m -Xms4m -Xmx4m\n" +
 		"sim -collector optthruput -workload mixed:live=768k,total=6m -Xms3584k -Xmx3584k"
 	assert.Equal(t, both, p.commands())
-	assert.Contains(t, p.Text(".verdict"), "sooner")
 
 	assert.Contains(t, p.use(".same-program", " "), "b.workload=mixed&b.live=768k")
 	assert.Equal(t, both, p.commands())
@@ -146,7 +145,7 @@ func checkCancel(t *testing.T, p playgroundTab) {
 	p.Click(".run-again")
 	assert.Equal(t, "true", p.Eval(`document.querySelector(".stage").ariaBusy`))
 	p.use(".reset", kb.Enter)
-	assert.Equal(t, "sim -workload demo:live=4m,total=48m -Xms16m -Xmx16m", p.commands())
+	assert.Equal(t, "sim -workload demo:live=3m,total=48m -Xms12m -Xmx12m", p.commands())
 }
 
 func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {

@@ -31,13 +31,13 @@ class Dial {
    */
   show(query, chosen) {
     const { workload, scenario } = chosen;
-    if (!workload) return this.slider.disable(scenario ? "set by the scenario" : "");
+    if (!workload) return this.slider.disable(scenario ? "fixed" : "");
     const travel = this.setting.travel({ ...chosen, workload });
     if (typeof travel === "string") return this.slider.disable(travel);
     this.start = travel.start;
     const text = query.get(this.key), stops = [...travel.stops, travel.start];
     const value = text ? this.setting.parse(text) : travel.start;
-    this.slider.set(stops, Number.isNaN(value) ? travel.start : value, text ? "" : " (default)");
+    this.slider.set(stops, Number.isNaN(value) ? travel.start : value, text ? "" : this.setting.remark);
     if (Number.isNaN(value)) this.slider.say("not understood");
     if (!text && travel.unknown) this.slider.say("(default)");
   }

@@ -43,7 +43,7 @@ function several(count, noun) {
 /** @param {PlaygroundAnswer} run */
 function heapEffect({ summary }) {
   if (summary.outcome === "out-of-memory") return "ran out of memory";
-  return `${several(summary.globals, "global collection")}, ${formatTime(summary.pausedNs ?? 0)} in all pauses`;
+  return `${formatTime(summary.pausedNs ?? 0)} paused in all, ${several(summary.globals, "global collection")}`;
 }
 
 /** @param {PlaygroundAnswer} run */
@@ -63,8 +63,9 @@ export const settings = {
   nursery: {
     ...aSize,
     label: "Nursery",
+    remark: " (default)",
     travel({ collector, heap, defaultNursery }) {
-      if (!collector?.generational) return "none in this collector";
+      if (!collector?.generational) return "none";
       const stops = sizeStops(256 * KiB, heap, fine).filter((size) => size <= heap - 256 * KiB);
       return { stops, start: defaultNursery || heap / 4, unknown: !defaultNursery };
     },
@@ -74,7 +75,7 @@ export const settings = {
     ...aSize,
     label: "Live size",
     travel({ workload: { live } }) {
-      if (!live) return "set by the workload";
+      if (!live) return "fixed";
       return { stops: sizeStops(128 * KiB, 256 * MiB).filter((size) => size >= live.least), start: live.start };
     },
     effect: ({ summary }) => (summary.liveBytes === null ? "" : `${formatSize(summary.liveBytes)} live at the end`),
@@ -83,17 +84,17 @@ export const settings = {
   rate: {
     label: "Allocation",
     travel({ workload: { rate } }) {
-      if (!rate) return "set by the workload";
+      if (!rate) return "fixed";
       return { stops: [...sizeStops(16 * MiB, 4 * GiB), ...(rate.least ? [] : [Infinity])], start: rate.start || Infinity };
     },
     format: (rate) => (rate === Infinity ? "flat out" : `${formatSize(rate)}/s`),
     parse: (text) => (parseSize(text) === 0 ? Infinity : parseSize(text)),
     spell: (rate) => spellSize(rate === Infinity ? 0 : rate),
-    effect: ({ summary, elapsed }) => `${formatSize((1e9 * (summary.allocatedBytes ?? 0)) / (elapsed || 1))}/s, counting pauses`,
+    effect: ({ summary, elapsed }) => `${formatSize((1e9 * (summary.allocatedBytes ?? 0)) / (elapsed || 1))}/s with pauses`,
   },
   work: {
     label: "Work",
-    travel: ({ workload }) => (workload.workKey ? { stops: [0.25, 0.5, ...sizeStops(1, 64)], start: 1 } : "set by the workload"),
+    travel: ({ workload }) => (workload.workKey ? { stops: [0.25, 0.5, ...sizeStops(1, 64)], start: 1 } : "fixed"),
     format: (factor) => `× ${factor}`,
     parse: Number,
     spell: String,

@@ -46,6 +46,8 @@ interface Travel {
 /** All about one of the playground's sliders. */
 interface Setting {
   label: string;
+  /** Follows a value that the address does not give, if that is worth saying. */
+  remark?: string;
   /** Gives the reason if the setting does not apply. */
   travel(chosen: Chosen & { workload: OfferedWorkload }): Travel | string;
   format(value: number): string;
