@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -98,7 +97,7 @@ func (a *app) withLogs(paths []string, use func(*verbose.Reader) error) error {
 		if len(inputs) < len(paths) {
 			path := paths[len(inputs)]
 			return a.withInput(path, func(in io.Reader) error {
-				return open(append(inputs, verbose.Input{Name: path, Reader: untilDone{a.ctx, in}}))
+				return open(append(inputs, verbose.Input{Name: path, Reader: reading.UntilDone(a.ctx, in)}))
 			})
 		}
 		logs, err := verbose.NewReader(inputs...)
@@ -112,19 +111,6 @@ func (a *app) withLogs(paths []string, use func(*verbose.Reader) error) error {
 		return &heapsim.UsageError{Err: err}
 	}
 	return err
-}
-
-// untilDone stops a long read at Ctrl-C, or when an output has failed.
-type untilDone struct {
-	ctx context.Context
-	in  io.Reader
-}
-
-func (u untilDone) Read(p []byte) (int, error) {
-	if u.ctx.Err() != nil {
-		return 0, context.Cause(u.ctx)
-	}
-	return u.in.Read(p)
 }
 
 func (r *logReader) openOutputs(paths []string) error {
@@ -165,8 +151,7 @@ func (r *logReader) readRuns(logs *verbose.Reader) error {
 
 func (r *logReader) readRun(number int, run *verbose.Run) error {
 	h := hooks.New()
-	tally := reading.Watch(run, h)
-	listeners := []func(verbose.Heartbeat){tally.Heartbeat}
+	var listeners []func(verbose.Heartbeat)
 	if log := r.attachLog(run, h); log != nil {
 		listeners = append(listeners, log.Heartbeat)
 	}
@@ -174,28 +159,18 @@ func (r *logReader) readRun(number int, run *verbose.Run) error {
 		r.table.Watch(number, h)
 		listeners = append(listeners, r.table.Heartbeat)
 	}
-	var capture *report.Capture
-	if r.page.wanted() && len(r.pages) < comparedPages {
-		capture = report.NewLogged(h, run.Stanza)
-		listeners = append(listeners, capture.Heartbeat)
-	}
 	endRecording := func(*reading.Result) error { return nil }
 	if r.events.wanted() && len(r.results) == 0 {
 		endRecording = reading.Record(r.events, run, h)
 	}
-	run.OnHeartbeat = func(b verbose.Heartbeat) {
-		for _, listen := range listeners {
-			listen(b)
-		}
-	}
 
-	if err := cmp.Or(run.Replay(h), r.closeLog()); err != nil {
+	result, err := reading.Replay(run, h, r.page.wanted() && len(r.pages) < comparedPages, listeners...)
+	if err := cmp.Or(err, r.closeLog()); err != nil {
 		return cmp.Or(err, endRecording(nil))
 	}
-	result := tally.Result()
 	r.results = append(r.results, result)
-	if capture != nil {
-		r.pages = append(r.pages, capture.Data(result.Page()))
+	if result.Report != nil {
+		r.pages = append(r.pages, result.Report)
 	}
 	r.tell(number, result)
 	return endRecording(result)

@@ -24,6 +24,8 @@ type Result struct {
 	// Quanta sums up metronome's heartbeats. The summary counts their quanta among the pauses.
 	Quanta                       Quanta
 	PeakUsedBytes, PeakHeapBytes uint64
+	// Report is nil unless [Replay] was asked for one.
+	Report *report.Data
 }
 
 // About is what JSON has of a run beside its summary.

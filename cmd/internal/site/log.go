@@ -1,3 +1,9 @@
 package site
 
-func addLog(*maker) error { return nil }
+import "github.com/heapsim/heapsim/cmd/internal/logpage"
+
+func addLog(m *maker) error {
+	return m.addPage(page{
+		File: "log.html", Tab: "log.html", Title: "Read a log", Kind: "log", Content: logpage.Limits(), Data: logpage.MostBytes,
+	})
+}

@@ -1,0 +1,36 @@
+package logpage
+
+import (
+	"context"
+	"strings"
+
+	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/cmd/internal/engine"
+	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/verbose"
+)
+
+type example struct {
+	Name    string `json:"name"`
+	Text    string `json:"text"`
+	Command string `json:"command"`
+}
+
+// writeExample simulates a log for those who have none. The nursery is too small for the program, so there
+// is something to find and to mend. The objects are large and so few, which makes the fit quick.
+func writeExample(ctx context.Context, _ engine.Request) (any, error) {
+	const name = "simulated.log"
+	config := heapsim.Config{
+		Workload: "mixed:live=8m,total=240m,rate=40m,size=512,max-size=1536,lifetime=1536k",
+		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn3m"},
+	}
+	command := config.CommandLine() + " -log " + name
+	var text strings.Builder
+	var log *verbose.Log
+	config.Subscribe = func(h *hooks.Hooks) { log = verbose.Attach(h, &text, verbose.Options{Format: verbose.XML}) }
+	if _, err := heapsim.Run(ctx, config); err != nil {
+		return nil, err
+	}
+	err := log.Close()
+	return example{name, text.String(), command}, err
+}
