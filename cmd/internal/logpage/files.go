@@ -30,6 +30,7 @@ type files []file
 func receiveFiles(ctx context.Context, r engine.Request) (files, error) {
 	dropped, err := listFiles(r.Query["name"], r.Query["size"])
 	if err != nil {
+		_, _ = io.CopyN(io.Discard, r.Body, MostBytes) // a browser hears no answer while it is still sending
 		return nil, err
 	}
 	for i := range dropped {

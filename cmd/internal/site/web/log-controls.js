@@ -1,0 +1,89 @@
+// The controls of a fitted model. They show what the address says, and change only the address.
+import { formatSize, part } from "../../report/web/format.js";
+import { goTo, runKeys, settingKeys, stateOf } from "./log-address.js";
+import { sizeStops, Slider } from "./slider.js";
+
+const suffixes = ["", "k", "m", "g", "t"];
+
+/** @param {number} bytes */
+function spell(bytes) {
+  const power = [4, 3, 2, 1].find((power) => bytes % 1024 ** power === 0) ?? 0;
+  return bytes / 1024 ** power + suffixes[power];
+}
+
+/** The Go code judges a size. This only places a slider, and is NaN for what it cannot read. @param {string | null} text */
+function read(text) {
+  const [, number, suffix] = /^([\d.]+)\s*([kmgt]?)/.exec(text?.toLowerCase() ?? "") ?? [];
+  return Number(number) * 1024 ** suffixes.indexOf(suffix);
+}
+
+/**
+ * Stops around the log's own size, which stays among them wherever the slider goes.
+ * @param {number} own
+ * @param {number} most
+ */
+function stopsAround(own, most) {
+  const least = Math.max(2 ** Math.floor(Math.log2(own / 8)), 256 * 1024);
+  return [...sizeStops(least, most, 4), own];
+}
+
+export class Controls {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    /** @type {Fitted | undefined} */
+    this.fitted = undefined;
+    /** One drag is one step for Back. */
+    this.dragging = false;
+    this.policy = part(root, "policy", HTMLSelectElement);
+    this.heap = new Slider("heap", "Heap", formatSize, (size) => this.move("heap", size));
+    this.nursery = new Slider("nursery", "Nursery", formatSize, (size) => this.move("nursery", size));
+    this.ownSettings = part(root, "own-settings", HTMLButtonElement);
+    this.logAlone = part(root, "log-alone", HTMLButtonElement);
+    const sliders = part(root, "sliders", HTMLElement);
+    sliders.append(this.heap.root, this.nursery.root);
+    sliders.addEventListener("change", () => (this.dragging = false));
+    this.policy.addEventListener("change", () => this.go(stateOf(settingKeys), { policy: this.policy.value }));
+    this.ownSettings.addEventListener("click", () => this.go(new URLSearchParams(), { policy: this.fitted?.own.policy ?? "" }));
+    this.logAlone.addEventListener("click", () => this.go(new URLSearchParams(), {}));
+  }
+
+  /**
+   * @param {string} key
+   * @param {number} size
+   */
+  move(key, size) {
+    this.go(stateOf(settingKeys), { [key]: spell(size) }, this.dragging);
+    this.dragging = true;
+  }
+
+  /**
+   * @param {URLSearchParams} settings
+   * @param {Record<string, string>} changes
+   * @param {boolean} [inPlace]
+   */
+  go(settings, changes, inPlace) {
+    for (const [key, value] of Object.entries(changes)) settings.set(key, value);
+    goTo(new URLSearchParams([...stateOf(["example", ...runKeys]), ...settings]), inPlace);
+  }
+
+  /**
+   * @param {Fitted} fitted
+   * @param {URLSearchParams} settings
+   */
+  show(fitted, settings) {
+    const { own, policies } = fitted;
+    if (fitted !== this.fitted) {
+      this.policy.replaceChildren(...policies.map(({ name }) => new Option(name === own.policy ? `${name} (as logged)` : name, name)));
+    }
+    this.fitted = fitted;
+    this.policy.value = settings.get("policy") || own.policy;
+    /** @param {string} policy */
+    const hasNursery = (policy) => policies.some(({ name, hasNursery }) => name === policy && hasNursery);
+    const heap = read(settings.get("heap")) || own.heap, nursery = read(settings.get("nursery")) || own.nursery;
+    this.heap.set(stopsAround(own.heap, 8 * own.heap), heap, heap === own.heap ? " (as logged)" : "");
+    const remark = hasNursery(own.policy) ? " (as logged)" : " (default)";
+    const stops = stopsAround(own.nursery, heap).filter((size) => size < heap);
+    this.nursery.set(stops, nursery, nursery === own.nursery ? remark : "");
+    if (!hasNursery(this.policy.value)) this.nursery.disable("none in this policy");
+  }
+}

@@ -1,0 +1,137 @@
+// The part of the log's page that fits a model, and runs it beside the log under other settings.
+import { element, part, stamp, tableRow } from "../../report/web/format.js";
+import { ask } from "./engine.js";
+import { settingKeys, stateOf } from "./log-address.js";
+import { Controls } from "./log-controls.js";
+import { Stage } from "./stage.js";
+
+const fittingText = "Fitting a model to the log, by simulating it a few dozen times. That can take a minute or two. The report below is ready.";
+
+/** @param {Stage} stage */
+function clear(stage) {
+  stage.settle();
+  stage.result.replaceChildren();
+}
+
+/** A stage that tells of its refusals. */
+class WatchedStage extends Stage {
+  /**
+   * @param {HTMLElement} root
+   * @param {() => void} refused
+   */
+  constructor(root, refused) {
+    super(root);
+    this.refused = refused;
+  }
+
+  /** @param {string} reason */
+  refuse(reason) {
+    super.refuse(reason);
+    this.refused();
+  }
+}
+
+export class WhatIf {
+  /**
+   * @param {HTMLElement} root
+   * @param {(reports: ReportData[]) => void} showReports
+   */
+  constructor(root, showReports) {
+    this.root = root;
+    this.showReports = showReports;
+    this.controls = new Controls(root);
+    this.fitting = new Stage(this.find("fitting"));
+    // A run of other settings must not stay on show when the one that was asked for is refused or cancelled.
+    this.modelling = new WatchedStage(this.find("modelling"), () => this.showAlone());
+    this.ranging = new Stage(this.find("ranging"));
+    /** @type {{logged: ReportData, fitted: Fitted} | undefined} */
+    this.ready = undefined;
+    /** The settings that are on show or being run, and whether a model's run is on show. */
+    this.settings = "";
+    this.compares = false;
+  }
+
+  /** @param {string} name */
+  find(name) {
+    return part(this.root, name, HTMLElement);
+  }
+
+  stop() {
+    for (const stage of [this.fitting, this.modelling, this.ranging]) clear(stage);
+    this.ready = undefined;
+    this.settings = "";
+    this.compares = false;
+    this.root.hidden = true;
+    this.find("fitted").hidden = true;
+  }
+
+  /**
+   * @param {ReportData} logged is on show already
+   * @param {(signal: AbortSignal) => Promise<Fitted | Refusal>} fit
+   */
+  start(logged, fit) {
+    this.root.hidden = false;
+    this.fitting.run((signal) => [fit(signal)], ([fitted], result) => {
+      if (fitted.unfit) return result.replaceChildren(element("p", "unfit", `There are no sliders, because ${fitted.unfit}.`));
+      this.showFit(fitted);
+      this.ready = { logged, fitted };
+      this.follow();
+    }, fittingText);
+  }
+
+  /** @param {Fitted} fitted */
+  showFit({ table, unknowns, poor, model, file, command }) {
+    this.find("fitted").hidden = false;
+    this.find("poor-fit").hidden = !poor;
+    this.find("fit-table").replaceChildren(...table.map((row) => tableRow(row.name, row.real, row.simulated, row.difference)));
+    this.find("unknowns").replaceChildren(...unknowns.map(({ what, settle }) =>
+      element("li", "", element("b", "", "Not known: "), `${what}.`, settle && ` To settle it, give sim fit one more log: ${settle}.`)));
+    const link = part(this.root, "model-file", HTMLAnchorElement);
+    URL.revokeObjectURL(link.href);
+    link.href = URL.createObjectURL(new Blob([model.yaml], { type: "application/yaml" }));
+    link.download = file;
+    link.textContent = `Download the model as ${file}`;
+    this.find("model-command").textContent = command;
+  }
+
+  /** Shows the model under the settings in the address, or the log alone if it has none. */
+  follow() {
+    if (!this.ready) return;
+    const { logged, fitted } = this.ready, settings = stateOf(settingKeys);
+    this.controls.show(fitted, settings);
+    this.find("move-hint").hidden = String(settings) !== "";
+    if (String(settings) === this.settings) return;
+    this.settings = String(settings);
+    clear(this.modelling);
+    clear(this.ranging);
+    if (!this.settings) return this.showAlone();
+    const body = new Blob([JSON.stringify(fitted.model)]);
+    this.modelling.run((signal) => [ask("log-model", settings, signal, body)], ([simulated]) => {
+      this.compares = true;
+      this.showReports([{ ...logged, name: "the log" }, simulated]);
+      const showRanges = (/** @type {any[]} */ [ranges], /** @type {HTMLElement} */ result) => fillRanges(result, fitted, ranges);
+      this.ranging.run((signal) => [ask("log-ranges", settings, signal, body)], showRanges, "Working out the ranges…");
+    }, "Running the model…");
+  }
+
+  showAlone() {
+    if (this.ready && this.compares) this.showReports([this.ready.logged]);
+    this.compares = false;
+  }
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Fitted} fitted
+ * @param {PredictedRanges} ranges
+ */
+function fillRanges(root, { table }, { figures, outcome, models, outOfMemory }) {
+  root.replaceChildren();
+  if (outOfMemory) root.append(element("p", "alert", `With these settings the program ${outcome}.`));
+  if (outOfMemory === models) return;
+  root.append(stamp("ranges-template"));
+  const rows = figures.map(({ name, range }) => tableRow(name, table.find((row) => row.name === name)?.real ?? "0", range));
+  part(root, "ranges", HTMLElement).append(...rows);
+  const spread = models > 1 ? `${models} models that all fit the log, and ` : "";
+  part(root, "ranges-hint", HTMLElement).textContent = `A range covers ${spread}the usual error of a prediction. Trust it more than the single run below.`;
+}
