@@ -16,12 +16,12 @@ type example struct {
 	Command string `json:"command"`
 }
 
-// writeExample simulates a log for those who have none. The nursery is too small for the program, so there
-// is something to find and to mend. The objects are large and so few, which makes the fit quick.
+// writeExample simulates a log for those who have none. Its program calls System.gc() and has too small a nursery, so
+// there is something to find and to mend. Its objects are large and few, which makes the fit quick.
 func writeExample(ctx context.Context, _ engine.Request) (any, error) {
 	const name = "simulated.log"
 	config := heapsim.Config{
-		Workload: "mixed:live=8m,total=240m,rate=40m,size=512,max-size=1536,lifetime=1536k",
+		Workload: "mixed:live=8m,total=150m,rate=20m,size=512,max-size=1536,lifetime=1536k,system-gc=100m",
 		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn3m"},
 	}
 	command := config.CommandLine() + " -log " + name

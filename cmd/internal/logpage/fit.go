@@ -48,7 +48,7 @@ func fitLog(ctx context.Context, r engine.Request) (any, error) {
 	m := model{YAML: text.String()}
 	m.LeastNursery, m.MostNursery = history.Nursery()
 	return fitted{
-		Model: m, Own: m.ownSizes(result.Plan).settings, Policies: policies(r.Collectors),
+		Model: m, Own: m.asLogged(result.Plan).settings, Policies: policies(r.Collectors),
 		Table: fit.Table(result.Real[0], result.Simulated[0]), Unknowns: fit.Unknowns(result.Plan.Alternatives),
 		Poor: !result.Completed, File: modelFile, Command: heapsim.Config{Workload: modelFile}.CommandLine(),
 	}, nil

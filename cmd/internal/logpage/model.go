@@ -1,12 +1,14 @@
 package logpage
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim"
@@ -33,9 +35,9 @@ type model struct {
 
 // A question is a model under the settings of the page's controls.
 type question struct {
-	program  *whatif.Program
-	settings settings
-	config   heapsim.Config
+	program *whatif.Program
+	title   string
+	config  heapsim.Config
 	// command is the same run in a terminal, where the page's limits do not apply.
 	command string
 }
@@ -53,18 +55,21 @@ func receiveQuestion(r engine.Request) (*question, error) {
 	if err := checkNamesNoFile(plan); err != nil {
 		return nil, err
 	}
-	q := &question{}
-	if q.program, err = whatif.NewProgram(modelFile, plan); err != nil {
+	program, err := whatif.NewProgram(modelFile, plan)
+	if err != nil {
 		return nil, err
 	}
-	own := m.ownSizes(plan)
-	if q.settings, err = own.changedBy(r.Query); err != nil {
+	own := m.asLogged(plan)
+	wanted, sizeErr := own.changedBy(r.Query)
+	chosen, policyErr := findPolicy(wanted.Policy, r.Collectors)
+	if err := cmp.Or(sizeErr, policyErr); err != nil {
 		return nil, err
 	}
-	if q.config, err = own.configFor(q.settings, policies(r.Collectors)); err != nil {
+	config, err := own.configFor(wanted, chosen)
+	if err != nil {
 		return nil, err
 	}
-	q.command = q.config.CommandLine()
+	q := &question{program: program, config: config, title: "The model under " + wanted.describe(chosen), command: config.CommandLine()}
 	q.config.Collectors, q.config.HostMemoryLimit = r.Collectors, engine.MemoryLimit
 	return q, nil
 }
@@ -110,6 +115,9 @@ func runModel(ctx context.Context, r engine.Request) (any, error) {
 	if err != nil {
 		return nil, q.explain(ctx, err)
 	}
+	// That a phase missed its pace is a matter of the model's making, and so only a note.
+	missedPaces := result.Reported.Warnings
+	result.Warnings = slices.DeleteFunc(result.Warnings, func(warning string) bool { return slices.Contains(missedPaces, warning) })
 	run := report.Simulated(q.config, result)
 	run.Command = q.command
 	if thrashed {
@@ -118,7 +126,8 @@ func runModel(ctx context.Context, r engine.Request) (any, error) {
 		run.Warnings = append(run.Warnings, "the model did little but collect, so it was stopped and counts as out of memory")
 	}
 	data := capture.Data(run)
-	data.Title, data.Name = "The model under "+q.settings.describe(policies(r.Collectors)), "the model"
+	data.Title, data.Name = q.title, "the model"
+	data.Notes = append(data.Notes, missedPaces...)
 	return data, nil
 }
 

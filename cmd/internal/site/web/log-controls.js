@@ -3,6 +3,9 @@ import { formatSize, part } from "../../report/web/format.js";
 import { goTo, runKeys, settingKeys, stateOf } from "./log-address.js";
 import { sizeStops, Slider } from "./slider.js";
 
+/** The real VM refuses a smaller nursery. */
+const leastSize = 512 * 1024;
+
 const suffixes = ["", "k", "m", "g", "t"];
 
 /** @param {number} bytes */
@@ -23,7 +26,7 @@ function read(text) {
  * @param {number} most
  */
 function stopsAround(own, most) {
-  const least = Math.max(2 ** Math.floor(Math.log2(own / 8)), 256 * 1024);
+  const least = Math.max(2 ** Math.floor(Math.log2(own / 8)), leastSize);
   return [...sizeStops(least, most, 4), own];
 }
 
