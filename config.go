@@ -36,7 +36,8 @@ type Config struct {
 	// StrictOptions refuses every line that the real VM refuses. Without it, some only get a warning.
 	StrictOptions bool
 
-	// Workload is NAME[:key=value,…] or the path of a YAML file. With Program or Loaded it is only a label.
+	// Workload is NAME[:key=value,…] or the path of a YAML file, or a lesson's file as in
+	// "lesson:fifo.yaml". With Program or Loaded it is only a label.
 	Workload string
 	// Loaded is a workload that is already parsed, or was built in Go.
 	Loaded *workloads.Workload

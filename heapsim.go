@@ -17,6 +17,7 @@ import (
 	"github.com/heapsim/heapsim/hooks/record"
 	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/setup"
+	"github.com/heapsim/heapsim/internal/textfile"
 	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads"
@@ -44,7 +45,7 @@ type Simulation struct {
 	MaxHeap uint64
 	Costs   vm.Costs
 	Logging Logging
-	// Inputs are the files that the run reads.
+	// Inputs are the files on a disk that the run reads.
 	Inputs []string
 	// Warnings names the options that have no effect or that the real VM refuses, the defaults that shrank to fit
 	// the heap, and the rates and paces that the machine cannot reach.
@@ -71,7 +72,8 @@ func Prepare(config Config) (*Simulation, error) {
 		return nil, err
 	}
 	s := &Simulation{
-		Config: config, Workload: r.workload.Name, Seed: r.Seed, Inputs: slices.Concat(r.workload.Inputs, r.optionFiles),
+		Config: config, Workload: r.workload.Name, Seed: r.Seed,
+		Inputs:  slices.DeleteFunc(slices.Concat(r.workload.Inputs, r.optionFiles), textfile.IsLesson),
 		Options: slices.DeleteFunc(r.Options, jvmopt.ChoosesPolicy), Hooks: hooks.New(), program: r.Program,
 	}
 	if err := s.setUp(&r); err != nil {

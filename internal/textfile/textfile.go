@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -28,9 +27,9 @@ const (
 	bufferBytes = 64 << 10
 )
 
-// Open opens the named file for reading through [NewReader].
+// Open opens the named file, which may be a lesson's, for reading through [NewReader].
 func Open(path string) (io.ReadCloser, error) {
-	file, err := os.Open(path)
+	file, err := openBytes(path)
 	if err != nil {
 		return nil, err
 	}

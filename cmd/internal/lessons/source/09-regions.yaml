@@ -1,0 +1,89 @@
+title: Regions
+question: Must a larger heap mean longer pauses?
+introduction: |
+  `balanced` cuts the heap into equal *regions*. A *partial* collection chooses some of them, the *collection set*, and copies their
+  survivors out. For each region it keeps a list of the cards that point into it, so it need not trace the others.
+
+prediction:
+  text: |
+    The same program runs with four times the live data, in four times the heap. What happens to the median pause of `optthruput`,
+    which marks the whole heap? And to that of `balanced`, with the same room for new objects?
+  choices:
+    - Both grow about as much as the live data
+    - That of optthruput grows with the live data, and that of balanced far less
+    - Neither grows much, since the heap grows too
+  right: b
+
+experiment:
+  task: Raise the live data. The heap is always four times as large.
+  runs:
+    - {label: optthruput, args: "-Xgcthreads1 -workload mixed:threads=1,size=384,old=0.2,total=320m,$size -collector optthruput"}
+    - {label: balanced, args: "-Xgcthreads1 -workload mixed:threads=1,size=384,old=0.2,total=320m,$size -collector balanced -Xmn3m"}
+  controls:
+    - name: size
+      label: Live data
+      start: 6m
+      stops:
+        - {value: 6m, label: 6 MiB, args: live=6m -Xms24m -Xmx24m}
+        - {value: 12m, label: 12 MiB, args: live=12m -Xms48m -Xmx48m}
+        - {value: 18m, label: 18 MiB, args: live=18m -Xms72m -Xmx72m}
+        - {value: 24m, label: 24 MiB, args: live=24m -Xms96m -Xmx96m}
+  figures: [median, paused]
+
+commands: |
+  ```sh
+  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=12m -Xmx48m -collector optthruput
+  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=48m -Xmx192m -collector optthruput
+  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=12m -Xmx48m -collector balanced -Xmn4m -explain -report regions.html
+  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=48m -Xmx192m -collector balanced -Xmn4m
+  ```
+
+answer: |
+  | Median pause | Small heap | Large heap |
+  |---|---:|---:|
+  | `optthruput` | **6.6 ms** | **21 ms** |
+  | `balanced` | **2.2 ms** | **2.5 ms** |
+
+  - The whole-heap pause grows with the live data. The partial one grows far less, since it follows the collection set.
+  - That has a price. In the small heap `balanced` pauses for **336 ms** in all, against **103 ms**.
+
+  Open **`regions.html#pause=40&frame=1`**.
+
+  ![The heap's regions, with those of the collection set outlined](regions.png)
+
+  - Each outlined run of squares is one region of the collection set.
+  - At first, partial collections take only young regions, so garbage builds up in the old ones. A *global mark*, done in increments between
+    them, finds out where it is.
+  - The pause in the picture comes after that mark. It takes **10** regions, and **5** of them are old ones, chosen to be defragmented. So
+    the old data is compacted a little at a time.
+
+exercises:
+  - title: Size the eden
+    task: New objects go to the regions of *eden*, which every partial collection takes. Make it as large as the limit on pauses allows.
+    runs:
+      - {label: balanced, args: "-Xgcthreads1 -workload mixed:threads=1,size=384,old=0.2,total=32m,live=2m -Xms48m -Xmx48m -collector balanced -Xmn$eden"}
+    controls:
+      - {name: eden, label: Eden, start: 8m, sizes: [2m, 3m, 4m, 5m, 6m, 8m]}
+    figures: [longest, median, paused]
+    goals: [{figure: median, at-most: 2ms}]
+    most: eden
+    answer: {eden: 3m}
+    why: A partial pause follows what survives in the collection set. A smaller eden gives shorter pauses, and more of them.
+
+  - title: Short pauses in the least heap
+    task: Choose the collector and the heap.
+    runs:
+      - {label: your choice, args: "-Xgcthreads1 -workload mixed:threads=1,size=384,old=0.2,total=32m,live=12m -Xms$heap -Xmx$heap $collector"}
+    controls:
+      - name: collector
+        label: Collector
+        start: optthruput
+        options:
+          - {value: optthruput, label: optthruput, args: -collector optthruput}
+          - {value: balanced, label: balanced, args: -collector balanced -Xmn2m}
+      - {name: heap, label: Heap, start: 24m, sizes: [20m, 24m, 32m, 40m, 48m, 64m]}
+    figures: [longest, median, paused]
+    goals: [{figure: longest, at-most: 5ms}]
+    least: heap
+    answer: {collector: balanced, heap: 20m}
+    why: No heap here shortens a mark of all the live data. Regions avoid that mark only while there is room to copy into, and time to mark in increments.
