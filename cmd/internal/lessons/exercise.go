@@ -152,7 +152,7 @@ func (e Exercise) checkExtreme(c Control, settings Settings, goalsMet bool) Chec
 	}
 	now := c.stop(settings).Label
 	if notches <= 0 {
-		return Check{true, fmt.Sprintf("%s it is: no %s setting works.", now, direction)}
+		return Check{true, fmt.Sprintf("No %s setting than %s works.", direction, now)}
 	}
 	distance := "one notch"
 	if notches > 1 {

@@ -1,8 +1,6 @@
 package lessons_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim/cmd/cli"
+	"github.com/heapsim/heapsim/cmd/internal/lessons"
 	"github.com/heapsim/heapsim/internal/chart"
 )
 
@@ -18,30 +17,25 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"sim": func() { cli.Main() }})
 }
 
-// lessons has a function for each page. It quotes the page's figures in order, and checks its claims.
-var lessons = map[string]func(*page){
+// claims has a function for each page. It quotes the page's figures in order, and checks its claims.
+var claims = map[string]func(*page){
 	"reachability": reachability, "heap-size": heapSize, "fragmentation": fragmentation,
 	"generations": generations, "nepotism": nepotism, "back-out": backOut, "barriers": barriers,
 	"floating-garbage": floatingGarbage, "regions": regions, "utilisation": utilisation,
 }
 
 func TestLessons(t *testing.T) {
-	index, err := os.ReadFile(filepath.Join(folder, "README.md"))
-	require.NoError(t, err)
-	paths, err := filepath.Glob(filepath.Join(folder, "[a-z]*.md"))
-	require.NoError(t, err)
-	require.Len(t, paths, len(lessons))
-	for _, path := range paths {
-		name := strings.TrimSuffix(filepath.Base(path), ".md")
-		t.Run(name, func(t *testing.T) {
-			assert.Contains(t, string(index), "("+name+".md)")
-			require.Contains(t, lessons, name)
-			p := openPage(t, name)
-			lessons[name](p)
+	require.Len(t, lessons.All(), len(claims))
+	for _, lesson := range lessons.All() {
+		t.Run(lesson.Name, func(t *testing.T) {
+			require.Contains(t, claims, lesson.Name)
+			p := openPage(t, lesson)
+			claims[lesson.Name](p)
 			p.checkFigures()
 			p.checkPictures()
 		})
 	}
+	t.Run("docs", checkDocs)
 }
 
 // Exit statuses.
@@ -56,7 +50,7 @@ const (
 	lastRow      = `(?s).*^  [a-z ]+?  +`
 	pauses       = lastRow + `(#) +# +# +# +# +#$`
 	paused       = lastRow + `# +(#) +# +# +# +#$`
-	medianPause  = lastRow + `# +# +(#) +# +# +#$`
+	medianCell   = `# +# +(#) +# +# +#$`
 	longestPause = lastRow + `# +# +# +# +# +(#)$`
 	elapsed      = `completed in (#)`
 	throughput   = `throughput +(#)`
@@ -93,7 +87,7 @@ func heapSize(p *page) {
 		assert.InEpsilon(p, smallest.value(globals), r.quote(globals)*float64(int(1)<<i), 0.1)
 		curve = append(curve, chart.Point{X: r.value(`of at most (#)`) / (1 << 20), Y: 1000 * r.value(paused)})
 	}
-	assert.InEpsilon(p, smallest.quote(medianPause), largest.quote(medianPause), 0.15)
+	assert.InEpsilon(p, smallest.median(lastRow), largest.median(lastRow), 0.15)
 	p.plot(chart.Chart{
 		X:      chart.Axis{Label: "heap in MiB, with 4 MiB alive", Include: []float64{4}},
 		Y:      chart.Axis{Label: "time in pauses, ms", Include: []float64{0}},
@@ -125,7 +119,7 @@ func generations(p *page) {
 	assert.Less(p, flatLater.quote(paused), later.quote(paused))
 	p.photograph(timeline, "young.html")
 	assert.Greater(p, young.value(pauses), flatYoung.value(pauses))
-	assert.Less(p, young.quote(medianPause), flatYoung.quote(medianPause))
+	assert.Less(p, young.median(lastRow), flatYoung.median(lastRow))
 	assert.InEpsilon(p, 8<<20, young.quote(promoted), 0.05)
 	assert.NotRegexp(p, globals, young.find(`^  collections.*`))
 	p.photograph(timeline, "later.html")
@@ -163,6 +157,7 @@ func barriers(p *page) {
 	p.photograph(heapMap, "cards.html#pause=%s&colour=marks", p.runs[0].find(`^ +(\d+) .*concurrent final`))
 	p.figures = append(p.figures,
 		card.find(`lost object: slot \d+ of the object at (\w+)`), card.find(`points at (\w+): it is unmarked`))
+	p.cite("lost.html")
 	assert.Contains(p, remembered.output, "lost object")
 	assert.Equal(p, remembered.value(`(?s).*^ +(\d+) +[\d.]+s +scavenge`), remembered.quote(`^ +(\d+) .*tenured`),
 		"the loss comes in the scavenge after the first that tenures")
@@ -179,9 +174,9 @@ func floatingGarbage(p *page) {
 		assert.Greater(p, count, lastCount)
 		lastFound = found
 		lastCount = count
-		pause := r.quote(`^  (?:global|concurrent final) +# +# +(#)`)
+		pause := r.median(`^  (?:global|concurrent final) +`)
 		if i > 0 {
-			assert.Less(p, pause, stopped.value(medianPause))
+			assert.Less(p, pause, stopped.value(lastRow+medianCell))
 			assert.Greater(p, r.value(`(#) of the CPU`), stopped.value(`(#) of the CPU`))
 		}
 	}
@@ -192,8 +187,8 @@ func floatingGarbage(p *page) {
 func regions(p *page) {
 	p.exits(done, done, done, done)
 	flat, small := p.runs[0], p.runs[2]
-	assert.Less(p, flat.quote(medianPause)/p.runs[1].quote(medianPause), 1.0/3)
-	assert.Greater(p, small.quote(medianPause)/p.runs[3].quote(medianPause), 1/1.5)
+	assert.Less(p, flat.median(lastRow)/p.runs[1].median(lastRow), 1.0/3)
+	assert.Greater(p, small.median(lastRow)/p.runs[3].median(lastRow), 1/1.5)
 	assert.Greater(p, small.quote(paused), flat.quote(paused))
 	const defragmenting = `\d+ to defragment`
 	beforeMark, _, _ := strings.Cut(small.output, "mark increment")

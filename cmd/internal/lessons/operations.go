@@ -3,6 +3,7 @@ package lessons
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -85,6 +86,9 @@ func (a Activity) run(ctx context.Context, settings Settings) (*outcome, error) 
 	if err != nil {
 		return nil, err
 	}
+	for i, data := range o.Reports {
+		data.Name = a.Runs[i].Label
+	}
 	o.addRow(func(m *Measured) string { return string(m.Ending) })
 	for _, name := range a.Figures {
 		o.addRow(figures[name].text)
@@ -110,6 +114,9 @@ func run(ctx context.Context, commands ...[]string) (*outcome, error) {
 		data, err := playground.Report(ctx, config)
 		if err != nil {
 			return nil, err
+		}
+		if slices.Contains(data.Summary.Unknown, "outcome") { // only a failed check leaves a run without one
+			measured.Ending = LosesObject
 		}
 		o.Reports = append(o.Reports, data)
 		o.runs = append(o.runs, measured)

@@ -6,22 +6,24 @@ import (
 	"flag"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/heapsim/heapsim/cmd/internal/lessons"
 )
 
 const (
 	folder = "../../../docs/lessons"
-	prompt = "go run ./cmd/sim "
+	prompt = "sim "
 )
 
-var update = flag.Bool("update", false, "rewrite the figures in the lessons")
+var update = flag.Bool("update", false, "rewrite the figures in the lessons, and docs/lessons")
 
 var (
 	shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```")
@@ -56,12 +58,14 @@ type run struct {
 	status int
 }
 
-func openPage(t *testing.T, name string) *page {
-	p := &page{T: t, path: filepath.Join(folder, name+".md"), dir: t.TempDir()}
-	text, err := os.ReadFile(p.path)
-	require.NoError(t, err)
-	p.text = string(text)
-	require.NoError(t, os.CopyFS(filepath.Join(p.dir, "docs/lessons"), os.DirFS(folder)))
+// openPage runs a lesson's commands in an empty folder.
+func openPage(t *testing.T, l *lessons.Lesson) *page {
+	p := &page{T: t, path: sourceOf(l), dir: t.TempDir()}
+	texts := slices.Concat([]string{l.Introduction, l.Prediction.Text, l.Experiment.Task, l.Commands, l.Answer}, l.Prediction.Choices)
+	for _, exercise := range l.Exercises {
+		texts = append(texts, exercise.Task, exercise.Why)
+	}
+	p.text = strings.Join(texts, "\n")
 	for _, block := range shellBlock.FindAllStringSubmatch(p.text, -1) {
 		for line := range strings.Lines(block[1]) {
 			p.runs = append(p.runs, p.execute(line))
@@ -132,13 +136,22 @@ func (r run) quote(pattern string) float64 {
 	return value
 }
 
+// median quotes the median in a row of the table of pauses, which must count enough of them to have one.
+func (r run) median(row string) float64 {
+	r.page.Helper()
+	assert.GreaterOrEqual(r.page, r.value(row+`(#) +# +# +# +# +#$`), 4.0, "too few pauses to quote their median")
+	return r.quote(row + medianCell)
+}
+
 // checkFigures compares the page's bold text with the figures quoted, or rewrites it.
 func (p *page) checkFigures() {
 	assert.Empty(p, regexp.MustCompile(`.*\d.*`).FindAllString(notProse.ReplaceAllString(p.text, ""), -1),
 		"a number in the text must be a bold figure, so that it is checked")
 	require.Len(p, bold.FindAllString(p.text, -1), len(p.figures), "the runs give the figures %q", p.figures)
+	source, err := os.ReadFile(p.path)
+	require.NoError(p, err)
 	next := 0
-	fresh := bold.ReplaceAllStringFunc(p.text, func(string) string {
+	fresh := bold.ReplaceAllStringFunc(string(source), func(string) string {
 		next++
 		return "**" + p.figures[next-1] + "**"
 	})

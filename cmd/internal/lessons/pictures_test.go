@@ -33,12 +33,17 @@ const windowWidth = 860
 // picture makes a PNG.
 type picture func() []byte
 
-// photograph makes the page's next picture a part of a report, and its next figure the report's address.
-func (p *page) photograph(part, format string, args ...any) {
-	address := fmt.Sprintf(format, args...)
+// cite makes the page's next figure the address of a report.
+func (p *page) cite(address string) {
 	file, _, _ := strings.Cut(address, "#")
 	assert.FileExists(p, filepath.Join(p.dir, file))
 	p.figures = append(p.figures, "`"+address+"`")
+}
+
+// photograph makes the page's next picture a part of a report, and its next figure the report's address.
+func (p *page) photograph(part, format string, args ...any) {
+	address := fmt.Sprintf(format, args...)
+	p.cite(address)
 	p.pictures = append(p.pictures, func() []byte {
 		home := "file://" + filepath.ToSlash(p.dir) + "/"
 		tab := browsertest.Open(p.T, home)
@@ -59,7 +64,7 @@ func (p *page) plot(c chart.Chart) {
 
 // steadyMMU repeats a run of steady.yaml through the library, which gives the pauses that a curve needs.
 func (r run) steadyMMU(name string, options ...string) chart.Series {
-	config := heapsim.Config{Workload: filepath.Join(folder, "steady.yaml"), Options: options, KeepPauses: true}
+	config := heapsim.Config{Workload: "lesson:steady.yaml", Options: options, KeepPauses: true}
 	result, err := heapsim.Run(r.page.Context(), config)
 	require.NoError(r.page, err)
 	require.InEpsilon(r.page, r.value(elapsed), time.Duration(result.ElapsedNs).Seconds(), 0.01, "not the page's run")

@@ -36,7 +36,7 @@ commands: |
 
   ```sh
   sim -scenario concurrent-mark -verify -report cards.html
-  sim -scenario concurrent-mark -break-barrier card
+  sim -scenario concurrent-mark -break-barrier card -report lost.html
   sim -workload demo:live=512k -Xmx2m -verify
   sim -workload demo:live=512k -Xmx2m -break-barrier remembered-set
   ```
@@ -49,6 +49,7 @@ answer: |
   - Each dot is a dirty card. The collector scans the marked objects on those cards again before it sweeps, and so finds C through A. The run passes every check.
   - With no card barrier, nobody marks C: A is not scanned again, and B no longer leads there. The second run stops with a *lost object*. The object at
     **0x1000d1d00** has the part of A. It points at **0x1002c8000**, which is unmarked and about to be swept. A new object stored into A is lost in the same way.
+    The report **`lost.html`** opens at the loss.
   - The last run loses an object with no concurrency at all. A scavenge does not trace tenure, so it misses a young object that only
     a tenured one points at. The first **2** scavenges do no harm, since nothing was in tenure when they began.
 

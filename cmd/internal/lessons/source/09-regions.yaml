@@ -15,7 +15,7 @@ prediction:
   right: b
 
 experiment:
-  task: Raise the live data. The heap is always four times as large.
+  task: Raise the live data to four times as much. The heap is always four times the live data.
   runs:
     - {label: optthruput, args: "-Xgcthreads1 -workload mixed:threads=1,size=384,old=0.2,total=320m,$size -collector optthruput"}
     - {label: balanced, args: "-Xgcthreads1 -workload mixed:threads=1,size=384,old=0.2,total=320m,$size -collector balanced -Xmn3m"}
@@ -32,29 +32,29 @@ experiment:
 
 commands: |
   ```sh
-  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=12m -Xmx48m -collector optthruput
-  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=48m -Xmx192m -collector optthruput
-  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=12m -Xmx48m -collector balanced -Xmn4m -explain -report regions.html
-  sim -workload mixed:threads=1,size=192,old=0.2,total=512m,live=48m -Xmx192m -collector balanced -Xmn4m
+  sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=6m -Xms24m -Xmx24m -Xgcthreads1 -collector optthruput
+  sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=24m -Xms96m -Xmx96m -Xgcthreads1 -collector optthruput
+  sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=6m -Xms24m -Xmx24m -Xgcthreads1 -collector balanced -Xmn3m -explain -report regions.html
+  sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=24m -Xms96m -Xmx96m -Xgcthreads1 -collector balanced -Xmn3m
   ```
 
 answer: |
   | Median pause | Small heap | Large heap |
   |---|---:|---:|
-  | `optthruput` | **6.6 ms** | **21 ms** |
-  | `balanced` | **2.2 ms** | **2.5 ms** |
+  | `optthruput` | **4.2 ms** | **13 ms** |
+  | `balanced` | **1.9 ms** | **2.2 ms** |
 
   - The whole-heap pause grows with the live data. The partial one grows far less, since it follows the collection set.
-  - That has a price. In the small heap `balanced` pauses for **336 ms** in all, against **103 ms**.
+  - That has a price. In the small heap `balanced` pauses for **481 ms** in all, against **79 ms**.
 
-  Open **`regions.html#pause=40&frame=1`**.
+  Open **`regions.html#pause=18&frame=1`**.
 
   ![The heap's regions, with those of the collection set outlined](regions.png)
 
   - Each outlined run of squares is one region of the collection set.
   - At first, partial collections take only young regions, so garbage builds up in the old ones. A *global mark*, done in increments between
     them, finds out where it is.
-  - The pause in the picture comes after that mark. It takes **10** regions, and **5** of them are old ones, chosen to be defragmented. So
+  - The pause in the picture comes after that mark. It takes **5** regions, and **2** of them are old ones, chosen to be defragmented. So
     the old data is compacted a little at a time.
 
 exercises:
@@ -67,7 +67,7 @@ exercises:
     figures: [longest, median, paused]
     goals: [{figure: median, at-most: 2ms}]
     most: eden
-    answer: {eden: 3m}
+    answer: {eden: 4m}
     why: A partial pause follows what survives in the collection set. A smaller eden gives shorter pauses, and more of them.
 
   - title: Short pauses in the least heap
@@ -81,9 +81,9 @@ exercises:
         options:
           - {value: optthruput, label: optthruput, args: -collector optthruput}
           - {value: balanced, label: balanced, args: -collector balanced -Xmn2m}
-      - {name: heap, label: Heap, start: 24m, sizes: [20m, 24m, 32m, 40m, 48m, 64m]}
+      - {name: heap, label: Heap, start: 24m, sizes: [20m, 24m, 28m, 32m, 36m, 40m]}
     figures: [longest, median, paused]
     goals: [{figure: longest, at-most: 5ms}]
     least: heap
-    answer: {collector: balanced, heap: 20m}
+    answer: {collector: balanced, heap: 32m}
     why: No heap here shortens a mark of all the live data. Regions avoid that mark only while there is room to copy into, and time to mark in increments.
