@@ -10,6 +10,6 @@ func subcommands() []subcommand {
 		experimentCommands(),
 		consumerCommands(),
 		teachingCommands(),
-		[]subcommand{versionCommand(), helpCommand()},
+		[]subcommand{lessonsCommand(), versionCommand(), helpCommand()},
 	)
 }

@@ -7,4 +7,4 @@ threads:
         objects: {size: 64, cluster: 63, model: forever}
       - allocate: 256m
         rate: 1g
-        objects: {size: 256, model: fixed, lifetime: 3m}
+        objects: {size: 1k, model: fixed, lifetime: 3m}

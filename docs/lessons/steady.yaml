@@ -1,10 +1,10 @@
 version: 1
-description: Steady allocation beside 12 MiB of small objects that stay.
-options: [-Xms80m, -Xmx80m, -Xgcthreads1]
+description: Steady allocation beside 6 MiB of small objects that stay.
+options: [-Xms40m, -Xmx40m, -Xgcthreads1]
 threads:
   - phases:
-      - allocate: 12m
+      - allocate: 6m
         objects: {size: 16, slots: 1, cluster: 64, model: forever}
-      - allocate: 160m
+      - allocate: 80m
         rate: 64m
         objects: {size: 512}

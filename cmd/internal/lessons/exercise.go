@@ -99,7 +99,11 @@ func (e Exercise) Try(ctx context.Context, settings Settings) (Verdict, error) {
 func (e Exercise) judge(settings Settings, runs []*Measured) Verdict {
 	ending := runs[len(runs)-1].Ending
 	v := Verdict{Solved: true}
-	v.add(Check{ending == e.ending(), "It " + string(ending) + "."})
+	if ending == e.ending() {
+		v.add(Check{Met: true})
+	} else {
+		v.add(Check{Remark: "Now it " + string(ending) + "."})
+	}
 	for _, g := range e.Goals {
 		if ending == e.ending() {
 			v.add(g.check(runs))

@@ -103,14 +103,14 @@ func ask(t *testing.T, search string) (r reply) {
 
 func TestFeedbackSaysHowNearTheStudentIs(t *testing.T) {
 	for search, want := range map[string][]string{
-		"lesson=heap-size&exercise=1&heap=6m":  {"It finishes.", `Now 7\.\d+ ms, which is 1\.\d+ ms too high`, "First meet the rest."},
-		"lesson=heap-size&exercise=1&heap=10m": {"It finishes.", `Now 2\.\d+ ms\.`, "10 MiB works, but so does a setting 2 notches lower."},
-		"lesson=heap-size&exercise=2&live=3m":  {"It finishes.", "Now 4.", "3 MiB works, but so does a setting one notch higher."},
-		"lesson=back-out&exercise=1":           {"It finishes.", "Now 0, which is 1 too low.", "First meet the rest."},
-		"lesson=reachability&exercise=1":       {"It finishes.", "Now both have 192 B.", "First meet the rest."},
-		"lesson=fragmentation&exercise=1":      {"It runs out of memory.", "First meet the rest."},
-		"lesson=barriers&exercise=2":           {"It loses an object.", "First meet the rest."},
-		"lesson=nepotism&exercise=1&age=6":     {"It finishes.", "Now 0 B.", "No lower setting than 6 works."},
+		"lesson=heap-size&exercise=1&heap=6m":  {"^$", `Now 7\.\d+ ms, which is 1\.\d+ ms too high`, "First meet the rest."},
+		"lesson=heap-size&exercise=1&heap=10m": {"^$", `Now 2\.\d+ ms\.`, "10 MiB works, but so does a setting 2 notches lower."},
+		"lesson=heap-size&exercise=2&live=3m":  {"^$", "Now 4.", "3 MiB works, but so does a setting one notch higher."},
+		"lesson=back-out&exercise=1":           {"^$", "Now 0, which is 1 too low.", "First meet the rest."},
+		"lesson=reachability&exercise=1":       {"^$", "Now both have 192 B.", "First meet the rest."},
+		"lesson=fragmentation&exercise=1":      {"Now it runs out of memory.", "First meet the rest."},
+		"lesson=barriers&exercise=2":           {"Now it loses an object.", "First meet the rest."},
+		"lesson=nepotism&exercise=1&age=6":     {"^$", "Now 0 B.", "No lower setting than 6 works."},
 	} {
 		checks := ask(t, search).Verdict.Checks
 		require.Len(t, checks, len(want), search)
@@ -134,5 +134,5 @@ func TestOnlyWhatALessonOffersIsRun(t *testing.T) {
 }
 
 func TestOnePauseHasNoMedian(t *testing.T) {
-	assert.Equal(t, [][]string{{"1"}, {"none"}}, ask(t, "lesson=heap-size&exercise=1&heap=16m").Cells[2:])
+	assert.Equal(t, [][]string{{"1"}, {"too few to tell"}}, ask(t, "lesson=heap-size&exercise=1&heap=16m").Cells[2:])
 }

@@ -104,7 +104,7 @@ var figures = map[string]figure{
 		func(m *Measured) (float64, bool) { return float64(m.workload().Paused), true }},
 	"longest": {"Longest pause", "while the program ran", timeUnit,
 		func(m *Measured) (float64, bool) { return float64(m.workload().MaxPause), true }},
-	"median": {"Median pause", "half of the pauses are no longer; it needs three", timeUnit,
+	"median": {"Median pause", "half of the pauses are no longer", timeUnit,
 		func(m *Measured) (float64, bool) {
 			return float64(m.stats.Lengths().Percentile(50)), m.stats.PauseCount >= fewestForMedian
 		}},
@@ -141,7 +141,7 @@ var figures = map[string]figure{
 func (f figure) text(m *Measured) string {
 	value, known := f.value(m)
 	if !known {
-		return "none"
+		return "too few to tell"
 	}
 	return f.unit.format(value)
 }

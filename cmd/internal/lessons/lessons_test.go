@@ -214,6 +214,8 @@ func utilisation(p *page) {
 		greedy.steadyMMU("metronome, promising more", "-Xgcpolicy:metronome", "-Xgc:targetUtilization=90"),
 	}
 	p.plot(chart.Chart{X: chart.TimeAxis("window"), Y: chart.PercentAxis("minimum mutator utilisation"), Series: curves})
+	p.cite("stop.html")
+	p.cite("quanta.html")
 	assert.Less(p, quanta.value(longestPause), stop.value(longestPause)/2)
 	assert.Less(p, quanta.value(throughput), stop.value(throughput))
 	assert.Greater(p, quanta.quote(globals), stop.quote(globals))

@@ -45,7 +45,7 @@ answer: |
   - Tracing keeps **192 B**, which is one group. It never visits the dead objects, so it does not matter what they point at.
   - Counting keeps **384 B**, which is two. It frees the list, head first, but each object of the dead ring still has a reference from its neighbour.
 
-  Now open **`leak.html`**.
+  Now open **`leak.html`**, whose program drops every list that it makes, but first closes some into rings.
 
   ![Each collection frees less than the one before, until the heap is full](reachability-leak.png)
 

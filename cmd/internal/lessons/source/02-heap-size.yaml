@@ -8,11 +8,11 @@ prediction:
     [`fifo.yaml`](fifo.yaml) always has four MiB alive. Going from a heap of five MiB to one of six adds a fifth more
     memory. How much of the time in pauses does that save?
   choices:
+    - None, since there is more to sweep
     - About a fifth, and each pause gets a fifth longer
     - About a fifth, and a pause hardly changes
     - About half, and a pause hardly changes
-    - None, since there is more to sweep
-  right: c
+  right: d
 
 experiment:
   task: Give the second run more memory, a notch at a time. What does each further MiB buy?
@@ -35,9 +35,9 @@ commands: |
 answer: |
   ![The time in pauses falls steeply as the heap grows past the live size, and then flattens](heap-size.png)
 
-  - The first extra MiB halves the time in pauses, from **183 ms** to **86 ms**. What counts is the room above the live data, and that has doubled.
+  - The first extra MiB halves the time in pauses, from **160 ms** to **76 ms**. What counts is the room above the live data, and that has doubled.
   - Each run doubles that room again, and about halves the collections: **99**, **50**, **25**, **12** and **6**.
-  - A pause hardly changes: **1.9 ms** in the smallest heap and **1.7 ms** in the largest. The same data is marked, and only the sweep is longer.
+  - A pause hardly changes: **1.6 ms** in the smallest heap and **1.5 ms** in the largest. The same data is marked, and sweeping costs little.
 
   With *L* alive in a heap of *H*, each collection marks *L* to win *H* − *L*. So a byte allocated costs *L* / (*H* − *L*) bytes
   of marking. That has no bound as the heap tightens, and it is why a collector's speed means little without its heap size.

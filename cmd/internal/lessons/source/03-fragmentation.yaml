@@ -9,10 +9,10 @@ prediction:
     This program keeps small objects scattered over less than a quarter of the heap. Now and then it asks for an array of up to
     a sixteenth of the heap. No area is set aside for those (`-Xnoloa`). Does it finish if the collector may not compact?
   choices:
-    - Yes, since three quarters of the heap are free
-    - Yes, but with many more collections
     - No, it runs out of memory
-  right: c
+    - Yes, but with many more collections
+    - Yes, since three quarters of the heap are free
+  right: a
 
 experiment:
   task: Change the size of the arrays, and the heap. When does the collector need to compact?

@@ -11,11 +11,11 @@ prediction:
     objects die almost at once. In [`die-later.yaml`](die-later.yaml) each lives for half a nursery's worth of allocation.
     Which collector spends less time in pauses on each?
   choices:
-    - gencon, on both programs
-    - optthruput, on both programs
     - gencon if objects die young, and optthruput if they die later
     - optthruput if objects die young, and gencon if they die later
-  right: c
+    - gencon, on both programs
+    - optthruput, on both programs
+  right: a
 
 experiment:
   task: The objects now die almost at once. Move the slider up to three MiB for the second program.
@@ -38,20 +38,20 @@ answer: |
   | Time in pauses | `optthruput` | `gencon` |
   |---|---:|---:|
   | Objects die young | **63 ms** | **42 ms** |
-  | Objects die later | **81 ms** | **262 ms** |
+  | Objects die later | **78 ms** | **210 ms** |
 
   Open **`young.html`**.
 
   ![Once the long-lived data is tenured, each scavenge is short and frees nearly the whole nursery](generations-young.png)
 
-  - When objects die young, `gencon` pauses more often, but its median pause is **508 µs** against **4.2 ms**. It promotes **8 MiB**, which is
+  - When objects die young, `gencon` pauses more often, but its median pause is **506 µs** against **4.2 ms**. It promotes **8 MiB**, which is
     the long-lived data, and does not trace that again.
 
   Then open **`later.html`**.
 
   ![Tenure keeps filling with objects that die there, and global collections follow](generations-later.png)
 
-  - When they die later, `gencon` promotes **244 MiB**, which is nearly all that was allocated. It copies each object just before its death,
+  - When they die later, `gencon` promotes **241 MiB**, which is nearly all that was allocated. It copies each object just before its death,
     and still needs **22** global collections to be rid of them.
 
   Generations are a bet that most objects die young. A queue or a cache that holds every object for a while loses that bet.

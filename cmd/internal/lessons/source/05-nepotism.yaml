@@ -38,8 +38,8 @@ commands: |
   ```
 
 answer: |
-  - The first run promotes **0 B**. No node lives long enough.
-  - The second promotes **12 MiB**, although the queue is never more than **6.2 KiB**. Its pauses take **72 ms** in all, against **16 ms**.
+  - The queue that never stands still promotes **0 B**. No node lives long enough.
+  - The one that waits promotes **12 MiB**, although the queue is never more than **6.2 KiB**. Its pauses take **72 ms** in all, against **16 ms**.
 
   Open **`queue.html`**.
 
@@ -47,7 +47,7 @@ answer: |
 
   - The last tenured node leaves the queue and dies, but still points at a young one. That points at the next, and so on to the
     tail. So every node that ever joined survives, is tenured in its turn, and does the same for those after it. This is *nepotism*.
-  - The third run clears each node's link as it leaves, which breaks the chain. It promotes **6.2 KiB**: just the nodes that waited.
+  - Clearing each node's link as it leaves breaks the chain. The queue then promotes **6.2 KiB**: just the nodes that waited.
 
   A higher tenure age makes such accidents rarer, at the price of copying long-lived data more often. Without
   `scvNoAdaptiveTenure` the collector chooses the age itself, and `-explain` says how.

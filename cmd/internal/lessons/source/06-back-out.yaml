@@ -10,9 +10,9 @@ prediction:
     in tenure. What does the collector do?
   choices:
     - The program is out of memory
-    - It leaves the array where it is, and goes on copying
     - It undoes the scavenge, and collects the whole heap
-  right: c
+    - It leaves the array where it is, and goes on copying
+  right: b
 
 experiment:
   task: Find the back-out in the report below. Then give tenure more room, or make the array smaller.

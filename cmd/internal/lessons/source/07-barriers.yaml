@@ -46,11 +46,11 @@ answer: |
 
   ![The heap as the final pause begins, with a dot for each dirty card](barriers.png)
 
-  - Each dot is a dirty card. The collector scans the marked objects on those cards again before it sweeps, and so finds C through A. The run passes every check.
-  - With no card barrier, nobody marks C: A is not scanned again, and B no longer leads there. The second run stops with a *lost object*. The object at
+  - Each dot is a dirty card. The collector scans the marked objects on those cards again before it sweeps, and so finds C through A. With the barrier, the run passes every check.
+  - With no card barrier, nobody marks C: A is not scanned again, and B no longer leads there. The run stops with a *lost object*. The object at
     **0x1000d1d00** has the part of A. It points at **0x1002c8000**, which is unmarked and about to be swept. A new object stored into A is lost in the same way.
     The report **`lost.html`** opens at the loss.
-  - The last run loses an object with no concurrency at all. A scavenge does not trace tenure, so it misses a young object that only
+  - Without the remembered set, `gencon` loses an object with no concurrency at all. A scavenge does not trace tenure, so it misses a young object that only
     a tenured one points at. The first **2** scavenges do no harm, since nothing was in tenure when they began.
 
   A real VM has no such check. It would use the memory again, and fail much later, somewhere else.

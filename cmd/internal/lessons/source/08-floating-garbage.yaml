@@ -11,9 +11,9 @@ prediction:
   choices:
     - The same, however slowly it marks
     - Less, since objects die while it marks
-    - More, and the slower it marks the more it finds
     - More, but a slower mark finds less
-  right: c
+    - More, and the slower it marks the more it finds
+  right: d
 
 experiment:
   task: Slow the concurrent mark down, and speed it up.

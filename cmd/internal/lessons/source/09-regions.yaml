@@ -9,10 +9,10 @@ prediction:
     The same program runs with four times the live data, in four times the heap. What happens to the median pause of `optthruput`,
     which marks the whole heap? And to that of `balanced`, with the same room for new objects?
   choices:
-    - Both grow about as much as the live data
     - That of optthruput grows with the live data, and that of balanced far less
+    - Both grow about as much as the live data
     - Neither grows much, since the heap grows too
-  right: b
+  right: a
 
 experiment:
   task: Raise the live data to four times as much. The heap is always four times the live data.

@@ -33,13 +33,13 @@ commands: |
 answer: |
   | | Longest pause | Time outside pauses | Finished in |
   |---|---:|---:|---:|
-  | `optthruput` | **65 ms** | **95%** | **2.7 s** |
-  | `metronome` | **3 ms** | **84%** | **3 s** |
-  | `metronome`, promising more | **80 ms** | **89%** | **2.9 s** |
+  | `optthruput` | **32 ms** | **95%** | **1.3 s** |
+  | `metronome` | **3 ms** | **85%** | **1.5 s** |
+  | `metronome`, promising more | **39 ms** | **89%** | **1.5 s** |
 
   ![Utilisation by window: metronome's rises first, and optthruput's ends highest](utilisation.png)
 
-  Each report draws its own run's curve: see `stop.html` and `quanta.html`.
+  Each report draws its own run's curve: see **`stop.html`** and **`quanta.html`**.
 
   - Each curve is at zero until the window is longer than the longest pause. At the far right it reaches the share of the whole run.
   - `metronome` is better for short windows and worse for long ones. It has to start early, so it collects **5** times, against **2**.
