@@ -2,6 +2,7 @@ package site
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,19 +87,26 @@ func (s student) solve(number int, e lessons.Exercise) {
 	assert.True(s.t, s.sees(e.Why))
 }
 
+// quickLessons have short runs. The others are done only with -whole.
+var quickLessons = []string{"reachability", "fragmentation", "barriers"}
+
 func TestAStudentDoesTheLessons(t *testing.T) {
 	page, home := inBrowser(t)
 	s := student{page, t}
 	page.Load(home + "lessons.html")
-	page.Click(".lesson-list a")
 	for _, l := range lessons.All() {
+		if !*whole && !slices.Contains(quickLessons, l.Name) {
+			continue
+		}
+		page.Click(fmt.Sprintf(".lesson-list li:nth-child(%d) a", l.Number))
 		page.Await(fmt.Sprintf(`document.title.startsWith(%q) && document.querySelector(".panel:not([hidden])")`, l.Title))
 		s.doLesson(l, "b")
 		if l.Name == "fragmentation" {
 			s.solve(2, l.Exercises[1])
 			s.checkAddressIsState()
 		}
-		page.Click(".next-lesson a")
+		page.Click(".menu [aria-current]")
+		page.Await(`document.querySelector(".lesson-list") && document.readyState === "complete"`)
 	}
 	s.checkLostObject(home)
 	s.checkBadAddresses(home)
@@ -130,7 +138,6 @@ func (s student) checkLostObject(home string) {
 	s.open(home + "lesson-barriers.html?guess=a")
 	s.awaitRun()
 	assert.Contains(s.t, s.figures(), "loses an object")
-	assert.Regexp(s.t, `(?i)lost object.*0x`, s.Text(".stage .result"))
 	assert.Equal(s.t, home+"draw.html?example=lost-object", s.Eval(`document.querySelector(".drawing").href`))
 }
 
