@@ -53,16 +53,16 @@ func TestEveryWorkloadStartsWithCollectionsToShow(t *testing.T) {
 }
 
 func TestASettingChangesOnlyWhatItNames(t *testing.T) {
-	const usual = "sim -workload demo:live=3m,total=48m -Xms12m -Xmx12m"
+	const usual = "sim -workload demo:live=2m,total=32m -Xms8m -Xmx8m"
 	for search, change := range map[string][2]string{
 		"":             {},
-		"heap=1m":      {"12m", "1m"},
-		"heap=10m":     {"12m", "10m"},
-		"live=12m":     {"live=3m", "live=12m"},
-		"rate=0":       {"live=3m", "live=3m,rate=0"},
-		"work=0.5":     {"48m", "24m"},
-		"nursery=1.5m": {"-Xmx12m", "-Xmx12m -Xmn1536k"},
-		"time=300ms":   {"48m", "48m -stop-after 300ms"},
+		"heap=1m":      {"8m", "1m"},
+		"heap=10m":     {"8m", "10m"},
+		"live=12m":     {"live=2m", "live=12m"},
+		"rate=0":       {"live=2m", "live=2m,rate=0"},
+		"work=0.5":     {"32m", "16m"},
+		"nursery=1.5m": {"-Xmx8m", "-Xmx8m -Xmn1536k"},
+		"time=300ms":   {"32m", "32m -stop-after 300ms"},
 	} {
 		assert.Equal(t, strings.ReplaceAll(usual, change[0], change[1]), configured(t, search).CommandLine())
 	}

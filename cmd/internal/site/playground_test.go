@@ -71,7 +71,7 @@ func checkASlider(t *testing.T, p playgroundTab) {
 	assert.Contains(t, scavenges, "scavenges")
 
 	assert.Equal(t, "?"+smallRun+"&nursery=2560k", p.use(".nursery", kb.ArrowRight))
-	assert.Equal(t, "sim -workload mixed:live=512k,total=6m -Xms8m -Xmx8m -Xmn2560k", p.commands())
+	assert.Equal(t, "sim -workload mixed:live=512k,total=4m -Xms8m -Xmx8m -Xmn2560k", p.commands())
 	assert.NotEqual(t, scavenges, p.Text(".nursery-effect"))
 
 	p.travel(-1, "?"+smallRun)
@@ -120,8 +120,8 @@ func checkTwoSides(t *testing.T, p playgroundTab) {
 	assert.Equal(t, "?"+smallRun+"&heap=4m&b.collector=optthruput&b.heap=4m", p.use(".compare", " "))
 	p.use(".live", kb.ArrowRight)
 	p.use(".side-1 .heap", kb.ArrowLeft)
-	both := "sim -workload mixed:live=768k,total=6m -Xms4m -Xmx4m\n" +
-		"sim -collector optthruput -workload mixed:live=768k,total=6m -Xms3584k -Xmx3584k"
+	both := "sim -workload mixed:live=768k,total=4m -Xms4m -Xmx4m\n" +
+		"sim -collector optthruput -workload mixed:live=768k,total=4m -Xms3584k -Xmx3584k"
 	assert.Equal(t, both, p.commands())
 
 	assert.Contains(t, p.use(".same-program", " "), "b.workload=mixed&b.live=768k")
@@ -145,7 +145,7 @@ func checkCancel(t *testing.T, p playgroundTab) {
 	p.Click(".run-again")
 	assert.Equal(t, "true", p.Eval(`document.querySelector(".stage").ariaBusy`))
 	p.use(".reset", kb.Enter)
-	assert.Equal(t, "sim -workload demo:live=3m,total=48m -Xms12m -Xmx12m", p.commands())
+	assert.Equal(t, "sim -workload demo:live=2m,total=32m -Xms8m -Xmx8m", p.commands())
 }
 
 func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {

@@ -43,7 +43,7 @@ func TestARunEqualsItsCommandLine(t *testing.T) {
 	const query = "workload=mixed&collector=gencon&heap=8m&nursery=1536k&live=1m&rate=256m&time=10ms"
 	got := ask(t.Context(), t, handler(t), query)
 	config := heapsim.Config{
-		Collector: "gencon", Workload: "mixed:live=1m,rate=256m,total=24m",
+		Collector: "gencon", Workload: "mixed:live=1m,rate=256m,total=16m",
 		Options: []string{"-Xms8m", "-Xmx8m", "-Xmn1536k"}, StopAfter: 10 * time.Millisecond,
 	}
 	want, err := heapsim.Run(t.Context(), config)

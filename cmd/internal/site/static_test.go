@@ -96,6 +96,9 @@ func TestTheStaticSiteSaysWhatKeepsItFromRunning(t *testing.T) {
 	fromDisk := browsertest.Open(t, "file://")
 	fromDisk.Load("file://" + filepath.ToSlash(staticFolder) + "/index.html")
 	assert.Contains(t, fromDisk.Eval("document.body.innerText"), "This page needs a web server")
+	fromDisk.AwaitComplaint("ERR_FAILED") // the browser refuses the page's module
+	fromDisk.Load("about:blank")
+	fromDisk.TakeComplaints()
 }
 
 func TestBuildingAgainReplacesTheSite(t *testing.T) {

@@ -62,8 +62,8 @@ function tidy(address) {
 function go(address, replace = false) {
   tidy(address);
   // The view keeps its colours. A pause or an object of the old run means nothing in the new one.
-  const colour = new URLSearchParams(location.hash.slice(1)).get("colour");
-  const url = String(address) + (colour ? `#${new URLSearchParams({ colour })}` : "");
+  const colours = [...new URLSearchParams(location.hash.slice(1))].filter(([key]) => key.endsWith("colour"));
+  const url = String(address) + (colours.length ? `#${new URLSearchParams(colours)}` : "");
   history[replace ? "replaceState" : "pushState"](null, "", url);
   showAddress();
 }
@@ -108,6 +108,7 @@ function showAddress() {
   shownSearch = location.search;
   const address = new Address(shownSearch), { compares, queries } = address;
   showControls(address);
+  stage.view.abort(); // or the old run's view could write its place into the new run's address
   /** @param {AbortSignal} signal */
   const asking = (signal) => queries.map(async (query, side) => {
     const answer = await sides[side].run(query, signal);
