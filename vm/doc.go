@@ -53,7 +53,7 @@
 //
 // # Observers
 //
-// An [Observer] gets each [Decision], each thread's slices, and the VM. From a listener it may call
+// An [Observer] gets each [Decision] and [Inspection], each thread's slices, and the VM. From a listener it may call
 // [VM.Areas], [VM.Cards], [VM.Live], [VM.Allocated], [VM.CPUTime], [VM.Current], [VM.Stopped] and
 // [Thread.TLH], none of which changes the run. [Address] and [VM.AddressOf] give addresses as events
 // show them. A listener of OOM_DUE_TO_SOFTMX may answer with [VM.SetSoftMx].

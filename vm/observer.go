@@ -19,6 +19,8 @@ type Observer struct {
 	// Slice gets each stretch of time for which a thread had a CPU, pauses that it ran included.
 	// A computation of over a millisecond is one stretch from pause to pause, even if it shared its CPU.
 	Slice func(t *Thread, start, end time.Duration)
+	// Inspection gets each object that a collector works on outside its trace.
+	Inspection func(Inspection)
 }
 
 // Decision is a heuristic's choice and the reason for it.

@@ -84,6 +84,7 @@ func (f *copyForward) scanCardObjects(onCards []heap.Ref) {
 		f.stats.CardCleaned.Objects += f.heap.Weight(o)
 		f.stats.CardCleaned.Bytes += size
 		f.rootCost += f.gc.vm.Costs.CardByte.Times(size)
+		f.gc.vm.Inspect(o, vm.InspectCard)
 		f.scan(o, 0)
 		f.drainCopies()
 	}

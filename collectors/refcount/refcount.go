@@ -112,6 +112,7 @@ func (c *collector) Collect(code hooks.GCCode) {
 		rootCost := trace.Roots(func(o heap.Ref) heap.Ref {
 			roots = append(roots, o)
 			c.retain(o)
+			v.Inspect(o, vm.InspectRoot)
 			return o
 		})
 		for o := range c.heap.Objects(c.whole) {
@@ -135,10 +136,12 @@ func (c *collector) Collect(code hooks.GCCode) {
 func (c *collector) condemn(o heap.Ref) {
 	c.consider(o)
 	for len(c.waiting) > 0 {
-		for _, target := range c.nextWaiting() {
+		dead := c.nextWaiting()
+		for _, target := range c.heap.Slots(dead) {
 			c.release(target)
 			c.consider(target)
 		}
+		c.vm.Inspect(dead, vm.InspectCondemned)
 	}
 }
 
@@ -151,11 +154,11 @@ func (c *collector) consider(o heap.Ref) {
 	}
 }
 
-// nextWaiting takes an object off the list, and returns its slots.
-func (c *collector) nextWaiting() []heap.Ref {
+// nextWaiting takes an object off the list.
+func (c *collector) nextWaiting() heap.Ref {
 	o := c.waiting[len(c.waiting)-1]
 	c.waiting = c.waiting[:len(c.waiting)-1]
-	return c.heap.Slots(o)
+	return o
 }
 
 func (c *collector) survivor(o heap.Ref) heap.Ref {
@@ -178,7 +181,7 @@ func (c *collector) revive(o heap.Ref) heap.Ref {
 // reviveTargets revives and counts again all that the revived objects reach. It cannot fail.
 func (c *collector) reviveTargets() bool {
 	for len(c.waiting) > 0 {
-		for _, target := range c.nextWaiting() {
+		for _, target := range c.heap.Slots(c.nextWaiting()) {
 			c.revive(target)
 			c.retain(target)
 		}

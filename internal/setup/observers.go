@@ -8,7 +8,10 @@ import (
 
 // JoinObservers returns an observer that serves both. A function that neither has stays nil, and so costs nothing.
 func JoinObservers(first, second vm.Observer) vm.Observer {
-	joined := vm.Observer{Start: both(first.Start, second.Start), Decision: both(first.Decision, second.Decision)}
+	joined := vm.Observer{
+		Start: both(first.Start, second.Start), Decision: both(first.Decision, second.Decision),
+		Inspection: both(first.Inspection, second.Inspection),
+	}
 	switch {
 	case first.Slice == nil:
 		joined.Slice = second.Slice

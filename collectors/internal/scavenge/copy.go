@@ -277,6 +277,7 @@ func (cp *copier) listRemembered(o heap.Ref) {
 
 // scanRemembered forwards a tenured object's slots, and reports whether it still refers to the nursery.
 func (cp *copier) scanRemembered(o heap.Ref) (refersToNursery bool) {
+	cp.vm.Inspect(o, vm.InspectRemembered)
 	h := cp.heap
 	slots := h.NumSlots(o)
 	for slot := range slots {
