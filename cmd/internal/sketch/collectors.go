@@ -29,13 +29,13 @@ type collector struct {
 	Usual   cycle      `json:"usual"`
 	// Full is nil if a collection that the program asks for is the usual one.
 	Full *cycle `json:"full"`
-	// Counts says that it keeps a count in each object, and gives no colours.
-	Counts bool `json:"counts"`
 
 	policy  string
 	options []string
 	// costs, unless nil, changes the cost model.
 	costs func(*vm.Costs)
+	// counts says that it keeps a count in each object, and gives no colours.
+	counts bool
 	// ages says that each young object has an age of its own.
 	ages bool
 	// space names an area in the picture of memory. If it is nil, the heap is shown as one space.
@@ -89,7 +89,7 @@ var collectors = []*collector{
 		},
 	},
 	{
-		Name: "refcount", policy: "refcount", options: []string{"-Xmx2m"}, Counts: true,
+		Name: "refcount", policy: "refcount", options: []string{"-Xmx2m"}, counts: true,
 		About: "Each store keeps count of the pointers from objects. A collection counts the roots too, and frees what is at 0." + onePause,
 		Usual: cycle{
 			Name: "collection", opensAt: hooks.IDGCCycleStart,

@@ -161,7 +161,8 @@ func TestEachRandomLossIsBlamedOnAStoreThatWasMade(t *testing.T) {
 			continue
 		}
 		losses := 0
-		for seed := range uint64(3 * *seeds) {
+		for seed := uint64(0); seed < uint64(*seeds) || losses < 2; seed++ {
+			require.Less(t, seed, uint64(*seeds+1000), "%s loses nothing without its barrier", c.Name)
 			address, _ := randomSketch(seed)
 			address += "&barrier=off&collector=" + c.Name
 			end := last(run(t, address))
@@ -178,7 +179,6 @@ func TestEachRandomLossIsBlamedOnAStoreThatWasMade(t *testing.T) {
 				assert.Contains(t, end.Sentence, "which cut its way", address)
 			}
 		}
-		assert.Positive(t, losses, c.Name)
 		t.Log(c.Name, "lost objects in", losses, "sketches")
 	}
 }

@@ -117,7 +117,7 @@ func (r *recorder) openCollection() {
 	r.trace = trace{atRoots: true, undrawnGrey: map[heap.Address]bool{}}
 	for _, o := range r.scene.objects {
 		switch {
-		case r.sketch.collector.Counts:
+		case r.sketch.collector.counts:
 		case cycle.spares != nil && cycle.spares(r.scene.areaOf(o)):
 			o.state = Spared
 		default:

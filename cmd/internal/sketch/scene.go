@@ -177,7 +177,7 @@ func (s *scene) notes(o *object) []string {
 	switch c := s.collector; {
 	case !o.exists():
 		return notes
-	case c.Counts:
+	case c.counts:
 		notes = append(notes, fmt.Sprint("count ", o.books.number))
 	case c.ages && o.books.old:
 		notes = append(notes, "old")

@@ -214,7 +214,7 @@ func (r *recorder) bookChanges() (changes []change) {
 		}
 		before := o.books
 		o.books = r.scene.readBooks(o)
-		counted := r.sketch.collector.Counts && before.number != o.books.number
+		counted := r.sketch.collector.counts && before.number != o.books.number
 		if counted || before.remembered != o.books.remembered || before.onDirty != o.books.onDirty {
 			changes = append(changes, change{o, before})
 		}
