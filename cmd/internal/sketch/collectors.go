@@ -104,7 +104,7 @@ var collectors = []*collector{
 			"-Xgc:scvTenureAge=1", "-Xgc:scvNoAdaptiveTenure", "-Xgc:scvTenureStrategy=fixed", "-Xgc:scvNoTiltedNursery",
 		},
 		About: "A scavenge copies the young survivors, and here tenures them the second time. " +
-			"The barrier remembers each old object that is pointed at a young one." + onePause + " Its concurrent mark is off.",
+			"The barrier remembers each old object that gets a pointer to a young one." + onePause + " Its concurrent mark is off here.",
 		Usual: cycle{
 			Name: "scavenge", opensAt: hooks.IDGCCycleStart, work: makeGarbage, spares: vm.Area.Old, whyKept: sparedKept,
 			opening: "The nursery is full, so the program is stopped. Only young objects are collected, and they start white.",
@@ -144,8 +144,8 @@ var collectors = []*collector{
 			"-Xmx4m", "-Xms4m", "-Xmn512k", "-XXgc:regionSizeWithOverride=256k",
 			"-XXgc:tarokDisableIncrementalGMP", "-XXgc:tarokDisableDynamicCollectionSetSelection",
 		},
-		About: "A partial collection covers the regions of age 0 and 1. The barrier dirties the card of each object outside eden " +
-			"that gets a pointer." + onePause + " Its global mark phase is off.",
+		About: "A partial collection covers the regions of age 0 and 1. The first marks in place, and later ones copy. " +
+			"The barrier dirties the card of each object outside eden that gets a pointer." + onePause + " Its global mark phase is off here.",
 		Usual: cycle{
 			Name: "partial collection", opensAt: hooks.IDCopyForwardStart, work: makeGarbage, whyKept: sparedKept,
 			spares:  func(a vm.Area) bool { return !a.Collecting },

@@ -23,18 +23,18 @@ var examples = []example{
 	},
 	{
 		Name: "lost-object", Title: "The lost object",
-		Hint: "Press Next until A is black and B is grey. Point A's empty slot at C, and then set B's pointer to null. " +
+		Hint: "Press Next until A is black and B is grey. Point A's empty slot at C: choose the slot, and then C. Set B's pointer to null. " +
 			"Go on to the end. Then turn the barrier on, and watch the same stores again.",
 		address: "collector=optavgpause&barrier=off&roots=-,A&objects=A@1:B-,B@4:-C,C@10:--",
 	},
 	{
-		Name: "snapshot", Title: "A snapshot keeps its garbage",
+		Name: "snapshot", Title: "Floating garbage",
 		Hint: "In the middle of the mark the program drops B and C, and makes D. Which of them does the first collection keep? " +
-			"Try the same stores under optavgpause.",
+			"Then take the stores away, and drop B one step sooner. Try that under optavgpause too.",
 		address: "collector=metronome&roots=-,A&objects=A@1:B-,B@4:-C,C@9:--&collections=usual,usual&stores=1.3:A.1:-,1.3:A.2:D@6",
 	},
 	{
-		Name: "old-to-young", Title: "An old object points at a young one",
+		Name: "old-to-young", Title: "From old to young",
 		Hint: "Two collections make A and B old. Then the program points B at a new object. How does the third collection find it? " +
 			"Turn the barrier off to see, and try balanced too.",
 		address: "collector=gencon&roots=-,A&objects=A@1:B-,B@4:--,C@3:--&collections=usual,usual,usual&stores=3.0:B.2:D@9",

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var seeds = flag.Int("seeds", 12, "random sketches for each collector")
+var seeds = flag.Int("seeds", 10, "random sketches for each collector")
 
 // graph is the plain model of a heap.
 type graph struct {

@@ -119,8 +119,10 @@ func TestWhatEachCollectorTells(t *testing.T) {
 			"C's count rises to 2", "B's count falls to 0", "A root points at D. For this collection that counts too, which makes 2",
 			"B has a count of 0", "C's count falls to 1", "roots stop counting",
 		},
-		"example=snapshot":                       {"D starts black", "B and C are unreachable, but still there", "It freed B and C."},
-		"example=snapshot&collector=optavgpause": {"D starts white", "Collection 1 is over", "Collection 2 is over"},
+		"example=snapshot&stores=1.2:A.1:-":                                   {"B turns grey", "Collection 1 is over. It freed nothing."},
+		"example=snapshot&stores=1.2:A.1:-&collector=optavgpause":             {"Collection 1 is over. It freed B and C."},
+		"example=snapshot":                                                    {"D starts black", "B and C are unreachable, but still there", "It freed B and C."},
+		"example=snapshot&collector=optavgpause":                              {"D starts white", "Collection 1 is over", "Collection 2 is over"},
 		"example=lost-object&stores=1.3:A.2:C,1.3:A.1:-,1.3:B.1:A&barrier=on": {"B.1 = A is left out, because the program has no way to reach B"},
 		"example=old-to-young&stores=2.0:B.2:D@9": {
 			"A, which is copied to survivor space at age 1", "B, which is copied, and is old enough", "B points at D",

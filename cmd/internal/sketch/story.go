@@ -60,7 +60,7 @@ func scanSentence(o *object, found []*object, again, isCopy bool) string {
 	case again:
 		return fmt.Sprintf("%s is scanned again: %s.", o, result)
 	case isCopy && len(found) == 0:
-		return fmt.Sprintf("The scan of %s is done: none of its pointers is left to update. %[1]s turns black.", o)
+		return fmt.Sprintf("The scan of %s is done: its pointers are all up to date. %[1]s turns black.", o)
 	}
 	return fmt.Sprintf("%s is scanned: %s. %[1]s turns black.", o, result)
 }

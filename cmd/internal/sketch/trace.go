@@ -138,7 +138,7 @@ func (r *recorder) inspected(i vm.Inspection) {
 		r.add(KindCollector, fmt.Sprintf("A root points at %s. For this collection that counts too, which makes %d.", o, o.books.number), o)
 	case vm.InspectCondemned:
 		o.state = Condemned
-		sentence := fmt.Sprintf("%s has a count of 0, so it is given up.", o)
+		sentence := fmt.Sprintf("%s has a count of 0, so it is dead.", o)
 		if changes := r.bookChanges(); len(changes) > 0 {
 			sentence += " Its pointers no longer count: " + countClauses(changes) + "."
 		}

@@ -32,7 +32,7 @@ function exits(slot, box) {
 
 /** A box is entered by its upper half, away from the slots. @param {DOMRect} box @returns {Port[]} */
 function entries(box) {
-  const top = [0.5, 0.2, 0.8].map((share) => ({ x: box.left + share * box.width, y: box.top - headLength, dx: 0, dy: -1 }));
+  const top = [0.5, 0.25, 0.78].map((share) => ({ x: box.left + share * box.width, y: box.top - headLength, dx: 0, dy: -1 }));
   const sides = [0.18, 0.42].flatMap((share) => [
     { x: box.left - headLength, y: box.top + share * box.height, dx: -1, dy: 0 },
     { x: box.right + headLength, y: box.top + share * box.height, dx: 1, dy: 0 },

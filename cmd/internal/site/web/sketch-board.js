@@ -4,7 +4,7 @@ import { drawArrows, svgElement } from "./sketch-arrows.js";
 import { allObjects, choices, obstacle, placeName } from "./sketch-edits.js";
 
 /** The word on an object, so that its state never rests on colour. @type {Record<string, string>} */
-export const stateWords = { idle: "", spared: "left alone", condemned: "given up", lost: "LOST" };
+const stateWords = { idle: "", condemned: "dead", lost: "LOST" };
 
 export class Board {
   /** @param {HTMLElement} root */
@@ -87,7 +87,7 @@ export class Board {
     const object = step.objects.find((each) => each.cell === cell);
     if (object) return element("div", "cell", this.object(step, object));
     const absent = allObjects(sketch).find((each) => each.cell === cell);
-    if (absent) return element("div", "cell", element("small", "absent", `(${absent.name})`));
+    if (absent) return element("div", "cell", element("small", "absent", `${absent.name}'s place`));
     const { columns } = choices.limits;
     const label = `Empty place, row ${Math.floor(cell / columns) + 1}, column ${cell % columns + 1}`;
     return element("div", "cell", this.newButton({ cell }, step.kind === "drawing" ? "empty open" : "empty", label, "+"));

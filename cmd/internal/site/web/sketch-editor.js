@@ -61,7 +61,7 @@ export class Editor {
     }
     this.onPick();
     this.setPicked(spot, spot.place
-      ? `Point ${placeName(spot.place)} at an object, or at an empty place for a new one.`
+      ? `Point ${placeName(spot.place)} at an object, or at + for a new one.`
       : `Choose an empty place for ${spot.name}.`);
     return true;
   }

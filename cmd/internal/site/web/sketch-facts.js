@@ -7,8 +7,8 @@ const meanings = [
   ["white", "white: not reached yet"],
   ["grey", "grey: reached, not yet scanned"],
   ["black", "black: reached and scanned"],
-  ["spared", "left alone by this collection"],
-  ["condemned", "given up: its count is 0"],
+  ["spared", "spared: outside this collection"],
+  ["condemned", "dead: its count is 0"],
   ["freed", "freed"],
   ["lost", "lost: freed while reachable"],
 ];
@@ -20,8 +20,11 @@ const longestGap = choices.limits.objects;
 export function showLegend(steps) {
   const states = new Set(steps.flatMap((step) => step.objects.map(({ state }) => state)));
   if (states.has("white")) states.add("grey").add("black");
-  part(document, "key", HTMLElement).replaceChildren(...meanings.filter(([state]) => states.has(state))
-    .map(([state, meaning]) => element("li", "", element("i", `block is-${state}`), meaning)));
+  const entries = meanings.filter(([state]) => states.has(state))
+    .map(([state, meaning]) => element("li", "", element("span", `block is-${state}`), meaning));
+  const copies = steps.some(({ memory }) => memory.some(({ blocks }) => blocks.some(({ forwarded }) => forwarded)));
+  if (copies) entries.push(element("li", "", element("span", "block forwarded", "→"), "forwarding pointer to a copy"));
+  part(document, "key", HTMLElement).replaceChildren(...entries);
 }
 
 /** @param {SketchStep} step */
@@ -31,7 +34,6 @@ export function showMemory({ memory, objects }) {
       const holes = gap > longestGap ? [element("span", "", "…")] : Array.from({ length: gap }, () => element("span", "block hole"));
       const state = objects.find((object) => object.name === name)?.state;
       const block = forwarded ? element("span", "block forwarded", `→${name}`) : element("span", `block is-${state}`, name);
-      if (forwarded) block.title = `The forwarding pointer to the copy of ${name}`;
       return [...holes, block];
     });
     return element("div", "space", element("small", "", space.name), element("div", "blocks", ...blocks));

@@ -11,6 +11,8 @@ import { svgElement } from "./sketch-arrows.js";
  */
 
 const leastDrag = 8; // pixels
+/** An arrow key goes this many pixels further ahead, sooner than one to the side. */
+const sidewaysCost = 4;
 
 /** @type {Record<string, [number, number]>} */
 const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -81,9 +83,10 @@ function moveFocus(board, [dx, dy]) {
     const to = button.getBoundingClientRect();
     const x = (to.left + to.right - from.left - from.right) / 2;
     const y = (to.top + to.bottom - from.top - from.bottom) / 2;
-    const clearance = dx ? Math.abs(x) - (to.width + from.width) / 2 : Math.abs(y) - (to.height + from.height) / 2;
+    const gaps = [Math.abs(x) - (to.width + from.width) / 2, Math.abs(y) - (to.height + from.height) / 2];
+    const [gapAhead, gapAside] = dx ? gaps : gaps.reverse();
     const ahead = x * dx + y * dy;
-    return { button, liesThatWay: ahead > 0 && clearance > -2, distance: ahead + 3 * Math.abs(x * dy + y * dx) };
+    return { button, liesThatWay: ahead > 0 && gapAhead > -2, distance: ahead + sidewaysCost * Math.max(gapAside + 1, 0) };
   });
   candidates.filter(({ liesThatWay }) => liesThatWay).sort((a, b) => a.distance - b.distance)[0]?.button.focus();
 }

@@ -20,6 +20,8 @@ const editor = new Editor(board, change, stopPlaying);
 
 /** @type {{sketch: Sketch, steps: SketchStep[]} | undefined} */
 let run;
+/** The link that opened the page, or the example chosen since. */
+let startAddress = location.search || "?";
 let player = 0;
 let work = Promise.resolve();
 let waitingTasks = 0;
@@ -50,6 +52,15 @@ async function openAddress() {
   run = undefined;
   await load(location.search);
   showRun();
+}
+
+/** @param {string} address */
+function startFrom(address) {
+  startAddress = address;
+  enqueue(() => {
+    history.pushState(null, "", address);
+    return openAddress();
+  });
 }
 
 /** @param {(sketch: Sketch, step: SketchStep) => void} edit */
@@ -137,6 +148,7 @@ function goTo(choose) {
     if (!run) return;
     const last = run.steps.length - 1;
     run.sketch.step = clamp(choose(run.sketch.step, last), 0, last);
+    refusal.hidden = true;
     showStep(run);
     try {
       history.replaceState(null, "", addressOf(run.sketch));
@@ -176,16 +188,11 @@ addEventListener("keydown", (event) => {
   if (by && !isTaken) moveTo((step) => step + by);
 });
 
-const ownDrawing = new Option("Choose…", "");
-ownDrawing.disabled = true;
-exampleChoice.append(ownDrawing, ...choices.examples.map(({ name, title }) => new Option(title, name)));
-exampleChoice.addEventListener("change", () => {
-  const address = `?example=${exampleChoice.value}`;
-  enqueue(() => {
-    history.pushState(null, "", address);
-    return openAddress();
-  });
-});
+const noExample = new Option("Choose…", "");
+noExample.disabled = true;
+exampleChoice.append(noExample, ...choices.examples.map(({ name, title }) => new Option(title, name)));
+exampleChoice.addEventListener("change", () => startFrom(`?example=${exampleChoice.value}`));
+part(document, "reset", HTMLElement).addEventListener("click", () => startFrom(startAddress));
 collectorChoice.append(...choices.collectors.map(({ name }) => new Option(name)));
 collectorChoice.addEventListener("change", () => {
   const collector = collectorChoice.value;
