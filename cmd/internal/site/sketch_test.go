@@ -109,12 +109,13 @@ func drawByMouseAndTouch(t *testing.T, page drawingPage) {
 func loseAnObjectAndSaveIt(t *testing.T, page drawingPage) {
 	page.open("example=lost-object")
 	assert.Contains(t, page.Text(".task"), "until A is black and B is grey")
-	page.click(".next", ".next", ".next", ".play", ".play")
+	page.click(".next", ".next", ".next", ".next")
 	assert.Equal(t, []string{"Object A, black", "Object B, grey", "Object C, white"}, []string{page.label("A"), page.label("B"), page.label("C")})
 	page.click(spot("A.2"), spot("C"), spot("B.2"), ".set-null")
 	page.goToEnd()
-	page.click(".back")
-	assert.Contains(t, page.Text(".sentence"), "C is lost")
+	page.click(".back", ".back", ".back", ".play")
+	page.Await(`document.querySelector(".play").textContent === "Play"`)
+	assert.Contains(t, page.Text(".sentence"), "C is lost", "playing stops at a loss")
 	assert.Contains(t, page.Text(".sentence"), "never heard of the store A.2 = C")
 
 	page.open(strings.TrimPrefix(page.Eval("location.search"), "?"))
