@@ -32,8 +32,8 @@ func (p *Page) Drag(from, to string) {
 	}
 }
 
-// Touch puts a finger on the first element, moves it over any others, and lifts it.
-func (p *Page) Touch(selectors ...string) {
+// Swipe puts a finger on the first element, moves it over the others, and lifts it.
+func (p *Page) Swipe(selectors ...string) {
 	p.t.Helper()
 	send := func(kind input.DispatchTouchEventType, points []*input.TouchPoint) {
 		_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
@@ -45,4 +45,19 @@ func (p *Page) Touch(selectors ...string) {
 		kind = input.DispatchTouchEventTypeTouchMove
 	}
 	send(input.DispatchTouchEventTypeTouchEnd, []*input.TouchPoint{})
+}
+
+// Tap taps an element. The browser makes no click of a touch that stops a fling, or that a busy machine
+// has stretched to a long press, so it then tries again.
+func (p *Page) Tap(selector string) {
+	p.t.Helper()
+	const tries = 5
+	p.Eval(`window.tapped = new Promise((resolve) => addEventListener("click", () => resolve(true), { once: true }))`)
+	for range tries {
+		p.Swipe(selector)
+		if p.Resolve(`Promise.race([tapped, new Promise((resolve) => setTimeout(resolve, 5000, false))])`) == "true" {
+			return
+		}
+	}
+	require.Fail(p.t, "a tap makes no click", selector)
 }

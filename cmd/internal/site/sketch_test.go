@@ -93,16 +93,16 @@ func drawByMouseAndTouch(t *testing.T, page drawingPage) {
 	page.awaitAddress("roots=-,A,-,-&objects=A@5:-B,B@10:--&")
 	page.Drag(spot("B"), spot("11"))
 	page.awaitAddress("B@11")
-	page.Touch(spot("B.1"), spot("A"))
-	page.awaitAddress("B@11:A-")
-	page.Touch(spot("A"))
+	page.Tap(spot("A"))
 	page.Await(`!document.querySelector(".remove-object").hidden`)
-	page.Touch(".remove-object")
+	page.Tap(".remove-object")
 	page.awaitAddress("roots=-,-,-,-&objects=B@11:--&")
 
 	page.Eval("history.back()")
 	page.awaitAddress("A@5")
 	page.Await(`document.querySelectorAll(".object").length === 2`)
+	page.Swipe(spot("B.1"), spot("A"))
+	page.awaitAddress("B@11:A-")
 	assert.Equal(t, "B.1 points at A", page.label("B.1"))
 }
 
