@@ -41,6 +41,9 @@ type runOutput interface {
 	finish(result heapsim.Result) error
 }
 
+// failureOutput is a runOutput that tells how the run failed. It hears of that before finish.
+type failureOutput interface{ fail(err error) }
+
 // runner is the command without a subcommand, which runs one simulation.
 type runner struct {
 	*app
@@ -105,6 +108,9 @@ func (r *runner) execute(args []string) error {
 		err = r.summarise(result, runErr)
 	}
 	for _, extra := range r.extras {
+		if told, ok := extra.(failureOutput); ok {
+			told.fail(runErr)
+		}
 		err = cmp.Or(err, extra.finish(result))
 	}
 	err = cmp.Or(err, profileErr, runErr)

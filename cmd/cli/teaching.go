@@ -64,6 +64,7 @@ type teaching struct {
 	config      heapsim.Config
 	capture     *report.Capture
 	timeline    *report.ChromeTrace
+	runErr      error
 }
 
 func (t *teaching) declare(_ *app, f *flags) {
@@ -82,6 +83,8 @@ func (t *teaching) attach(sim *heapsim.Simulation) error {
 	return nil
 }
 
+func (t *teaching) fail(err error) { t.runErr = err }
+
 func (t *teaching) finish(result heapsim.Result) error {
 	if t.timeline != nil {
 		if err := t.timeline.Close(result); err != nil {
@@ -91,7 +94,8 @@ func (t *teaching) finish(result heapsim.Result) error {
 	if t.capture == nil {
 		return nil
 	}
-	return savePage(t.page, t.capture, report.Simulated(t.config, result))
+	run, _ := report.Failed(t.config, result, t.runErr)
+	return savePage(t.page, t.capture, run)
 }
 
 // savePage writes the report of a run.

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"slices"
+	"time"
+
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -9,115 +12,166 @@ const (
 	maxFrames = 600
 	// runningFrames is the most frames between two pauses.
 	runningFrames = 4
-	// A frame visits every live object, which takes real time. See camera.visitBudget.
+	// A frame visits every live object, which takes real time. See camera.affords.
 	freeVisits    = 1 << 20
 	effortObjects = 3 << 20
 )
 
 // Effort is how much real time may go on looking at the heap.
 type Effort struct {
-	visits    uint64 // by the camera, for each object allocated
-	smallHeap uint64 // the most bytes in objects for which single objects are followed
+	// extraVisits is what the camera may make for each object allocated, beyond one.
+	extraVisits uint64
+	// mostObjects is the largest heap in which single objects are followed.
+	mostObjects int
+	// routineWeight is the objects and references to spend on following pauses of a sort already seen.
+	routineWeight int
 }
 
 // Quick suits a page that someone is waiting for, and Thorough a file.
 var (
-	Quick    = Effort{visits: 1, smallHeap: 2 << 20}
-	Thorough = Effort{visits: 24, smallHeap: 4 << 20}
+	Quick    = Effort{mostObjects: 70_000, routineWeight: 40_000}
+	Thorough = Effort{extraVisits: 24, mostObjects: 200_000, routineWeight: 300_000}
 )
 
-// moments are the events at which the heap is photographed, with their captions.
-var moments = []struct {
-	hook    hooks.ID
-	caption string
-}{
-	{hooks.IDInitialized, "The run begins"},
-	{hooks.IDGCIncrementStart, "The collection begins"},
-	{hooks.IDMetronomeIncrementStart, "The quantum begins"},
-	{hooks.IDCopyForwardStart, "The collection set is chosen"},
-	{hooks.IDScavengeEnd, "The survivors have been copied"},
-	{hooks.IDCopyForwardEnd, "The survivors have been copied"},
-	{hooks.IDMarkEnd, "Marking is done"},
-	{hooks.IDSweepEnd, "Sweeping is done"},
-	{hooks.IDCompactEnd, "Compaction is done"},
-	{hooks.IDGCIncrementEnd, "The collection ends"},
-	{hooks.IDMetronomeIncrementEnd, "The quantum ends"},
-	{hooks.IDHeapDelete, "The run ends"},
+// stretch is a pause and the time before it, whose photos are kept together or not at all.
+type stretch struct {
+	number  int // pauses that had ended when it began
+	photos  []*photo
+	running int // photos that were taken while the program ran
+	// rare says that it has the first of some trouble, and so is photographed and kept at any cost.
+	rare       bool
+	increments int
+	backedOut  bool // the latest increment
 }
+
+func (s *stretch) showsPause() bool { return len(s.photos) > 0 && s.photos[len(s.photos)-1].Pause > 0 }
 
 // camera photographs the heap at phase boundaries, and now and then while the program runs.
 type camera struct {
 	vm          *vm.VM
 	pausesEnded func() int
-	photos      sample[*photo]
-	last        *photo
+	open        stretch
+	even        sample[*photo]
+	rare        []*photo
+	seen        []trouble
+	taken       int
 
-	effort  Effort
-	visited uint64 // objects, by all photos
-	skipped bool   // some pause, to save time
-
-	// A stretch is a pause and the time before it, which are photographed together or not at all.
-	stretch       int // pauses that had ended when it began
-	shooting      bool
-	runningTaken  int    // frames of the stretch that were taken while the program ran
+	effort        Effort
+	visited, cost uint64 // objects, by all photos and by the latest
+	skipped       bool   // some moment of a pause, to save time
 	nextRunningAt uint64 // bytes allocated
 }
 
 func watchHeap(v *vm.VM, effort Effort, pausesEnded func() int) *camera {
-	c := &camera{vm: v, pausesEnded: pausesEnded, effort: effort, shooting: true, photos: newSample[*photo](maxFrames)}
+	c := &camera{vm: v, pausesEnded: pausesEnded, effort: effort, even: newSample[*photo](maxFrames)}
 	for _, m := range moments {
-		subscribeFirst(v.Hooks, func(e hooks.Event) {
-			if e.ID() == hooks.IDHeapDelete {
-				c.last = c.photograph(m.caption)
-				return
-			}
-			c.followStretch()
-			if c.shooting {
-				c.photos.add(c.stretch, c.photograph(m.caption))
-			}
-		}, m.hook)
+		subscribeFirst(v.Hooks, func(e hooks.Event) { c.atMoment(e, m.reserve, m.caption) }, m.hook)
 	}
+	subscribeFirst(v.Hooks, func(e hooks.Event) {
+		c.followStretch()
+		if !c.open.showsPause() { // as when it only starts a concurrent mark
+			c.atMoment(e, reserveAtEnd, "The pause ends")
+		}
+	}, hooks.IDExclusiveAccessRelease)
 	subscribeFirst(v.Hooks, c.whileRunning, hooks.IDCacheRefreshed, hooks.IDNonTLHAllocation)
+	subscribeFirst(v.Hooks, func(hooks.Event) { c.atLast("Memory runs out").Fails = true }, hooks.IDOutOfMemory)
+	subscribeFirst(v.Hooks, func(hooks.Event) { c.atLast("The run ends") }, hooks.IDHeapDelete)
 	return c
 }
 
-// visitBudget is how many objects the photos may have visited by now. It grows with the objects
-// allocated, so that the camera slows a run by a bounded factor.
-func (c *camera) visitBudget() uint64 {
+// affords reports whether there is time for a photo, and for so many more. The time grows with the
+// objects allocated, so that the camera slows a run by a bounded factor.
+func (c *camera) affords(more uint64) bool {
 	objects := c.vm.Allocated().Objects
-	return freeVisits + objects + c.effort.visits*min(objects, effortObjects)
+	return c.visited+more*c.cost <= freeVisits+objects+c.effort.extraVisits*min(objects, effortObjects)
 }
 
-// followStretch decides, as each stretch begins, whether to photograph it.
 func (c *camera) followStretch() {
-	if c.stretch == c.pausesEnded() {
+	if c.open.number != c.pausesEnded() {
+		c.closeStretch()
+	}
+}
+
+func (c *camera) closeStretch() {
+	if c.open.rare {
+		c.rare = append(c.rare, c.open.photos...)
+	} else {
+		for _, p := range c.open.photos {
+			c.even.add(c.open.number, p)
+		}
+	}
+	c.open = stretch{number: c.pausesEnded()}
+}
+
+func (c *camera) atMoment(e hooks.Event, reserve uint64, usual string) {
+	c.followStretch()
+	caption := c.open.caption(e, usual)
+	if found := troubleIn(e); found != "" && !slices.Contains(c.seen, found) {
+		c.seen = append(c.seen, found)
+		c.open.rare = true
+		c.photograph(caption)
 		return
 	}
-	c.stretch = c.pausesEnded()
-	c.runningTaken = 0
-	affordable := c.visited <= c.visitBudget()
-	c.shooting = affordable && c.photos.wants(c.stretch)
-	c.skipped = c.skipped || !affordable
+	switch {
+	case !c.open.rare && !c.even.wants(c.open.number):
+	case c.affords(reserve) || c.open.rare && reserve == reserveAtEnd:
+		p := c.photograph(caption)
+		if e.ID() == hooks.IDMarkEnd && !p.anyMarked { // a collector that copies or counts fires it too
+			p.Caption = "The collector has done its work"
+		}
+	default:
+		c.skipped = true
+	}
 }
 
 func (c *camera) whileRunning(e hooks.Event) {
 	c.followStretch()
-	due := e.At().Allocated >= c.nextRunningAt && c.runningTaken < runningFrames
-	if c.shooting && due && !c.vm.Stopped() {
-		c.runningTaken++
-		c.photos.add(c.stretch, c.photograph("The program runs"))
+	due := e.At().Allocated >= c.nextRunningAt && c.open.running < runningFrames
+	if due && !c.vm.Stopped() && c.even.wants(c.open.number) && c.affords(reserveRunning) {
+		c.open.running++
+		c.photograph("The program runs")
 	}
 }
 
+// atLast takes one of the run's last photos, which are kept with those of the pause before.
+func (c *camera) atLast(caption string) *photo {
+	c.open.rare = true
+	c.followStretch()
+	c.open.rare = true
+	return c.photograph(caption)
+}
+
+// failCheck marks the last photo of the pause in which a check failed. If there is none, it takes one
+// that lacks the live bytes, since a broken heap cannot be walked.
+func (c *camera) failCheck(pause int, now time.Duration) {
+	c.open.rare = true
+	if c.open.number != pause-1 || !c.open.showsPause() {
+		p := takePhoto(c.vm, false)
+		p.Time = now
+		p.Pause = pause
+		c.file(p, "The check fails")
+	}
+	c.open.photos[len(c.open.photos)-1].Fails = true
+}
+
 func (c *camera) photograph(caption string) *photo {
-	p := takePhoto(c.vm)
-	p.Caption = caption
+	p := takePhoto(c.vm, true)
 	if c.vm.Stopped() {
 		p.Pause = c.pausesEnded() + 1
 	}
+	c.file(p, caption)
 	c.visited += p.visited
+	c.cost = p.visited
 	// The next frame is due when a share of the room to allocate in has gone, but not for a tiny change.
 	const leastChange = 32 // as one part in so many of the heap
 	c.nextRunningAt = c.vm.Allocated().Bytes + max(p.allocationRoom/runningFrames, p.committed/leastChange)
 	return p
+}
+
+func (c *camera) file(p *photo, caption string) {
+	p.Caption = caption
+	p.After = c.open.number
+	p.order = c.taken
+	c.taken++
+	c.open.photos = append(c.open.photos, p)
 }

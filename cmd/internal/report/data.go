@@ -17,6 +17,8 @@ type Data struct {
 	Command string  `json:"command"`
 	// Shortage says why the run ran out of memory, if it did and that is known.
 	Shortage string `json:"shortage"`
+	// Failure is nil unless memory ran out or a check failed.
+	Failure *failure `json:"failure"`
 	// Elapsed is the length of the timeline, which is known even if the run's is not.
 	Elapsed  time.Duration   `json:"elapsed"`
 	Workload workloadFigures `json:"workload"`
@@ -42,6 +44,9 @@ type workloadFigures struct {
 	Throughput float64       `json:"throughput"`
 	MaxPause   time.Duration `json:"maxPause"`
 	Shutdown   time.Duration `json:"shutdown"`
+	End        time.Duration `json:"end"`
+	// Stopped says that the workload had more to do.
+	Stopped bool `json:"stopped"`
 }
 
 type pause struct {
@@ -55,6 +60,10 @@ type pause struct {
 	After  uint64        `json:"after"`
 	Total  uint64        `json:"total"` // 0 if the heap's figures are not known
 	Detail *detail       `json:"detail,omitempty"`
+	// Troubles are in the order in which they came.
+	Troubles []trouble `json:"troubles,omitempty"`
+	// CutShort says that the run failed before the pause's end, so that After tells nothing.
+	CutShort bool `json:"cutShort,omitempty"`
 }
 
 // lineChart is percentages against times, which the page draws on a logarithmic axis.

@@ -74,6 +74,9 @@ type details struct {
 	open    *detail
 	even    sample[*detail]
 	longest []*detail
+	// latest is the last pause to end. Those in kept stay, however the others are thinned.
+	latest *detail
+	kept   []*detail
 }
 
 // xmlWriter returns a function that takes each event in turn, and returns what the XML log writes for it.
@@ -146,6 +149,7 @@ func (d *details) addReason(decision vm.Decision, inPause bool) {
 func (d *details) endPause(number int, p *stats.Pause, text *stanza) {
 	ended := d.open
 	d.open = &detail{}
+	d.latest = ended
 	ended.number = number
 	ended.length = p.Length
 	ended.stanza = text
@@ -156,6 +160,16 @@ func (d *details) endPause(number int, p *stats.Pause, text *stanza) {
 	d.longest = append(d.longest, ended)
 	if len(d.longest) == 2*longestKept {
 		d.keepLongest()
+	}
+}
+
+// keepLatest saves the pause under way, or else the last one, from thinning.
+func (d *details) keepLatest(inPause bool) {
+	switch {
+	case inPause:
+		d.kept = append(d.kept, d.open)
+	case d.latest != nil:
+		d.kept = append(d.kept, d.latest)
 	}
 }
 
@@ -170,7 +184,7 @@ func (d *details) keepLongest() {
 func (d *details) finish() map[int]*detail {
 	d.keepLongest()
 	kept := map[int]*detail{}
-	for _, each := range slices.Concat(d.even.items(), d.longest) {
+	for _, each := range slices.Concat(d.even.items(), d.longest, d.kept) {
 		kept[each.number] = each
 	}
 	return kept

@@ -22,10 +22,13 @@ type heapMap struct {
 type frame struct {
 	Time    time.Duration `json:"time"`
 	Pause   int           `json:"pause"` // its number, or 0 between pauses
+	After   int           `json:"after"` // the pauses that had ended
 	Caption string        `json:"caption"`
-	// Used is the bytes in objects, and Live those reachable.
-	Used uint64 `json:"used"`
-	Live uint64 `json:"live"`
+	// Used is the bytes in objects, and Live those reachable, or nil if the heap was broken.
+	Used uint64  `json:"used"`
+	Live *uint64 `json:"live"`
+	// Fails says that the run failed here.
+	Fails bool `json:"fails,omitempty"`
 	// Ages is the bytes of each age.
 	Ages []uint64 `json:"ages"`
 	// Cells has cellBytes for each cell of the map.
@@ -50,17 +53,16 @@ const (
 )
 
 func (c *camera) finish(note noter) *heapMap {
-	photos := c.photos.items()
-	if c.last != nil {
-		photos = append(photos, c.last)
-	}
-	if c.photos.stride > 1 {
-		note("The heap map has frames for one pause in %s.", units.FormatCount(uint64(c.photos.stride)))
+	c.closeStretch()
+	photos := slices.Concat(c.even.items(), c.rare)
+	slices.SortFunc(photos, func(a, b *photo) int { return cmp.Compare(a.order, b.order) })
+	if c.even.stride > 1 {
+		note("The heap map has frames for one pause in %s.", units.FormatCount(uint64(c.even.stride)))
 	}
 	if c.skipped {
-		note("To save time, the heap map skips some pauses, and shows the nearest frame before them.")
+		note("To save time, the heap map skips some frames, and the truly live bytes are a straight line between those that it has.")
 	}
-	m := &heapMap{Spaces: []string{"uncommitted"}}
+	m := &heapMap{Addresses: []heap.Address{}, Spaces: []string{"uncommitted"}, Frames: []frame{}}
 	for _, p := range photos {
 		m.CellSize = max(m.CellSize, p.cellSize)
 	}

@@ -20,8 +20,10 @@ var Web embed.FS
 
 // views are the scripts that every page has, each after those that it imports.
 var views = []string{
-	"format.js", "canvas.js", "clock.js", "plot.js", "timeline.js", "trends.js", "scales.js", "heapmap.js", "objects.js",
-	"details.js", "figures.js", "charts.js", "findings.js", "log.js", "view.js", "comparison.js", "runs.js",
+	"format.js", "canvas.js", "clock.js", "plot.js", "course.js", "timeline.js", "trends.js", "scales.js", "pauses.js",
+	"colouring.js", "ages.js", "heapmap.js", "steps.js", "objectrows.js", "objectwords.js", "objects.js",
+	"details.js", "figures.js", "failure.js", "charts.js", "findings.js", "log.js", "view.js",
+	"address.js", "verdict.js", "comparison.js", "runs.js",
 }
 
 // importLine matches what ties the scripts together for the type checker. A page has them all in

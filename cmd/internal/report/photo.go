@@ -14,6 +14,8 @@ const (
 	// oldAge stands for tenured, and is past any region's age.
 	oldAge   = 25
 	markBits = heap.Marked | heap.MarkedNext
+	// passesPerVisit is about how many objects can be passed in address order in the time that it takes to trace one.
+	passesPerVisit = 3
 )
 
 // cell is one square of the heap map. Its amounts are bytes.
@@ -28,6 +30,7 @@ type cell struct {
 // photo is the heap at one moment.
 type photo struct {
 	frame
+	order    int // among the run's photos
 	cellSize uint64
 	cells    []cell // of the committed heap, in address order
 
@@ -35,9 +38,12 @@ type photo struct {
 	// allocationRoom is the size of allocate space, or the free bytes of a heap that has none.
 	allocationRoom uint64
 	visited        uint64 // objects, to take the photo
+	anyMarked      bool
+	recent         *cell // where the last object lay, and so most often the next
 }
 
-func takePhoto(v *vm.VM) *photo {
+// takePhoto finds the live objects only in a heap that is sound.
+func takePhoto(v *vm.VM, sound bool) *photo {
 	p := &photo{frame: frame{Time: v.Now(), Ages: make([]uint64, oldAge+1)}}
 	areas := v.Areas()
 	for _, area := range areas {
@@ -56,12 +62,14 @@ func takePhoto(v *vm.VM) *photo {
 	if p.allocationRoom == 0 {
 		p.allocationRoom = p.committed - min(p.committed, p.Used)
 	}
-	anyMarked := p.countLive(v)
+	if sound {
+		p.countLive(v)
+	}
 	for _, area := range areas {
 		if !isSemispace(area) {
 			p.countAreaAge(area)
 		}
-		if isSemispace(area) || anyMarked {
+		if isSemispace(area) || p.anyMarked || !sound {
 			p.countObjects(v.Heap, area)
 		}
 	}
@@ -97,6 +105,21 @@ func (p *photo) spread(r heap.Range, add func(*cell, uint64)) {
 	}
 }
 
+// cellAround returns the cell that has all of r, or nil. It saves most objects the search and the calls of spread.
+func (p *photo) cellAround(r heap.Range) *cell {
+	if p.recent == nil || r.Start-p.recent.address >= p.cellSize {
+		i := p.cellAt(r.Start)
+		if i == len(p.cells) {
+			return nil
+		}
+		p.recent = &p.cells[i]
+	}
+	if r.Start < p.recent.address || r.End > p.recent.address+p.cellSize {
+		return nil
+	}
+	return p.recent
+}
+
 // cellAt is the index of the first cell that ends after a.
 func (p *photo) cellAt(a heap.Address) int {
 	// In a heap with no holes, the address gives the index.
@@ -107,15 +130,19 @@ func (p *photo) cellAt(a heap.Address) int {
 	return sort.Search(len(p.cells), func(i int) bool { return p.cells[i].address+p.cellSize > a })
 }
 
-// countLive finds what the roots reach, and reports whether a mark has reached any of it.
-func (p *photo) countLive(v *vm.VM) (anyMarked bool) {
+// countLive finds what the roots reach, and whether a mark has reached any of it.
+func (p *photo) countLive(v *vm.VM) {
 	live := v.Live(func(o heap.Ref) {
-		anyMarked = anyMarked || v.Heap.Is(o, markBits)
-		p.spread(extent(v.Heap, o), func(c *cell, bytes uint64) { c.live += bytes })
+		p.visited++
+		p.anyMarked = p.anyMarked || v.Heap.Is(o, markBits)
+		r := extent(v.Heap, o)
+		if c := p.cellAround(r); c != nil {
+			c.live += r.Size()
+			return
+		}
+		p.spread(r, func(c *cell, bytes uint64) { c.live += bytes })
 	})
-	p.Live = live.Bytes
-	p.visited += live.Objects
-	return anyMarked
+	p.Live = &live.Bytes
 }
 
 // countAreaAge gives all the bytes in an area the area's own age.
@@ -132,8 +159,9 @@ func (p *photo) countAreaAge(area vm.Area) {
 func (p *photo) countObjects(h *heap.Heap, area vm.Area) {
 	ownAges := isSemispace(area)
 	leastAge := ageOf(area)
+	var passed uint64
 	for o := range h.Objects(area.Range) {
-		p.visited++
+		passed++
 		if h.Is(o, heap.Forwarded) {
 			continue
 		}
@@ -143,9 +171,12 @@ func (p *photo) countObjects(h *heap.Heap, area vm.Area) {
 		if ownAges {
 			age := min(max(h.Age(o), leastAge), oldAge-1)
 			p.Ages[age] += h.Size(o)
-			p.spread(extent(h, o), func(c *cell, bytes uint64) { c.aged += bytes * uint64(age) })
+			if age > 0 {
+				p.spread(extent(h, o), func(c *cell, bytes uint64) { c.aged += bytes * uint64(age) })
+			}
 		}
 	}
+	p.visited += passed / passesPerVisit
 }
 
 func extent(h *heap.Heap, o heap.Ref) heap.Range {

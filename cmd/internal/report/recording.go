@@ -142,7 +142,7 @@ func (r *Run) checkHooks(header *record.Header) {
 }
 
 // appendNew appends the words that the list does not have yet.
-func appendNew(list []string, words ...string) []string {
+func appendNew[Word ~string](list []Word, words ...Word) []Word {
 	for _, word := range words {
 		if !slices.Contains(list, word) {
 			list = append(list, word)

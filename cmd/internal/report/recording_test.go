@@ -88,8 +88,10 @@ func TestEveryOutputTellsOfTheSamePauses(t *testing.T) {
 				assertLineTellsOf(t, lines[1+i], i+1, &p)
 				assert.Equal(t, pause{
 					i + 1, p.Start, p.Length, p.Kind, p.Cause, p.Reason, p.Before.Used, p.After.Used, p.After.Total,
-					live.Pauses[i].Detail,
+					live.Pauses[i].Detail, live.Pauses[i].Troubles, false,
 				}, live.Pauses[i])
+				assert.Equal(t, p.Compacted, slices.Contains(live.Pauses[i].Troubles, compaction))
+				assert.Equal(t, strings.Contains(lines[1+i], "backed out"), slices.Contains(live.Pauses[i].Troubles, backOut))
 			}
 
 			replayed := replayedReport(t, recording)

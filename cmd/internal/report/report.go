@@ -6,11 +6,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/heapsim/heapsim"
-	"github.com/heapsim/heapsim/cmd/internal/findings"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
 	"github.com/heapsim/heapsim/internal/chart/curve"
@@ -33,6 +33,8 @@ type Capture struct {
 	trends     *trends
 	origin     *origin
 	heartbeats *heartbeats
+	troubles   *troubles
+	cutShort   int // the number of the pause that the run failed in, or 0
 	// stanzas is nil unless a log is being read.
 	stanzas *stanzas
 	// camera and closeups are nil unless a VM is watched.
@@ -47,6 +49,7 @@ func New(h *hooks.Hooks, log verbose.Options) *Capture {
 	c.stats = stats.New(h, stats.Options{OnPause: c.endPause, OnPhase: c.lanes.addPhase})
 	c.origin = watchOrigin(h, c.stats)
 	c.details = watchDetails(h, log, c.stats)
+	c.troubles = watchTroubles(h, c.stats, func() { c.details.keepLatest(c.stats.InPause()) })
 	return c
 }
 
@@ -83,7 +86,7 @@ func (c *Capture) endPause(p stats.Pause) {
 	c.details.endPause(number, &p, text)
 	c.origin.endPause(number)
 	if c.closeups != nil {
-		c.closeups.endPause(p.Kind)
+		c.closeups.endPause()
 	}
 }
 
@@ -102,12 +105,17 @@ func (c *Capture) Data(run Run) *Data {
 		run.Title = "The recording of a log"
 	}
 	elapsed := max(time.Duration(run.Summary.ElapsedNs), c.origin.last.time)
+	failed := c.endFailure(&run, elapsed)
 	workload := c.workload(&run, elapsed)
 	d := &Data{
 		Title: run.heading(), Summary: run.Summary, Command: run.Command, Elapsed: elapsed,
-		Shortage:    run.Summary.Shortage.String(),
-		Workload:    workloadFigures{workload.Throughput(), workload.MaxPause, workload.Shutdown},
-		Warnings:    append([]string{}, run.Warnings...),
+		Shortage: run.Summary.Shortage.String(),
+		Failure:  failed,
+		Workload: workloadFigures{
+			Throughput: workload.Throughput(), MaxPause: workload.MaxPause, Shutdown: workload.Shutdown,
+			End: workload.Elapsed, Stopped: run.stopped,
+		},
+		Warnings:    clipAll(run.Warnings, maxRemarks),
 		Findings:    run.Findings,
 		Notes:       []string{},
 		Closeups:    []*closeup{},
@@ -123,7 +131,11 @@ func (c *Capture) Data(run Run) *Data {
 	if c.stanzas != nil {
 		texts = c.stanzas.finish(detailed)
 	}
-	cited := citedPauses(run.Findings)
+	if c.camera != nil {
+		d.Map = c.camera.finish(note)
+		d.Closeups = c.closeups.kept
+	}
+	cited := d.citedPauses()
 	d.Pauses = c.pauses(detailed, func(number int) bool { return cited[number] || texts[number] != nil }, note)
 	d.Trends = c.trends.finish(note)
 	c.stats.EndPhases(elapsed)
@@ -131,10 +143,7 @@ func (c *Capture) Data(run Run) *Data {
 	switch {
 	case run.Title != "":
 		d.Log = c.logData(&run, d.Pauses, texts, note)
-	case c.camera != nil:
-		d.Map = c.camera.finish(note)
-		d.Closeups = c.closeups.finish(note)
-	default:
+	case c.camera == nil:
 		note("This page is made from events alone. " +
 			"The heap map, the live bytes, the threads and the collector's reasons need a live run.")
 		if workload.Shutdown > 0 {
@@ -144,9 +153,21 @@ func (c *Capture) Data(run Run) *Data {
 	return d
 }
 
-func citedPauses(found []findings.Finding) map[int]bool {
+// citedPauses are those that some part of the page refers to, and that the timeline must therefore have.
+func (d *Data) citedPauses() map[int]bool {
 	cited := map[int]bool{}
-	for _, finding := range found {
+	if d.Failure != nil {
+		cited[d.Failure.Pause] = true
+	}
+	if d.Map != nil {
+		for _, f := range d.Map.Frames {
+			cited[cmp.Or(f.Pause, f.After)] = true
+		}
+	}
+	for _, view := range d.Closeups {
+		cited[view.Pause] = true
+	}
+	for _, finding := range d.Findings {
 		for _, evidence := range finding.Evidence {
 			cited[int(evidence.Pause)] = true
 		}
@@ -173,6 +194,7 @@ func (c *Capture) pauses(detailed map[int]*detail, needed func(number int) bool,
 		pauses = append(pauses, pause{
 			Number: number, Start: p.Start, Length: p.Length, Kind: p.Kind, Cause: p.Cause, Reason: p.Reason,
 			Before: p.Before.Used, After: p.After.Used, Total: p.After.Total, Detail: detailed[number],
+			Troubles: c.troubles.byPause[number], CutShort: number == c.cutShort,
 		})
 	}
 	count := units.FormatCount(uint64(len(all)))

@@ -44,9 +44,7 @@ func run(t *testing.T, config heapsim.Config, attach func(*heapsim.Simulation)) 
 
 func reportOf(t *testing.T, config heapsim.Config) *Data {
 	t.Helper()
-	var capture *Capture
-	result := run(t, config, func(sim *heapsim.Simulation) { capture = Attach(sim, Thorough) })
-	return capture.Data(Simulated(config, result))
+	return reportWith(t, config, Thorough)
 }
 
 func TestWatchingChangesNothing(t *testing.T) {
@@ -98,7 +96,7 @@ func TestTheReportAgreesWithTheRun(t *testing.T) {
 	assert.NotRegexp(t, `[{}]`, explained.String())
 
 	last := data.Map.Frames[len(data.Map.Frames)-1]
-	assert.Equal(t, data.Summary.LiveBytes, last.Live)
+	assert.Equal(t, data.Summary.LiveBytes, *last.Live)
 	assert.Len(t, last.Cells, cellBytes*len(data.Map.Addresses))
 }
 

@@ -31,7 +31,7 @@ type Run struct {
 	// Remarks say what the reader of a log left out, and where.
 	Remarks []string
 
-	stopped     bool // by its time limit
+	stopped     bool // before the workload had finished
 	failedCheck error
 }
 

@@ -1,5 +1,5 @@
 // A run's clock: where the marks on a time axis go, and how a moment is named. A log's moments have dates.
-import { formatTime, lastAtMost } from "./format.js";
+import { formatTick, formatTime, lastAtMost } from "./format.js";
 
 const millisecond = 1e6, second = 1e9, minute = 60 * second, hour = 60 * minute, day = 24 * hour;
 
@@ -68,7 +68,7 @@ export class Clock {
     const step = roundSteps.find((each) => each >= rough) ?? Math.ceil(rough / day) * day;
     if (this.hasDates) return this.datedMarks(from, to, Math.max(step / millisecond, 1));
     const marks = [];
-    for (let n = Math.ceil(from / step); n * step <= to; n++) marks.push({ time: n * step, text: formatTime(n * step) });
+    for (let n = Math.ceil(from / step); n * step <= to; n++) marks.push({ time: n * step, text: formatTick(n * step, step) });
     return marks;
   }
 

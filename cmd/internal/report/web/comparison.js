@@ -1,10 +1,12 @@
-// Two runs side by side, on the same scales, under a table of the figures of both.
+// Two runs side by side, on the same scales, under a verdict and a table of the figures of both.
 import { element, formatCount, formatSize, formatTime, part, stamp, tableRow } from "./format.js";
 import { formatRate, meanRate } from "./trends.js";
 import { scalesOf } from "./scales.js";
 import { findingName } from "./findings.js";
-import { headlineFigures, orUnknown } from "./figures.js";
-import { showRun } from "./view.js";
+import { figureMeanings, headlineFigures, orUnknown } from "./figures.js";
+import { pauseMeanings } from "./pauses.js";
+import { namesOf, verdictOf } from "./verdict.js";
+import { RunView } from "./view.js";
 
 const sideNames = ["A", "B"];
 const absent = "–";
@@ -12,16 +14,19 @@ const absent = "–";
 /**
  * A run's column of the table, by the rows' names.
  * @param {ReportData} data
+ * @param {boolean} besideALog
  * @returns {Record<string, string>}
  */
-function comparedFigures(data) {
-  const { summary, percentiles, trends, findings } = data;
+function comparedFigures(data, besideALog) {
+  const { summary, workload, percentiles, trends, findings } = data;
   const mayPromote = ["gencon", "balanced", ""].includes(summary.collector ?? "") || trends.promoted.length > 0;
+  const { "virtual time": virtual, "time in the log": logged, ...headline } = headlineFigures(data);
   return {
     policy: summary.collector || "unknown",
     "heap limit": orUnknown(summary.maxHeapBytes || null, formatSize),
-    ...headlineFigures(data),
-    "time paused": orUnknown(summary.pausedNs, formatTime),
+    [besideALog ? "time covered" : "virtual time"]: virtual ?? logged,
+    ...headline,
+    "time paused": orUnknown(summary.pausedNs, (all) => formatTime(all - workload.shutdown)),
     "allocation rate": orUnknown(meanRate(trends.allocated), formatRate),
     "promotion rate": mayPromote ? orUnknown(meanRate(trends.promoted), formatRate) : absent,
     ...Object.fromEntries(percentiles.map(({ kind, count, median }) => [kind, `${formatCount(count)}, median ${formatTime(median).replace(" ", "\u00a0")}`])),
@@ -31,7 +36,7 @@ function comparedFigures(data) {
 
 /** @param {ReportData[]} runs */
 function comparisonRows(runs) {
-  const columns = runs.map(comparedFigures);
+  const columns = runs.map((run) => comparedFigures(run, runs.some(({ log }) => log)));
   /** @type {string[]} */
   const names = [];
   // A row that only one run has goes after the row that it follows there.
@@ -40,7 +45,11 @@ function comparisonRows(runs) {
       if (!names.includes(name)) names.splice(names.indexOf(own[i - 1]) + 1, 0, name);
     }
   }
-  return names.map((name) => tableRow(name, ...columns.map((column) => column[name] ?? absent)));
+  return names.flatMap((name) => {
+    const cells = columns.map((column) => column[name] ?? absent), row = tableRow(name, ...cells);
+    row.append(element("td", "meaning", figureMeanings[name] ?? pauseMeanings[name] ?? ""));
+    return cells.some((cell) => cell !== absent) ? [row] : [];
+  });
 }
 
 /** @param {number} side */
@@ -50,39 +59,72 @@ function sideBadge(side) {
 
 /**
  * Fits a run's view into the grid that both share, and marks its parts as its own.
- * @param {HTMLElement} view
+ * @param {HTMLElement} box
  * @param {string} name
+ * @returns {HTMLElement[]} the alerts, which belong above the figures
  */
-function pairUp(view, name) {
-  for (const evidence of view.querySelectorAll(".findings details")) evidence.removeAttribute("open");
-  for (const heading of view.querySelectorAll("h2, .log-facts, .command, .alert, .shutdown, .notes li")) heading.setAttribute("data-side", name);
+function pairUp(box, name) {
+  for (const evidence of box.querySelectorAll(".findings details")) evidence.removeAttribute("open");
+  for (const heading of box.querySelectorAll("h2, .log-facts, .command, .warnings .alert, .shutdown, .notes li")) heading.setAttribute("data-side", name);
+  const alerts = /** @type {HTMLElement[]} */ ([...box.querySelectorAll(".run-failure, .warnings .alert")]);
+  for (const alert of alerts) alert.remove();
+  part(box, "warnings", HTMLElement).hidden = true;
+  const columns = part(box, "columns", HTMLElement);
+  columns.replaceWith(...columns.children);
   // Like parts share a row, however long those above them are.
-  for (const [row, child] of [...view.children].entries()) child.setAttribute("style", `--row: ${row + 1}`);
+  for (const [row, child] of [...box.children].entries()) child.setAttribute("style", `--row: ${row + 1}`);
+  return alerts;
 }
 
 /**
  * @param {HTMLElement} root
  * @param {ReportData[]} runs
+ * @param {import("./address.js").Address} address
+ * @param {AbortSignal} gone
  */
-export function showComparison(root, runs) {
+export function showComparison(root, runs, address, gone) {
   root.replaceChildren(stamp("comparison-template"));
+  part(root, "run-verdict", HTMLElement).textContent = verdictOf(runs, namesOf(runs, sideNames));
   part(root, "compared-titles", HTMLElement).append(...runs.map(({ title }, i) => element("p", "", sideBadge(i), title)));
   part(root, "compared-names", HTMLElement).append(...runs.map((_, i) => element("th", "", sideBadge(i))));
   part(root, "compared", HTMLElement).append(...comparisonRows(runs));
 
   const sameTime = part(root, "same-time", HTMLInputElement);
-  const views = runs.map((_, i) => element("div", `run side-${i}`));
-  part(root, "pair", HTMLElement).append(...views);
-  let shown = new AbortController();
-  function showBoth() {
+  const boxes = runs.map((_, i) => element("div", `run side-${i}`));
+  part(root, "pair", HTMLElement).append(...boxes);
+  /** @type {RunView[]} */
+  let views = [];
+  let shown = new AbortController(), sharedTime = true;
+  gone.addEventListener("abort", () => shown.abort());
+
+  /** @param {number} side that the user changed, and whose zoom the other follows */
+  function save(side) {
+    if (sameTime.checked) views[1 - side].timeline.zoomTo(views[side].timeline.zoom);
+    for (const [i, view] of views.entries()) address.write(i, i && sameTime.checked ? { ...view.state, zoom: undefined } : view.state);
+  }
+
+  function layOut() {
     shown.abort();
     shown = new AbortController();
     const scales = scalesOf(runs, sameTime.checked);
-    for (const [i, view] of views.entries()) {
-      showRun(view, runs[i], shown.signal, new URLSearchParams(), scales);
-      pairUp(view, sideNames[i]);
-    }
+    views = boxes.map((box, side) => new RunView(box, runs[side], scales, () => save(side), shown.signal));
+    const alerts = boxes.flatMap((box, side) => pairUp(box, sideNames[side]).map((alert) => element("div", `side-${side}`, alert)));
+    part(root, "compared-alerts", HTMLElement).replaceChildren(...alerts);
   }
-  sameTime.addEventListener("change", showBoth);
-  showBoth();
+
+  address.changed = () => {
+    const same = address.values.get("time") !== "own";
+    if (!views.length || same !== sharedTime) {
+      sharedTime = same;
+      sameTime.checked = same;
+      layOut();
+    }
+    for (const [side, view] of views.entries()) view.open(address.read(side));
+    save(0);
+  };
+  sameTime.addEventListener("change", () => {
+    address.set({ time: sameTime.checked ? undefined : "own" });
+    address.changed();
+  });
+  address.changed();
 }

@@ -2,13 +2,16 @@
 
 interface ReportData {
   title: string;
+  /** A word or two for the run in a comparison. */
+  name?: string;
   summary: Summary;
   command: string;
   /** Why the run ran out of memory, or "". */
   shortage: string;
+  failure: Failure | null;
   elapsed: number;
-  /** The time until the workload stopped, and the time in pauses after that. */
-  workload: { throughput: number; maxPause: number; shutdown: number };
+  /** The time until the workload ended or was stopped, and as the shutdown, the time in pauses after that. */
+  workload: { throughput: number; maxPause: number; shutdown: number; end: number; stopped: boolean };
   warnings: string[];
   notes: string[];
   pauses: Pause[];
@@ -24,6 +27,23 @@ interface ReportData {
   findings: Finding[] | null;
   /** Only the report of a real log has this. */
   log: LogData | null;
+}
+
+interface Failure {
+  kind: "out-of-memory" | "check";
+  story: string[] | null;
+  /** The pause in or after which the run failed, or 0. */
+  pause: number;
+}
+
+/** A run's part of the address. What is left out is as the view opens by itself. */
+interface ViewState {
+  pause?: string;
+  frame?: string;
+  colour?: string;
+  step?: string;
+  object?: string;
+  zoom?: string;
 }
 
 /** Values against times, which never fall. */
@@ -107,12 +127,15 @@ interface Scales {
 /** A figure is null if the run's recording or log cannot tell it. */
 interface Summary {
   collector: string | null;
+  workload: string | null;
+  seed: number | null;
   outcome: string | null;
   maxHeapBytes: number | null;
   elapsedNs: number | null;
   pausedNs: number | null;
   maxPauseNs: number | null;
   pauses: number | null;
+  allocatedObjects: number | null;
   allocatedBytes: number | null;
   liveBytes: number | null;
 }
@@ -137,7 +160,17 @@ interface Pause {
   after: number;
   /** 0 if the heap's figures are not known. */
   total: number;
-  detail?: { events: HookEvent[] | null; reasons: Reason[] | null; omitted: number };
+  detail?: Detail;
+  /** Any of "back-out", "abort" and "compaction". */
+  troubles?: string[];
+  /** The run failed before the pause's end. */
+  cutShort?: boolean;
+}
+
+interface Detail {
+  events: HookEvent[] | null;
+  reasons: Reason[] | null;
+  omitted: number;
 }
 
 interface HookEvent {
@@ -170,10 +203,16 @@ interface HeapMap {
 
 interface Frame {
   time: number;
+  /** 0 between pauses. */
   pause: number;
+  /** How many pauses had ended. */
+  after: number;
   caption: string;
   used: number;
-  live: number;
+  /** It is null if the heap was broken. */
+  live: number | null;
+  /** The run failed here. */
+  fails?: boolean;
   ages: number[];
   cells: string;
 }
@@ -186,6 +225,10 @@ interface Closeup {
   roots: number[];
   marked: number[];
   steps: number[];
+  /** Each begins after so many steps. */
+  chapters: { step: number; name: string }[];
+  /** The objects that a failed check names, or -1. Nearby says that only those near them are listed. */
+  loss?: { holder: number; lost: number; nearby: boolean };
 }
 
 /** What the playground offers. */

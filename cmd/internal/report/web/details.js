@@ -1,6 +1,7 @@
 // The selected pause: why it went as it did, its hooks, and its text in the log.
 import { element, formatCount, formatSize, formatTime, part } from "./format.js";
 import { Clock } from "./clock.js";
+import { offerNearest, pauseMeanings, pauseTitle } from "./pauses.js";
 
 /**
  * A payload's fields, with nested ones under dotted names.
@@ -30,10 +31,11 @@ function reasonRow(reason) {
  * @param {Pause} pause
  * @param {Clock} clock
  */
-function describePause({ start, length, cause, reason, before, after, total }, clock) {
+function describePause({ start, length, cause, reason, before, after, total, cutShort }, clock) {
   const why = reason ? `${cause} (${reason})` : cause;
-  const used = total ? `${formatSize(before)} before, ${formatSize(after)} after, of ${formatSize(total)}` : "unknown";
-  return `At ${clock.name(start)}, for ${formatTime(length)}. Cause: ${why}. In use: ${used}.`;
+  const later = cutShort ? "" : ` ${formatSize(after)} after,`;
+  const used = total ? `${formatSize(before)} before,${later} of ${formatSize(total)}` : "unknown";
+  return `At ${clock.name(start)}, for ${formatTime(length)}${cutShort ? " until the check failed" : ""}. Cause: ${why}. In use: ${used}.`;
 }
 
 /**
@@ -52,30 +54,30 @@ function stanzaParts({ stanzas }, pause) {
   return parts;
 }
 
-/** @param {Pause} pause */
-function eventRows({ detail }) {
-  if (!detail) return [element("li", "hint", "This pause's events were left out to keep the page small.")];
+/** @param {number} count */
+function omittedRow(count) {
+  return element("li", "hint", `There was no room for ${formatCount(count)} more of this pause's events and reasons.`);
+}
+
+/** @param {Detail} detail */
+function eventRows(detail) {
   const rows = (detail.events ?? []).map(hookRow);
-  if (detail.omitted) rows.push(element("li", "hint", `${formatCount(detail.omitted)} more were left out.`));
+  if (detail.omitted) rows.push(omittedRow(detail.omitted));
   return rows;
 }
 
 /** @param {ReportData} data */
-function whyNoPause({ log, warnings }) {
+function whyNoPause({ log, map, warnings }) {
   if (log?.heartbeats) return "The log has no synchronous collection, and tells of no quantum by itself.";
   if (log) return "The log has none.";
-  return warnings.length ? "The recording has none." : "The collector never stopped the program.";
+  return warnings.length && !map ? "The recording has none." : "The collector never stopped the program.";
 }
 
-/**
- * @param {Pause} pause
- * @param {boolean} watched whether a VM was there to give its reasons
- */
-function reasonRows({ detail }, watched) {
-  if (!detail) return [element("li", "", "The details of this pause were thinned out.")];
+/** @param {Detail} detail */
+function reasonRows(detail) {
   const rows = (detail.reasons ?? []).map(reasonRow);
-  if (watched && !rows.length) rows.push(element("li", "", "No heuristic had a choice to make."));
-  if (detail.omitted) rows.push(element("li", "", `${formatCount(detail.omitted)} more hooks and reasons were left out.`));
+  if (!rows.length) rows.push(element("li", "", "No heuristic had a choice to make."));
+  if (detail.omitted) rows.push(omittedRow(detail.omitted));
   return rows;
 }
 
@@ -83,21 +85,24 @@ function reasonRows({ detail }, watched) {
  * @param {HTMLElement} root
  * @param {ReportData} data
  * @param {Pause | undefined} pause
+ * @param {(pause: Pause) => void} choose
  */
-export function showPause(root, data, pause) {
+export function showPause(root, data, pause, choose) {
   const title = part(root, "pause-title", HTMLElement), facts = part(root, "pause-facts", HTMLElement);
   if (!pause) {
     title.textContent = "No pause";
     facts.textContent = whyNoPause(data);
     return;
   }
-  title.textContent = `Pause ${formatCount(pause.number)}: ${pause.kind}`;
+  title.textContent = pauseTitle(pause);
   facts.textContent = describePause(pause, new Clock(data));
-  if (data.log) {
-    part(root, "stanza", HTMLElement).replaceChildren(...stanzaParts(data.log, pause));
-    part(root, "hooks", HTMLElement).replaceChildren(...eventRows(pause));
-    return;
-  }
-  part(root, "reasons", HTMLElement).replaceChildren(...reasonRows(pause, data.map !== null));
-  part(root, "hooks", HTMLElement).replaceChildren(...(pause.detail?.events ?? []).map(hookRow));
+  const { detail, kind, troubles = [] } = pause;
+  const terms = troubles.includes("back-out") ? troubles : [kind, ...troubles];
+  part(root, "pause-meaning", HTMLElement).textContent = terms.map((term) => pauseMeanings[term] ?? "").join(" ");
+  /** @param {string} what */
+  const lacking = (what) => [element("li", "lack", `Pause ${formatCount(pause.number)} has no ${what}, to keep the page small. `,
+    ...offerNearest(data.pauses, pause, (other) => other.detail, choose))];
+  part(root, "hooks", HTMLElement).replaceChildren(...(detail ? eventRows(detail) : lacking("events")));
+  if (data.log) part(root, "stanza", HTMLElement).replaceChildren(...stanzaParts(data.log, pause));
+  else if (data.map) part(root, "reasons", HTMLElement).replaceChildren(...(detail ? reasonRows(detail) : lacking("reasons")));
 }

@@ -22,14 +22,41 @@ export function formatTime(ns) {
   return `${threeDigits(ns / 1000 ** power)} ${["ns", "µs", "ms", "s"][power]}`;
 }
 
+/**
+ * A time on an axis, with the digits that tell it from its neighbours.
+ * @param {number} ns
+ * @param {number} step to the next
+ */
+export function formatTick(ns, step) {
+  const units = [...longUnits, ...["s", "ms", "µs", "ns"].map((name, i) => /** @type {const} */ ([name, 1000 ** (3 - i), 1]))];
+  // Minutes and longer units divide into no round decimals, so they serve only for whole numbers.
+  const [name, length] = units.find(([, unit, least]) => ns >= least * unit && (unit <= 1e9 || step % unit === 0)) ?? ["", 1];
+  return `${Number((ns / length).toFixed(9))} ${name}`.trim();
+}
+
 /** @param {number} count */
 export function formatCount(count) {
   return count.toLocaleString("en-US");
 }
 
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const heapBase = 2 ** 32; // as in vm.Address
+
 /** Shows a heap offset as the events do. @param {number} offset */
 export function formatAddress(offset) {
-  return `0x${(2 ** 32 + offset).toString(16)}`;
+  return `0x${(heapBase + offset).toString(16)}`;
+}
+
+/** The offset of an address that the events show, or undefined if no heap has it. @param {number} shown */
+export function offsetOf(shown) {
+  return shown >= heapBase && Number.isSafeInteger(shown) ? shown - heapBase : undefined;
 }
 
 /**

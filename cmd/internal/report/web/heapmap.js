@@ -1,204 +1,187 @@
-// The heap map, in which each square is a stretch of addresses, and the histogram of ages.
-import { fillLegend, formatAddress, formatSize, part } from "./format.js";
-import { freshPen, hues, keepDrawn, label, outline, paint } from "./canvas.js";
+// The heap map, in which each square is a stretch of addresses.
+import { clamp, element, fillLegend, formatAddress, formatCount, formatSize, formatTime, part } from "./format.js";
+import { freshPen, hues, keepDrawn, outline, paint, Player } from "./canvas.js";
+import { collectingFlag, colourings, dirtyFlag, marksKey, spaceName } from "./colouring.js";
+import { agesIn, drawAges } from "./ages.js";
+import { offerNearest } from "./pauses.js";
 
-/** @type {Record<string, string>} */
-const spaceColours = {
-  allocate: hues.orange, eden: hues.orange, survivor: hues.green, tenure: hues.blue, old: hues.blue, small: hues.blue,
-  loa: hues.purple, large: hues.purple, arraylet: hues.vermilion, free: hues.grey,
-};
+const cellBytes = 6; // as in heapmap.go
+const frameInterval = 220; // milliseconds between frames, when the map plays
 
-/** @type {Record<string, string>} */
-const spaceNames = {
-  allocate: "allocate space", survivor: "survivor space", loa: "large object area",
-  small: "size classes", large: "large objects",
-};
-
-// Stops of the cividis scale, which runs evenly from dark to light for any colour vision.
-const ramp = [[254, 232, 56], [188, 175, 111], [124, 123, 120], [65, 77, 107], [16, 52, 110]];
-
-// These follow heapmap.go and photo.go.
-const oldAge = 25, cellBytes = 6, dirtyFlag = 1, collectingFlag = 2;
-
-/** @param {number} share from 0 to 1 */
-function rampColour(share) {
-  const at = share * (ramp.length - 1), stop = Math.min(Math.floor(at), ramp.length - 2);
-  return `rgb(${ramp[stop].map((low, i) => Math.round(low + (ramp[stop + 1][i] - low) * (at - stop))).join(" ")})`;
+/** @param {Frame} frame */
+function captionOf({ pause, after, caption, time, used, live }) {
+  const between = after ? `After pause ${formatCount(after)}. ` : "";
+  const alive = live === null ? "and the heap is too broken to tell which are live" : `${formatSize(live)} live`;
+  return `${pause ? `Pause ${formatCount(pause)}. ` : between}${caption}, at ${formatTime(time)}: ${formatSize(used)} of objects, ${alive}.`;
 }
-
-/** Young ages get most of the scale, as that is where objects differ. @param {number} age */
-function ageColour(age) {
-  return rampColour(Math.sqrt(age / oldAge));
-}
-
-/** @param {number} age */
-function ageName(age) {
-  return age === oldAge ? "tenure" : String(age);
-}
-
-const threeShades = `linear-gradient(${hues.grey}22 33%, ${hues.grey}77 33% 66%, ${hues.grey} 66%)`;
 
 /**
- * @param {string} space
- * @returns {[string, string]}
+ * What any frame has. The legend tells of it all, so that it stands still while the map plays.
+ * @param {string[]} frames the bytes of each
  */
-function spaceKey(space) {
-  return [spaceColours[space] ?? hues.sky, spaceNames[space] ?? space];
+function featuresOf(frames) {
+  let flags = 0, uncommitted = false;
+  for (const bytes of frames) {
+    for (let at = 0; at < bytes.length; at += cellBytes) {
+      uncommitted ||= !bytes.charCodeAt(at);
+      flags |= bytes.charCodeAt(at + cellBytes - 1);
+    }
+  }
+  return { flags, uncommitted };
 }
 
 export class HeapMapView {
   /**
    * @param {HTMLElement} root
+   * @param {ReportData} data
    * @param {HeapMap} map
-   * @param {(address: number) => void} zoom
+   * @param {import("./view.js").RunView} view
    * @param {AbortSignal} gone
    */
-  constructor(root, map, zoom, gone) {
+  constructor(root, data, map, view, gone) {
+    this.root = root;
+    this.data = data;
     this.map = map;
-    this.frame = map.frames[0];
-    this.bytes = "";
+    this.view = view;
+    this.bytes = map.frames.map((frame) => atob(frame.cells));
+    this.features = featuresOf(this.bytes);
+    this.ages = agesIn(map);
+    /** The index of the frame, or -1 if the selected pause has none. */
+    this.shown = -1;
+    /** The index of the square that is pointed at, or -1. */
+    this.square = -1;
+    // A power of two keeps a space's edge on a row's, and the map about twice as wide as high.
+    this.columns = 2 ** Math.round(Math.log2(Math.sqrt(map.addresses.length * 2.2)));
     this.canvas = part(root, "map", HTMLCanvasElement);
-    this.histogram = part(root, "ages", HTMLCanvasElement);
     this.mode = part(root, "map-mode", HTMLSelectElement);
-    this.legend = part(root, "map-legend", HTMLElement);
-    this.columns = 1;
-    this.side = 1;
-    /** The ages that any frame has. */
-    this.ages = [...Array(oldAge + 1).keys()].filter((age) => map.frames.some((f) => f.ages[age]));
+    this.player = new Player(part(root, "map-player", HTMLElement), frameInterval, (index) => view.chooseFrame(index), gone);
+    this.player.last = map.frames.length - 1;
     part(root, "age-chart", HTMLElement).hidden = this.ages.length < 2;
-    part(root, "map-scale", HTMLElement).textContent = `Each square is ${formatSize(map.cellSize)} of the heap, in address order.`;
-    this.mode.addEventListener("change", () => this.draw());
-    this.canvas.addEventListener("mousemove", (event) => {
-      this.canvas.title = this.describe(this.cellAt(event));
+
+    this.mode.addEventListener("change", () => {
+      this.draw();
+      view.changed();
     });
-    this.canvas.addEventListener("click", (event) => {
-      const address = map.addresses[this.cellAt(event)];
-      if (address !== undefined) zoom(address);
+    this.canvas.addEventListener("click", ({ offsetX, offsetY }) => {
+      const side = this.canvas.clientWidth / this.columns;
+      this.point(Math.floor(offsetY / side) * this.columns + Math.floor(offsetX / side));
+      view.lookAt(map.addresses[this.square]);
     });
+    this.canvas.addEventListener("keydown", (event) => this.press(event));
     keepDrawn(this.canvas, () => this.draw(), gone);
   }
 
-  /** @param {Frame} frame */
-  show(frame) {
-    this.frame = frame;
-    this.bytes = atob(frame.cells);
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const { columns } = this;
+    const move = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, Home: -Infinity, End: Infinity, Enter: 0 }[event.key];
+    if (move === undefined || event.altKey) return;
+    event.preventDefault();
+    this.point(this.square < 0 && event.key !== "End" ? 0 : this.square + move);
+    if (event.key === "Enter") this.view.lookAt(this.map.addresses[this.square]);
+  }
+
+  /** @param {number} square */
+  point(square) {
+    this.square = clamp(square, 0, this.map.addresses.length - 1);
     this.draw();
   }
 
-  /** @param {MouseEvent} event */
-  cellAt(event) {
-    return Math.floor(event.offsetY / this.side) * this.columns + Math.floor(event.offsetX / this.side);
+  /** @param {string | undefined} name */
+  colourBy(name) {
+    this.mode.value = name && Object.hasOwn(colourings, name) ? name : "space";
+  }
+
+  get colourState() {
+    return this.mode.value === "space" ? undefined : this.mode.value;
+  }
+
+  /**
+   * The frame from which the address counts: the pause's first, or else the last before it.
+   * @param {Pause | undefined} pause
+   */
+  baseFrame(pause) {
+    const { frames } = this.map;
+    if (!pause) return 0;
+    const first = frames.findIndex((frame) => (frame.pause || frame.after) >= pause.number);
+    return frames[first]?.pause === pause.number ? first : Math.max((first < 0 ? frames.length : first) - 1, 0);
+  }
+
+  /**
+   * The frame that is shown when a pause is selected, or -1.
+   * @param {Pause | undefined} pause
+   */
+  openingFrame(pause) {
+    const { frames } = this.map;
+    const failing = frames.findIndex((frame) => frame.fails && (frame.pause || frame.after) === (pause?.number ?? 0));
+    if (failing >= 0) return failing;
+    return pause ? frames.findIndex((frame) => frame.pause === pause.number) : frames.length - 1;
+  }
+
+  /**
+   * @param {Pause | undefined} pause
+   * @param {number} offset
+   */
+  frameFrom(pause, offset) {
+    return clamp(this.baseFrame(pause) + offset, 0, this.map.frames.length - 1);
+  }
+
+  /** @param {Pause | undefined} pause */
+  frameState(pause) {
+    return this.shown === this.openingFrame(pause) ? undefined : String(this.shown - this.baseFrame(pause));
+  }
+
+  /**
+   * @param {number} index of a frame, or -1
+   * @param {Pause | undefined} pause
+   */
+  show(index, pause) {
+    this.shown = index;
+    this.player.position = index < 0 ? this.baseFrame(pause) : index;
+    const caption = index < 0 ? `Pause ${formatCount(pause?.number ?? 0)} has no heap map.` : captionOf(this.map.frames[index]);
+    this.player.scrub.ariaValueText = caption;
+    part(this.root, "frame-caption", HTMLElement).textContent = caption;
+    const lack = part(this.root, "no-map", HTMLElement);
+    lack.hidden = index >= 0;
+    if (index < 0 && pause) {
+      const mapped = new Set(this.map.frames.map((frame) => frame.pause));
+      const offer = offerNearest(this.data.pauses, pause, (p) => mapped.has(p.number), this.view.choose);
+      lack.replaceChildren(element("p", "", "A map takes time and room, so not every pause has one."), ...offer);
+    }
+    this.draw();
   }
 
   /** @param {number} index */
   cell(index) {
-    const bytes = Array.from({ length: cellBytes }, (_, i) => this.bytes.charCodeAt(index * cellBytes + i));
-    const [spaceNumber, used, live, marked, age, flags] = bytes;
+    const [spaceNumber, used, live, marked, age, flags] = Array.from({ length: cellBytes }, (_, i) => this.bytes[this.shown].charCodeAt(index * cellBytes + i));
     const space = spaceNumber ? this.map.spaces[spaceNumber] : "";
     return { space, used: used / 255, live: live / 255, marked: marked / 255, age, flags };
   }
 
-  /** @param {number} index */
-  describe(index) {
-    if (index >= this.map.addresses.length) return "";
-    const c = this.cell(index), where = formatAddress(this.map.addresses[index]);
-    if (!c.space) return `${where}, not committed`;
-    return `${where}, ${c.space}: ${Math.round(100 * c.used)}% used, ${Math.round(100 * c.live)}% live`;
+  describeSquare() {
+    const size = formatSize(this.map.cellSize);
+    if (this.square < 0 || this.shown < 0) return `Each square is ${size} of the heap, in address order. Click one, or use the arrow keys and Enter.`;
+    const { space, used, live } = this.cell(this.square), where = `The ${size} at ${formatAddress(this.map.addresses[this.square])}`;
+    if (!space) return `${where}: not committed.`;
+    const alive = this.map.frames[this.shown].live === null ? "" : `, ${Math.round(100 * live)}% live`;
+    return `${where}: ${spaceName(space)}, ${Math.round(100 * used)}% used${alive}.`;
   }
 
   draw() {
-    const count = this.map.addresses.length, across = this.canvas.clientWidth;
-    // A power of two keeps a space's edge on a row's, and the map about twice as wide as high.
-    this.columns = 2 ** Math.round(Math.log2(Math.sqrt(count * 2.2)));
-    this.side = across / this.columns;
-    const { pen, ink, rule } = freshPen(this.canvas, Math.ceil(count / this.columns) * this.side);
-    const gap = this.side > 8 ? 1.5 : 0.5, size = this.side - gap, spaces = new Set();
-    let flags = 0;
-    for (let i = 0; i < count; i++) {
-      const c = this.cell(i), x = (i % this.columns) * this.side, y = Math.floor(i / this.columns) * this.side;
-      if (!c.space) {
-        outline(pen, rule, 0.5, x + 0.5, y + 0.5, size - 1, size - 1);
-        continue;
-      }
-      spaces.add(c.space);
-      flags |= c.flags;
-      for (const [colour, opacity, share] of this.layers(c)) {
-        paint(pen, colour, opacity, x, y + size * (1 - share), size, size * share);
-      }
+    const count = this.map.addresses.length, side = this.canvas.clientWidth / this.columns;
+    const { pen, ink, faint } = freshPen(this.canvas, Math.ceil(count / this.columns) * side);
+    const { layers, key } = colourings[this.mode.value], size = side - (side > 8 ? 1.5 : 0.5);
+    for (let i = 0; i < count && this.shown >= 0; i++) {
+      const c = this.cell(i), x = (i % this.columns) * side, y = Math.floor(i / this.columns) * side;
+      if (!c.space) outline(pen, faint, 0.2, x + 0.5, y + 0.5, size - 1, size - 1);
+      for (const [colour, opacity, share] of c.space ? layers(c) : []) paint(pen, colour, opacity, x, y + size * (1 - share), size, size * share);
       if (c.flags & collectingFlag) outline(pen, ink, 1, x + 0.5, y + 0.5, size - 1, size - 1);
       if (c.flags & dirtyFlag) paint(pen, ink, 1, x + size * 0.35, y + size * 0.35, size * 0.3, size * 0.3);
+      if (i === this.square) outline(pen, hues.vermilion, 3, x + 1, y + 1, size - 2, size - 2);
     }
-    fillLegend(this.legend, [...this.key([...spaces]), ...marksKey(flags)]);
-    this.drawAges();
+    const { flags, uncommitted } = this.features;
+    fillLegend(part(this.root, "map-legend", HTMLElement), [...key(this.map.spaces.slice(1).sort()), ...marksKey(flags, uncommitted)]);
+    part(this.root, "map-scale", HTMLElement).textContent = this.describeSquare();
+    drawAges(part(this.root, "ages", HTMLCanvasElement), this.ages, this.map.frames[this.shown]);
   }
-
-  /**
-   * What to paint in a square, from the back to the front.
-   * @param {ReturnType<HeapMapView["cell"]>} c
-   * @returns {[colour: string, opacity: number, share: number][]}
-   */
-  layers(c) {
-    const hue = spaceColours[c.space] ?? hues.sky;
-    switch (this.mode.value) {
-      case "occupancy":
-        return [c.used ? [rampColour(c.used), 1, 1] : [hues.grey, 0.14, 1]];
-      case "age":
-        return [[hues.grey, 0.14, 1], [ageColour(c.age), 1, c.used]];
-      case "marks":
-        return [[hues.grey, 0.14, 1], [hues.grey, 0.45, c.used], [hues.orange, 1, c.live], [hues.blue, 1, c.marked]];
-      default:
-        return [[hue, 0.13, 1], [hue, 0.36, c.used], [hue, 1, c.live]];
-    }
-  }
-
-  /**
-   * @param {string[]} spaces
-   * @returns {[string, string][]}
-   */
-  key(spaces) {
-    switch (this.mode.value) {
-      case "occupancy":
-        return [0.01, 0.25, 0.5, 0.75, 1].map((share) => [rampColour(share), `${100 * share}% used`]);
-      case "age":
-        return [0, 1, 3, 8, 14, oldAge].map((age) => [ageColour(age), age === oldAge ? "tenure" : `age ${age}`]);
-      case "marks":
-        return [[hues.blue, "marked"], [hues.orange, "live, not marked"], [`${hues.grey}88`, "dead, not marked"]];
-      default:
-        return [
-          ...spaces.sort().map(spaceKey),
-          [threeShades, "solid is live, pale is dead, palest is free"],
-        ];
-    }
-  }
-
-  drawAges() {
-    const height = 150, base = height - 20;
-    const { pen, width, ink, faint } = freshPen(this.histogram, height);
-    const bytes = this.frame.ages;
-    if (!bytes.some(Boolean)) return label(pen, "The heap is empty.", faint, "left", 0, 20);
-    const step = Math.min(width / this.ages.length, 70), most = Math.max(...bytes);
-    this.ages.forEach((age, i) => {
-      const bar = (bytes[age] / most) * (base - 18), middle = (i + 0.5) * step;
-      paint(pen, ageColour(age), 1, i * step + 1, base - bar, step - 2, bar);
-      outline(pen, faint, 0.5, i * step + 1, base - bar, step - 2, bar);
-      const name = step < 36 && age === oldAge ? "T" : ageName(age);
-      if (step > 18 || i % 3 === 0) label(pen, name, faint, "center", middle, base + 11);
-      if (bytes[age] === most || (step > 50 && bytes[age])) {
-        label(pen, formatSize(bytes[age]), ink, "center", Math.max(26, Math.min(middle, width - 26)), base - bar - 9);
-      }
-    });
-  }
-}
-
-/**
- * @param {number} flags of all cells together
- * @returns {[string, string][]}
- */
-function marksKey(flags) {
-  /** @type {[string, string][]} */
-  const key = [];
-  if (flags & dirtyFlag) key.push(["radial-gradient(var(--ink) 30%, var(--rule) 35%)", "has a dirty card"]);
-  const outlined = "linear-gradient(var(--paper) 0 0) center / 70% 70% no-repeat, var(--ink)";
-  if (flags & collectingFlag) key.push([outlined, "being collected"]);
-  return key;
 }

@@ -1,14 +1,6 @@
 // What only a real log has: its VM, the reader's remarks, and metronome's heartbeats.
-import { element, formatCount, formatSize, formatTime, part, tableRow } from "./format.js";
+import { counted, element, formatCount, formatSize, formatTime, part, tableRow } from "./format.js";
 import { Clock } from "./clock.js";
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /**
  * Says what the log tells of its VM, and leaves out the rest.

@@ -1,225 +1,183 @@
-// A small heap's single objects, stepped through one pause.
-import { clamp, element, fillLegend, formatAddress, formatCount, formatSize, part } from "./format.js";
-import { freshPen, hues, keepDrawn, label, outline, paint, Player } from "./canvas.js";
+// The panel that steps through the selected pause, object by object.
+import { clamp, element, fillLegend, formatAddress, formatCount, offsetOf, part } from "./format.js";
+import { keepDrawn, Player } from "./canvas.js";
+import { offerNearest, pauseLabel } from "./pauses.js";
+import { Steps } from "./steps.js";
+import { ObjectRows } from "./objectrows.js";
+import { describeObject, objectKey } from "./objectwords.js";
 
-// A step's kind, from heap.StepKind, and an object's colour.
-const marked = 0, scanned = 1, moved = 2;
-const white = 0, grey = 1, black = 2, gone = 3;
-
-/** What each kind of step does to its object, by heap.StepKind. */
-const stepStories = [
-  "is reached and marked, and waits to be scanned", "is scanned: all that it points at has been reached",
-  "is moved here", "was not reached, and is freed",
-];
-
-const whiteFill = "#fff", blackFill = "#111";
-
-const rows = 8, rowPitch = 38, boxHeight = 20, addressWidth = 88, mostArrows = 400;
+const stepInterval = 350; // milliseconds
 
 export class ObjectsView {
   /**
    * @param {HTMLElement} root
    * @param {ReportData} data
-   * @param {AbortSignal} removed
+   * @param {(pause: Pause) => void} choose
+   * @param {() => void} changed told whenever the user changes the state
+   * @param {AbortSignal} gone
    */
-  constructor(root, data, removed) {
-    this.closeups = data.closeups;
-    this.closeup = data.closeups[0];
+  constructor(root, data, choose, changed, gone) {
+    this.root = root;
+    this.data = data;
+    this.choose = choose;
+    this.changed = changed;
     this.canvas = part(root, "objects", HTMLCanvasElement);
-    this.story = part(root, "object-story", HTMLElement);
     this.chooser = part(root, "object-pause", HTMLSelectElement);
-    this.player = new Player(part(root, "object-player", HTMLElement), 350, () => this.replay(), removed);
-    this.start = 0;
-    this.rowBytes = 1024;
-    this.current = 0;
-    this.addresses = [0];
-    this.colours = new Uint8Array();
-    /** Where each object that has moved came from. @type {Map<number, number>} */
-    this.origins = new Map();
-    /** @type {Map<number, DOMRect>} */
-    this.boxes = new Map();
+    this.player = new Player(part(root, "object-player", HTMLElement), stepInterval, (step) => this.chooseStep(step), gone);
+    /** Both are undefined while the selected pause has no objects. @type {Steps | undefined} */
+    this.steps = undefined;
+    /** @type {ObjectRows | undefined} */
+    this.rows = undefined;
+    /** The address that the user asked about. @type {number | undefined} */
+    this.sought = undefined;
+    /** The object that is highlighted, or -1. */
+    this.current = -1;
 
-    for (const { pause } of data.closeups) {
-      this.chooser.append(element("option", "", `pause ${pause}, ${data.pauses.find((p) => p.number === pause)?.kind ?? ""}`));
-    }
-    this.chooser.addEventListener("change", () => this.open(this.chooser.selectedIndex));
+    const numbers = new Set(data.closeups.map((closeup) => closeup.pause));
+    this.followed = data.pauses.filter((pause) => numbers.has(pause.number));
+    this.chooser.append(...this.followed.map((pause) => new Option(`pause ${formatCount(pause.number)}, ${pauseLabel(pause)}`)));
+    this.chooser.hidden = !this.followed.length;
+    this.chooser.addEventListener("change", () => choose(this.followed[this.chooser.selectedIndex - 1]));
     for (const [name, factor] of Object.entries({ closer: 0.5, farther: 2 })) {
       part(root, name, HTMLButtonElement).addEventListener("click", () => {
-        this.rowBytes = clamp(this.rowBytes * factor, 128, 1 << 19);
-        this.look(this.addresses[this.current]);
+        this.rows?.zoom(factor);
+        this.tell();
       });
     }
-    this.canvas.addEventListener("click", ({ offsetX, offsetY }) => {
-      for (const [object, box] of this.boxes) {
-        if (offsetX >= box.left && offsetX <= box.right && offsetY >= box.top && offsetY <= box.bottom) this.inspect(object);
-      }
-    });
-    fillLegend(part(root, "object-legend", HTMLElement), [
-      [whiteFill, "white: not reached"], [hues.grey, "grey: reached, not scanned"], [blackFill, "black: scanned"],
-      [hues.green, "bar above: a root holds it"], [`${hues.orange}55`, "its place before it moved"],
-      [hues.vermilion, "this step, and its references"],
-    ]);
-    keepDrawn(this.canvas, () => this.draw(), removed);
-    this.open(0);
+    const field = part(root, "object-address", HTMLInputElement);
+    part(root, "find-object", HTMLButtonElement).addEventListener("click", () => this.find(field.value));
+    field.addEventListener("keydown", (event) => event.key === "Enter" && this.find(field.value));
+    this.canvas.addEventListener("click", (event) => this.pick(this.rows?.objectAt(event.offsetX, event.offsetY) ?? -1));
+    this.canvas.addEventListener("keydown", (event) => this.press(event));
+    keepDrawn(this.canvas, () => this.rows?.draw(this.current), gone);
   }
 
-  /** @param {number} index */
-  open(index) {
-    this.chooser.selectedIndex = index;
-    this.closeup = this.closeups[index];
-    const sizes = [...this.closeup.sizes].sort((a, b) => a - b);
-    const perRow = Math.max((this.canvas.clientWidth - addressWidth) / 44, 4);
-    this.rowBytes = 2 ** Math.floor(Math.log2(sizes[sizes.length >> 1] * perRow));
-    this.player.last = this.closeup.steps.length / 3;
-    this.player.position = 0;
-    this.replay();
+  /** A pause in which an object was lost opens at its end, and any other at its start. */
+  get openingStep() {
+    return this.steps?.closeup.loss ? this.steps.count : 0;
   }
 
-  /**
-   * Shows the objects at an address, in the given pause if that one was followed.
-   * @param {number} address
-   * @param {number} pause
-   */
-  zoom(address, pause) {
-    const index = this.closeups.findIndex((c) => c.pause === pause);
-    if (index >= 0 && index !== this.chooser.selectedIndex) this.open(index);
-    this.look(address);
-    this.canvas.scrollIntoView({ block: "nearest" });
+  /** @returns {ViewState} */
+  get state() {
+    return {
+      step: this.steps && this.steps.done !== this.openingStep ? String(this.steps.done) : undefined,
+      object: this.sought === undefined ? undefined : formatAddress(this.sought),
+    };
   }
 
-  /** Works out every object's place and colour after the steps so far. */
-  replay() {
-    const { steps, addresses, sizes, pause } = this.closeup, done = this.player.position;
-    this.addresses = [...addresses];
-    this.colours = new Uint8Array(addresses.length);
-    this.origins = new Map();
-    for (const object of this.closeup.marked) this.colours[object] = black;
-    for (let i = 0; i < 3 * done; i += 3) this.apply(steps[i], steps[i + 1], steps[i + 2]);
+  /** @param {Pause} pause */
+  showPause(pause) {
+    const closeup = this.data.closeups.find((each) => each.pause === pause.number);
+    const lack = part(this.root, "no-objects", HTMLElement);
+    this.player.stop();
+    this.chooser.selectedIndex = this.followed.indexOf(pause) + 1;
+    part(this.root, "with-objects", HTMLElement).hidden = !closeup;
+    lack.hidden = Boolean(closeup);
+    this.steps = closeup && new Steps(closeup, this.data.summary.collector === "refcount");
+    this.rows = this.steps && new ObjectRows(this.canvas, this.steps);
+    this.sought = undefined;
+    if (this.steps) return this.layOut(this.steps);
+    const text = this.followed.length ? `Pause ${formatCount(pause.number)} has no view of single objects.`
+      : "No pause was followed object by object. That needs a collection in a heap with few objects, such as -Xmx2m gives.";
+    lack.replaceChildren(element("p", "", text), ...offerNearest(this.followed, pause, () => true, this.choose));
+  }
 
-    const latest = 3 * Math.max(done - 1, 0), kind = steps[latest];
-    this.current = steps[latest + 1];
-    const address = this.addresses[this.current];
-    if (done) {
-      const from = kind === moved ? ` from ${formatAddress(this.origins.get(this.current) ?? 0)}` : "";
-      this.story.textContent = `Step ${formatCount(done)} of ${formatCount(steps.length / 3)}: `
-        + `the object at ${formatAddress(address)} (${formatSize(sizes[this.current])}) ${stepStories[kind]}${from}.`;
-    } else {
-      this.story.textContent = `Pause ${pause} begins with ${formatCount(addresses.length)} objects `
-        + `and ${formatCount(this.closeup.roots.length)} roots.`;
-    }
-    if (address < this.start || address >= this.start + rows * this.rowBytes) this.look(address);
-    else this.draw();
+  /** @param {Steps} steps */
+  layOut(steps) {
+    const { chapters, loss } = steps.closeup;
+    const filled = chapters.filter(({ step }, i) => step < (chapters[i + 1]?.step ?? steps.count));
+    part(this.root, "chapters", HTMLElement).replaceChildren(...filled.filter(({ step }) => step > 0).map(({ step, name }) => {
+      const button = element("button", "", `To the ${name === "collection" ? "next collection" : name}`);
+      button.addEventListener("click", () => this.chooseStep(step + 1));
+      return button;
+    }));
+    part(this.root, "object-player", HTMLElement).hidden = !steps.count;
+    part(this.root, "only-nearby", HTMLElement).hidden = !loss?.nearby;
+    fillLegend(part(this.root, "object-legend", HTMLElement), objectKey(steps));
+    this.player.last = steps.count;
+    this.open(undefined, undefined);
   }
 
   /**
-   * @param {number} kind
-   * @param {number} object
-   * @param {number} to the address that it moved to
+   * @param {number | undefined} step
+   * @param {number | undefined} shown an address, as the events show it
    */
-  apply(kind, object, to) {
-    if (kind === moved) {
-      this.origins.set(object, this.addresses[object]);
-      this.addresses[object] = to;
-      this.colours[object] ||= grey;
-    } else {
-      this.colours[object] = kind === marked ? grey : kind === scanned ? black : gone;
-    }
+  open(step, shown) {
+    if (!this.steps) return;
+    this.player.position = clamp(step ?? this.openingStep, 0, this.steps.count);
+    this.steps.replay(this.player.position);
+    this.sought = shown === undefined ? undefined : offsetOf(shown);
+    this.tell();
   }
 
-  /** @param {number} object */
-  inspect(object) {
-    const targets = this.closeup.targets[object].map((target) => formatAddress(this.addresses[target]));
-    const listed = targets.slice(0, 4).join(", ") + (targets.length > 4 ? ` and ${targets.length - 4} more` : "");
-    this.story.textContent = `The object at ${formatAddress(this.addresses[object])} `
-      + `(${formatSize(this.closeup.sizes[object])}) points at ${listed || "nothing"}.`;
-    this.current = object;
-    this.draw();
+  /** @param {number} step */
+  chooseStep(step) {
+    this.open(step, undefined);
+    this.changed();
+  }
+
+  /** @param {string} text */
+  find(text) {
+    const digits = /^(?:0x)?([0-9a-f]{1,13})$/i.exec(text.trim())?.[1];
+    const address = digits === undefined ? undefined : offsetOf(parseInt(digits, 16));
+    if (address !== undefined) return this.seek(address);
+    this.say(`Give an address in the heap, such as ${formatAddress(this.steps?.addresses[0] ?? 0)}.`);
   }
 
   /** @param {number} address */
-  look(address) {
-    this.start = Math.max(Math.floor(address / this.rowBytes) - 2, 0) * this.rowBytes;
-    this.draw();
+  seek(address) {
+    this.player.stop();
+    this.sought = address;
+    this.tell();
+    this.changed();
   }
 
-  /**
-   * The boxes, one to a row, of the visible part of an object.
-   * @param {number} address
-   * @param {number} size
-   */
-  place(address, size) {
-    const scale = (this.canvas.clientWidth - addressWidth - 2) / this.rowBytes, boxes = [];
-    const end = Math.min(address + size - this.start, rows * this.rowBytes);
-    for (let at = Math.max(address - this.start, 0); at < end;) {
-      const row = Math.floor(at / this.rowBytes), upTo = Math.min(end, (row + 1) * this.rowBytes);
-      const x = addressWidth + (at % this.rowBytes) * scale;
-      boxes.push(new DOMRect(x, 14 + row * rowPitch, Math.max((upTo - at) * scale - 2, 0.5), boxHeight));
-      at = upTo;
-    }
-    return boxes;
+  /** @param {number} object -1 picks nothing */
+  pick(object) {
+    if (this.steps && object >= 0) this.seek(this.steps.addresses[object]);
   }
 
-  draw() {
-    const { pen, faint } = freshPen(this.canvas, rows * rowPitch + 6);
-    const { sizes, roots } = this.closeup, held = new Set(roots);
-    for (let row = 0; row < rows; row++) {
-      label(pen, formatAddress(this.start + row * this.rowBytes), faint, "left", 0, 14 + row * rowPitch + boxHeight / 2);
-    }
-    for (const [object, origin] of this.origins) {
-      for (const box of this.place(origin, sizes[object])) paint(pen, hues.orange, 0.33, box.x, box.y, box.width, box.height);
-    }
-    this.boxes.clear();
-    this.addresses.forEach((address, object) => {
-      const colour = this.colours[object];
-      if (colour === gone && object !== this.current) return;
-      for (const box of this.place(address, sizes[object])) {
-        if (!this.boxes.has(object)) this.boxes.set(object, box);
-        const fill = colour === white ? whiteFill : colour === grey ? hues.grey : blackFill;
-        if (colour !== gone) paint(pen, fill, 1, box.x, box.y, box.width, box.height);
-        const current = object === this.current;
-        outline(pen, current ? hues.vermilion : faint, current ? 3 : 1, box.x, box.y, box.width, box.height);
-        if (held.has(object)) paint(pen, hues.green, 1, box.x, box.y - 6, box.width, 4);
-      }
-    });
-    if (this.boxes.size <= mostArrows) for (const object of this.boxes.keys()) this.arrows(pen, object, false);
-    this.arrows(pen, this.current, true);
+  /** Picks the object at an address, or else the next one. @param {number} address */
+  pickNear(address) {
+    const next = this.steps?.next(address, 1) ?? -1, cellSize = this.data.map?.cellSize ?? 0;
+    const within = this.steps && next >= 0 && this.steps.addresses[next] < address + cellSize;
+    if (within) this.pick(next);
+    else this.seek(address);
   }
 
-  /**
-   * Draws an object's references.
-   * @param {CanvasRenderingContext2D} pen
-   * @param {number} object
-   * @param {boolean} highlighted
-   */
-  arrows(pen, object, highlighted) {
-    pen.strokeStyle = highlighted ? hues.vermilion : hues.sky;
-    pen.fillStyle = pen.strokeStyle;
-    pen.lineWidth = highlighted ? 2 : 1;
-    for (const target of this.closeup.targets[object].slice(0, mostArrows)) this.arrow(pen, object, target, highlighted);
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (!this.steps || !this.rows || event.altKey) return;
+    const { rowBytes } = this.rows, here = this.steps.addresses[this.current] ?? this.sought ?? 0;
+    const move = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -rowBytes, ArrowDown: rowBytes }[event.key];
+    if (move) this.pick(this.steps.next(here + move, Math.sign(move)));
+    else if (event.key === "Enter") this.pick(this.steps.closeup.targets[this.current]?.[0] ?? -1);
+    else return;
+    event.preventDefault();
   }
 
-  /**
-   * Draws a reference. One that leaves the view is drawn, if asked, as a stub towards its target.
-   * @param {CanvasRenderingContext2D} pen
-   * @param {number} object
-   * @param {number} target
-   * @param {boolean} stub
-   */
-  arrow(pen, object, target, stub) {
-    const from = this.boxes.get(object), to = this.boxes.get(target);
-    if (!from || (!to && !stub)) return;
-    const x = from.x + from.width / 2, y = from.y + from.height / 2;
-    const tipX = to ? to.x + Math.min(to.width / 2, 8) : x;
-    const tipY = to ? to.y : y + (this.addresses[target] < this.start ? -22 : 22);
-    const bendX = to ? tipX - Math.sign(tipX - x) * 8 : x, bendY = to ? tipY - 22 : y;
-    pen.beginPath();
-    pen.moveTo(x, y);
-    pen.quadraticCurveTo(bendX, bendY, tipX, tipY);
-    pen.stroke();
-    const angle = Math.atan2(tipY - bendY, tipX - bendX);
-    pen.beginPath();
-    pen.moveTo(tipX, tipY);
-    for (const side of [-0.45, 0.45]) pen.lineTo(tipX - 7 * Math.cos(angle + side), tipY - 7 * Math.sin(angle + side));
-    pen.fill();
+  /** @param {(string | Node)[]} words */
+  say(...words) {
+    part(this.root, "object-story", HTMLElement).replaceChildren(...words);
+  }
+
+  /** Tells of the object that was asked about, or else of the loss, or else of the latest step. */
+  tell() {
+    const { steps, rows, sought } = this;
+    if (!steps || !rows) return;
+    const loss = steps.done === steps.count ? steps.closeup.loss : undefined;
+    const ofLoss = [loss?.holder ?? -1, loss?.lost ?? -1].filter((object) => object >= 0);
+    const picked = sought === undefined ? ofLoss[0] ?? -1 : steps.find(sought);
+    this.current = picked < 0 && sought === undefined ? steps.current : picked;
+    /** @param {number} object */
+    const follow = (object) => {
+      this.pick(object);
+      this.canvas.focus({ preventScroll: true }); // the link is gone
+    };
+    if (picked >= 0) this.say(...describeObject(steps, picked, follow));
+    else this.say(sought === undefined ? steps.story : `There is no object at ${formatAddress(sought)}.`);
+    const inView = ofLoss.includes(picked) ? ofLoss : [this.current];
+    rows.look(inView.map((object) => steps.addresses[object] ?? sought));
+    rows.draw(this.current);
   }
 }

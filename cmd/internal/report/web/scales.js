@@ -1,5 +1,5 @@
 // The scales of the drawings, which are wide enough for every run that shares them.
-import { heapPeakOf, longestPauseOf } from "./timeline.js";
+import { heapPeakOf, longestPauseOf } from "./course.js";
 import { trendsOf } from "./trends.js";
 
 /**

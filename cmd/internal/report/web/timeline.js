@@ -1,8 +1,9 @@
 // The timeline: heap occupancy over rows of pauses, concurrent phases and threads.
-import { clamp, fillLegend, formatSize, formatTime, part } from "./format.js";
+import { clamp, element, fillLegend, formatSize, formatTime, part } from "./format.js";
 import { freshPen, hues, keepDrawn, label, paint } from "./canvas.js";
 import { Clock } from "./clock.js";
-import { Plot, peakOf, sizeSwatch } from "./plot.js";
+import { Plot, sizeSwatch } from "./plot.js";
+import { signsOf, sizeLine, usedLine, usedRanges } from "./course.js";
 
 /** @type {Record<string, string>} */
 const pauseColours = {
@@ -11,67 +12,13 @@ const pauseColours = {
   "mark increment": hues.green, "concurrent start": hues.green, "concurrent final": hues.purple,
 };
 
-const plotHeight = 130, pausesHeight = 40, rowHeight = 17;
+/** Each zoom shows so many times less. */
+const zoomFactor = 3;
+
+const plotHeight = 130, signsHeight = 14, pausesHeight = 40, rowHeight = 17;
 
 /** With more points than this, the line of bytes in use is likely to have a pale band. */
 const crowdedPoints = 150;
-
-/**
- * The bytes in use at each pause's start and end, and at the run's end if the heap was seen then.
- * @param {ReportData} data
- */
-function usedLine({ pauses, map, elapsed, log }) {
-  // Between a metronome log's pauses, quanta free memory at times that it does not tell.
-  if (log?.heartbeats) return [];
-  /** @type {Line} */
-  const line = log ? [] : [[0, 0]]; // a log may begin anywhere in its run
-  for (const p of pauses) if (p.total) line.push([p.start, p.before], [p.start + p.length, p.after]);
-  if (map) line.push([elapsed, map.frames.at(-1)?.used ?? 0]);
-  return line;
-}
-
-/**
- * In a metronome log, the least and the most in use at each heartbeat and each pause.
- * @param {ReportData} data
- * @returns {Ranges}
- */
-function usedRanges({ pauses, log, summary: { maxHeapBytes } }) {
-  if (!log?.heartbeats || !maxHeapBytes) return [];
-  /** @type {Ranges} */
-  const ranges = log.heartbeats.beats.filter((b) => b.mostFree).map((b) => [b.end, maxHeapBytes - b.mostFree, maxHeapBytes - b.leastFree]);
-  for (const p of pauses) if (p.total) ranges.push([p.start, p.after, p.before]);
-  return ranges;
-}
-
-/**
- * The heap's size, which steps at pauses.
- * @param {ReportData} data
- */
-function sizeLine({ pauses, map, elapsed, summary, log }) {
-  // A log with no pause tells only the limit, which is the size under metronome alone.
-  const limit = log && !log.heartbeats ? 0 : summary.maxHeapBytes;
-  const first = pauses.find((p) => p.total);
-  let size = first?.total ?? (map ? map.cellSize * map.addresses.length : limit);
-  if (!size) return [];
-  /** @type {Line} */
-  const line = [[first && log && !log.heartbeats ? first.start : 0, size]];
-  for (const p of pauses) {
-    if (p.total && p.total !== size) line.push([p.start, size], [p.start, p.total]);
-    size = p.total || size;
-  }
-  line.push([elapsed, size]);
-  return line;
-}
-
-/** @param {ReportData} data */
-export function heapPeakOf(data) {
-  return Math.max(peakOf(sizeLine(data)), peakOf(usedLine(data)));
-}
-
-/** The longest pause or quantum. @param {ReportData} data */
-export function longestPauseOf({ percentiles, log }) {
-  return Math.max(log?.heartbeats?.all.longest ?? 0, ...percentiles.map((p) => p.longest));
-}
 
 export class Timeline {
   /**
@@ -79,9 +26,10 @@ export class Timeline {
    * @param {ReportData} data
    * @param {Scales} scales
    * @param {(index: number) => void} choosePause
+   * @param {() => void} zoomed told whenever the user zooms
    * @param {AbortSignal} gone
    */
-  constructor(root, data, scales, choosePause, gone) {
+  constructor(root, data, scales, choosePause, zoomed, gone) {
     this.data = data;
     this.scales = scales;
     this.choosePause = choosePause;
@@ -91,6 +39,8 @@ export class Timeline {
     this.from = 0;
     this.to = this.elapsed;
     this.now = 0;
+    /** How many times it has been zoomed in. */
+    this.zoom = 0;
     /** @type {Pause | undefined} */
     this.pause = undefined;
     /** @type {(() => void)[]} each draws a chart that shows the same stretch of time */
@@ -100,13 +50,20 @@ export class Timeline {
     this.ranges = usedRanges(data);
     this.size = sizeLine(data);
     /** @type {Line} */
-    this.live = (data.map?.frames ?? []).map((f) => [f.time, f.live]);
+    this.live = (data.map?.frames ?? []).flatMap((f) => (f.live === null ? [] : [[f.time, f.live]]));
     this.beats = data.log?.heartbeats?.beats ?? [];
 
-    fillLegend(part(root, "timeline-legend", HTMLElement), this.key());
+    this.signs = signsOf(data);
+
+    const legend = part(root, "timeline-legend", HTMLElement);
+    fillLegend(legend, this.key());
+    legend.append(...[...new Set(this.signs.map(({ sign, name }) => `${sign} ${name}`))].map((text) => element("li", "", text)));
     this.canvas.addEventListener("click", (event) => this.click(this.plot(), event.offsetX));
-    for (const [name, factor] of Object.entries({ "zoom-in": 1 / 3, "zoom-out": 3 })) {
-      part(root, name, HTMLButtonElement).addEventListener("click", () => this.frame((this.to - this.from) * factor));
+    for (const [name, by] of Object.entries({ "zoom-in": 1, "zoom-out": -1 })) {
+      part(root, name, HTMLButtonElement).addEventListener("click", () => {
+        this.zoomTo(this.zoom + by);
+        zoomed();
+      });
     }
     keepDrawn(this.canvas, () => this.draw(), gone);
   }
@@ -147,6 +104,14 @@ export class Timeline {
     else this.drawAll();
   }
 
+  /** @param {number} zoom */
+  zoomTo(zoom) {
+    const deepest = Math.ceil(Math.log(this.elapsed / this.clock.leastSpan) / Math.log(zoomFactor));
+    const before = this.zoom;
+    this.zoom = clamp(zoom, 0, deepest);
+    if (this.zoom !== before) this.frame(this.elapsed / zoomFactor ** this.zoom);
+  }
+
   /** Shows so much time around the cursor. @param {number} span */
   frame(span) {
     span = Math.min(Math.max(span, this.clock.leastSpan), this.elapsed);
@@ -168,7 +133,8 @@ export class Timeline {
 
   draw() {
     const rows = [...this.data.phases, ...this.data.threads];
-    const rowsTop = plotHeight + pausesHeight + 14, bottom = rowsTop + rows.length * rowHeight;
+    const pausesTop = plotHeight + 8 + (this.signs.length ? signsHeight : 0);
+    const rowsTop = pausesTop + pausesHeight + 6, bottom = rowsTop + rows.length * rowHeight;
     const tools = freshPen(this.canvas, bottom + this.clock.axisHeight), { pen, ink, faint } = tools;
     const plot = this.plot(), margin = plot.left - 8, most = this.scales.heap;
     /** @param {number} bytes */
@@ -181,8 +147,8 @@ export class Timeline {
     if (!this.used.length && !this.ranges.length) {
       label(pen, "The bytes in use are unknown.", faint, "center", plot.left + plot.width / 2, plotHeight / 2);
     }
-    if (this.data.log && this.scales.pause) label(pen, formatTime(this.scales.pause), faint, "right", margin, plotHeight + 14);
-    label(pen, "pauses", ink, "right", margin, plotHeight + 10 + pausesHeight / 2);
+    if (this.scales.pause) label(pen, formatTime(this.scales.pause), faint, "right", margin, pausesTop + 6);
+    label(pen, "pauses", ink, "right", margin, pausesTop + 4 + pausesHeight / 2);
     rows.forEach((row, i) => {
       let name = [...row.name];
       while (pen.measureText(name.join("")).width > plot.left - 10) name = [...name.slice(0, -2), "…"];
@@ -194,7 +160,7 @@ export class Timeline {
     plot.fill(pen, hues.blue, this.live, y);
     plot.drawRanges(pen, hues.blue, this.ranges, y);
     plot.stroke(pen, ink, this.size, y);
-    this.drawPauses(plot, pen, plotHeight + 8 + pausesHeight);
+    this.drawPauses(plot, pen, pausesTop + pausesHeight);
     rows.forEach((row, i) => {
       const colour = i < this.data.phases.length ? hues.green : hues.grey;
       for (const [start, end] of row.spans) plot.bar(pen, colour, 1, start, end, rowsTop + i * rowHeight + 3, rowHeight - 6);
@@ -207,6 +173,11 @@ export class Timeline {
     }
     if (this.pause) plot.bar(pen, ink, 0.14, this.pause.start, this.pause.start + this.pause.length, 0, bottom);
     paint(pen, ink, 1, plot.x(this.now) - 1, 0, 2, bottom);
+    for (const { time, sign, name } of this.signs.filter((each) => each.time >= plot.from && each.time <= plot.to)) {
+      const x = Math.min(plot.x(time), plot.left + plot.width - 4), y = pausesTop - signsHeight / 2;
+      paint(pen, tools.paper, 1, x - 5, y - 6, 10, 12);
+      label(pen, sign, name === "compaction" ? ink : hues.vermilion, "center", x, y);
+    }
   }
 
   /**

@@ -1,130 +1,188 @@
-// One run's view, in which the timeline, the heap map and the selected pause follow each other.
-import { clamp, formatCount, formatSize, formatTime, lastAtMost, part, stamp } from "./format.js";
-import { Player } from "./canvas.js";
+// One run's view, in which every panel speaks of the selected pause.
+import { clamp, element, lastAtMost, part, stamp } from "./format.js";
 import { Timeline } from "./timeline.js";
 import { showTrends } from "./trends.js";
-import { scalesOf } from "./scales.js";
 import { HeapMapView } from "./heapmap.js";
 import { ObjectsView } from "./objects.js";
 import { showPause } from "./details.js";
 import { showFigures } from "./figures.js";
+import { failureBanner } from "./failure.js";
 import { showCharts } from "./charts.js";
 import { showFindings } from "./findings.js";
 import { showLog } from "./log.js";
 
-const frameInterval = 220; // milliseconds between frames, when the heap map plays
-
-/** @param {Frame} frame */
-function captionOf({ pause, caption, time, used, live }) {
-  const prefix = pause ? `Pause ${formatCount(pause)}. ` : "";
-  return `${prefix}${caption}, at ${formatTime(time)}: ${formatSize(used)} of objects, ${formatSize(live)} live.`;
+/**
+ * A whole number from the address, or undefined if it has none.
+ * @param {string | undefined} text
+ */
+function wholeNumber(text) {
+  return text && Number.isFinite(Number(text)) ? Math.floor(Number(text)) : undefined;
 }
 
-/**
- * Shows a run in an element, in place of what was there.
- * @param {HTMLElement} root
- * @param {ReportData} data
- * @param {AbortSignal} gone ends the view's timers and listeners
- * @param {URLSearchParams} start may name the pause, frame, colouring and object step to open at
- * @param {Scales} scales
- */
-export function showRun(root, data, gone, start, scales = scalesOf([data], false)) {
-  root.replaceChildren(stamp("run-template"));
-  showFigures(root, data);
-  showLog(root, data);
-  showFindings(root, data, chooseEvidence);
-  showCharts(root, data, scales, gone);
-  const { pauses } = data;
-  const frames = data.map?.frames ?? [];
-  let selected = -1;
-  for (const about of root.querySelectorAll(".of-pauses")) about.toggleAttribute("hidden", !pauses.length);
-  if (!data.map) for (const about of root.querySelectorAll(".of-vm")) about.toggleAttribute("hidden", true);
-  for (const about of root.querySelectorAll(data.log ? ".of-writer" : ".of-reader")) about.toggleAttribute("hidden", true);
+/** The index of the longest pause that the program met. @param {Pause[]} pauses */
+function longestOf(pauses) {
+  const lengths = pauses.map((pause) => (pause.cause === "shutdown" ? -1 : pause.length));
+  return lengths.reduce((best, length, i) => (length > lengths[best] ? i : best), 0);
+}
 
-  const objects = data.closeups.length ? new ObjectsView(root, data, gone) : undefined;
-  part(root, "closeup", HTMLElement).hidden = !objects;
-  /** @param {number} address */
-  const zoom = (address) => objects?.zoom(address, pauses[selected]?.number);
-  const map = data.map && new HeapMapView(root, data.map, zoom, gone);
-  const timeline = new Timeline(root, data, scales, choosePause, gone);
-  showTrends(root, timeline, scales, gone);
-  const player = new Player(part(root, "map-player", HTMLElement), frameInterval, chooseFrame, gone);
-  player.last = frames.length - 1;
+export class RunView {
+  /**
+   * Lays a run out in an element, in place of what was there. It shows a pause once it is opened.
+   * @param {HTMLElement} root
+   * @param {ReportData} data
+   * @param {Scales} scales
+   * @param {() => void} changed told whenever the user changes the state
+   * @param {AbortSignal} gone ends the view's timers and listeners
+   */
+  constructor(root, data, scales, changed, gone) {
+    this.root = root;
+    this.data = data;
+    this.changed = changed;
+    this.selected = -1;
+    /** The index of the pause that is shown unless the address names another. */
+    this.opening = data.failure?.pause ? this.indexOf(data.failure.pause) : longestOf(data.pauses);
+    /** @param {Pause} pause */
+    this.choose = (pause) => this.choosePause(this.indexOf(pause.number));
 
-  /** @param {number} index */
-  function showFrame(index) {
-    if (!map) return;
-    const caption = captionOf(frames[index]);
-    player.position = index;
-    player.scrub.ariaValueText = caption;
-    part(root, "frame-caption", HTMLElement).textContent = caption;
-    map.show(frames[index]);
+    root.replaceChildren(stamp("run-template"));
+    this.failure = data.failure ? failureBanner(data, data.failure, () => this.goToFailure()) : undefined;
+    if (this.failure) root.prepend(this.failure);
+    this.hideWhatIsLacking();
+    showFigures(root, data);
+    showLog(root, data);
+    showFindings(root, data, (evidence) => this.chooseEvidence(evidence));
+    showCharts(root, data, scales, gone);
+    this.timeline = new Timeline(root, data, scales, (index) => this.choosePause(index), changed, gone);
+    showTrends(root, this.timeline, scales, gone);
+    this.objects = data.map && data.pauses.length ? new ObjectsView(root, data, this.choose, changed, gone) : undefined;
+    this.map = data.map ? new HeapMapView(root, data, data.map, this, gone) : undefined;
+    this.addPauseControls();
+  }
+
+  hideWhatIsLacking() {
+    const { pauses, map, log } = this.data;
+    const lacking = [!pauses.length && ".of-pauses", !map && ".of-vm", log ? ".of-writer" : ".of-reader"];
+    for (const about of this.root.querySelectorAll(lacking.filter(Boolean).join())) about.toggleAttribute("hidden", true);
+  }
+
+  addPauseControls() {
+    const { pauses } = this.data;
+    const buttons = { previous: () => this.selected - 1, next: () => this.selected + 1, longest: () => longestOf(pauses) };
+    for (const [name, index] of Object.entries(buttons)) {
+      const button = part(this.root, `${name}-pause`, HTMLButtonElement);
+      button.disabled = !pauses.length;
+      button.addEventListener("click", () => this.choosePause(index()));
+    }
+    for (const trouble of new Set(pauses.flatMap((pause) => pause.troubles ?? []))) {
+      const troubled = pauses.filter((pause) => pause.troubles?.includes(trouble));
+      const name = troubled.length > 1 ? `Next ${trouble}` : `The ${trouble}`;
+      const button = element("button", `to-${trouble}`, name);
+      button.addEventListener("click", () => this.choose(troubled.find((p) => p.number > pauses[this.selected].number) ?? troubled[0]));
+      part(this.root, "zoom-in", HTMLElement).before(button);
+    }
+    this.timeline.canvas.addEventListener("keydown", (event) => {
+      const index = { ArrowLeft: this.selected - 1, ArrowRight: this.selected + 1, Home: 0, End: Infinity }[event.key];
+      if (index === undefined || event.altKey) return;
+      event.preventDefault();
+      this.choosePause(index);
+    });
+  }
+
+  /** @returns {Pause | undefined} */
+  get pause() {
+    return this.data.pauses[this.selected];
+  }
+
+  /** @param {number} number of a pause */
+  indexOf(number) {
+    return lastAtMost(this.data.pauses, (pause) => pause.number, number);
   }
 
   /**
-   * @param {number} pauseIndex
-   * @param {number} time of the timeline's cursor
+   * What sets the view apart from how it opens by itself.
+   * @returns {ViewState}
    */
-  function select(pauseIndex, time) {
-    if (pauseIndex !== selected) showPause(root, data, pauses[pauseIndex]);
-    selected = pauseIndex;
-    timeline.show(time, pauses[selected]);
+  get state() {
+    const place = { frame: this.map?.frameState(this.pause), ...this.objects?.state };
+    const moved = this.selected !== this.opening || Object.values(place).some(Boolean);
+    return {
+      pause: moved ? this.pause?.number.toString() : undefined,
+      ...place,
+      colour: this.map?.colourState,
+      zoom: this.timeline.zoom ? String(this.timeline.zoom) : undefined,
+    };
+  }
+
+  /** @param {ViewState} state */
+  open({ pause, frame, colour, step, object, zoom }) {
+    const number = wholeNumber(pause), offset = wholeNumber(frame);
+    const index = number === undefined ? this.opening : this.indexOf(number);
+    this.map?.player.stop();
+    this.map?.colourBy(colour);
+    if (this.map && offset !== undefined) this.showFrame(this.map.frameFrom(this.data.pauses[index], offset));
+    else this.showPause(index);
+    this.objects?.open(wholeNumber(step), wholeNumber(object));
+    this.timeline.zoomTo(wholeNumber(zoom) ?? 0);
+  }
+
+  /**
+   * @param {number} index of the pause
+   * @param {number} frame its index, or -1 if the pause has none
+   */
+  showPause(index, frame = this.map?.openingFrame(this.data.pauses[index]) ?? -1) {
+    if (index !== this.selected) {
+      this.selected = index;
+      showPause(this.root, this.data, this.pause, this.choose);
+      if (this.pause) this.objects?.showPause(this.pause);
+    }
+    this.map?.show(frame, this.pause);
+    this.timeline.show(this.data.map?.frames[frame]?.time ?? this.pause?.start ?? this.data.elapsed, this.pause);
+  }
+
+  /** A frame between pauses belongs to the one before. @param {number} index */
+  showFrame(index) {
+    const frame = this.data.map?.frames[index];
+    if (frame) this.showPause(this.indexOf(frame.pause || frame.after), index);
   }
 
   /** @param {number} index */
-  function chooseFrame(index) {
-    const { pause, time } = frames[index];
-    showFrame(index);
-    select(pause ? lastAtMost(pauses, (p) => p.number, pause) : lastAtMost(pauses, (p) => p.start, time), time);
+  chooseFrame(index) {
+    this.showFrame(index);
+    this.changed();
   }
 
   /** @param {number} index */
-  function choosePause(index) {
-    const pause = pauses[clamp(index, 0, pauses.length - 1)];
-    if (!pause) return;
-    player.stop();
-    const own = frames.findIndex((frame) => frame.pause === pause.number);
-    showFrame(own >= 0 ? own : lastAtMost(frames, (frame) => frame.time, pause.start));
-    select(pauses.indexOf(pause), pause.start);
+  choosePause(index) {
+    this.map?.player.stop();
+    this.showPause(clamp(index, 0, this.data.pauses.length - 1));
+    this.changed();
   }
 
   /** @param {Evidence} evidence */
-  function chooseEvidence({ pause, timeNs }) {
-    const index = pauses.findIndex((p) => p.number === pause);
-    if (index >= 0) choosePause(index);
-    else timeline.show(timeNs, pauses[selected]);
-    timeline.canvas.focus({ preventScroll: true });
-    part(root, "course", HTMLElement).scrollIntoView();
+  chooseEvidence({ pause, timeNs }) {
+    const index = this.data.pauses.findIndex((p) => p.number === pause);
+    if (index >= 0) this.choosePause(index);
+    else this.timeline.show(timeNs, this.pause);
+    this.goTo("timeline");
   }
 
-  const longest = pauses.reduce((best, p, i) => (p.length > pauses[best].length ? i : best), 0);
-  const buttons = { previous: () => selected - 1, next: () => selected + 1, longest: () => longest };
-  for (const [name, index] of Object.entries(buttons)) {
-    const button = part(root, `${name}-pause`, HTMLButtonElement);
-    button.disabled = !pauses.length;
-    button.addEventListener("click", () => choosePause(index()));
+  goToFailure() {
+    this.open({ colour: this.map?.colourState });
+    this.changed();
+    this.goTo(this.objects?.steps?.closeup.loss ? "objects" : "timeline");
   }
-  timeline.canvas.addEventListener("keydown", (event) => {
-    const index = { ArrowLeft: selected - 1, ArrowRight: selected + 1, Home: 0, End: Infinity }[event.key];
-    if (index === undefined) return;
-    event.preventDefault();
-    choosePause(index);
-  });
 
-  /** @param {string} name */
-  const asked = (name) => Math.floor(Number(start.get(name))) || 0;
-  if (map) {
-    map.mode.value = start.get("colour") ?? "space";
-    map.mode.value ||= "space"; // a value that is not offered leaves the list empty
-    chooseFrame(frames.length - 1);
-  } else {
-    select(0, data.elapsed);
+  /** @param {string} className of a canvas */
+  goTo(className) {
+    const canvas = part(this.root, className, HTMLCanvasElement);
+    canvas.focus({ preventScroll: true });
+    canvas.closest("section")?.scrollIntoView();
   }
-  choosePause(asked("pause") ? lastAtMost(pauses, (p) => p.number, asked("pause")) : longest);
-  if (map && asked("frame")) chooseFrame(clamp(player.position + asked("frame"), 0, frames.length - 1));
-  if (objects && asked("step")) {
-    objects.open(Math.max(data.closeups.findIndex((c) => c.pause === asked("pause")), 0));
-    objects.player.position = asked("step");
-    objects.replay();
+
+  /** Shows the objects at an address, if the selected pause has any. @param {number} address */
+  lookAt(address) {
+    if (!this.objects?.steps) return;
+    this.objects.pickNear(address);
+    this.goTo("objects");
   }
 }
