@@ -58,6 +58,7 @@ type camera struct {
 
 	effort        Effort
 	visited, cost uint64 // objects, by all photos and by the latest
+	objectsThen   uint64 // allocated by the latest photo
 	skipped       bool   // some moment of a pause, to save time
 	nextRunningAt uint64 // bytes allocated
 }
@@ -83,7 +84,8 @@ func watchHeap(v *vm.VM, effort Effort, pausesEnded func() int) *camera {
 // objects allocated, so that the camera slows a run by a bounded factor.
 func (c *camera) affords(more uint64) bool {
 	objects := c.vm.Allocated().Objects
-	return c.visited+more*c.cost <= freeVisits+objects+c.effort.extraVisits*min(objects, effortObjects)
+	cost := c.cost + objects - c.objectsThen // at worst, all that is new is alive
+	return c.visited+more*cost <= freeVisits+objects+c.effort.extraVisits*min(objects, effortObjects)
 }
 
 func (c *camera) followStretch() {
@@ -162,6 +164,7 @@ func (c *camera) photograph(caption string) *photo {
 	c.file(p, caption)
 	c.visited += p.visited
 	c.cost = p.visited
+	c.objectsThen = c.vm.Allocated().Objects
 	// The next frame is due when a share of the room to allocate in has gone, but not for a tiny change.
 	const leastChange = 32 // as one part in so many of the heap
 	c.nextRunningAt = c.vm.Allocated().Bytes + max(p.allocationRoom/runningFrames, p.committed/leastChange)

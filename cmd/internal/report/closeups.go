@@ -56,7 +56,9 @@ func watchObjects(v *vm.VM, effort Effort, pausesEnded func() int) *closeups {
 		case *hooks.MetronomeIncrementStart:
 			c.reach("quantum", collectionChapter)
 		case *hooks.SweepStart:
-			c.reach(sweepChapter, sweepChapter)
+			if c.open != nil {
+				c.open.beginChapter(sweepChapter)
+			}
 		case *hooks.CompactStart:
 			c.reach(string(compaction), string(compaction))
 		case *hooks.ScavengerBackOut:

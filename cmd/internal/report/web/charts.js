@@ -63,7 +63,9 @@ function chartSection(chart, range, gone) {
   canvas.role = "img";
   canvas.ariaLabel = chart.title;
   keepDrawn(canvas, () => drawChart(canvas, chart, range), gone);
-  return element("section", "", element("h2", "", chart.title), canvas, element("p", "hint", chart.caption));
+  const section = element("section", "", element("h2", "", chart.title), canvas, element("p", "hint", chart.caption));
+  section.dataset.row = chart.title;
+  return section;
 }
 
 /**

@@ -34,18 +34,25 @@ function comparedFigures(data, besideALog) {
   };
 }
 
-/** @param {ReportData[]} runs */
-function comparisonRows(runs) {
-  const columns = runs.map((run) => comparedFigures(run, runs.some(({ log }) => log)));
+/**
+ * Joins lists of names. One that only one list has goes after the name that it follows there.
+ * @param {string[][]} lists
+ */
+function interleave(lists) {
   /** @type {string[]} */
   const names = [];
-  // A row that only one run has goes after the row that it follows there.
-  for (const own of columns.map(Object.keys)) {
+  for (const own of lists) {
     for (const [i, name] of own.entries()) {
       if (!names.includes(name)) names.splice(names.indexOf(own[i - 1]) + 1, 0, name);
     }
   }
-  return names.flatMap((name) => {
+  return names;
+}
+
+/** @param {ReportData[]} runs */
+function comparisonRows(runs) {
+  const columns = runs.map((run) => comparedFigures(run, runs.some(({ log }) => log)));
+  return interleave(columns.map(Object.keys)).flatMap((name) => {
     const cells = columns.map((column) => column[name] ?? absent), row = tableRow(name, ...cells);
     row.append(element("td", "meaning", figureMeanings[name] ?? pauseMeanings[name] ?? ""));
     return cells.some((cell) => cell !== absent) ? [row] : [];
@@ -69,11 +76,21 @@ function pairUp(box, name) {
   const alerts = /** @type {HTMLElement[]} */ ([...box.querySelectorAll(".run-failure, .warnings .alert")]);
   for (const alert of alerts) alert.remove();
   part(box, "warnings", HTMLElement).hidden = true;
-  const columns = part(box, "columns", HTMLElement);
-  columns.replaceWith(...columns.children);
-  // Like parts share a row, however long those above them are.
-  for (const [row, child] of [...box.children].entries()) child.setAttribute("style", `--row: ${row + 1}`);
+  for (const group of box.querySelectorAll(".columns, .trends, .charts")) group.replaceWith(...group.children);
   return alerts;
+}
+
+/**
+ * Gives like parts one row, however long those above them are.
+ * @param {HTMLElement[]} boxes
+ */
+function alignRows(boxes) {
+  const parts = boxes.map((box) => [...box.children]);
+  const names = parts.map((own) => own.map((child) => child.getAttribute("data-row") ?? child.className));
+  const rows = interleave(names);
+  for (const [side, own] of parts.entries()) {
+    for (const [i, child] of own.entries()) child.setAttribute("style", `--row: ${rows.indexOf(names[side][i]) + 1}`);
+  }
 }
 
 /**
@@ -110,6 +127,7 @@ export function showComparison(root, runs, address, gone) {
     views = boxes.map((box, side) => new RunView(box, runs[side], scales, () => save(side), shown.signal));
     const alerts = boxes.flatMap((box, side) => pairUp(box, sideNames[side]).map((alert) => element("div", `side-${side}`, alert)));
     part(root, "compared-alerts", HTMLElement).replaceChildren(...alerts);
+    alignRows(boxes);
   }
 
   address.changed = () => {

@@ -2,7 +2,7 @@
 import { peakOf } from "./plot.js";
 
 /** The sign above a pause that had a trouble. @type {Record<string, string>} */
-const troubleSigns = { "back-out": "▼", abort: "▼", compaction: "◆" };
+const troubleSigns = { "back-out": "▼", abort: "▽", compaction: "◇" };
 
 const failureSign = "✕";
 
@@ -18,6 +18,21 @@ export function usedLine({ pauses, map, elapsed, log }) {
   for (const p of pauses) if (p.total) line.push([p.start, p.before], [p.start + p.length, p.cutShort ? p.before : p.after]);
   if (map) line.push([elapsed, map.frames.at(-1)?.used ?? 0]);
   return line;
+}
+
+/**
+ * The truly live bytes at each frame. They cannot change in a pause, so one frame tells them for all of it.
+ * @param {ReportData} data
+ * @returns {Line}
+ */
+export function liveLine({ map, pauses }) {
+  const byNumber = new Map(pauses.map((pause) => [pause.number, pause]));
+  return (map?.frames ?? []).flatMap(({ time, live, pause: number }, i, frames) => {
+    if (live === null) return [];
+    const pause = byNumber.get(number);
+    if (!pause) return [[time, live]];
+    return frames[i - 1]?.pause === number ? [] : [[pause.start, live], [pause.start + pause.length, live]];
+  });
 }
 
 /**

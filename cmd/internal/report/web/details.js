@@ -100,8 +100,8 @@ export function showPause(root, data, pause, choose) {
   const terms = troubles.includes("back-out") ? troubles : [kind, ...troubles];
   part(root, "pause-meaning", HTMLElement).textContent = terms.map((term) => pauseMeanings[term] ?? "").join(" ");
   /** @param {string} what */
-  const lacking = (what) => [element("li", "lack", `Pause ${formatCount(pause.number)} has no ${what}, to keep the page small. `,
-    ...offerNearest(data.pauses, pause, (other) => other.detail, choose))];
+  const lacking = (what) => [element("li", "lack", `Pause ${formatCount(pause.number)} has no ${what} here: they were left out to keep the page small. `,
+    ...offerNearest(data.pauses, pause, what, (other) => other.detail, choose))];
   part(root, "hooks", HTMLElement).replaceChildren(...(detail ? eventRows(detail) : lacking("events")));
   if (data.log) part(root, "stanza", HTMLElement).replaceChildren(...stanzaParts(data.log, pause));
   else if (data.map) part(root, "reasons", HTMLElement).replaceChildren(...(detail ? reasonRows(detail) : lacking("reasons")));

@@ -15,12 +15,12 @@ export function failurePhrase({ failure, log, workload }) {
  * @param {Failure} failure
  * @param {() => void} go shows the failure in the view
  */
-export function failureBanner(data, { kind, story, pause }, go) {
+export function failureBanner(data, { story, pause }, go) {
   const sentences = (story ?? []).map((text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, "."));
   const banner = element("div", "run-failure alert", element("h2", "", `The run ${failurePhrase(data)}`), ...sentences.map((text) => element("p", "", text)));
   banner.role = "status";
   if (data.pauses.some((p) => p.number === pause)) {
-    const button = element("button", "to-failure", `Show ${kind === "check" ? "it in" : "the last try,"} pause ${formatCount(pause)}`);
+    const button = element("button", "to-failure", `Show the failure (pause ${formatCount(pause)})`);
     button.addEventListener("click", go);
     banner.append(button);
   }

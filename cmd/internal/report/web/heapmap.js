@@ -145,7 +145,7 @@ export class HeapMapView {
     lack.hidden = index >= 0;
     if (index < 0 && pause) {
       const mapped = new Set(this.map.frames.map((frame) => frame.pause));
-      const offer = offerNearest(this.data.pauses, pause, (p) => mapped.has(p.number), this.view.choose);
+      const offer = offerNearest(this.data.pauses, pause, "a map", (p) => mapped.has(p.number), this.view.choose);
       lack.replaceChildren(element("p", "", "A map takes time and room, so not every pause has one."), ...offer);
     }
     this.draw();

@@ -79,7 +79,7 @@ export class ObjectsView {
     if (this.steps) return this.layOut(this.steps);
     const text = this.followed.length ? `Pause ${formatCount(pause.number)} has no view of single objects.`
       : "No pause was followed object by object. That needs a collection in a heap with few objects, such as -Xmx2m gives.";
-    lack.replaceChildren(element("p", "", text), ...offerNearest(this.followed, pause, () => true, this.choose));
+    lack.replaceChildren(element("p", "", text), ...offerNearest(this.followed, pause, "objects", () => true, this.choose));
   }
 
   /** @param {Steps} steps */

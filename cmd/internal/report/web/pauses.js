@@ -39,16 +39,17 @@ export function pauseTitle(pause) {
  * A button that selects the nearest pause that has something, or nothing if none has.
  * @param {Pause[]} pauses
  * @param {Pause} selected
+ * @param {string} what
  * @param {(pause: Pause) => unknown} has
  * @param {(pause: Pause) => void} choose
  */
-export function offerNearest(pauses, selected, has, choose) {
+export function offerNearest(pauses, selected, what, has, choose) {
   /** @param {Pause} pause */
   const distance = (pause) => Math.abs(pause.number - selected.number);
   const candidates = pauses.filter(has);
   if (!candidates.length) return [];
   const nearest = candidates.reduce((best, pause) => (distance(pause) < distance(best) ? pause : best));
-  const button = element("button", "nearest", `Go to pause ${formatCount(nearest.number)}, the nearest that has`);
+  const button = element("button", "nearest", `Go to pause ${formatCount(nearest.number)}, the nearest with ${what}`);
   button.addEventListener("click", () => {
     const panel = button.closest("section");
     choose(nearest);

@@ -3,7 +3,7 @@ import { clamp, element, fillLegend, formatSize, formatTime, part } from "./form
 import { freshPen, hues, keepDrawn, label, paint } from "./canvas.js";
 import { Clock } from "./clock.js";
 import { Plot, sizeSwatch } from "./plot.js";
-import { signsOf, sizeLine, usedLine, usedRanges } from "./course.js";
+import { liveLine, signsOf, sizeLine, usedLine, usedRanges } from "./course.js";
 
 /** @type {Record<string, string>} */
 const pauseColours = {
@@ -15,7 +15,7 @@ const pauseColours = {
 /** Each zoom shows so many times less. */
 const zoomFactor = 3;
 
-const plotHeight = 130, signsHeight = 14, pausesHeight = 40, rowHeight = 17;
+const plotHeight = 130, signsHeight = 18, pausesHeight = 40, rowHeight = 17;
 
 /** With more points than this, the line of bytes in use is likely to have a pale band. */
 const crowdedPoints = 150;
@@ -49,8 +49,7 @@ export class Timeline {
     this.usedColour = hues.blue + (data.map ? "55" : "99"); // paler over the truly live bytes
     this.ranges = usedRanges(data);
     this.size = sizeLine(data);
-    /** @type {Line} */
-    this.live = (data.map?.frames ?? []).flatMap((f) => (f.live === null ? [] : [[f.time, f.live]]));
+    this.live = liveLine(data);
     this.beats = data.log?.heartbeats?.beats ?? [];
 
     this.signs = signsOf(data);
@@ -160,7 +159,7 @@ export class Timeline {
     plot.fill(pen, hues.blue, this.live, y);
     plot.drawRanges(pen, hues.blue, this.ranges, y);
     plot.stroke(pen, ink, this.size, y);
-    this.drawPauses(plot, pen, pausesTop + pausesHeight);
+    this.drawPauses(plot, pen, pausesTop + pausesHeight, ink);
     rows.forEach((row, i) => {
       const colour = i < this.data.phases.length ? hues.green : hues.grey;
       for (const [start, end] of row.spans) plot.bar(pen, colour, 1, start, end, rowsTop + i * rowHeight + 3, rowHeight - 6);
@@ -173,10 +172,11 @@ export class Timeline {
     }
     if (this.pause) plot.bar(pen, ink, 0.14, this.pause.start, this.pause.start + this.pause.length, 0, bottom);
     paint(pen, ink, 1, plot.x(this.now) - 1, 0, 2, bottom);
+    pen.font = pen.font.replace("12px", "bold 17px");
     for (const { time, sign, name } of this.signs.filter((each) => each.time >= plot.from && each.time <= plot.to)) {
-      const x = Math.min(plot.x(time), plot.left + plot.width - 4), y = pausesTop - signsHeight / 2;
-      paint(pen, tools.paper, 1, x - 5, y - 6, 10, 12);
-      label(pen, sign, name === "compaction" ? ink : hues.vermilion, "center", x, y);
+      const x = Math.min(plot.x(time), plot.left + plot.width - 6), y = pausesTop - signsHeight / 2;
+      paint(pen, tools.paper, 1, x - 7, y - 8, 14, 16);
+      label(pen, sign, name === "the failure" ? hues.vermilion : ink, "center", x, y);
     }
   }
 
@@ -185,13 +185,15 @@ export class Timeline {
    * @param {Plot} plot
    * @param {CanvasRenderingContext2D} pen
    * @param {number} base
+   * @param {string} ink
    */
-  drawPauses(plot, pen, base) {
+  drawPauses(plot, pen, base, ink) {
     /** @param {number} length */
     const height = (length) => 4 + (length / Math.max(this.scales.pause, 1)) * (pausesHeight - 4);
     for (const { end, longest } of this.beats) plot.bar(pen, hues.sky, 1, end, end, base - height(longest), height(longest));
-    for (const { kind, start, length } of this.data.pauses) {
+    for (const { kind, start, length, troubles } of this.data.pauses) {
       plot.bar(pen, pauseColours[kind] ?? hues.grey, 1, start, start + length, base - height(length), height(length));
+      if (troubles?.includes("back-out")) plot.bar(pen, ink, 1, start, start + length, base - height(length), 4);
     }
   }
 }

@@ -192,7 +192,9 @@ export function showTrends(root, timeline, scales, gone) {
     timeline.followers.push(draw);
     keepDrawn(canvas, draw, gone);
     fillLegend(legend, trend.key);
-    return element("section", "", element("header", "", element("h2", "", trend.title), legend), canvas, element("p", "hint", trend.caption));
+    const section = element("section", "trend-chart", element("header", "", element("h2", "", trend.title), legend), canvas, element("p", "hint", trend.caption));
+    section.dataset.row = trend.scale;
+    return section;
   });
   part(root, "trends", HTMLElement).append(...sections);
   part(root, "trends", HTMLElement).hidden = !sections.length;
