@@ -41,8 +41,19 @@ func visit(t *testing.T, page *browsertest.Page, config heapsim.Config) {
 
 const mapPixels = `document.querySelector(".map").toDataURL()`
 
-func TestStepScrubAndSelect(t *testing.T) {
+// The checks share a browser, which takes longer to start than they do to run.
+func TestThePagesOfRuns(t *testing.T) {
 	page := browsertest.Open(t, "file://")
+	for _, check := range []func(*testing.T, *browsertest.Page){
+		checkStepScrubAndSelect, checkNamesStayText, checkAReplayNeedsNoHeapMap, checkWhatARecordingCannotTell,
+		checkTheShutdownIsNotTheLongestPause, checkALostObject, checkABackOut, checkPanelsThatLackAPause,
+		checkNoAnswerBreaksThePage, checkAStalePause, checkVerdicts, checkEveryCollectorFitsAPhone,
+	} {
+		check(t, page)
+	}
+}
+
+func checkStepScrubAndSelect(t *testing.T, page *browsertest.Page) {
 	visit(t, page, small("gencon"))
 
 	page.Press(".timeline", kb.Home)
@@ -71,13 +82,19 @@ func TestStepScrubAndSelect(t *testing.T) {
 	page.Click(".map-player .play")
 	assert.Equal(t, "Play", page.Text(".map-player .play"))
 
+	page.Press(".timeline", kb.Home)
 	assert.Contains(t, page.Text(".object-story"), "Pause 1 begins with")
 	page.Click(".object-player .forward")
 	assert.Regexp(t, `^Step 1 of .* is moved here from 0x`, page.Text(".object-story"))
 }
 
-func TestEveryCollectorFitsAPhone(t *testing.T) {
-	page := browsertest.Open(t, "file://")
+// mapLayouts counts the places and sizes that the heap map has in its next few frames.
+const mapLayouts = `new Set(Array.from({ length: 8 }, () => {
+	document.querySelector(".map-player .forward").click();
+	return [document.querySelector(".map").offsetTop, document.querySelector(".heap-map").offsetHeight].join();
+})).size`
+
+func checkEveryCollectorFitsAPhone(t *testing.T, page *browsertest.Page) {
 	page.Resize(360, "dark")
 	for _, collector := range heapsim.Collectors() {
 		visit(t, page, small(collector.Name))
@@ -85,12 +102,17 @@ func TestEveryCollectorFitsAPhone(t *testing.T) {
 			page.Click(button)
 		}
 		assert.Equal(t, "360", page.Eval("document.documentElement.scrollWidth"), collector.Name)
+		assert.Equal(t, "1", page.Eval(mapLayouts), "%s: the map moves as it plays", collector.Name)
+		if collector.Name == "refcount" {
+			page.Click(".object-player .forward")
+			assert.Contains(t, page.Text(".object-story"), "has a count of zero")
+			assert.NotRegexp(t, "reached|Marking", page.Text(".closeup")+page.Text(".heap-map"))
+		}
 	}
 }
 
-func TestNamesStayText(t *testing.T) {
+func checkNamesStayText(t *testing.T, page *browsertest.Page) {
 	const name = `</script><img src=x onerror=alert(1)>&`
-	page := browsertest.Open(t, "file://")
 	visit(t, page, heapsim.Config{Workload: name, Program: func(t *vm.Thread) error {
 		t.SetName(name)
 		t.RequestGC(hooks.GCSystemGC)
@@ -105,11 +127,10 @@ func TestNamesStayText(t *testing.T) {
 const chartsDrawn = `[...document.querySelectorAll(".line-chart")].filter((canvas) =>
 	canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.includes(0xc4)).length == 2`
 
-func TestAReplayedReportNeedsNoHeapMap(t *testing.T) {
+func checkAReplayNeedsNoHeapMap(t *testing.T, page *browsertest.Page) {
 	config := small("gencon")
 	config.Options = append(config.Options, "-Xgc:noConcurrentMark") // so that the second pause is a scavenge
 	url, _ := save(t, replayedReport(t, recordingOf(t, config)))
-	page := browsertest.Open(t, "file://")
 	page.Visit(url)
 	page.Await(chartsDrawn)
 	assert.Equal(t, "true", page.Eval(`document.querySelector(".heap-map").hidden`))
@@ -120,20 +141,20 @@ func TestAReplayedReportNeedsNoHeapMap(t *testing.T) {
 	assert.NotContains(t, page.Text(".figures"), "unknown")
 }
 
-func TestAPageSaysWhatItsRecordingCannotTell(t *testing.T) {
+func checkWhatARecordingCannotTell(t *testing.T, page *browsertest.Page) {
 	url, _ := save(t, replayedReport(t, recordingOf(t, small("gencon"), hooks.IDMarkEnd)))
-	page := browsertest.Open(t, "file://")
 	page.Visit(url)
-	assert.Contains(t, page.Text(".figures"), "throughputunknownlongest pauseunknownpausesunknown")
+	assert.Regexp(t, `throughputunknown.*longest pauseunknown.*pausesunknown`, page.Text(".figures"))
 	assert.Contains(t, page.Text(".alert"), "made without INITIALIZED")
 }
 
-func TestAPageSaysWhenTheLongestPauseIsTheShutdown(t *testing.T) {
-	page := browsertest.Open(t, "file://")
+func checkTheShutdownIsNotTheLongestPause(t *testing.T, page *browsertest.Page) {
 	visit(t, page, heapsim.Config{Scenario: "metronome-shutdown"})
 	page.Await(chartsDrawn)
-	assert.Contains(t, page.Text(".figures"), "longest pause (shutdown)")
-	assert.Regexp(t, `It is the longest pause; the longest while the workload ran was \d`, page.Text(".shutdown"))
+	assert.Regexp(t, `longest pause1\.\d+ ms`, page.Text(".figures"))
+	assert.Regexp(t, `paused for \d\d\.\d ms to shut down`, page.Text(".shutdown"))
+	assert.Contains(t, page.Text(".pause-facts"), "Cause: schedule")
+	page.Press(".timeline", kb.End)
 	assert.Contains(t, page.Text(".pause-facts"), "Cause: shutdown")
 }
 
@@ -148,7 +169,7 @@ func TestAHundredThousandPauses(t *testing.T) {
 	page := browsertest.Open(t, "file://")
 	page.Visit(url)
 	t.Logf("%d bytes, shown after %s ms", size, page.Eval("Math.round(performance.now())"))
-	assert.Equal(t, "Pause 77,778: global", page.Text(".pause-title"))
+	assert.Equal(t, "Pause 77,778: global with compaction", page.Text(".pause-title"))
 	assert.Contains(t, page.Text(".hooks"), "MARK_END")
 	assert.Contains(t, page.Text(".notes"), "Of 100,000 pauses the timeline shows one in 8, and the 100 longest")
 }

@@ -61,7 +61,7 @@ func checkTextStaysText(t *testing.T, page *browsertest.Page) {
 
 	for number := 1; number <= 2; number++ {
 		page.Click(fmt.Sprintf(".evidence li:nth-child(%d) button", number))
-		assert.Equal(t, fmt.Sprintf("Pause %d: global", number), page.Text(".pause-title"))
+		assert.Regexp(t, fmt.Sprintf("^Pause %d: global", number), page.Text(".pause-title"))
 	}
 	for _, part := range []string{"h1", ".options", ".remarks", ".findings", ".hooks"} {
 		assert.Contains(t, page.Text(part), hostile, part)
@@ -96,10 +96,10 @@ func checkSharedScales(t *testing.T, page *browsertest.Page) {
 	assert.NotRegexp(t, simulatorsWords, page.Eval(visibleText))
 
 	// The first has the larger heap, and the second the longer time and the longer pause.
-	assert.Regexp(t, `\d Jan\|\d+ Jan.*\|2 MiB\|9 ms`, drawnLabels(page, ".run.side-0 .zoom-out"))
-	assert.Regexp(t, `\d Mar\|\d+ Mar.*\|2 MiB\|.*9 ms`, drawnLabels(page, ".run.side-1 .zoom-out"))
+	assert.Regexp(t, `\d Jan\|\d+ Jan.*\|2 MiB\|9 ms`, drawnLabels(page, ".run.side-0 .longest-pause"))
+	assert.Regexp(t, `\d Mar\|\d+ Mar.*\|2 MiB\|.*9 ms`, drawnLabels(page, ".run.side-1 .longest-pause"))
 	page.Click(".same-time")
-	assert.Regexp(t, `^00:00:00\.\d{3}\|1 Jan\|00:00:00\.\d{3}`, drawnLabels(page, ".run.side-0 .zoom-out"))
+	assert.Regexp(t, `^00:00:00\.\d{3}\|1 Jan\|00:00:00\.\d{3}`, drawnLabels(page, ".run.side-0 .longest-pause"))
 }
 
 func checkNoPausesAreInvented(t *testing.T, page *browsertest.Page) {

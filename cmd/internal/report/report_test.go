@@ -47,6 +47,27 @@ func reportOf(t *testing.T, config heapsim.Config) *Data {
 	return reportWith(t, config, Thorough)
 }
 
+// reportWith reports a run that may end in a failed check.
+func reportWith(t testing.TB, config heapsim.Config, effort Effort) *Data {
+	t.Helper()
+	sim, err := heapsim.Prepare(config)
+	require.NoError(t, err)
+	capture := Attach(sim, effort)
+	result, err := sim.Run(t.Context())
+	run, checked := Failed(config, result, err)
+	require.True(t, err == nil || checked, err)
+	return capture.Data(run)
+}
+
+func mappedPauses(data *Data) map[int]bool {
+	mapped := map[int]bool{}
+	for _, f := range data.Map.Frames {
+		mapped[f.Pause] = true
+	}
+	delete(mapped, 0)
+	return mapped
+}
+
 func TestWatchingChangesNothing(t *testing.T) {
 	for _, collector := range heapsim.Collectors() {
 		t.Run(collector.Name, func(t *testing.T) {

@@ -17,7 +17,7 @@ export function failurePhrase({ failure, log, workload }) {
  */
 export function failureBanner(data, { story, pause }, go) {
   const sentences = (story ?? []).map((text) => text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, "."));
-  const banner = element("div", "run-failure alert", element("h2", "", `The run ${failurePhrase(data)}`), ...sentences.map((text) => element("p", "", text)));
+  const banner = element("div", "run-failure alert", element("h2", "", `The heap ${failurePhrase(data)}`), ...sentences.map((text) => element("p", "", text)));
   banner.role = "status";
   if (data.pauses.some((p) => p.number === pause)) {
     const button = element("button", "to-failure", `Show the failure (pause ${formatCount(pause)})`);

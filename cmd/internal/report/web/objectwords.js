@@ -49,12 +49,12 @@ export function describeObject(steps, object, pick) {
  * @param {Steps} steps
  * @returns {[string, string][]}
  */
-export function objectKey({ traces, closeup: { loss, steps }, counts }) {
+export function objectKey({ traces, moves, closeup: { loss } }) {
   const [white, grey, black] = shadeFills;
   /** @type {[string, string][]} */
   const key = traces ? [[white, "white: not reached"], [grey, "grey: reached, not scanned"], [black, "black: scanned"]] : [[white, "an object"]];
   key.push([hues.green, "bar above: a root holds it"]);
-  if (steps.length && !counts) key.push([`${hues.orange}55`, "its place before it moved"]);
+  if (moves) key.push([`${hues.orange}55`, "its place before it moved"]);
   key.push([hues.vermilion, "the object told of, and its references"]);
   if (loss && loss.lost >= 0) key.push([hues.purple, "the lost object"]);
   return key;

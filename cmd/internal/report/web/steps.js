@@ -23,6 +23,7 @@ export class Steps {
     this.count = closeup.steps.length / 3;
     /** Whether the colours mean anything. */
     this.traces = closeup.marked.length > 0 || closeup.steps.some((kind, i) => i % 3 === 0 && kind <= scanStep);
+    this.moves = closeup.steps.some((kind, i) => i % 3 === 0 && kind === moveStep);
     this.done = 0;
     this.addresses = closeup.addresses;
     this.colours = new Uint8Array();

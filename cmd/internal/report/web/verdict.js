@@ -8,7 +8,7 @@ const costError = 2;
 /** Times of whole runs, and lengths of pauses, that differ by less than these factors count as the same. */
 const sameTime = 1.01, samePause = 1.05;
 
-/** @typedef {{text: string, doubt?: string}} Clause */
+/** @typedef {{better?: string, text: string, doubt?: string}} Clause what is said of the better run, or of both */
 
 /**
  * What the sentence calls each run.
@@ -53,7 +53,7 @@ function timeClause(runs, names) {
   if (most <= sameTime * least) return { text: `both take about ${formatTime(least)} for ${work}` };
   // The gap is the collectors' doing. It would close if the quicker one's pauses were dearer by the model's error.
   const paused = least * (1 - runs[first].workload.throughput), doubtful = most - least < (costError - 1) * paused;
-  return { text: `${names[first]} finishes ${work} sooner (${formatTime(least)} against ${formatTime(most)})`, doubt: doubtful ? "time" : undefined };
+  return { better: names[first], text: `finishes ${work} sooner (${formatTime(least)} against ${formatTime(most)})`, doubt: doubtful ? "time" : undefined };
 }
 
 /**
@@ -69,7 +69,7 @@ function shareClause(runs, names) {
   const [low, high] = [least, most].map((share) => `${Number(share.toPrecision(2))}%`);
   if (!most) return undefined;
   if (most <= samePause * least || low === high) return { text: `both are paused for about ${low} of the time` };
-  return { text: `${names[first]} is paused for less of its time (${low} against ${high})`, doubt: most < costError * least ? "time" : undefined };
+  return { better: names[first], text: `is paused for less of its time (${low} against ${high})`, doubt: most < costError * least ? "time" : undefined };
 }
 
 /**
@@ -84,7 +84,8 @@ function pauseClause(runs, names) {
   if (!least) return { text: `only ${names[1 - first]} pauses the program (for up to ${formatTime(most)})` };
   if (most <= samePause * least) return { text: `both pause for up to about ${formatTime(most)}` };
   return {
-    text: `${names[first]} has the shorter pauses (up to ${formatTime(least)} against ${formatTime(most)})`,
+    better: names[first],
+    text: `has the shorter pauses (up to ${formatTime(least)} against ${formatTime(most)})`,
     doubt: most < costError * least ? "pauses" : undefined,
   };
 }
@@ -103,7 +104,8 @@ function compareRuns(runs, names) {
   const clauses = [logs ? shareClause(runs, names) : timeClause(runs, names), pauseClause(runs, names)].flatMap((clause) => clause ?? []);
   const doubts = logs === runs.length ? [] : clauses.flatMap(({ doubt }) => doubt ?? []);
   const gaps = doubts.length > 1 ? "both gaps are" : `the gap in ${doubts[0]} is`;
-  return clauses.map(({ text }) => text).join(", and ") + (doubts.length ? `; ${gaps} within the cost model's error` : "");
+  const texts = clauses.map(({ better, text }, i) => (better && better !== clauses[i - 1]?.better ? `${better} ${text}` : text));
+  return texts.join(", and ") + (doubts.length ? `; ${gaps} within the cost model's error` : "");
 }
 
 /**
