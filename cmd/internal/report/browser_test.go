@@ -46,8 +46,7 @@ func TestThePagesOfRuns(t *testing.T) {
 	page := browsertest.Open(t, "file://")
 	for _, check := range []func(*testing.T, *browsertest.Page){
 		checkStepScrubAndSelect, checkNamesStayText, checkAReplayNeedsNoHeapMap, checkWhatARecordingCannotTell,
-		checkTheShutdownIsNotTheLongestPause, checkALostObject, checkABackOut, checkPanelsThatLackAPause,
-		checkNoAnswerBreaksThePage, checkAStalePause, checkVerdicts, checkEveryCollectorFitsAPhone,
+		checkTheShutdownIsNotTheLongestPause, checkEveryCollectorFitsAPhone,
 	} {
 		check(t, page)
 	}

@@ -20,6 +20,7 @@ func failingFrames(data *Data) []frame {
 }
 
 func TestALostObjectIsShownWithItsHolder(t *testing.T) {
+	followsAll := Effort{mostObjects: 1 << 20, routineWeight: 1 << 30}
 	tooLarge := Effort{mostObjects: 100}
 	for _, config := range []heapsim.Config{
 		lostCard,
@@ -27,7 +28,7 @@ func TestALostObjectIsShownWithItsHolder(t *testing.T) {
 		{Scenario: "metronome-quanta", BreakBarrier: vm.SnapshotBarrier},
 		{Scenario: "partial-gc", BreakBarrier: vm.CardBarrier},
 	} {
-		for _, effort := range []Effort{Quick, tooLarge} {
+		for _, effort := range []Effort{followsAll, tooLarge} {
 			data := reportWith(t, config, effort)
 			require.NotNil(t, data.Failure, config.CommandLine())
 			last := data.Pauses[len(data.Pauses)-1]
@@ -43,7 +44,7 @@ func TestALostObjectIsShownWithItsHolder(t *testing.T) {
 			assert.Equal(t, effort == tooLarge, view.Loss.Nearby)
 			require.NotEqual(t, noObject, view.Loss.Holder, data.Failure.Story)
 			assert.Contains(t, data.Failure.Story[0], "of the object at "+vm.Address(view.now[view.Loss.Holder]).String())
-			if effort == Quick {
+			if effort == followsAll {
 				assert.Contains(t, view.Targets[view.Loss.Holder], view.Loss.Lost, data.Failure.Story)
 			}
 		}

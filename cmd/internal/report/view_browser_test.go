@@ -16,6 +16,15 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
+func TestTheViewFollowsItsAddress(t *testing.T) {
+	page := browsertest.Open(t, "file://")
+	for _, check := range []func(*testing.T, *browsertest.Page){
+		checkALostObject, checkABackOut, checkPanelsThatLackAPause, checkNoAnswerBreaksThePage, checkAStalePause, checkVerdicts,
+	} {
+		check(t, page)
+	}
+}
+
 // goTo changes the part of the address after #, and waits until the view has heard of it.
 func goTo(page *browsertest.Page, hash string) {
 	page.Resolve(fmt.Sprintf(`new Promise((done) => { addEventListener("hashchange", done); location.hash = %q })`, hash))
@@ -58,9 +67,7 @@ func checkABackOut(t *testing.T, page *browsertest.Page) {
 	assert.Contains(t, page.Text(".frame-caption"), "backed out")
 	page.Click(".chapters button")
 	assert.Contains(t, page.Text(".object-story"), "is back in its old place")
-	for range 8 {
-		page.Click(".zoom-in")
-	}
+	page.Eval(`Array.from({ length: 8 }, () => document.querySelector(".zoom-in").click())`)
 	ticks := strings.Split(drawnLabels(page, ".zoom-in"), "|")
 	assert.NotEqual(t, ticks[0], ticks[1])
 	page.Press(".map-mode", kb.ArrowDown)

@@ -88,7 +88,7 @@ export class ObjectsView {
     const filled = chapters.filter(({ step }, i) => step < (chapters[i + 1]?.step ?? steps.count));
     part(this.root, "chapters", HTMLElement).replaceChildren(...filled.filter(({ step }) => step > 0).map(({ step, name }) => {
       const button = element("button", "", `To the ${name === "collection" ? "next collection" : name}`);
-      button.addEventListener("click", () => this.chooseStep(step + 1));
+      button.addEventListener("click", () => this.chooseStep(steps.firstOf(step, name)));
       return button;
     }));
     part(this.root, "object-player", HTMLElement).hidden = !steps.count;

@@ -72,6 +72,17 @@ export class Steps {
     else if (this.chapter !== "compaction") this.colours[object] ||= shades.grey;
   }
 
+  /**
+   * The step that shows a chapter under way. A scavenge may scan a little more before it undoes its first copy.
+   * @param {number} start of the chapter
+   * @param {string} name
+   */
+  firstOf(start, name) {
+    const { steps, chapters } = this.closeup, end = chapters.find(({ step }) => step > start)?.step ?? this.count;
+    for (let step = start; name === "back-out" && step < end; step++) if (steps[3 * step] === moveStep) return step + 1;
+    return start + 1;
+  }
+
   /** The object of the latest step, or at the start that of the first. */
   get current() {
     return this.closeup.steps[3 * Math.max(this.done - 1, 0) + 1] ?? 0;
