@@ -230,15 +230,3 @@ interface Closeup {
   /** The objects that a failed check names, or -1. Nearby says that only those near them are listed. */
   loss?: { holder: number; lost: number; nearby: boolean };
 }
-
-/** What the playground offers. */
-interface Choices {
-  collectors: { name: string; summary: string; generational: boolean }[];
-  workloads: {
-    name: string;
-    summary: string;
-    heapBytes: number;
-    liveKey?: string;
-    rateKey?: string;
-  }[];
-}
