@@ -25,6 +25,8 @@ type Effort struct {
 	mostObjects int
 	// routineWeight is the objects and references to spend on following pauses of a sort already seen.
 	routineWeight int
+	// trialWeight is the same for pauses that are followed only in case they lose an object.
+	trialWeight int
 }
 
 // Quick suits a page that someone is waiting for, and Thorough a file.

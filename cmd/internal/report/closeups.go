@@ -17,6 +17,8 @@ const (
 	slotsPerObject = 8
 	// lossReach is the bytes to show on each side of a lost object and its holder, in a large heap.
 	lossReach = 32 << 10
+	// lossTrialWeight is Effort.trialWeight in a run that leaves out a barrier.
+	lossTrialWeight = 1 << 20
 )
 
 // The chapters that the page's script knows by name.
@@ -38,6 +40,9 @@ type closeups struct {
 	kept        []*closeup
 	triesLeft   map[string]int // by sort of work, if it has been tried
 	spent       int
+	// A closeup on trial is kept only if its pause loses an object. The latest waits for that in tried.
+	onTrial bool
+	tried   *closeup
 }
 
 func watchObjects(v *vm.VM, effort Effort, pausesEnded func() int) *closeups {
@@ -76,7 +81,10 @@ func (c *closeups) reach(sort, chapter string) {
 	if !c.vm.Stopped() {
 		return
 	}
-	if c.open == nil && c.wants(sort) && c.heapIsSmall() {
+	if c.open == nil || c.onTrial {
+		c.onTrial = !c.wants(sort)
+	}
+	if c.open == nil && (!c.onTrial || c.spent < c.effort.trialWeight) && c.heapIsSmall() {
 		c.open = describe(c.vm, c.pausesEnded()+1, heap.Everything())
 		c.spent += max(c.open.weight, leastWeight)
 		c.vm.Heap.Watch(c.open.add)
@@ -120,7 +128,9 @@ func (c *closeups) endPause() {
 		return
 	}
 	c.vm.Heap.Watch(nil)
-	if len(c.open.Steps) > 0 {
+	if c.onTrial {
+		c.tried = c.open
+	} else if len(c.open.Steps) > 0 {
 		c.kept = append(c.kept, c.open)
 		for _, sort := range c.openSorts {
 			c.triesLeft[sort] = 0
@@ -133,6 +143,9 @@ func (c *closeups) endPause() {
 // showLoss sees to it that the pause in which a check failed shows the two objects that the check names.
 // If that pause was not followed, it gets the objects as the run left them.
 func (c *closeups) showLoss(pause int, holder, lost heap.Address) {
+	if c.tried != nil && c.tried.Pause == pause {
+		c.kept = append(c.kept, c.tried)
+	}
 	if last := len(c.kept) - 1; last >= 0 && c.kept[last].Pause == pause {
 		c.kept[last].findLoss(holder, lost)
 		return

@@ -20,15 +20,14 @@ func failingFrames(data *Data) []frame {
 }
 
 func TestALostObjectIsShownWithItsHolder(t *testing.T) {
-	followsAll := Effort{mostObjects: 1 << 20, routineWeight: 1 << 30}
-	tooLarge := Effort{mostObjects: 100}
+	fits, tooLarge := Effort{mostObjects: 1 << 20}, Effort{mostObjects: 100}
 	for _, config := range []heapsim.Config{
 		lostCard,
 		{Workload: "demo:live=512k", Options: []string{"-Xmx2m"}, BreakBarrier: vm.RememberedSetBarrier},
 		{Scenario: "metronome-quanta", BreakBarrier: vm.SnapshotBarrier},
 		{Scenario: "partial-gc", BreakBarrier: vm.CardBarrier},
 	} {
-		for _, effort := range []Effort{followsAll, tooLarge} {
+		for _, effort := range []Effort{fits, tooLarge} {
 			data := reportWith(t, config, effort)
 			require.NotNil(t, data.Failure, config.CommandLine())
 			last := data.Pauses[len(data.Pauses)-1]
@@ -44,7 +43,7 @@ func TestALostObjectIsShownWithItsHolder(t *testing.T) {
 			assert.Equal(t, effort == tooLarge, view.Loss.Nearby)
 			require.NotEqual(t, noObject, view.Loss.Holder, data.Failure.Story)
 			assert.Contains(t, data.Failure.Story[0], "of the object at "+vm.Address(view.now[view.Loss.Holder]).String())
-			if effort == followsAll {
+			if effort == fits {
 				assert.Contains(t, view.Targets[view.Loss.Holder], view.Loss.Lost, data.Failure.Story)
 			}
 		}

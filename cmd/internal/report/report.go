@@ -70,6 +70,9 @@ func (c *Capture) VMObserver(effort Effort) vm.Observer {
 
 // Attach begins a report of a simulation that has not run yet, and watches its VM.
 func Attach(sim *heapsim.Simulation, effort Effort) *Capture {
+	if sim.Config.BreakBarrier != "" {
+		effort.trialWeight = lossTrialWeight
+	}
 	c := New(sim.Hooks, sim.Logging.Options)
 	sim.Observe(c.VMObserver(effort))
 	return c

@@ -149,9 +149,8 @@ func checkAStalePause(t *testing.T, page *browsertest.Page) {
 }
 
 // timed is a run that allocated so many MB in so many milliseconds, with one pause.
-func timed(collector string, megabytes uint64, end, paused time.Duration) *Data {
-	end *= time.Millisecond
-	paused *= time.Millisecond
+func timed(collector string, megabytes uint64, endMillis, pausedMillis int) *Data {
+	end, paused := time.Duration(endMillis)*time.Millisecond, time.Duration(pausedMillis)*time.Millisecond
 	return &Data{
 		Summary: Summary{Summary: heapsim.Summary{
 			Collector: collector, Workload: "w", ElapsedNs: int64(end), AllocatedBytes: megabytes << 20, AllocatedObjects: megabytes,
