@@ -108,7 +108,7 @@ func excessiveLevel(before hooks.ExcessiveLevel, share, reclaimed float64) (hook
 	switch {
 	case reclaimed > leastReclaimed:
 		return hooks.ExcessiveNormal, decide("go on",
-			"Collecting takes {share} of the time, but it freed {reclaimed} of the heap, so the program goes on.")
+			"Collecting takes {share} of the time, but it freed {reclaimed} of the heap, so the program goes on.").AsLasting()
 	case before == hooks.ExcessiveAggressive:
 		return hooks.ExcessiveFatal, decide("fail",
 			"Collecting takes {share} of the time, and even an aggressive collection freed only {reclaimed} "+

@@ -30,7 +30,12 @@ type Decision struct {
 	// Outcome is the answer: "percolate", "scavenge", "expand".
 	Outcome string
 	// Rule is the rule that applied, as a sentence in which {name} stands for the Number so named.
+	// Words that must agree with a count are written as in {name?region is|regions are}.
 	Rule string
+	// Routine says that the usual thing happened, or that nothing changed.
+	Routine bool
+	// Lasting says that the rule is likely to apply again and again, so that only its first time is news.
+	Lasting bool
 
 	numbers [maxNumbers]Number
 }
@@ -42,6 +47,18 @@ const maxNumbers = 6
 func Decide(topic, outcome, rule string, numbers ...Number) Decision {
 	d := Decision{Topic: topic, Outcome: outcome, Rule: rule}
 	copy(d.numbers[:len(numbers)], numbers)
+	return d
+}
+
+// RoutineIf returns the decision with Routine set as given.
+func (d Decision) RoutineIf(routine bool) Decision {
+	d.Routine = routine
+	return d
+}
+
+// AsLasting returns the decision with Lasting set.
+func (d Decision) AsLasting() Decision {
+	d.Lasting = true
 	return d
 }
 
@@ -59,8 +76,23 @@ func (d Decision) String() string {
 	sentence := d.Rule
 	for _, n := range d.Numbers() {
 		sentence = strings.ReplaceAll(sentence, "{"+n.Name+"}", n.String())
+		sentence = n.chooseWords(sentence)
 	}
 	return sentence
+}
+
+// chooseWords replaces each {name?one|many} by the words that agree with the number as it is printed.
+func (n Number) chooseWords(sentence string) string {
+	before, rest, found := strings.Cut(sentence, "{"+n.Name+"?")
+	if !found {
+		return sentence
+	}
+	choices, after, _ := strings.Cut(rest, "}")
+	one, words, _ := strings.Cut(choices, "|")
+	if n.String() == "1" {
+		words = one
+	}
+	return before + words + n.chooseWords(after)
 }
 
 // Number is one figure behind a decision.

@@ -54,14 +54,13 @@ func (r *classRegistry) decision(wanted, forced bool) Decision {
 	}
 	switch {
 	case forced:
-		return decide("unload", "This collection must try everything, so dead classes are unloaded; "+
-			"{loaded} loaders and anonymous classes are new.")
+		return decide("unload", "This collection must try everything, so dead classes are unloaded.").AsLasting()
 	case wanted:
-		return decide("unload", "{loaded} class loaders and anonymous classes are new, which reaches the threshold of {threshold}, "+
-			"so dead classes are unloaded.")
+		return decide("unload", "New class loaders and anonymous classes number {loaded}, which reaches the threshold of {threshold}, "+
+			"so dead classes are unloaded.").AsLasting()
 	}
-	return decide("keep", "Only {loaded} class loaders and anonymous classes are new, fewer than {threshold}, "+
-		"so every class is kept.")
+	return decide("keep", "New class loaders and anonymous classes number only {loaded}, fewer than {threshold}, "+
+		"so every class is kept.").RoutineIf(true)
 }
 
 // kickoffDue reports whether the new loaders alone call for a global collection.

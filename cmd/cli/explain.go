@@ -2,39 +2,48 @@ package cli
 
 import (
 	"fmt"
-	"time"
+	"strconv"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/report"
-	"github.com/heapsim/heapsim/hooks"
-	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/internal/printable"
-	"github.com/heapsim/heapsim/internal/units"
 )
 
 // explanation is -explain.
 type explanation struct {
-	app    *app
-	wanted bool
+	app         *app
+	wanted, all bool
+	explainer   *report.Explainer
 }
 
 func (e *explanation) declare(a *app, f *flags) {
 	e.app = a
-	f.BoolVar(&e.wanted, "explain", false, "Print each of the collector's decisions, with the numbers behind it")
+	f.BoolFunc("explain", "Print the collector's notable decisions, with the numbers behind them. -explain=all adds the routine ones", e.set)
 }
 
-func (e *explanation) attach(sim *heapsim.Simulation) error {
-	if e.wanted {
-		report.Explain(sim, printable.Writer{To: e.app.prose})
-		latemark.Watch(sim.Hooks, e.explainLateMark)
+func (e *explanation) set(value string) error {
+	on, err := strconv.ParseBool(value)
+	e.all = value == "all"
+	e.wanted = on || e.all
+	if err != nil && !e.all {
+		return fmt.Errorf("%q is neither true nor false, nor all", value)
 	}
 	return nil
 }
 
-// explainLateMark accounts for a decision that was never made, in the form of those that were.
-func (e *explanation) explainLateMark(at hooks.Stamp, loaFree uint64) {
-	fmt.Fprintf(e.app.prose, "  why %9.4fs  kickoff: No concurrent mark finished in time, with %s free in the large object area. %s\n",
-		time.Duration(at.Time).Seconds(), units.FormatSize(loaFree), latemark.Advice)
+func (e *explanation) attach(sim *heapsim.Simulation) error {
+	out := printable.Writer{To: e.app.prose}
+	if e.all {
+		report.Explain(sim, out)
+	} else if e.wanted {
+		e.explainer = report.ExplainNews(sim, out)
+	}
+	return nil
 }
 
-func (*explanation) finish(heapsim.Result) error { return nil }
+func (e *explanation) finish(heapsim.Result) error {
+	if e.explainer != nil && e.explainer.LeftOut > 0 {
+		fmt.Fprintf(e.app.prose, "\n-explain=all would also print %s.\n", counted(e.explainer.LeftOut, "routine or repeated decision"))
+	}
+	return nil
+}

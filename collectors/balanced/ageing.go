@@ -46,8 +46,8 @@ func (c *collector) findStableRegions() {
 	}
 	if len(stable) > 0 {
 		c.vm.Explain(vm.Decide("card list", "stable",
-			"{regions} regions of the greatest age are under {threshold} empty. "+
-				"Collecting them would gain nothing, so their card lists are dropped.",
-			vm.Count("regions", len(stable)), vm.Percent("threshold", 100*threshold)))
+			"{regions} {regions?region|regions} of the greatest age {regions?is|are} under {threshold} empty. "+
+				"Collecting {regions?it|them} would gain nothing, so {regions?its card list is|their card lists are} dropped.",
+			vm.Count("regions", len(stable)), vm.Percent("threshold", 100*threshold)).AsLasting())
 	}
 }

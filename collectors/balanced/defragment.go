@@ -56,9 +56,12 @@ func (d *defragmenter) chooseTargets() {
 		}
 	}
 	d.setPace(live, vacant)
-	c.vm.Explain(vm.Decide(defragmentTopic, "choose targets",
-		"After the global mark, {targets} regions are over {threshold} empty. "+
-			"Moving their {live} over the next collections would free {vacant}.",
+	rule := "After the global mark, {targets} {targets?region is|regions are} over {threshold} empty. " +
+		"Moving {targets?its|their} {live} over the next collections would free {vacant}."
+	if targets == 0 {
+		rule = "After the global mark, no region that could be defragmented is over {threshold} empty."
+	}
+	c.vm.Explain(vm.Decide(defragmentTopic, "choose targets", rule,
 		vm.Count("targets", targets), vm.Percent("threshold", 100*threshold),
 		vm.Bytes("live", uint64(live)), vm.Bytes("vacant", uint64(vacant))))
 }
@@ -94,13 +97,17 @@ func (d *defragmenter) goal() uint64 {
 //
 // Upstream: MM_IncrementalGenerationalGC::preProcessPGCUsingCopyForward.
 func chooseSliding(survivors, goal, free uint64) (bool, vm.Decision) {
-	const figures = "About {survivors} will survive and {goal} more should be defragmented, "
+	figures := "About {survivors} may survive and {goal} more should be defragmented, "
+	if goal == 0 {
+		figures = "About {survivors} may survive, "
+	}
 	numbers := []vm.Number{vm.Bytes("survivors", survivors), vm.Bytes("goal", goal), vm.Bytes("free", free)}
 	if survivors+goal > free {
 		return true, vm.Decide(defragmentTopic, "slide",
-			figures+"but only {free} is free, so old regions are compacted in place.", numbers...)
+			figures+"but only {free} is free, so any defragmenting is done in place.", numbers...)
 	}
-	return false, vm.Decide(defragmentTopic, "copy", figures+"and the {free} that is free can hold both.", numbers...)
+	return false, vm.Decide(defragmentTopic, "copy", figures+"and the {free} that is free can hold that.", numbers...).
+		RoutineIf(true)
 }
 
 // bestTargets picks the targets to move now, best first, until their live bytes pass the goal.

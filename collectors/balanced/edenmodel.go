@@ -123,7 +123,7 @@ func (s EdenSettings) bestChange(m edenModel) (float64, vm.Decision) {
 	if best == 0 {
 		return 0, vm.Decide(edenTopic, "keep",
 			"The heap is fully grown, and no other eden is predicted to cost clearly less than "+
-				"the {present} points of time and pause that {eden} does.", eden, present)
+				"the {present} points of time and pause that {eden} does.", eden, present).RoutineIf(true)
 	}
 	outcome := "grow"
 	if best < 0 {

@@ -52,14 +52,17 @@ func (s EdenSettings) step(regions int, overheadPercent float64, pause time.Dura
 	switch {
 	case score > high:
 		return step, decide("grow", "Partial collections take {share} of the time, which is over {high}, "+
-			"so eden asks for {step} more regions to make them rarer.")
+			"so eden asks for {step} more {step?region|regions} to make them rarer.")
 	case score < low && overheadPercent >= low:
 		return -step, decide("shrink", "The last pause took {pause} against a target of {target}, "+
-			"so eden offers {step} regions back to shorten the next.")
+			"so eden offers {step} {step?region|regions} back to shorten the next.")
 	case score < low:
 		return -step, decide("shrink", "Partial collections take only {share} of the time, which is under {low}, "+
-			"so eden offers {step} regions back.")
+			"so eden offers {step} {step?region|regions} back.")
 	}
-	return 0, decide("keep", "Partial collections take {share} of the time and the last took {pause}, "+
-		"which together are no reason to resize eden.")
+	rule := "Partial collections take {share} of the time and the last took {pause}, which together are no reason to resize eden."
+	if pause == 0 {
+		rule = "No partial collection has been timed yet, so eden keeps its size."
+	}
+	return 0, decide("keep", rule).RoutineIf(true)
 }

@@ -107,7 +107,7 @@ func (g *globalMark) runPhaseIncrement() {
 	if g.stage == scanning && c.concurrent.quota == 0 {
 		c.vm.Explain(vm.Decide(incrementTopic, "skip",
 			"The background thread has scanned its share, {scanned} so far, so this increment has nothing to do.",
-			vm.Bytes("scanned", g.marker.Scanned.Bytes)))
+			vm.Bytes("scanned", g.marker.Scanned.Bytes)).AsLasting())
 	} else {
 		packets = g.markUntilDeadline()
 	}

@@ -125,7 +125,7 @@ func (f markForecast) incrementLength() (time.Duration, vm.Decision) {
 	left := f.partialsLeft()
 	decide := func(length time.Duration, outcome, rule string) (time.Duration, vm.Decision) {
 		return length, vm.Decide(incrementTopic, outcome, rule,
-			vm.Time("work", f.markTime), vm.Count("left", left), vm.Time("length", length))
+			vm.Time("work", f.markTime), vm.Count("left", left), vm.Time("length", length)).AsLasting()
 	}
 	if f.fixedIncrement > 0 {
 		return decide(f.fixedIncrement, "fixed", "The options let each increment take {length}.")
@@ -136,7 +136,7 @@ func (f markForecast) incrementLength() (time.Duration, vm.Decision) {
 	}
 	if needed := wholeMillis(f.markTime / time.Duration(left)); needed > f.usualIncrement {
 		return decide(needed, "longer",
-			"{work} of marking is left for only {left} partial collections, so this increment may take {length}.")
+			"{work} of marking is left for only {left} partial {left?collection|collections}, so this increment may take {length}.")
 	}
 	return decide(f.usualIncrement, "usual",
 		"There is time enough for the {work} of marking that is left, so this increment may take the usual {length}.")
@@ -161,13 +161,14 @@ func (f markForecast) intermission() (int, vm.Decision) {
 	left := f.partialsLeft()
 	if left == endlessPartials {
 		return unlimitedCount, vm.Decide(kickoffTopic, "wait",
-			"Partial collections lose no regions for good, and {spare} are spare, so no global mark is needed.",
-			vm.Count("spare", f.spareRegions))
+			"So far partial collections lose no regions for good, and {spare} {spare?is|are} spare, so no global mark is needed.",
+			vm.Count("spare", f.spareRegions)).RoutineIf(true)
 	}
 	needed := f.partialsNeeded()
 	decide := func(outcome, rule string) vm.Decision {
 		return vm.Decide(kickoffTopic, outcome,
-			"Each partial collection loses {lost} regions for good, so the {spare} spare ones last for {left} more. "+rule,
+			"Each partial collection loses {lost} {lost?region|regions} for good. "+
+				"With {spare} to spare, there is room for {left} more {left?collection|collections}. "+rule,
 			vm.Count("lost", f.consumedRegions), vm.Count("spare", f.spareRegions),
 			vm.Count("left", left), vm.Count("needed", needed))
 	}
@@ -177,5 +178,5 @@ func (f markForecast) intermission() (int, vm.Decision) {
 	case left == needed+1:
 		return 1, decide("start", "A global mark needs {needed}, so it starts after the next one.")
 	}
-	return int(min(left-needed, unlimitedCount)), decide("wait", "A global mark needs only {needed}, so it can wait.")
+	return int(min(left-needed, unlimitedCount)), decide("wait", "A global mark needs only {needed}, so it can wait.").AsLasting()
 }

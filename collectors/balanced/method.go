@@ -18,16 +18,16 @@ func chooseMethod(markCompactOnly, scanRateKnown bool, freeRegions int) (bool, h
 	case !scanRateKnown:
 		return false, hooks.MarkCompactCalibration, vm.Decide(methodTopic, inPlace,
 			"The speed of marking is not known yet, so this collection marks in place to measure it, "+
-				"though {free} regions are free.", free)
+				"though {free} {free?region is|regions are} free.", free)
 	case markCompactOnly:
 		return false, hooks.MarkCompactRoutine, vm.Decide(methodTopic, inPlace,
-			"The options forbid copying, so this collection marks in place, though {free} regions are free.", free)
+			"The options forbid copying, so this collection marks in place.", free).AsLasting()
 	case freeRegions == 0:
 		return false, hooks.MarkCompactInsufficientSpace, vm.Decide(methodTopic, inPlace,
-			"With {free} regions free there is nowhere to copy to, so this collection marks in place.", free)
+			"With no region free there is nowhere to copy to, so this collection marks in place.", free)
 	}
 	return true, hooks.MarkCompactRoutine, vm.Decide(methodTopic, "copy forward",
-		"There are {free} free regions, so survivors are copied.", free)
+		"With {free} {free?region|regions} free, this collection sets out to copy the survivors.", free).RoutineIf(true)
 }
 
 // keepInPlace chooses the regions of the set that are marked and not copied, and counts them.
@@ -81,8 +81,8 @@ func edenToKeep(survivors, edenSurvival float64, free, eden int) (int, vm.Decisi
 		keep = int(shortfall / edenSurvival)
 	}
 	return keep, vm.Decide(methodTopic, "hybrid",
-		"Survivors usually fill {survivors} regions and only {free} are free, "+
-			"so {keep} eden regions are marked in place and the rest are copied.",
+		"Survivors usually fill {survivors} {survivors?region|regions} and only {free} {free?is|are} free, "+
+			"so {keep} eden {keep?region is|regions are} marked in place and the rest are copied.",
 		vm.Count("survivors", survivors), vm.Count("free", free), vm.Count("keep", keep))
 }
 

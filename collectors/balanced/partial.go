@@ -81,7 +81,9 @@ func (p *partialCollection) plan() {
 	p.defragmentGoal = c.defragmenter.goal()
 	survivors := c.survival.expectedSurvivors(set.regions...)
 	p.sliding, decision = chooseSliding(survivors, p.defragmentGoal, c.regions.freeRegionBytes())
-	c.vm.Explain(decision)
+	if p.copying || p.sliding { // room to copy into means nothing to a collection that does not copy
+		c.vm.Explain(decision)
+	}
 	if !p.sliding {
 		set.targets = set.add(c.defragmenter.bestTargets(p.defragmentGoal, p.copying))
 	}

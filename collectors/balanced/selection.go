@@ -14,7 +14,7 @@ const (
 	// profitablePercent is the budget for those in which the most has died, in percent of the nursery's
 	// regions. Upstream: MM_GCExtensionsBase::tarokDynamicCollectionSetSelectionPercentageBudget.
 	profitablePercent = 7
-	// sampledPercent is the budget for those that measure how their age survives, in the same unit.
+	// sampledPercent is the budget for those that measure how {sampled?its|their} age survives, in the same unit.
 	// Upstream: MM_GCExtensionsBase::tarokCoreSamplingPercentageBudget.
 	sampledPercent = 3
 	// minDeadPercent is how much of a region must be expected dead for it to be profitable.
@@ -40,15 +40,19 @@ func (s *collectionSet) add(regions []*region) int {
 }
 
 func (s *collectionSet) decision() vm.Decision {
-	rule := "The collection takes {regions} regions: {young} because they are young"
+	if s.nursery == len(s.regions) {
+		return vm.Decide("collection set", "collect", "The collection takes only the {young} young {young?region|regions}.",
+			vm.Count("young", s.nursery)).AsLasting()
+	}
+	rule := "The collection takes {regions} {regions?region|regions}: {young} because {young?it is|they are} young"
 	if s.profitable > 0 {
 		rule += ", {profitable} where much has probably died"
 	}
 	if s.sampled > 0 {
-		rule += ", {sampled} to measure how their age survives"
+		rule += ", {sampled} to measure how {sampled?its|their} age survives"
 	}
 	if s.targets > 0 {
-		rule += ", {defragments} to defragment them"
+		rule += ", {defragments} to defragment {defragments?it|them}"
 	}
 	return vm.Decide("collection set", "collect", rule+".",
 		vm.Count("regions", len(s.regions)), vm.Count("young", s.nursery), vm.Count("profitable", s.profitable),

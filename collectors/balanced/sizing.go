@@ -170,8 +170,10 @@ func (s SizingSettings) boundExpansion(bytes uint64) uint64 {
 // Upstream: MM_MemorySubSpaceTarok::calculateHeapSizeChange.
 func (s SizingSettings) decide(h heapState) (resizePlan, vm.Decision) {
 	const keep = "keep the size"
-	const figures = "Outside eden, {free} of {tenure} is free and global work takes {time} of the time. " +
-		"That scores {score}, which is "
+	figures := "Outside eden, {free} of {tenure} is free and global work takes {time} of the time. That scores {score}, which is "
+	if h.tenure == 0 {
+		figures = "Eden is the whole heap, which scores {score}. That is "
+	}
 	score := s.score(h, 0)
 	explain := func(outcome string, amount uint64, limit vm.Number, rule string) vm.Decision {
 		return vm.Decide("resize", outcome, rule, vm.Bytes("free", h.freeTenure), vm.Bytes("tenure", h.tenure),
@@ -192,15 +194,15 @@ func (s SizingSettings) decide(h heapState) (resizePlan, vm.Decision) {
 	case canShrink && h.softMx != 0 && h.size > h.softMx && (h.justMarked || !roomy):
 		over := h.size - h.softMx
 		return resizePlan{-int64(over), hooks.ContractSoftMx},
-			explain("contract", over, vm.Bytes("limit", h.softMx), "The heap is {amount} over its soft limit of {limit}.")
+			explain("contract", over, vm.Bytes("limit", h.softMx), "The heap is {amount} over its soft limit of {limit}, so it gives back what it can.")
 	case canGrow && growth > 0:
 		return resizePlan{int64(growth), hooks.ExpandFreeSpaceOrGCRatio},
 			explain("expand", growth, high, figures+"over {limit}, so the heap asks for {amount} more.")
 	case growth > 0:
-		return resizePlan{}, explain(keep, 0, high, figures+"over {limit}, but the heap is at its largest.")
+		return resizePlan{}, explain(keep, 0, high, figures+"over {limit}, but the heap is at its largest.").AsLasting()
 	case !h.justMarked:
 		return resizePlan{}, explain(keep, 0, high,
-			"About {free} is free outside eden, and only a global mark can tell for sure, so the heap waits for one.")
+			"About {free} is free outside eden, and only a global mark can tell for sure, so the heap waits for one.").RoutineIf(true)
 	}
 	var shrinkage uint64
 	if canShrink {
@@ -214,8 +216,8 @@ func (s SizingSettings) decide(h heapState) (resizePlan, vm.Decision) {
 		return contraction, explain("contract", shrinkage, high,
 			figures+"under {limit} and would stay so, so the heap gives back {amount}.")
 	case !roomy:
-		return resizePlan{}, explain(keep, 0, low, figures+"no reason to grow or shrink.")
+		return resizePlan{}, explain(keep, 0, low, figures+"no reason to grow or shrink.").RoutineIf(true)
 	}
 	return resizePlan{}, explain(keep, 0, low,
-		figures+"under {limit}, but the heap is too small, or has grown too lately, to give a region back.")
+		figures+"under {limit}, but the heap is too small, or has grown too lately, to give a region back.").AsLasting()
 }

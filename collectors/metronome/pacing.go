@@ -77,7 +77,8 @@ func (p pacing) maxBeats() int { return 100 / p.targetPercent }
 
 func (p pacing) decide(outcome string, used time.Duration, rule string) vm.Decision {
 	return vm.Decide("quantum", outcome, rule,
-		vm.Time("used", used), vm.Time("window", p.window), vm.Time("budget", p.budget()), vm.Time("beat", p.beat))
+		vm.Time("used", used), vm.Time("window", p.window), vm.Time("budget", p.budget()), vm.Time("beat", p.beat)).
+		AsLasting()
 }
 
 // alarmPeriod is the time between two ticks of the alarm.

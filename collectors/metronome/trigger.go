@@ -59,7 +59,7 @@ func (t *trigger) next(inUse uint64) (uint64, vm.Decision) {
 				"so the next starts after only {headroom} more, at {trigger}.", numbers...)
 	}
 	return level, vm.Decide("trigger", "keep",
-		"The cycle left {used} in use, so the next starts at the usual trigger of {trigger}.", numbers...)
+		"The cycle left {used} in use, so the next starts at the usual trigger of {trigger}.", numbers...).RoutineIf(true)
 }
 
 // openPeriod begins a trigger period, unless one is open.

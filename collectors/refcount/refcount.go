@@ -126,7 +126,7 @@ func (c *collector) Collect(code hooks.GCCode) {
 		v.Work(rootCost + v.Costs.MarkObject.Times(c.changes) + v.Costs.SweepHeapMiB.PerMiB(c.whole.Size()))
 		v.Explain(vm.Decide("reference counts", "free",
 			"Freeing the objects whose count was zero won {won}; {kept} is still counted, dead cycles included.",
-			vm.Bytes("won", c.condemned), vm.Bytes("kept", kept.Bytes)))
+			vm.Bytes("won", c.condemned), vm.Bytes("kept", kept.Bytes)).AsLasting())
 		v.Repack(nil)
 		return hooks.MarkStats{References: references}
 	})

@@ -82,7 +82,7 @@ func (c *collector) Collect(code hooks.GCCode) {
 		c.from, c.to = c.to, c.from
 		c.top = c.copies.Top()
 		v.Explain(vm.Decide("flip", "swap the halves", "{live} was alive and was copied to the other half, which has {free} left.",
-			vm.Bytes("live", c.copied.Bytes), vm.Bytes("free", c.from.End-c.top)))
+			vm.Bytes("live", c.copied.Bytes), vm.Bytes("free", c.from.End-c.top)).AsLasting())
 		return hooks.MarkStats{
 			ObjectsMarked: c.copied.Objects, ObjectsScanned: c.copied.Objects, BytesScanned: c.copied.Bytes,
 			References: references,

@@ -192,7 +192,7 @@ func regions(p *page) {
 	assert.Greater(p, small.quote(paused), flat.quote(paused))
 	const defragmenting = `\d+ to defragment`
 	beforeMark, _, _ := strings.Cut(small.output, "mark increment")
-	assert.Contains(p, beforeMark, "because they are young.")
+	assert.Contains(p, beforeMark, "young regions.")
 	assert.NotRegexp(p, defragmenting, beforeMark)
 	pause := small.find(`(?s)mark increment.*?` + defragmenting + `.*?^ +(\d+) `)
 	p.photograph(heapMap, "regions.html#pause=%s&frame=1", pause)

@@ -53,25 +53,47 @@ func doNotCompact(rule string, numbers ...vm.Number) compactionChoice {
 	return compactionChoice{hooks.CompactNone, vm.Decide("compact", "do not compact", rule, numbers...)}
 }
 
+// lasting marks a choice that an option makes in every collection.
+func (c compactionChoice) lasting() compactionChoice {
+	return compactionChoice{c.reason, c.decision.AsLasting()}
+}
+
+// explained puts what came of the choice before the reason for it. Pinned objects prevent a compaction.
+func (c compactionChoice) explained(pinned int) vm.Decision {
+	d := c.decision
+	switch {
+	case c.reason == hooks.CompactNone:
+		d.Rule = "The collection does not compact. " + d.Rule
+	case pinned == 0:
+		d.Rule = "The collection compacts. " + d.Rule
+	default:
+		return vm.Decide("compact", "prevented",
+			"The collection cannot compact, since native code holds {count} {count?object|objects} in JNI critical regions. "+
+				"It had a reason to. "+d.Rule,
+			append(d.Numbers(), vm.Count("count", pinned))...)
+	}
+	return d
+}
+
 // decideCompaction chooses whether to compact after a sweep. The first rule that applies wins.
 //
 // Upstream: MM_ParallelGlobalGC::shouldCompactThisCycle.
 func decideCompaction(options Compaction, h sweptHeap) compactionChoice {
 	switch {
 	case options.Never:
-		return doNotCompact("-Xnocompactgc forbids compaction.")
+		return doNotCompact("-Xnocompactgc forbids it.").lasting()
 	case h.code == hooks.GCCheckpoint:
-		return compactBecause(hooks.CompactForcedGC, "A checkpoint saves the heap, so it is made as small as it can be.")
+		return compactBecause(hooks.CompactForcedGC, "A checkpoint should have as little memory to save as it can.")
 	case h.code == hooks.GCIdle && options.OnIdle:
 		return compactBecause(hooks.CompactForcedGC, "The application is idle, and the options ask for compaction then.")
 	case h.code == hooks.GCRASDump:
-		return compactBecause(hooks.CompactRASDump, "A heap dump asked for a compacted heap.")
+		return compactBecause(hooks.CompactRASDump, "A heap dump asked for that.")
 	case options.Always:
-		return compactBecause(hooks.CompactAlways, "-Xcompactgc compacts in every collection.")
+		return compactBecause(hooks.CompactAlways, "-Xcompactgc asks for that in every collection.").lasting()
 	case h.code.Explicit() && options.Explicit:
-		return compactBecause(hooks.CompactForcedGC, "-Xcompactexplicitgc compacts in every explicit collection.")
+		return compactBecause(hooks.CompactForcedGC, "-Xcompactexplicitgc asks for that in every explicit collection.").lasting()
 	case h.code.Explicit() && options.NeverExplicit:
-		return doNotCompact("-Xnocompactexplicitgc forbids compaction in an explicit collection.")
+		return doNotCompact("-Xnocompactexplicitgc forbids it in an explicit collection.").lasting()
 	case h.request > h.largest:
 		return compactBecause(hooks.CompactToMeetAllocation,
 			"The allocation needs {request} in one piece, and the largest free entry is {largest}.",
@@ -89,8 +111,10 @@ func decideCompaction(options Compaction, h sweptHeap) compactionChoice {
 		return compactBecause(hooks.CompactAbortedScavenge,
 			"A concurrent scavenge gave up and left objects in both halves of the nursery.")
 	}
-	return doNotCompact("The sweep left {free} of {size} free, in pieces that are large enough to use.",
+	usual := doNotCompact("The sweep left {free} of the heap's {size} free, in pieces that are large enough to use.",
 		vm.Bytes("free", h.free), vm.Bytes("size", h.size))
+	usual.decision.Routine = true
+	return usual
 }
 
 // needsRoom has the rules for a heap in which allocation is, or soon will be, in trouble.
@@ -104,14 +128,14 @@ func (h sweptHeap) needsRoom() compactionChoice {
 			"The scavenger failed to tenure an object of {object}, and tenure's largest free entry is {largest}.",
 			vm.Bytes("object", h.failedTenure), vm.Bytes("largest", h.tenureLargest))
 	case h.code.Aggressive() && !h.justCompacted:
-		return compactBecause(hooks.CompactAggressive, "An aggressive collection compacts, unless the one before it did.")
+		return compactBecause(hooks.CompactAggressive, "An aggressive collection does, unless the one before it did.")
 	case mostlyTLHs && h.tlhBytes/h.tlhs < smallTLH:
 		return compactBecause(hooks.CompactFragmented,
 			"Free memory was in such small pieces that TLHs averaged {average}, which is under {limit}.",
 			vm.Bytes("average", h.tlhBytes/h.tlhs), vm.Bytes("limit", smallTLH))
 	case !h.canExpand && h.free < h.size/100*lowFreePercent:
 		return compactBecause(hooks.CompactLowFreeSpace,
-			"The heap cannot grow, and {free} of {size} is free, which is under {limit}.",
+			"The heap cannot grow, and {free} of its {size} is free, which is under {limit}.",
 			free, size, vm.Percent("limit", lowFreePercent))
 	case !h.canExpand && h.free < veryLowFree:
 		return compactBecause(hooks.CompactVeryLowFreeSpace,
@@ -155,7 +179,7 @@ func decideCompactionToContract(options Compaction, h contractingHeap) compactio
 	wanted, tail := vm.Bytes("wanted", h.wanted), vm.Bytes("tail", h.freeTail)
 	switch {
 	case options.Never, h.explicit && options.NeverExplicit:
-		return doNotCompact("The options forbid compaction, so the heap can give back only its free top, {tail}.", tail)
+		return doNotCompact("The options forbid it, so the heap can give back only its free top, {tail}.", tail)
 	case h.overSoftMx:
 		return compactBecause(hooks.CompactToContract,
 			"The heap is over its soft limit, and must free its top {wanted} to get under it.", wanted)
@@ -163,8 +187,8 @@ func decideCompactionToContract(options Compaction, h contractingHeap) compactio
 		return doNotCompact(
 			"The previous collection compacted to contract, so this one makes do with the free top, {tail}.", tail)
 	case h.freeTail > h.wanted/100*leastTailPercent:
-		return doNotCompact("The heap should lose {wanted}, and its top {tail} is free already.", wanted, tail)
+		return doNotCompact("The heap should lose {wanted}, and its top {tail} is free already, which will do for now.", wanted, tail)
 	}
 	return compactBecause(hooks.CompactToContract,
-		"The heap should lose {wanted}, but only its top {tail} is free.", wanted, tail)
+		"The heap should lose {wanted}, but the free memory at its top is only {tail}.", wanted, tail)
 }

@@ -176,7 +176,7 @@ func (m *concurrent) startCleaningIfDue(remaining uint64) {
 		"With {traced} traced and {remaining} of allocation left, which is under {threshold}, "+
 			"the objects stored into meanwhile are scanned again.",
 		vm.Bytes("traced", m.progress.scanned.traced()), vm.Bytes("remaining", remaining),
-		vm.Bytes("threshold", threshold)))
+		vm.Bytes("threshold", threshold)).AsLasting())
 }
 
 // traceAndClean works until it has scanned owed bytes, or gets no further. It cleans cards only when

@@ -18,10 +18,13 @@ func (m *concurrent) reportPhaseEnd() {
 	}})
 }
 
+// finalWork is what a finished concurrent mark leaves for its pause.
+const finalWork = "The pause need only catch up with the roots and the latest stores."
+
 func (m *concurrent) reportCollectionStart() {
 	v, scanned := m.vm, &m.progress.scanned
-	v.Explain(vm.Decide("concurrent mark", "finish",
-		"All {traced} of marking was done while the application ran, with {free} of tenure to spare.",
+	m.global.explain(vm.Decide("concurrent mark", "finish",
+		"The concurrent mark finished after {traced}, with {free} of the heap still free. "+finalWork,
 		vm.Bytes("traced", scanned.total()), vm.Bytes("free", m.global.Free())))
 	v.Hooks.ConcurrentCollectionStart.Fire(hooks.ConcurrentCollectionStart{
 		ContextID:                   m.global.cycles,
@@ -42,8 +45,12 @@ func (m *concurrent) reportCollectionStart() {
 
 func (m *concurrent) reportHalted() {
 	v, scanned := m.vm, &m.progress.scanned
-	v.Explain(vm.Decide("concurrent mark", "halt",
-		"A collection is needed with {traced} of an expected {target} marked, so the pause does the rest.",
+	rule := "A collection is needed before the concurrent mark has finished, so the pause does the rest. " +
+		"The mark has done {traced}, and had expected {target} in all."
+	if m.stateAtGC == hooks.ConcurrentExhausted {
+		rule = "This collection takes over the {traced} that the concurrent mark has done. " + finalWork
+	}
+	v.Explain(vm.Decide("concurrent mark", "halt", rule,
 		vm.Bytes("traced", scanned.total()), vm.Bytes("target", m.pacer.target)))
 	v.Hooks.ConcurrentHalted.Fire(hooks.ConcurrentHalted{
 		ExecutionMode:            m.stateAtGC,

@@ -92,10 +92,10 @@ func (l *loaSizer) target(aggressive bool, request, size uint64, maxFree float64
 			"Memory is short, so the large object area drops to its least share of the heap, {share}.")
 	case largeRequest && (request > size/loaRequestOneIn || unused < lowFree):
 		return moveTo(min(l.share+loaStep, limits.Maximum), hooks.LOAExpandFailedAllocate,
-			"An object of {request} found no room, so the large object area of {size} goes to {share} of the heap.")
+			"An object of {request} found no room, so the large object area of {size} grows to {share} of the heap.")
 	case !largeRequest && unused > maxFree && l.share >= limits.Minimum:
 		return moveTo(max(l.share-loaStep, limits.Minimum), hooks.LOAContractUnderutilized,
-			"At least {free} of the large object area has long gone unused, so it goes to {share} of the heap.")
+			"Of the large object area, {free} has long gone unused, so it shrinks to {share} of the heap.")
 	case !largeRequest && unused <= maxFree && l.share < limits.Minimum:
 		return moveTo(limits.Minimum, hooks.LOAExpandToAlign,
 			"The large object area goes back to its least share of the heap, {share}.")
@@ -150,10 +150,10 @@ func (c *Collector) adjustLOA(code hooks.GCCode, request uint64) {
 	// The event has the change that was wanted, even if the LOA was then dropped.
 	switch after := c.pool.LOA().Size(); {
 	case after > before:
-		c.vm.Explain(target.decision)
+		c.explain(target.decision)
 		c.reportResize(resize{hooks.ResizeLOAExpand, target.reason, wanted - before}, 0)
 	case after < before:
-		c.vm.Explain(target.decision)
+		c.explain(target.decision)
 		c.reportResize(resize{hooks.ResizeLOAContract, target.reason, before - wanted}, 0)
 	default:
 		c.reportResize(resize{}, 0)
@@ -170,7 +170,7 @@ func (c *Collector) shrinkLOA() {
 	if amount == 0 {
 		return
 	}
-	c.vm.Explain(decision)
+	c.explain(decision)
 	size := before - exact.RoundDown(amount, alignment)
 	c.pool.Resize(c.pool.Extent().End, size)
 	c.loa.share = max(float64(size)/float64(c.Size()), c.settings.LOA.Minimum)

@@ -43,7 +43,8 @@ func (c *Collector) reclaim(gc *collection) {
 //
 // Upstream: MM_ParallelGlobalGC::sweep.
 func (c *Collector) planCompactionAndResize(gc *collection) {
-	c.planCompaction(gc, decideCompaction(c.settings.Compaction, c.sweptHeap(gc)))
+	choice := decideCompaction(c.settings.Compaction, c.sweptHeap(gc))
+	c.planCompaction(gc, choice)
 	if !gc.compacts {
 		c.planResize(gc)
 	}
@@ -56,13 +57,17 @@ func (c *Collector) planCompactionAndResize(gc *collection) {
 		}
 	}
 	if gc.resize.kind == hooks.ResizeContract {
-		c.planCompaction(gc, decideCompactionToContract(c.settings.Compaction, c.contractingHeap(gc)))
+		toContract := decideCompactionToContract(c.settings.Compaction, c.contractingHeap(gc))
+		c.planCompaction(gc, toContract)
+		if choice.reason == hooks.CompactNone {
+			choice = toContract
+		}
 	}
+	c.explain(choice.explained(len(c.vm.Pinned())))
 }
 
 // planCompaction adopts a choice, unless a JNI critical region prevents it.
 func (c *Collector) planCompaction(gc *collection, choice compactionChoice) {
-	c.vm.Explain(choice.decision)
 	if choice.reason == hooks.CompactNone {
 		return
 	}
@@ -71,9 +76,6 @@ func (c *Collector) planCompaction(gc *collection, choice compactionChoice) {
 	gc.compacts = pinned == 0
 	if pinned > 0 {
 		gc.compaction.Prevented = hooks.PreventedCriticalRegions
-		c.vm.Explain(vm.Decide("compact", "prevented",
-			"Nothing may move, because native code holds {count} objects in JNI critical regions.",
-			vm.Count("count", pinned)))
 	}
 }
 

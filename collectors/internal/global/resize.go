@@ -59,8 +59,7 @@ func (c *Collector) clipToSoftMx(gc *collection) {
 	gc.resize.amount = c.withinSoftMx(gc.resize.amount)
 	if gc.resize.amount == 0 {
 		gc.resize, gc.resizeDecision = keepSize(
-			"With {free} of {size} free the heap would grow, but it is at its soft limit.",
-			vm.Bytes("free", c.Free()), vm.Bytes("size", c.Size()))
+			"The heap would grow from {size}, but the soft limit leaves it no room.", vm.Bytes("size", c.Size()))
 	}
 }
 
@@ -83,7 +82,7 @@ func (c *Collector) forceResize(gc *collection) {
 	}
 	c.forcedResizes = (c.forcedResizes + 1) % (2 * stepsEachWay)
 	gc.resizeDecision = vm.Decide("resize", outcome,
-		"A test option changes the size by {amount} in every collection.", vm.Bytes("amount", stepBytes))
+		"A fault switch makes the heap "+outcome+" by {amount}.", vm.Bytes("amount", stepBytes))
 }
 
 // applyResize carries out the plan.
@@ -94,7 +93,7 @@ func (c *Collector) applyResize(gc *collection) {
 	if c.settings.Sizing.Forced && !c.sweep.open {
 		c.forceResize(gc)
 	}
-	c.vm.Explain(gc.resizeDecision)
+	c.explain(gc.resizeDecision)
 	switch gc.resize.kind {
 	case hooks.ResizeExpand:
 		grown := c.expand(gc.resize)

@@ -42,8 +42,9 @@ type resize struct {
 	amount uint64
 }
 
+// keepSize gives a reason that is likely to hold for the next collections too.
 func keepSize(rule string, numbers ...vm.Number) (resize, vm.Decision) {
-	return resize{}, vm.Decide("resize", "keep the size", rule, numbers...)
+	return resize{}, vm.Decide("resize", "keep the size", rule, numbers...).AsLasting()
 }
 
 // decideResize plans a contraction, or failing that an expansion. The caller clips an expansion to
@@ -91,7 +92,7 @@ func decideContraction(s Sizing, h sizedSpace) (resize, vm.Decision) {
 	free, size := vm.Bytes("free", h.free), vm.Bytes("size", h.size)
 	if h.softMx != 0 && h.size > h.softMx {
 		decision := vm.Decide("resize", "contract",
-			"At {size} the heap is over its soft limit of {limit}.", size, vm.Bytes("limit", h.softMx))
+			"At {size} the heap is over its soft limit of {limit}, so it gives back what it can.", size, vm.Bytes("limit", h.softMx))
 		return resize{hooks.ResizeContract, hooks.ContractSoftMx, h.size - h.softMx}, decision
 	}
 	low, high := freeBand(s, h.gcPercent)
@@ -110,10 +111,10 @@ func decideContraction(s Sizing, h sizedSpace) (resize, vm.Decision) {
 		return resize{}, vm.Decision{}
 	case h.sinceGrowth < settlingCollections:
 		return keepSize(
-			"{free} of {size} is free, but the heap keeps its size for {wait} collections after it starts or grows.",
+			"The heap has {free} of {size} free, but keeps its size for {wait} collections after it starts or grows.",
 			free, size, vm.Count("wait", settlingCollections))
 	case h.code.Explicit() && h.freeBefore < h.size/100*low:
-		return keepSize("{free} of {size} is free, but only {before} was when this explicit collection began.",
+		return keepSize("The heap has {free} of {size} free, but keeps its size: it had only {before} when this explicit collection began.",
 			free, size, vm.Bytes("before", h.freeBefore))
 	}
 	return resize{hooks.ResizeContract, reason, amount}, vm.Decide("resize", "contract", rule,
@@ -148,13 +149,12 @@ func decideExpansion(s Sizing, h sizedSpace) (resize, vm.Decision) {
 	leastFree := exact.RoundUp(h.size/100*low+h.request, alignment)
 	mostFree := h.size * high / 100
 	plan := resize{kind: hooks.ResizeExpand}
-	var rule string
+	var need string
 	switch {
 	case h.free < leastFree:
 		plan.reason = hooks.ExpandFreeSpaceLow
 		plan.amount = (leastFree - h.free) / (100 - low) * 100
-		rule = "Only {free} of {size} is free, and {limit} should be after the allocation, " +
-			"so the heap asks for {amount} more."
+		need = "The heap has only {free} of {size} free, and should have {limit} after the allocation"
 	case h.free < mostFree && h.gcPercent >= s.MaxTime:
 		plan.reason = hooks.ExpandGCRatioTooHigh
 		plan.amount = h.size * timeExpansionPercent / 100
@@ -162,20 +162,22 @@ func decideExpansion(s Sizing, h sizedSpace) (resize, vm.Decision) {
 			plan.amount = min(plan.amount, (mostFree-h.free)/(100-high)*100)
 		}
 		plan.amount = exact.RoundUp(plan.amount, alignment)
-		rule = "Collection takes {time} of the time, so the heap of {size} asks for {amount} more, to collect less often."
+		need = "Collection takes {time} of the time, and would be rarer if the heap had more than {size}"
 	}
 	if h.request > 0 && !h.fits {
 		plan.reason = hooks.ExpandSatisfyAllocation
 		plan.amount = max(plan.amount, h.request)
-		rule = "No free entry holds the {request} that the allocation needs, so the heap asks for {amount} more."
+		need = "The heap has no free entry for the {request} that the allocation needs"
 	}
+	numbers := []vm.Number{free, size, vm.Percent("limit", low), vm.Percent("time", h.gcPercent), vm.Bytes("request", h.request)}
 	switch {
 	case plan.amount == 0:
-		return keepSize("{free} of {size} is free, which is no reason to grow or shrink.", free, size)
+		none, decision := keepSize("The heap has {free} of {size} free, which is no reason to grow or shrink.", free, size)
+		return none, decision.RoutineIf(true)
 	case h.room == 0:
-		return keepSize("With {free} of {size} free the heap would grow, but it is at its largest.", free, size)
+		return keepSize(need+", but it cannot grow any further.", numbers...)
 	}
 	plan.amount = sizing.Step(plan.amount, s.MinExpansion, s.MaxExpansion, s.Increment)
-	return plan, vm.Decide("resize", "expand", rule, free, size, vm.Percent("limit", low),
-		vm.Bytes("amount", plan.amount), vm.Percent("time", h.gcPercent), vm.Bytes("request", h.request))
+	return plan, vm.Decide("resize", "expand", need+", so it asks for {amount} more.",
+		append(numbers, vm.Bytes("amount", plan.amount))...)
 }

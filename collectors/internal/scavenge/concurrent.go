@@ -186,7 +186,7 @@ func lagging(flipped, expected, free, size uint64) (bool, vm.Decision) {
 	copied := float64(flipped) / float64(max(expected, 1))
 	lead := float64((leadWhenFull-leadWhenEmpty)*used) + leadWhenEmpty
 	return copied < used+lead, vm.Decide("scavenge tax", "help",
-		"An allocating thread helps to scavenge: survivor space is {used} full, "+
-			"and only {copied} of the expected survivors have been copied.",
-		vm.Percent("used", 100*used), vm.Percent("copied", 100*copied))
+		"An allocating thread helps to scavenge, since copying should stay well ahead of allocation: "+
+			"survivor space is {used} full, and what was copied is {copied} of the expected survivors.",
+		vm.Percent("used", 100*used), vm.Percent("copied", 100*copied)).AsLasting()
 }

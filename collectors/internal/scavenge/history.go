@@ -87,6 +87,16 @@ func (h *history) settledCohorts(sample uint64) (mask ageMask) {
 	return mask
 }
 
+// agesSeenToSurvive are those of the cohorts that the last scavenge found in the nursery, and left there.
+func (h *history) agesSeenToSurvive() (mask ageMask) {
+	for age := 1; age <= MaxAge; age++ {
+		if h[2].flipped[age-1] > 0 && h[1].flipped[age] > 0 {
+			mask |= 1 << age
+		}
+	}
+	return mask
+}
+
 // cameThrough reports whether a cohort stayed in the nursery, nearly whole, in that many scavenges.
 func (h *history) cameThrough(age, scavenges int, sample uint64) bool {
 	for ago := 1; ago <= scavenges; ago++ {

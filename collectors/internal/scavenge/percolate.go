@@ -60,7 +60,7 @@ func percolateBecause(
 func (s *situation) decide() (percolation, vm.Decision) {
 	if s.markExhausted {
 		return percolateBecause(hooks.PercolateConcurrentMarkExhausted, hooks.GCPercolate,
-			"A global collection takes the scavenge's place, because concurrent mark has finished and is waiting for one.")
+			"A global collection takes the scavenge's place, because the concurrent mark has no work left and waits for one.")
 	}
 	if s.abandoned {
 		return afterBackOut()
@@ -81,8 +81,16 @@ func (s *situation) decide() (percolation, vm.Decision) {
 				"because a thread in a JNI critical region forbids moving objects.")
 	}
 	return percolation{}, vm.Decide("percolate", "scavenge",
-		"A scavenge will do: about {expected} is expected to tenure, and tenure has {free} free and can grow by {room}.",
-		s.numbers()...)
+		"A scavenge should do: about {expected} is expected to tenure, and tenure has {free} free and "+s.growth()+".",
+		s.numbers()...).RoutineIf(true)
+}
+
+// growth says in a rule how far tenure can grow.
+func (s *situation) growth() string {
+	if s.room == 0 {
+		return "cannot grow"
+	}
+	return "can grow by {room}"
 }
 
 func (s *situation) numbers() []vm.Number {
@@ -120,11 +128,11 @@ func (s *situation) tenureTrouble() (percolation, vm.Decision) {
 	case s.room+s.free < s.expected:
 		return percolateBecause(hooks.PercolateInsufficientTenure, hooks.GCPercolate,
 			"A global collection takes the scavenge's place: about {expected} is expected to tenure, "+
-				"but only {free} is free and tenure can grow by {room}.",
+				"but only {free} is free and tenure "+s.growth()+".",
 			s.numbers()...)
 	case s.maxScavenges > 0 && pressure.sinceGlobal >= s.maxScavenges:
 		return percolateBecause(hooks.PercolateMaxScavenges, hooks.GCPercolate,
-			"A global collection takes the scavenge's place, because the limit of {limit} scavenges in a row is reached.",
+			"A global collection takes the scavenge's place, because the limit of {limit} {limit?scavenge|scavenges} in a row is reached.",
 			vm.Count("limit", s.maxScavenges))
 	}
 	return percolation{}, vm.Decision{}

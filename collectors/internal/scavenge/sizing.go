@@ -125,8 +125,12 @@ func (s *sizer) choose(b bounds) (resize, vm.Decision) {
 	if r.bytes == 0 {
 		r = resize{}
 	}
-	return r, vm.Decide("nursery size", r.outcome(), rule, vm.Bytes("size", b.size), vm.Bytes("change", r.bytes),
+	decision := vm.Decide("nursery size", r.outcome(), rule, vm.Bytes("size", b.size), vm.Bytes("change", r.bytes),
 		vm.Percent("share", 100*share), vm.Percent("low", 100*s.low), vm.Percent("high", 100*s.high))
+	if r.bytes == 0 {
+		decision = decision.AsLasting().RoutineIf(s.low <= share && share <= s.high)
+	}
+	return r, decision
 }
 
 // grow asks for as large a share of the nursery as the time share is above half the band's middle. It
@@ -141,6 +145,10 @@ func (s *sizer) grow(b bounds) (r resize, rule string) {
 		bytes = exact.Excess(b.softLimit, b.size)
 		rule = "Scavenging takes {share} of the time, above {high}, " +
 			"but the soft maximum lets the nursery of {size} grow by only {change}."
+	}
+	if bytes == 0 {
+		rule = "The nursery stays at {size}: scavenging takes {share} of the time, above {high}, " +
+			"but the soft maximum leaves it no room to grow."
 	}
 	return resize{hooks.ResizeExpand, bytes, hooks.ExpandScavengeRatioTooHigh}, rule
 }
@@ -186,5 +194,6 @@ func (s *sizer) force(b bounds) (resize, vm.Decision) {
 	if r.bytes != 0 {
 		s.forced = (s.forced + 1) % (2 * forcedSteps)
 	}
-	return r, vm.Decide("nursery size", r.outcome(), rule, vm.Bytes("size", b.size), vm.Bytes("change", r.bytes))
+	return r, vm.Decide("nursery size", r.outcome(), rule, vm.Bytes("size", b.size), vm.Bytes("change", r.bytes)).
+		RoutineIf(r.bytes == 0)
 }

@@ -63,17 +63,23 @@ func newTenuring(s Settings) tenuring {
 }
 
 // choose returns the ages to tenure. The decision names the strategy that chose the youngest.
+// It passes over an age that Lookback takes for settled only because no object has reached it.
 //
 // Upstream: MM_Scavenger::calculateTenureMask.
 func (t *tenuring) choose() (ageMask, vm.Decision) {
 	mask := agesFrom(MaxAge)
 	rule := "Objects are tenured once they have survived {age} scavenges, the most that a header can count."
+	youngest, chooser := MaxAge, Fixed
 	consider := func(strategy Strategy, ages ageMask, because string) {
 		if t.strategies&strategy == 0 {
 			return
 		}
-		if ages.youngest() < mask.youngest() {
-			rule = because
+		telling := ages
+		if strategy == Lookback {
+			telling &= t.history.agesSeenToSurvive()
+		}
+		if telling.youngest() < youngest {
+			youngest, chooser, rule = telling.youngest(), strategy, because
 		}
 		mask |= ages
 	}
@@ -82,13 +88,14 @@ func (t *tenuring) choose() (ageMask, vm.Decision) {
 	consider(Adaptive, agesFrom(t.adaptiveAge),
 		"Objects of age {age} or more are tenured, because the adaptive age stands there.")
 	consider(Lookback, t.history.settledCohorts(t.sample),
-		"Objects of age {age} are tenured, because no recent scavenge has seen even 1% of such objects die.")
+		"Objects of age {age} are tenured early, because at least 99% of them survived the last scavenge.")
 	consider(History, t.history.immortalAges(t.sample),
-		"Objects of age {age} are tenured, because 99% of that age survived in each of the last 14 scavenges.")
-	return mask, vm.Decide("tenure age", "tenure", rule, vm.Count("age", mask.youngest()))
+		"Objects of age {age} are tenured early, because at least 99% of that age survived in each of the last 14 scavenges.")
+	decision := vm.Decide("tenure age", "tenure", rule, vm.Count("age", youngest))
+	return mask, decision.AsLasting().RoutineIf(chooser == Adaptive) // adapt explains each move of that age
 }
 
-// adapt moves the adaptive age after a scavenge that copied flipped bytes into a space of that size.
+// adapt moves the adaptive age after a scavenge that left flipped bytes in an allocate space of that size.
 //
 // Upstream: MM_Scavenger::mainThreadGarbageCollect.
 func (t *tenuring) adapt(flipped, space uint64) vm.Decision {
@@ -98,17 +105,21 @@ func (t *tenuring) adapt(flipped, space uint64) vm.Decision {
 	case flipped < uint64(t.fill.Least)*onePercent && t.adaptiveAge < MaxAge:
 		t.adaptiveAge++
 		outcome = "raise"
-		rule = "The adaptive tenure age rises to {age}: survivors filled only {filled} of their space, " +
+		rule = "The adaptive tenure age rises to {age}: survivors take up only {filled} of allocate space, " +
 			"so they can be given longer to die."
 	case flipped > uint64(t.fill.Most)*onePercent && t.adaptiveAge > 1:
 		t.adaptiveAge--
 		outcome = "lower"
-		rule = "The adaptive tenure age falls to {age}: survivors filled {filled} of their space, " +
+		rule = "The adaptive tenure age falls to {age}: survivors take up {filled} of allocate space, " +
 			"which is too much to copy again."
+	case flipped > uint64(t.fill.Most)*onePercent:
+		outcome = "keep"
+		rule = "The adaptive tenure age cannot fall below {age}, though survivors take up {filled} of allocate space."
 	default:
 		outcome = "keep"
-		rule = "The adaptive tenure age stays at {age}: survivors filled {filled} of their space."
+		rule = "The adaptive tenure age stays at {age}: survivors take up {filled} of allocate space."
 	}
 	return vm.Decide("adaptive age", outcome, rule,
-		vm.Count("age", t.adaptiveAge), vm.Percent("filled", 100*float64(flipped)/float64(max(space, 1))))
+		vm.Count("age", t.adaptiveAge), vm.Percent("filled", 100*float64(flipped)/float64(max(space, 1)))).
+		RoutineIf(outcome == "keep")
 }

@@ -47,7 +47,7 @@ func (s *Scavenger) updateThreadAdvice() {
 	a.threads = adviseThreads(active, s.vm.GCThreads(), busy, stalled)
 	if a.threads < active {
 		s.vm.Explain(vm.Decide("threads", "fewer",
-			"The next scavenge uses {next} GC threads, because these {threads} worked for {busy} and waited for {stalled}.",
+			"The next scavenge uses {next} GC {next?thread|threads}, because these {threads} worked for {busy} and waited for {stalled}.",
 			vm.Count("next", uint64(a.threads)), vm.Count("threads", uint64(active)),
 			vm.Time("busy", busy), vm.Time("stalled", stalled)))
 	}

@@ -103,34 +103,30 @@ func (t *tilt) expected(gcThreads int) float64 {
 func (t *tilt) choose(nursery, lastSize uint64, gcThreads int) (uint64, vm.Decision) {
 	expected := t.expected(gcThreads)
 	share := expected / float64(nursery)
-	rule := "Survivor space gets {survivor} of the {nursery} nursery, " +
-		"enough for the {expected} that may survive next time."
+	const need = "the expected survivors and a safety margin ask for {expected}"
+	rule := "Survivor space gets {survivor} of the {nursery} nursery: " + need + "."
 	if share < t.least {
 		share = t.least
-		rule = "Survivor space gets the least allowed, {survivor} of the {nursery} nursery; " +
-			"only {expected} may survive next time."
+		rule = "Survivor space gets the least allowed, {survivor} of the {nursery} nursery, though " + need + "."
 	}
 	if share > t.most {
 		share = t.most
-		rule = "Survivor space gets the most allowed, {survivor} of the {nursery} nursery, " +
-			"though {expected} may survive next time."
+		rule = "Survivor space gets the most allowed, {survivor} of the {nursery} nursery, though " + need + "."
 	}
 	if floor := float64(lastSize)/float64(nursery) - mostTiltStep; share < floor {
 		share = floor
-		rule = "Survivor space shrinks to {survivor} of the {nursery} nursery: only {expected} may survive next time, " +
-			"but it gives up at most a tenth of the nursery at once."
+		rule = "Survivor space shrinks to {survivor} of the {nursery} nursery: " + need +
+			", but it gives up at most a tenth of the nursery at once."
 	}
 	size := uint64(float64(nursery) * share)
 	if size < MinSemispace {
 		size = MinSemispace
-		rule = "Survivor space gets {survivor} of the {nursery} nursery, the smallest that it can be; " +
-			"{expected} may survive next time."
+		rule = "Survivor space gets {survivor} of the {nursery} nursery, the smallest that it can be; " + need + "."
 	}
 	size = exact.RoundUp(min(size, nursery/2), heap.RegionSize)
 	if emptied := nursery - lastSize; size > emptied {
 		size = emptied
-		rule = "Survivor space gets {survivor} of the {nursery} nursery, all that was just emptied; " +
-			"{expected} may survive next time."
+		rule = "Survivor space gets {survivor} of the {nursery} nursery, all that was just emptied; " + need + "."
 	}
 	outcome := "keep"
 	if size < lastSize {
@@ -139,5 +135,6 @@ func (t *tilt) choose(nursery, lastSize uint64, gcThreads int) (uint64, vm.Decis
 		outcome = "grow survivor"
 	}
 	return size, vm.Decide("tilt", outcome, rule,
-		vm.Bytes("survivor", size), vm.Bytes("nursery", nursery), vm.Bytes("expected", uint64(expected)))
+		vm.Bytes("survivor", size), vm.Bytes("nursery", nursery), vm.Bytes("expected", uint64(expected))).
+		RoutineIf(size == lastSize)
 }
