@@ -114,8 +114,8 @@ func (m *concurrent) explainKickoff() vm.Decision {
 		rule = "The next scavenge will become a global collection, " +
 			"so marking gets what it can from the {remaining} left in the nursery."
 	default:
-		rule = "A concurrent mark starts. Marking about {work}, at {rate} {rate?byte|bytes} for each byte allocated, " +
-			"needs {threshold} of allocation to pay for it, and only {remaining} is left."
+		rule = "A concurrent mark starts, since the {remaining} of allocation that is left is under the threshold of {threshold}. " +
+			"It expects to mark {work}, at {rate} {rate?byte|bytes} for each byte allocated."
 	}
 	return vm.Decide("kickoff", "start marking", rule,
 		vm.Bytes("work", m.pacer.target), vm.Count("rate", m.pacer.level),

@@ -138,6 +138,18 @@ func contractionStep(s Sizing, size, free, freePercent uint64) uint64 {
 	return amount
 }
 
+// describeShortfall begins the rule for a heap that has too little free.
+func describeShortfall(allocationWaits, limitRaised bool) string {
+	need := "The heap has {free} of {size} free, and should have {limit}"
+	if allocationWaits {
+		need += " after an allocation of {request}"
+	}
+	if limitRaised {
+		need += ", more than usual since collection takes {time} of the time"
+	}
+	return need
+}
+
 // decideExpansion grows tenure if too little is free, if collection takes too much of the time, or if
 // the request fits nowhere.
 //
@@ -154,7 +166,7 @@ func decideExpansion(s Sizing, h sizedSpace) (resize, vm.Decision) {
 	case h.free < leastFree:
 		plan.reason = hooks.ExpandFreeSpaceLow
 		plan.amount = (leastFree - h.free) / (100 - low) * 100
-		need = "The heap has only {free} of {size} free, and should have {limit} after the allocation"
+		need = describeShortfall(h.request > 0, low > s.MinFree)
 	case h.free < mostFree && h.gcPercent >= s.MaxTime:
 		plan.reason = hooks.ExpandGCRatioTooHigh
 		plan.amount = h.size * timeExpansionPercent / 100
@@ -162,7 +174,7 @@ func decideExpansion(s Sizing, h sizedSpace) (resize, vm.Decision) {
 			plan.amount = min(plan.amount, (mostFree-h.free)/(100-high)*100)
 		}
 		plan.amount = exact.RoundUp(plan.amount, alignment)
-		need = "Collection takes {time} of the time, and would be rarer if the heap had more than {size}"
+		need = "The heap has {size}, and collecting it takes {time} of the time, which more room would lower"
 	}
 	if h.request > 0 && !h.fits {
 		plan.reason = hooks.ExpandSatisfyAllocation
@@ -175,9 +187,9 @@ func decideExpansion(s Sizing, h sizedSpace) (resize, vm.Decision) {
 		none, decision := keepSize("The heap has {free} of {size} free, which is no reason to grow or shrink.", free, size)
 		return none, decision.RoutineIf(true)
 	case h.room == 0:
-		return keepSize(need+", but it cannot grow any further.", numbers...)
+		return keepSize(need+". It cannot grow any further.", numbers...)
 	}
 	plan.amount = sizing.Step(plan.amount, s.MinExpansion, s.MaxExpansion, s.Increment)
-	return plan, vm.Decide("resize", "expand", need+", so it asks for {amount} more.",
+	return plan, vm.Decide("resize", "expand", need+". So it asks for {amount} more.",
 		append(numbers, vm.Bytes("amount", plan.amount))...)
 }

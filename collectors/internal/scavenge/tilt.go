@@ -20,6 +20,9 @@ const (
 	// which wastes the end of a copy cache (checkSubSpaceMemoryPostCollectTilt).
 	survivorMargin = 1.04
 
+	// A move of less than one part in this many of the nursery is explained as routine.
+	notableTiltOneIn = 20
+
 	// During a concurrent scavenge the program allocates in survivor space too. The first guess is one
 	// part in this many of the nursery (MM_MemorySubSpaceSemiSpace::initialize).
 	firstAllocationOneIn = 10
@@ -136,5 +139,5 @@ func (t *tilt) choose(nursery, lastSize uint64, gcThreads int) (uint64, vm.Decis
 	}
 	return size, vm.Decide("tilt", outcome, rule,
 		vm.Bytes("survivor", size), vm.Bytes("nursery", nursery), vm.Bytes("expected", uint64(expected))).
-		RoutineIf(size == lastSize)
+		RoutineIf(max(size, lastSize)-min(size, lastSize) < nursery/notableTiltOneIn)
 }
