@@ -98,16 +98,14 @@ func (s *speeds) match(logged, simulated *History) {
 	for kind := range works {
 		if !seen[kind] && kind != unloading {
 			s.work[kind] = exact.Pow(s.tracing(logged), borrowed)
-			if kind == copyingForward {
-				s.work[kind] *= copyForwardShortfall
-			}
+			s.work[kind] *= cmp.Or(againstScavenges[kind], 1)
 		}
 	}
 	if want, got := median(logged.times.outside), median(simulated.times.outside); want > 0 && got > 0 {
 		adjust(&s.fixed, float64(want)/float64(got))
 	}
 	s.scavengeFixed = s.fixed
-	if fixed, found := logged.times.fixedPart(scavenging); found {
+	if fixed, found := logged.times.scavengeFixed(); found {
 		// The line is uncertain so far from the operations that it was drawn through.
 		own := float64(fixed) * float64(vm.Nanosecond) / float64(vm.DefaultCosts().ScavengeFixed)
 		s.scavengeFixed = min(max(math.Sqrt(own*s.fixed), s.fixed), mostFactor)
@@ -123,8 +121,8 @@ func (y *History) marksInPauses() bool {
 // borrowed is how far the speed of the work that a log shows carries over to other work. Part of it is the machine's, and part that work's own.
 const borrowed = 0.75
 
-// copyForwardShortfall is how much longer real applications took to copy forward than their scavenges and the default costs suggest.
-const copyForwardShortfall = 1.3
+// againstScavenges is how long real applications took for some work, over what their scavenges and the default costs suggest.
+var againstScavenges = [works]float64{copyingForward: 1.3, marking: 0.7}
 
 // matchTotal takes up what the kinds of work leave over, such as the cost of a collection that the model has and the log has not.
 func (s *speeds) matchTotal(logged, simulated time.Duration) {

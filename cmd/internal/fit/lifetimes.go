@@ -7,19 +7,23 @@ import (
 	"github.com/heapsim/heapsim/internal/exact"
 )
 
-// A class is the objects with one mean lifetime. What is in no class is dropped at once.
+// A class is the objects with one mean lifetime. What is in no class is dropped at once. The young classes die at
+// random. Old data that did so would riddle tenure with holes, which real programs' does not.
 type class int
 
 const (
 	short   class = iota // mostly dead by the next collection
 	medium               // survives a few
 	long                 // about as old as a nursery lets an object get
-	old                  // dies after it has been tenured
+	old                  // dies after it has been tenured, in the order in which it was made
 	lasting              // never dies
 	classes
 )
 
 var classNames = [classes]string{"short", "medium", "long", "old", "lasting"}
+
+// classModels are the lifetime models of a workload file. The default is exponential.
+var classModels = [classes]string{old: "fixed", lasting: "forever"}
 
 // shares has the part of a phase's bytes that is in each class.
 type shares [classes]float64
@@ -89,7 +93,7 @@ func oldLifetimes(logs []*History, interval, total float64) []float64 {
 			continue
 		}
 		all := []float64{usual}
-		for lifetime := usual / 2; lifetime > 8*interval && len(all) < 6; lifetime /= 2 {
+		for lifetime := usual / 2; lifetime > 8*interval && len(all) < 10; lifetime /= 1.4 {
 			all = append(all, lifetime)
 		}
 		return all
@@ -125,9 +129,11 @@ func (p *program) addAlive(e *equation, from, to, now, factor float64) {
 			continue
 		}
 		for c, lifetime := range p.lifetimes {
-			alive := last - first
-			if class(c) != lasting {
+			var alive float64
+			if class(c) < old {
 				alive = lifetime * (survival((now-last)/lifetime) - survival((now-first)/lifetime))
+			} else {
+				alive = max(0, last-max(first, now-lifetime))
 			}
 			e.add(k, class(c), float64(factor*alive))
 		}

@@ -68,9 +68,9 @@ func (w *writer) threads() int {
 func (w *writer) items(p *program, of shares) (items []workloads.Item) {
 	brief, briefLarge := 1.0, w.sizes.largeShare
 	for c, share := range of {
-		item := workloads.Item{Name: classNames[c], Model: "forever"}
+		item := workloads.Item{Name: classNames[c], Model: classModels[c]}
 		if class(c) != lasting {
-			item.Model, item.Lifetime = "", roundSize(p.lifetimes[c])
+			item.Lifetime = roundSize(p.lifetimes[c])
 		}
 		large := float64(share * w.sizes.survivingLargeShare)
 		items = append(items, w.sized(item, share-large, large)...)

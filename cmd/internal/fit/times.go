@@ -33,6 +33,8 @@ type operation struct {
 type phaseTimes struct {
 	operations [works][]operation
 	began      [works]int64
+	// byObjects has the scavenges again, with their sizes in objects.
+	byObjects []operation
 	// outside has, for each pause, the time that none of its operations accounts for. inside sums those of the open pause.
 	outside []time.Duration
 	inside  time.Duration
@@ -48,6 +50,8 @@ func (p *phaseTimes) watch(h *hooks.Hooks) {
 	h.ScavengeStart.Subscribe(func(e *hooks.ScavengeStart) { begin(scavenging, e.Timestamp) })
 	h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) {
 		end(scavenging, e.Timestamp, e.Stats.Flipped.Bytes+e.Stats.Tenured.Bytes)
+		took := p.operations[scavenging][len(p.byObjects)].time
+		p.byObjects = append(p.byObjects, operation{took, e.Stats.Flipped.Objects + e.Stats.Tenured.Objects})
 	})
 	h.CopyForwardStart.Subscribe(func(e *hooks.CopyForwardStart) { begin(copyingForward, e.Timestamp) })
 	h.CopyForwardEnd.Subscribe(func(e *hooks.CopyForwardEnd) {
@@ -86,11 +90,22 @@ func (p *phaseTimes) endPause(pause stats.Pause) {
 	p.inside = 0
 }
 
+// scavengeFixed returns the time of a scavenge that copies nothing. Its time follows the objects in one program and the
+// bytes in another. The wrong one of the two explains less, and so leaves more over.
+func (p *phaseTimes) scavengeFixed() (fixed time.Duration, found bool) {
+	ofBytes, bytesTell := fixedPart(p.operations[scavenging])
+	ofObjects, objectsTell := fixedPart(p.byObjects)
+	if bytesTell && objectsTell {
+		return min(ofBytes, ofObjects), true
+	}
+	return max(ofBytes, ofObjects), bytesTell || objectsTell
+}
+
 // fixedPart returns the time of an operation with nothing to do, by the line through the usual small one and the
 // usual large one. Medians keep a busy machine's outliers away. It is not found unless the sizes differ enough.
-func (p *phaseTimes) fixedPart(kind work) (fixed time.Duration, found bool) {
+func fixedPart(operations []operation) (fixed time.Duration, found bool) {
 	const leastOperations, leastSpread = 30, 2
-	bySize := slices.SortedStableFunc(slices.Values(p.operations[kind]), func(a, b operation) int { return cmp.Compare(a.size, b.size) })
+	bySize := slices.SortedStableFunc(slices.Values(operations), func(a, b operation) int { return cmp.Compare(a.size, b.size) })
 	if len(bySize) < leastOperations {
 		return 0, false
 	}
