@@ -1,6 +1,7 @@
 package whatif
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"flag"
@@ -22,6 +23,7 @@ import (
 	"github.com/heapsim/heapsim/internal/figures"
 	"github.com/heapsim/heapsim/internal/reference"
 	"github.com/heapsim/heapsim/internal/units"
+	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/workloads"
 )
 
@@ -135,13 +137,29 @@ func TestRealApplicationsUnderSettingsThatTheFitNeverSaw(t *testing.T) {
 	assert.GreaterOrEqual(t, 5*held, 4*of)
 }
 
-// logOf runs a built-in workload, and returns its log if it completes.
+// logOf runs a built-in workload, and returns the path of its log.
 func logOf(t *testing.T, workload string, options []string) (path string, result heapsim.Result) {
 	t.Helper()
-	path = filepath.Join(t.TempDir(), "gc.xml")
-	result, err := heapsim.Run(t.Context(), heapsim.Config{Workload: workload, Options: append(slices.Clone(options), "-Xverbosegclog:"+path)})
+	var text bytes.Buffer
+	var log *verbose.Log
+	result, err := heapsim.Run(t.Context(), heapsim.Config{Workload: workload, Options: options, Subscribe: func(h *hooks.Hooks) {
+		log = verbose.Attach(h, &text, verbose.Options{Format: verbose.XML})
+	}})
 	require.NoError(t, err)
+	require.NoError(t, log.Close())
+	path = filepath.Join(t.TempDir(), "gc.xml")
+	require.NoError(t, os.WriteFile(path, text.Bytes(), 0o600))
 	return path, result
+}
+
+// withinGoals reports whether each median error is as small as it should be for a real application.
+func withinGoals(outcomes []outcome) bool {
+	for i, goal := range []float64{0.05, 0.12, 0.25} {
+		if median, _, _ := measures[i].score(outcomes); median > goal {
+			return false
+		}
+	}
+	return len(outcomes) > 0
 }
 
 func TestBuiltInWorkloadsUnderFourOtherSettings(t *testing.T) {
@@ -149,6 +167,7 @@ func TestBuiltInWorkloadsUnderFourOtherSettings(t *testing.T) {
 		t.Skip("needs -accuracy")
 	}
 	table := "| Workload " + tableHead
+	var missed []string
 	for _, builtin := range workloads.All() {
 		workload, err := workloads.Parse(builtin.Name, 0)
 		require.NoError(t, err)
@@ -173,6 +192,12 @@ func TestBuiltInWorkloadsUnderFourOtherSettings(t *testing.T) {
 		row, _, _ := tableRow("`"+builtin.Name+"`", outcomes)
 		t.Log(row)
 		table += row
+		if !withinGoals(outcomes) {
+			missed = append(missed, "`"+builtin.Name+"`")
+		}
 	}
+	all := len(workloads.All())
+	table += fmt.Sprintf("\n%d of %d are within 5%%, 12%% and 25%%. These are not: %s.\n", all-len(missed), all, strings.Join(missed, ", "))
 	figures.Block(page, "built-in workloads").Check(t, table)
+	assert.LessOrEqual(t, 4*len(missed), all)
 }
