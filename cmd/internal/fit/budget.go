@@ -12,6 +12,8 @@ const (
 	objectsInARun = 1.5e6
 	// A collection costs about as much as this many objects, however few it finds.
 	objectsPerCollection = 2000
+	// Copying or marking an object costs about as much as making this many.
+	objectsPerTraced = 3
 	mostRuns             = 48
 	// leastItems is how many items the model must make between two collections for its survivors to be no matter of chance.
 	leastItems = 256
@@ -21,7 +23,9 @@ const (
 
 // budget chooses the scale, and how many simulations the fit can afford at it.
 func (f *fitter) budget(p *program) {
-	objects := (p.initial + p.total()) / float64(f.writer.sizes.small)
+	logged := f.logs[0].Figures()
+	traced := float64(logged.Moved()) + float64(float64(logged.Globals)*float64(logged.Live))
+	objects := (p.initial + p.total() + float64(objectsPerTraced*traced)) / float64(f.writer.sizes.small)
 	interval := nurseryInterval(f.logs[0])
 	scale := min(objects/objectsInARun, interval/leastItems/clusterBytes)
 	if fine := min(objects/objectsInARun, interval/leastItems/fineClusterBytes, heap.MaxScale); fine >= 32 {

@@ -2,28 +2,25 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/exact"
 )
 
-// A class is the objects with one mean lifetime. What is in no class is dropped at once. The young classes die at
-// random. Old data that did so would riddle tenure with holes, which real programs' does not.
+// A class is the objects with one mean lifetime. What is in no class is dropped at once.
 type class int
 
 const (
 	short   class = iota // mostly dead by the next collection
 	medium               // survives a few
 	long                 // about as old as a nursery lets an object get
-	old                  // dies after it has been tenured, in the order in which it was made
+	old                  // dies after it has been tenured
 	lasting              // never dies
 	classes
 )
 
 var classNames = [classes]string{"short", "medium", "long", "old", "lasting"}
-
-// classModels are the lifetime models of a workload file. The default is exponential.
-var classModels = [classes]string{old: "fixed", lasting: "forever"}
 
 // shares has the part of a phase's bytes that is in each class.
 type shares [classes]float64
@@ -36,11 +33,16 @@ type program struct {
 	phases    []span
 	shares    []shares
 	lifetimes lifetimes
+	// queued says that young data too dies in the order in which it was made.
+	queued bool
 	// initial is what was alive when the log began.
 	initial float64
 	// burst is how many times as fast as on average the program allocates, with idle time to make up for it.
 	burst float64
 }
+
+// diesAtRandom is never true of old data, which would riddle tenure with holes as real programs' does not.
+func (p *program) diesAtRandom(c class) bool { return c < old && !p.queued }
 
 func (p *program) total() float64 { return p.phases[len(p.phases)-1].to }
 
@@ -66,39 +68,64 @@ func estimate(logs []*History) *program {
 		interval = min(interval, nurseryInterval(y))
 	}
 	phases := findPhases(first)
-	var best *program
-	leastMisfit := math.Inf(1)
-	total := phases[len(phases)-1].to
-	for _, oldLifetime := range oldLifetimes(logs, interval, total) {
-		p := &program{phases: phases, initial: initialData(first), burst: 1}
-		p.lifetimes = lifetimes{interval / 4, interval * 1.5, min(interval*7, oldLifetime/2), oldLifetime, math.Inf(1)}
-		problem := newProblem(len(phases))
+	blank := program{phases: phases, initial: initialData(first), burst: 1}
+	usual, usualMisfit := blank.bestOf(logs, usualLifetimes(logs, interval, blank.total()))
+	blank.queued = true
+	queued, queuedMisfit := blank.bestOf(logs, queuedLifetimes(logs, interval, blank.total()))
+	if queuedMisfit < clearlyBetter*usualMisfit {
+		return queued
+	}
+	return usual
+}
+
+// clearlyBetter is how small a share of the usual misfit a queue's must be. Most programs are none.
+const clearlyBetter = 0.4
+
+// bestOf returns the program with the lifetimes, and their shares, that explain the logs best.
+func (p *program) bestOf(logs []*History, candidates []lifetimes) (best *program, leastMisfit float64) {
+	for _, candidate := range candidates {
+		tried := *p
+		tried.lifetimes = candidate
+		problem := newProblem(len(p.phases))
 		for _, y := range logs {
-			p.addEvidence(problem, y)
+			tried.addEvidence(problem, y)
 		}
-		p.addExpectations(problem)
+		tried.addExpectations(problem)
 		var misfit float64
-		if p.shares, misfit = problem.solve(); misfit < leastMisfit {
-			best, leastMisfit = p, misfit
+		if tried.shares, misfit = problem.solve(); best == nil || misfit < leastMisfit {
+			best, leastMisfit = &tried, misfit
 		}
 	}
-	return best
+	return best, leastMisfit
+}
+
+func usualLifetimes(logs []*History, interval, total float64) (all []lifetimes) {
+	for _, oldest := range oldLifetimes(logs, interval, total) {
+		all = append(all, lifetimes{interval / 4, interval * 1.5, min(interval*7, oldest/2), oldest, math.Inf(1)})
+	}
+	return all
+}
+
+// queuedLifetimes lie closer together, since each of them is exact.
+func queuedLifetimes(logs []*History, interval, total float64) (all []lifetimes) {
+	olds := oldLifetimes(logs, interval, total)
+	for i := 0; i < len(olds); i += 2 {
+		for _, shortest := range []float64{0.3 * interval, 0.6 * interval, interval} {
+			all = append(all, lifetimes{shortest, 2.5 * shortest, 6 * shortest, olds[i], math.Inf(1)})
+		}
+	}
+	return all
 }
 
 // oldLifetimes lists the lifetimes to try for data that dies once it is tenured. Only global collections can choose among them.
 func oldLifetimes(logs []*History, interval, total float64) []float64 {
-	usual := max(total/3, 20*interval)
-	for _, y := range logs {
-		if y.Figures().Live == 0 {
-			continue
-		}
-		all := []float64{usual}
-		for lifetime := usual / 2; lifetime > 8*interval && len(all) < 10; lifetime /= 1.4 {
+	all := []float64{max(total/3, 20*interval)}
+	if slices.ContainsFunc(logs, func(y *History) bool { return y.Figures().Live > 0 }) {
+		for lifetime := all[0] / 1.4; lifetime > 8*interval && len(all) < 10; lifetime /= 1.4 {
 			all = append(all, lifetime)
 		}
-		return all
 	}
-	return []float64{usual}
+	return all
 }
 
 // initialData is the live data of a log that begins, or goes on after a gap, in the middle of a run.
@@ -130,7 +157,7 @@ func (p *program) addAlive(e *equation, from, to, now, factor float64) {
 		}
 		for c, lifetime := range p.lifetimes {
 			var alive float64
-			if class(c) < old {
+			if p.diesAtRandom(class(c)) {
 				alive = lifetime * (survival((now-last)/lifetime) - survival((now-first)/lifetime))
 			} else {
 				alive = max(0, last-max(first, now-lifetime))

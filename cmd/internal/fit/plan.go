@@ -68,9 +68,12 @@ func (w *writer) threads() int {
 func (w *writer) items(p *program, of shares) (items []workloads.Item) {
 	brief, briefLarge := 1.0, w.sizes.largeShare
 	for c, share := range of {
-		item := workloads.Item{Name: classNames[c], Model: classModels[c]}
+		item := workloads.Item{Name: classNames[c], Model: "forever"}
 		if class(c) != lasting {
-			item.Lifetime = roundSize(p.lifetimes[c])
+			item.Model, item.Lifetime = "fixed", roundSize(p.lifetimes[c])
+		}
+		if p.diesAtRandom(class(c)) {
+			item.Model = "" // exponential is the default
 		}
 		large := float64(share * w.sizes.survivingLargeShare)
 		items = append(items, w.sized(item, share-large, large)...)
