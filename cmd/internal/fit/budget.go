@@ -8,12 +8,16 @@ import (
 
 // The budget is in simulated objects, so that every machine finds the same model. One takes about 40 ns.
 const (
-	objectsInAll  = 300e6
+	objectsInAll  = 400e6
 	objectsInARun = 1.5e6
 	// A collection costs about as much as this many objects, however few it finds.
 	objectsPerCollection = 2000
 	// Copying or marking an object costs about as much as making this many.
 	objectsPerTraced = 3
+	// So does an item's lifetime and its place in a table.
+	objectsPerItem = 6
+	// Handing out and freeing this many bytes costs as much as an object, at any scale.
+	bytesPerObject = 16 << 10
 	mostRuns             = 48
 	// leastItems is how many items the model must make between two collections for its survivors to be no matter of chance.
 	leastItems = 256
@@ -36,6 +40,8 @@ func (f *fitter) budget(p *program) {
 	if powerOfTwo > 1 {
 		f.writer.settings.Scale = powerOfTwo
 	}
-	oneRun := objects/float64(powerOfTwo) + objectsPerCollection*float64(len(f.logs[0].collections))
+	items := p.total() / float64(f.writer.clusterBytes)
+	unscaled := p.total()/bytesPerObject + float64(objectsPerCollection*float64(logged.Collections))
+	oneRun := (objects+float64(objectsPerItem*items))/float64(powerOfTwo) + unscaled
 	f.runsLeft = int(min(objectsInAll/oneRun, mostRuns))
 }

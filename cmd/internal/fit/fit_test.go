@@ -74,6 +74,14 @@ func TestALogThatTellsTooLittleIsRefused(t *testing.T) {
 	}
 }
 
+func TestOnlyAQueueIsEstimatedToBeOne(t *testing.T) {
+	t.Parallel()
+	for model, queued := range map[string]bool{"fixed": true, "exponential": false} {
+		log := historyOf(t, heapsim.Config{Workload: "lifetimes:mean=2500k,size=256,total=64m,model=" + model, Collector: "gencon", Options: smallHeap})
+		assert.Equal(t, queued, estimate([]*History{log}).queued, model)
+	}
+}
+
 func TestAChangeOfPaceBeginsAPhase(t *testing.T) {
 	garbage := []workloads.Item{{Size: 64}}
 	plan := workloads.Plan{Threads: []workloads.ThreadGroup{{Phases: []workloads.Phase{

@@ -81,7 +81,9 @@ func misfit(logged, simulated *History, initial float64) (sum float64) {
 	}
 	add := func(want uint64, got, least, tolerance float64) {
 		off := exact.Log((got+least)/(float64(want)+least)) / tolerance
-		sum += float64(off * off)
+		// A figure that no model can reach must not drag the others away, so a large error counts for less than its square.
+		const large = 5 * 5
+		sum += float64(large * exact.Log(1+float64(off*off)/large))
 	}
 	noticeable := float64(want.Moved())/50 + 1
 	add(want.Collections, length*float64(got.Collections), 1, 0.015)
