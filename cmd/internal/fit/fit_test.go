@@ -77,7 +77,9 @@ func TestALogThatTellsTooLittleIsRefused(t *testing.T) {
 func TestOnlyAQueueIsEstimatedToBeOne(t *testing.T) {
 	t.Parallel()
 	for model, queued := range map[string]bool{"fixed": true, "exponential": false} {
-		log := historyOf(t, heapsim.Config{Workload: "lifetimes:mean=2500k,size=256,total=64m,model=" + model, Collector: "gencon", Options: smallHeap})
+		log := historyOf(t, heapsim.Config{
+			Workload: "lifetimes:mean=1200k,size=256,total=64m,model=" + model, Collector: "gencon", Options: []string{"-Xms16m", "-Xmx16m", "-Xmn2m"},
+		})
 		assert.Equal(t, queued, estimate([]*History{log}).queued, model)
 	}
 }

@@ -78,8 +78,8 @@ func estimate(logs []*History) *program {
 	return usual
 }
 
-// clearlyBetter is how small a share of the usual misfit a queue's must be. Most programs are none.
-const clearlyBetter = 0.4
+// clearlyBetter is how small a share of the usual misfit a queue's must be. Its finer choice of lifetimes alone can give a quarter.
+const clearlyBetter = 0.15
 
 // bestOf returns the program with the lifetimes, and their shares, that explain the logs best.
 func (p *program) bestOf(logs []*History, candidates []lifetimes) (best *program, leastMisfit float64) {
