@@ -57,6 +57,8 @@ type camera struct {
 	rare        []*photo
 	seen        []trouble
 	taken       int
+	// compactionBegun stays true from the first.
+	compactionBegun bool
 
 	effort        Effort
 	visited, cost uint64 // objects, by all photos and by the latest
@@ -76,6 +78,7 @@ func watchHeap(v *vm.VM, effort Effort, pausesEnded func() int) *camera {
 			c.atMoment(e, reserveAtEnd, "The pause ends")
 		}
 	}, hooks.IDExclusiveAccessRelease)
+	subscribeFirst(v.Hooks, c.beforeCompaction, hooks.IDCompactStart)
 	subscribeFirst(v.Hooks, c.whileRunning, hooks.IDCacheRefreshed, hooks.IDNonTLHAllocation)
 	subscribeFirst(v.Hooks, func(hooks.Event) { c.atLast("Memory runs out").Fails = true }, hooks.IDOutOfMemory)
 	subscribeFirst(v.Hooks, func(hooks.Event) { c.atLast("The run ends") }, hooks.IDHeapDelete)
@@ -126,6 +129,15 @@ func (c *camera) atMoment(e hooks.Event, reserve uint64, usual string) {
 	default:
 		c.skipped = true
 	}
+}
+
+// beforeCompaction gives the first compaction a frame to be compared with, if time was too short for one.
+func (c *camera) beforeCompaction(hooks.Event) {
+	c.followStretch()
+	if !c.compactionBegun && !c.open.showsPause() {
+		c.photograph("Compaction begins")
+	}
+	c.compactionBegun = true
 }
 
 func (c *camera) whileRunning(e hooks.Event) {
