@@ -21,7 +21,7 @@ import (
 // patience is for each step. It only keeps a broken test from hanging.
 const patience = 2 * time.Minute
 
-const windowHeight = 2400
+const windowHeight, lowHeight = 2400, 400
 
 // Page is a tab. The test fails if it logs an error, or if it or its workers ask for anything outside its home.
 type Page struct {
@@ -206,6 +206,17 @@ func (p *Page) Resize(width int64, scheme string) {
 	run(p, chromedp.EmulateViewport(width, windowHeight))
 	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+	require.NoError(p.t, err)
+}
+
+// PaintLittle makes the window low and stills its fades, since painting is much of what a test costs.
+// The whole page is still laid out, and its canvases drawn. Resize undoes it.
+func (p *Page) PaintLittle() {
+	p.t.Helper()
+	run(p, chromedp.EmulateViewport(1280, lowHeight))
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}},
 	})
 	require.NoError(p.t, err)
 }

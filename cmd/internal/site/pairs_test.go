@@ -39,33 +39,39 @@ const flawsScript = `new Promise((drawn) => requestAnimationFrame(() => requestA
 
 // TestEveryPairOnBothHosts also shows that WebAssembly and the server give the same page.
 func TestEveryPairOnBothHosts(t *testing.T) {
-	var tabs []playgroundTab
-	for _, home := range []string{serveStatic(t), serveLive(t)} {
-		tabs = append(tabs, openPlayground(browsertest.Open(t, home), home+"?"+smallRun))
+	homes := map[string]string{"static": serveStatic(t), "served": serveLive(t)}
+	shown := map[string]map[string]string{"static": {}, "served": {}}
+	t.Run("on", func(t *testing.T) {
+		for host, home := range homes {
+			t.Run(host, func(t *testing.T) {
+				t.Parallel()
+				openEveryPair(t, home, shown[host])
+			})
+		}
+	})
+	for search, text := range shown["static"] {
+		assert.Equal(t, shown["served"][search], text, search)
+	}
+}
+
+// openEveryPair notes the text of each result by its address.
+func openEveryPair(t *testing.T, home string, shown map[string]string) {
+	p := openPlayground(browsertest.Open(t, home), home+"?"+smallRun)
+	open := func(search, inCommand string) {
+		p.goTo(search)
+		assert.Empty(t, p.Resolve(flawsScript), search)
+		assert.Empty(t, p.TakeComplaints(), search)
+		shown[search] = p.Text(".result")
+		assert.Contains(t, shown[search], inCommand, search)
 	}
 	for _, workload := range workloads.All() {
 		for _, collector := range heapsim.Collectors() {
 			pair := "workload=" + workload.Name + "&collector=" + collector.Name
-			checkOnBothHosts(t, tabs, pair, "-collector "+collector.Name+" -workload "+workload.Name+":")
-			checkOnBothHosts(t, tabs, pair+"&heap=1m", "-Xmx1m")
+			open(pair, "sim -collector "+collector.Name+" -workload "+workload.Name+":")
+			open(pair+"&heap=1m", " -Xms1m -Xmx1m")
 		}
 	}
-	assert.Equal(t, "0", tabs[0].Eval(`document.querySelector(".heap").value`), "1 MiB is the slider's smallest heap")
-}
-
-func checkOnBothHosts(t *testing.T, tabs []playgroundTab, search, inCommand string) {
-	for _, tab := range tabs {
-		tab.leaveFor(search) // both work at once
-	}
-	var texts []string
-	for _, tab := range tabs {
-		tab.settle()
-		assert.Empty(t, tab.Resolve(flawsScript), search)
-		assert.Empty(t, tab.TakeComplaints(), search)
-		assert.Contains(t, tab.commands(), inCommand, search)
-		texts = append(texts, tab.Text(".result"))
-	}
-	assert.Equal(t, texts[0], texts[1], search)
+	assert.Equal(t, "0", p.Eval(`document.querySelector(".heap").value`), "1 MiB is the slider's smallest heap")
 }
 
 // The page here has no content policy, which would stop its requests before the check could see them.

@@ -18,13 +18,21 @@ type playgroundTab struct{ *browsertest.Page }
 
 // openPlayground waits for the first run.
 func openPlayground(page *browsertest.Page, url string) playgroundTab {
+	page.PaintLittle()
 	page.Load(url)
 	p := playgroundTab{page}
 	p.settle()
 	return p
 }
 
-func (p playgroundTab) settle() { p.Await(`document.querySelector(".stage")?.ariaBusy === "false"`) }
+// settle waits for the answer. The page does the waiting, which costs less than asking it again and again.
+func (p playgroundTab) settle() {
+	p.Resolve(`new Promise((resolve) => {
+		const stage = document.querySelector(".stage"), check = () => stage.ariaBusy === "false" && resolve();
+		new MutationObserver(check).observe(stage, { attributeFilter: ["aria-busy"] });
+		check();
+	})`)
+}
 
 // leaveFor changes the address as Back and Forward do, which saves loading the page again.
 func (p playgroundTab) leaveFor(search string) {
@@ -123,6 +131,7 @@ func checkTwoSides(t *testing.T, p playgroundTab) {
 	both := "sim -workload mixed:live=768k,total=4m -Xms4m -Xmx4m\n" +
 		"sim -collector optthruput -workload mixed:live=768k,total=4m -Xms3584k -Xmx3584k"
 	assert.Equal(t, both, p.commands())
+	assert.Contains(t, p.Text(".run-verdict"), "finishes the same work sooner")
 
 	assert.Contains(t, p.use(".same-program", " "), "b.workload=mixed&b.live=768k")
 	assert.Equal(t, both, p.commands())

@@ -1,6 +1,6 @@
 // The playground's state, which is the part of the address after "?". The keys of side B begin with "b.".
 
-const prefixes = ["", "b."];
+export const prefixes = ["", "b."];
 
 /** The keys that describe the program. B shares A's unless the address has any of its own for B. */
 export const programKeys = ["scenario", "workload", "live", "rate", "work", "time"];
