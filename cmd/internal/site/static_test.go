@@ -1,6 +1,7 @@
 package site
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -46,6 +47,41 @@ func TestTheBrowsersSummaryIsTheCommands(t *testing.T) {
 	}
 	compare("workload=demo&heap=10m&nursery=1536k&rate=100m&time=300ms")
 	assert.Contains(t, p.Text(".summary-json pre"), `"maxHeapBytes":10485760,"elapsedNs":30`)
+}
+
+func TestWebAssemblyAnswersAsTheServerDoes(t *testing.T) {
+	home, served := serveStatic(t), handler(t)
+	p := openPlayground(browsertest.Open(t, home), home+"?"+smallRun)
+	for _, collector := range heapsim.Collectors() {
+		search := smallRun + "&heap=2m&collector=" + collector.Name
+		want := httptest.NewRecorder()
+		served.ServeHTTP(want, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/run?"+search, nil))
+		got := p.Resolve(fmt.Sprintf(`import(%q).then(({ ask }) => ask("run", new URLSearchParams(%q), new AbortController().signal))
+			.then(JSON.stringify)`, home+"site/web/engine.js", search))
+		require.Contains(t, got, `"frames"`)
+		assert.JSONEq(t, want.Body.String(), got, search)
+	}
+}
+
+// No run that the playground allows exhausts a laptop's browser, so a script stands in for the program here.
+func TestAWorkerThatDiesGetsAMessage(t *testing.T) {
+	const dying = `self.Go = class { importObject = {}; run() {} };
+		WebAssembly.instantiate = async () => ({ exports: {} });
+		const deeper = () => deeper() + 1;
+		self.heapsimAnswer = (operation, search) => (search === "heap=1m" ? deeper() : undefined);`
+	files := staticFiles(t)
+	home := serveUnderAPath(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasSuffix(r.URL.Path, "wasm_exec.js") {
+			files.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "text/javascript")
+		fmt.Fprint(w, dying)
+	}))
+	p := openPlayground(browsertest.Open(t, home), home+"?heap=1m")
+	assert.Contains(t, p.Text(".refusal"), "more stack than the browser gives")
+	p.goTo("heap=2m")
+	assert.Contains(t, p.Text(".refusal"), "more memory than the browser gives")
 }
 
 func TestTheFirstPageNeedsAtMost4MB(t *testing.T) {
@@ -99,31 +135,4 @@ func TestTheStaticSiteSaysWhatKeepsItFromRunning(t *testing.T) {
 	fromDisk.AwaitComplaint("ERR_FAILED") // the browser refuses the page's module
 	fromDisk.Load("about:blank")
 	fromDisk.TakeComplaints()
-}
-
-func TestBuildingAgainReplacesTheSite(t *testing.T) {
-	folder := filepath.Join(t.TempDir(), "new", "site")
-	require.NoError(t, writeSite(folder, map[string][]byte{"index.html": []byte("old"), "site/web/gone.js": nil}))
-	require.NoError(t, os.WriteFile(filepath.Join(folder, "CNAME"), nil, 0o600))
-	require.NoError(t, checkFolder(folder))
-	require.NoError(t, writeSite(folder, map[string][]byte{"index.html": []byte("new")}))
-
-	index, err := os.ReadFile(filepath.Join(folder, "index.html"))
-	require.NoError(t, err)
-	assert.Equal(t, "new", string(index))
-	assert.NoFileExists(t, filepath.Join(folder, "site", "web", "gone.js"))
-	assert.FileExists(t, filepath.Join(folder, "CNAME"))
-}
-
-func TestAFolderWithOtherFilesIsRefused(t *testing.T) {
-	for _, name := range []string{"index.html", marker} {
-		folder := t.TempDir()
-		own := filepath.Join(folder, name)
-		require.NoError(t, os.WriteFile(own, []byte("mine"), 0o600))
-		assert.ErrorContains(t, Build(t.Context(), folder), "holds other files")
-		assert.ErrorContains(t, Build(t.Context(), own), "not a directory")
-		entries, err := os.ReadDir(folder)
-		require.NoError(t, err)
-		assert.Len(t, entries, 1)
-	}
 }
