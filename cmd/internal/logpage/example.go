@@ -21,8 +21,8 @@ type example struct {
 func writeExample(ctx context.Context, _ engine.Request) (any, error) {
 	const name = "simulated.log"
 	config := heapsim.Config{
-		Workload: "mixed:live=8m,total=150m,rate=20m,size=512,max-size=1536,lifetime=1536k,system-gc=100m",
-		Options:  []string{"-Xms32m", "-Xmx32m", "-Xmn3m"},
+		Workload: "mixed:live=4m,total=48m,rate=8m,threads=2,size=512,max-size=1536,lifetime=512k,system-gc=32m",
+		Options:  []string{"-Xms16m", "-Xmx16m", "-Xmn2m"},
 	}
 	command := config.CommandLine() + " -log " + name
 	var text strings.Builder

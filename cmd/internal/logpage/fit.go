@@ -56,6 +56,7 @@ func fitLog(ctx context.Context, r engine.Request) (any, error) {
 
 // readHistory reads the query's run. The files need no memory once it has returned.
 func readHistory(ctx context.Context, r engine.Request) (history *fit.History, err error) {
+	defer spareMemory()()
 	dropped, err := receiveFiles(ctx, r)
 	if err != nil {
 		return nil, err

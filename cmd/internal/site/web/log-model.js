@@ -71,12 +71,23 @@ export class WhatIf {
    */
   start(logged, fit) {
     this.root.hidden = false;
-    this.fitting.run((signal) => [fit(signal)], ([fitted], result) => {
+    this.fitting.run((signal) => [this.timed(fit(signal))], ([fitted], result) => {
       if (fitted.unfit) return result.replaceChildren(element("p", "unfit", `There are no sliders, because ${fitted.unfit}.`));
       this.showFit(fitted);
       this.ready = { logged, fitted };
       this.follow();
     }, fittingText);
+  }
+
+  /**
+   * Counts the seconds that a fit takes, as a sign of life. A spinner would take CPU time from it.
+   * @param {Promise<Fitted | Refusal>} fitting
+   */
+  timed(fitting) {
+    const { dataset } = part(this.fitting.root, "status", HTMLElement), start = performance.now();
+    dataset.waited = "";
+    const timer = setInterval(() => (dataset.waited = `${Math.round((performance.now() - start) / 1000)} s`), 1000);
+    return fitting.finally(() => clearInterval(timer));
   }
 
   /** @param {Fitted} fitted */
