@@ -73,6 +73,7 @@ func TestAControlChangesOnlyWhatItNames(t *testing.T) {
 		{fixed, "policy=optthruput&heap=12m", "optthruput -Xms12m -Xmx12m"},
 		{growing, "heap=128m", "gencon -Xms8m -Xmx128m -Xmns2m -Xmnx6m"},
 		{growing, "heap=7m", "gencon -Xms7m -Xmx7m -Xmns2m -Xmnx6m"},
+		{growing, "policy=metronome", "metronome -Xms64m -Xmx64m"},
 		{growing, "nursery=7m", "gencon -Xms8m -Xmx64m -Xmn7m"},
 		{growing, "nursery=16m", "gencon -Xms24m -Xmx64m -Xmn16m"},
 		{more, "nursery=8m", "gencon -Xms64m -Xmx64m -Xmn8m -Xmaxf0.7 -Xsoftmx64m"},

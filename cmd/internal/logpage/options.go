@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/workloads"
 )
@@ -51,9 +52,9 @@ func (own *logged) configFor(s settings, chosen policy) (heapsim.Config, error) 
 	if s == own.settings {
 		return heapsim.Config{Workload: modelFile}, nil
 	}
-	// A heap of one size stays so. One that grows still starts where it did.
+	// A heap of one size stays so. One that grows still starts where it did, but metronome's cannot grow.
 	leastHeap := min(own.leastHeap, s.Heap)
-	if own.leastHeap == own.Heap {
+	if own.leastHeap == own.Heap || hooks.FamilyOf(s.Policy) == hooks.FamilyMetronome {
 		leastHeap = s.Heap
 	}
 	var nursery []string
