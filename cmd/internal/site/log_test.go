@@ -50,14 +50,14 @@ func openLogPage(t *testing.T) (page *browsertest.Page, address string) {
 		home = serveUnderAPath(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			assert.Equal(t, http.MethodGet, r.Method)
 			assert.FileExists(t, filepath.Join(staticFolder, r.URL.Path))
-			assert.Contains(t, []string{"", "heap=12m"}, r.URL.RawQuery, "only the page's own address has a query")
+			assert.Contains(t, []string{"", "heap=12m&colector=x"}, r.URL.RawQuery, "only the page's own address has a query")
 			files.ServeHTTP(w, r)
 		}))
 	} else {
 		home = serveLive(t)
 	}
 	page = browsertest.Open(t, home)
-	page.Load(home + "log.html?heap=12m")
+	page.Load(home + "log.html?heap=12m&colector=x")
 	assert.Contains(t, page.Text(".privacy"), promise)
 	return page, home + "log.html"
 }
@@ -69,6 +69,7 @@ func awaitText(page *browsertest.Page, selector, text string) {
 func TestALogIsDroppedInAndItsModelAnswersTheSliders(t *testing.T) {
 	page, address := openLogPage(t)
 	page.Await(`!document.querySelector(".log-wanted").hidden`)
+	assert.Contains(t, page.Text(".unknown-keys"), `ignores "colector"`)
 	hostile := hostileLog(t)
 	page.DropFiles(saveLog(t, markupInALog+".log", hostile))
 	awaitText(page, ".log-report", "explicit GC")
@@ -81,7 +82,7 @@ func TestALogIsDroppedInAndItsModelAnswersTheSliders(t *testing.T) {
 	assert.Contains(t, page.Text(".fit-table"), "collections")
 	page.Press("input.nursery", kb.ArrowRight)
 	awaitText(page, ".log-report", "-Xms12m -Xmx12m -Xmn1280k")
-	awaitText(page, ".ranges", " to ")
+	awaitText(page, ".ranges", "to\u00a0")
 	assert.Equal(t, address+"?heap=12m&nursery=1280k", page.Eval(`location.href.split("#")[0]`))
 	assert.Equal(t, "0", page.Eval(`document.querySelectorAll("main img").length`))
 

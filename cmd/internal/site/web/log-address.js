@@ -18,13 +18,20 @@ export function stateOf(keys) {
   return new URLSearchParams([...new URLSearchParams(location.search)].filter(([key]) => keys.includes(key)));
 }
 
+/** A sentence on the keys in the address that the page does not know, or "". */
+export function unknownKeysWarning() {
+  const known = ["example", ...runKeys, ...settingKeys];
+  const unknown = [...new URLSearchParams(location.search).keys()].filter((key) => !known.includes(key));
+  return unknown.length ? `The page ignores "${unknown.join('", "')}" in its address. It knows ${known.join(", ")}.` : "";
+}
+
 /**
- * Goes to another state. The report's own, after "#", is left behind with the runs that it spoke of.
  * @param {URLSearchParams} state
- * @param {boolean} [inPlace] makes no new step for Back
+ * @param {string} hash is the report's own state, which is worth keeping for as long as the same run is on show
+ * @param {boolean} inPlace makes no new step for Back
  */
-export function goTo(state, inPlace) {
+export function goTo(state, hash = "", inPlace = false) {
   const search = String(state) && `?${state}`;
-  history[inPlace || search === location.search ? "replaceState" : "pushState"](null, "", location.pathname + search);
+  history[inPlace || search === location.search ? "replaceState" : "pushState"](null, "", location.pathname + search + hash);
   address.dispatchEvent(new Event("change"));
 }

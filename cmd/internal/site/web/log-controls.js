@@ -66,7 +66,7 @@ export class Controls {
    */
   go(settings, changes, inPlace) {
     for (const [key, value] of Object.entries(changes)) settings.set(key, value);
-    goTo(new URLSearchParams([...stateOf(["example", ...runKeys]), ...settings]), inPlace);
+    goTo(new URLSearchParams([...stateOf(["example", ...runKeys]), ...settings]), location.hash, inPlace);
   }
 
   /**

@@ -5,7 +5,7 @@ import { settingKeys, stateOf } from "./log-address.js";
 import { Controls } from "./log-controls.js";
 import { Stage } from "./stage.js";
 
-const fittingText = "Fitting a model to the log, by simulating it a few dozen times. That can take a minute or two. The report below is ready.";
+const fittingText = "Fitting a model to the log, by simulating it many times. That can take a few minutes.";
 
 /** @param {Stage} stage */
 function clear(stage) {
@@ -131,6 +131,11 @@ export class WhatIf {
   }
 }
 
+/** A narrow table may break a range only before its bracket. @param {string} range */
+function wrappable(range) {
+  return range.replace(/ (?!\()/g, "\u00a0");
+}
+
 /**
  * @param {HTMLElement} root
  * @param {Fitted} fitted
@@ -141,7 +146,7 @@ function fillRanges(root, { table }, { figures, outcome, models, outOfMemory }) 
   if (outOfMemory) root.append(element("p", "alert", `With these settings the program ${outcome}.`));
   if (outOfMemory === models) return;
   root.append(stamp("ranges-template"));
-  const rows = figures.map(({ name, range }) => tableRow(name, table.find((row) => row.name === name)?.real ?? "0", range));
+  const rows = figures.map(({ name, range }) => tableRow(name, table.find((row) => row.name === name)?.real ?? "0", wrappable(range)));
   part(root, "ranges", HTMLElement).append(...rows);
   const spread = models > 1 ? `${models} models that all fit the log, and ` : "";
   part(root, "ranges-hint", HTMLElement).textContent = `A range covers ${spread}the usual error of a prediction. Trust it more than the single run below.`;

@@ -2,7 +2,7 @@
 import { formatCount, formatTime, part } from "../../report/web/format.js";
 import { showRuns } from "../../report/web/runs.js";
 import { ask } from "./engine.js";
-import { address, goTo, runKeys, settingKeys, stateOf } from "./log-address.js";
+import { address, goTo, runKeys, settingKeys, stateOf, unknownKeysWarning } from "./log-address.js";
 import { onFiles, pack } from "./log-files.js";
 import { WhatIf } from "./log-model.js";
 import { Stage } from "./stage.js";
@@ -97,6 +97,8 @@ function showLog(log, chosen, { runs, reports }) {
 function follow() {
   const log = stateOf(["example"]).has("example") ? example : own, runs = stateOf(runKeys);
   find("log-wanted").hidden = Boolean(log) || !String(stateOf([...runKeys, ...settingKeys]));
+  find("unknown-keys").textContent = unknownKeysWarning();
+  find("unknown-keys").hidden = !unknownKeysWarning();
   if (log === shownLog && String(runs) === shownRuns) return whatIf.follow();
   if (log !== shownLog) {
     find("run-choice").hidden = true;
@@ -115,10 +117,10 @@ function follow() {
 }
 
 onFiles((files) => {
-  // Settings that came with the address were waiting for this log. Any others were for the one before.
-  const kept = shownLog ? [] : [...runKeys, ...settingKeys];
   own = new Log(() => pack(files));
-  goTo(stateOf(kept));
+  // Settings that came with the address were waiting for this log. Any others were for the one before.
+  if (shownLog) goTo(new URLSearchParams());
+  else follow();
 });
 find("try-example").addEventListener("click", () => goTo(new URLSearchParams({ example: "1" })));
 find("run-choice").addEventListener("change", () => {
