@@ -85,7 +85,8 @@ export class Controls {
     const heap = read(settings.get("heap")) || own.heap, nursery = read(settings.get("nursery")) || own.nursery;
     this.heap.set(stopsAround(own.heap, 8 * own.heap), heap, heap === own.heap ? " (as logged)" : "");
     const remark = hasNursery(own.policy) ? " (as logged)" : " (default)";
-    const stops = stopsAround(own.nursery, heap).filter((size) => size < heap);
+    // Stops that followed the heap would move this slider's thumb when the other is dragged.
+    const stops = stopsAround(own.nursery, Math.max(own.heap, 4 * own.nursery));
     this.nursery.set(stops, nursery, nursery === own.nursery ? remark : "");
     if (!hasNursery(this.policy.value)) this.nursery.disable("none in this policy");
   }
