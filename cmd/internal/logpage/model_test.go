@@ -27,7 +27,7 @@ func TestTheModelItsRunAndItsRangesAreTheCommands(t *testing.T) {
 	var model struct{ YAML string }
 	require.NoError(t, json.Unmarshal(fitted.Model, &model))
 	assert.Equal(t, string(read(t, "app.yaml")), model.YAML)
-	assert.EqualValues(t, []uint64{8 << 20, 1 << 20}, []uint64{fitted.Own.Heap, fitted.Own.Nursery})
+	assert.Equal(t, []uint64{8 << 20, 1 << 20}, []uint64{fitted.Own.Heap, fitted.Own.Nursery})
 	require.NotEmpty(t, fitted.Table)
 	for _, row := range fitted.Table {
 		assert.Contains(t, printed, strings.Join([]string{row.Name, row.Real, row.Simulated, row.Difference}, " "))

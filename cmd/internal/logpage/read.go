@@ -58,7 +58,7 @@ func readLogs(ctx context.Context, r engine.Request) (any, error) {
 	return read, nil
 }
 
-// spareMemory has a worker collect its garbage early while it holds the files, which halves the memory that the largest log takes.
+// spareMemory has a worker collect its garbage early while it holds the files, which saves two fifths of the largest log's memory.
 // A server is left alone, as the setting is the whole process's.
 func spareMemory() (undo func()) {
 	if runtime.GOOS != "js" {

@@ -43,7 +43,8 @@ func saveLog(t *testing.T, name, text string) (path string) {
 
 // openLogPage is like inBrowser. On the static site, a request that could carry anything fails the test.
 func openLogPage(t *testing.T) (page *browsertest.Page, address string) {
-	home, promise := "", "goes only to the sim serve"
+	var home string
+	promise := "goes only to the sim serve"
 	if *whole {
 		files := staticFiles(t)
 		promise = "goes nowhere"
