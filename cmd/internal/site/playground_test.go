@@ -3,6 +3,7 @@ package site
 import (
 	"fmt"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -142,6 +143,12 @@ func checkTwoSides(t *testing.T, p playgroundTab) {
 	// As the released playground wrote it.
 	p.goTo("workload=queue&collector=gencon&heap=6m&time=10ms&b.workload=cycles&b.collector=balanced&b.nursery=512k&b.time=20ms")
 	assert.Regexp(t, "gencon -workload queue.* 10ms -Xms6m -Xmx6m\n.*balanced -workload cycles.* 20ms .* -Xmn512k", p.commands())
+	// Metronome ends its cycle after the program, which neither the table nor the sliders count.
+	p.goTo("work=0.25&b.collector=metronome")
+	paused, _, _ := strings.Cut(p.Text(".side-1 .heap-effect"), " paused")
+	assert.Contains(t, p.Text(".comparison"), paused)
+	assert.Contains(t, p.Text(".result"), "to shut down")
+
 	p.goTo(smallRun + "&b.heap=2m&b.nursery=8m")
 	assert.Regexp(t, "^Side B cannot run: .*-Xmn", p.Text(".refusal"))
 }

@@ -1,5 +1,5 @@
 // The playground's sliders: how far each goes, how the address spells it, and which figures answer to it.
-import { formatCount, formatSize, formatTime } from "../../report/web/format.js";
+import { counted, formatSize, formatTime } from "../../report/web/format.js";
 import { sizeStops } from "./slider.js";
 
 const KiB = 1024, MiB = 1024 * KiB, GiB = 1024 * MiB;
@@ -32,24 +32,19 @@ function spellSize(bytes) {
 
 const aSize = { format: formatSize, parse: parseSize, spell: spellSize };
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-function several(count, noun) {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
+// Like the report's figures, these leave out what metronome does after the program has ended.
 
 /** @param {PlaygroundAnswer} run */
-function heapEffect({ summary }) {
+function heapEffect({ summary, workload }) {
   if (summary.outcome === "out-of-memory") return "ran out of memory";
-  return `${formatTime(summary.pausedNs ?? 0)} paused in all, ${several(summary.globals, "global collection")}`;
+  return `${formatTime((summary.pausedNs ?? 0) - workload.shutdown)} paused in all, ${counted(summary.globals, "global collection")}`;
 }
 
-/** @param {PlaygroundAnswer} run */
-function nurseryEffect({ summary: { scavenges, partials, tenuredBytes } }) {
-  if (partials) return several(partials, "partial collection");
-  return scavenges ? `${several(scavenges, "scavenge")}, ${formatSize(tenuredBytes)} promoted` : "no young collection";
+/** Counts pauses as the report's table does, so a scavenge that gave way to a global collection is none. @param {PlaygroundAnswer} run */
+function nurseryEffect({ summary, percentiles }) {
+  const [scavenges, partials] = ["scavenge", "partial"].map((kind) => percentiles.find((row) => row.kind === kind)?.count);
+  if (partials) return counted(partials, "partial collection");
+  return scavenges ? `${counted(scavenges, "scavenge")}, ${formatSize(summary.tenuredBytes)} promoted` : "no young collection";
 }
 
 /** @type {Record<string, Setting>} */
@@ -90,7 +85,7 @@ export const settings = {
     format: (rate) => (rate === Infinity ? "flat out" : `${formatSize(rate)}/s`),
     parse: (text) => (parseSize(text) === 0 ? Infinity : parseSize(text)),
     spell: (rate) => spellSize(rate === Infinity ? 0 : rate),
-    effect: ({ summary, elapsed }) => `${formatSize((1e9 * (summary.allocatedBytes ?? 0)) / (elapsed || 1))}/s with pauses`,
+    effect: ({ summary, workload }) => `${formatSize((1e9 * (summary.allocatedBytes ?? 0)) / (workload.end || 1))}/s with pauses`,
   },
   work: {
     label: "Work",
@@ -106,6 +101,6 @@ export const settings = {
     format: (ns) => (ns === Infinity ? "the end" : formatTime(ns)),
     parse: parseTime,
     spell: (ns) => `${ns / 1e6}ms`,
-    effect: ({ elapsed }) => `ran for ${formatTime(elapsed)}`,
+    effect: ({ workload }) => `ran for ${formatTime(workload.end)}`,
   },
 };

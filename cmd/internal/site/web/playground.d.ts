@@ -20,7 +20,7 @@ interface OfferedWorkload extends Offered {
 }
 
 interface PlaygroundAnswer extends ReportData {
-  summary: Summary & Record<"scavenges" | "partials" | "globals" | "compactions" | "tenuredBytes", number>;
+  summary: Summary & Record<"globals" | "tenuredBytes", number>;
   summaryText: string;
   defaultNursery: number;
 }
