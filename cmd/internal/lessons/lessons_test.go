@@ -157,7 +157,7 @@ func barriers(p *page) {
 	p.photograph(heapMap, "cards.html#pause=%s&colour=marks", p.runs[0].find(`^ +(\d+) .*concurrent final`))
 	p.figures = append(p.figures,
 		card.find(`lost object: slot \d+ of the object at (\w+)`), card.find(`points at (\w+): it is unmarked`))
-	p.cite("lost.html")
+	p.photograph(objects, "lost.html")
 	assert.Contains(p, remembered.output, "lost object")
 	assert.Equal(p, remembered.value(`(?s).*^ +(\d+) +[\d.]+s +scavenge`), remembered.quote(`^ +(\d+) .*tenured`),
 		"the loss comes in the scavenge after the first that tenures")

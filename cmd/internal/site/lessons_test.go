@@ -61,13 +61,13 @@ func (s student) doLesson(l *lessons.Lesson, guess string) {
 	assert.Equal(t, "true", s.Eval(`document.querySelector(".choices").disabled && document.querySelector(".reveal").disabled`))
 	assert.False(t, s.sees(answer))
 
-	before, control := s.Eval(`document.querySelector(".stage").textContent`), l.Experiment.Controls[0]
+	before, control := s.Eval(`document.querySelector(".stage").innerText`), l.Experiment.Controls[0]
 	if control.Position(control.Start) == 0 {
 		s.move(control, 1)
 	} else {
 		s.move(control, -1)
 	}
-	assert.NotEqual(t, before, s.Eval(`document.querySelector(".stage").textContent`))
+	assert.NotEqual(t, before, s.Eval(`document.querySelector(".stage").innerText`))
 	assert.False(t, s.sees(answer))
 	s.Click(".reveal")
 	assert.True(t, s.sees(answer), l.Name)
@@ -138,6 +138,7 @@ func (s student) checkLostObject(home string) {
 	s.open(home + "lesson-barriers.html?guess=a")
 	s.awaitRun()
 	assert.Contains(s.t, s.figures(), "loses an object")
+	assert.Regexp(s.t, `(?i)lost object.*0x`, s.Eval(`document.querySelector(".stage .result").innerText`))
 	assert.Equal(s.t, home+"draw.html?example=lost-object", s.Eval(`document.querySelector(".drawing").href`))
 }
 

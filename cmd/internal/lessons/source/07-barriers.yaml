@@ -49,7 +49,11 @@ answer: |
   - Each dot is a dirty card. The collector scans the marked objects on those cards again before it sweeps, and so finds C through A. With the barrier, the run passes every check.
   - With no card barrier, nobody marks C: A is not scanned again, and B no longer leads there. The run stops with a *lost object*. The object at
     **0x1000d1d00** has the part of A. It points at **0x1002c8000**, which is unmarked and about to be swept. A new object stored into A is lost in the same way.
-    The report **`lost.html`** opens at the loss.
+
+  Open **`lost.html`**, which starts at the loss.
+
+  ![The marked object that points at the unmarked one, which the sweep is about to free](barriers-lost.png)
+
   - Without the remembered set, `gencon` loses an object with no concurrency at all. A scavenge does not trace tenure, so it misses a young object that only
     a tenured one points at. The first **2** scavenges do no harm, since nothing was in tenure when they began.
 

@@ -123,8 +123,10 @@ function noteOutcome(activity, outcome) {
 function moveControl(key, value) {
   state.set(key, value);
   state.set("step", currentStep());
-  if (key === lastMoved) history.replaceState(null, "", `?${state}`);
-  else history.pushState(null, "", `?${state}`);
+  // The report's colouring carries over to the new run, but its chosen pause would be another one there.
+  const colours = new URLSearchParams([...new URLSearchParams(location.hash.slice(1))].filter(([name]) => name.endsWith("colour")));
+  if (key === lastMoved) history.replaceState(null, "", `?${state}#${colours}`);
+  else history.pushState(null, "", `?${state}#${colours}`);
   lastMoved = key;
   run();
 }
