@@ -90,6 +90,9 @@ func TestEveryStopMakesARunWithoutAWarning(t *testing.T) {
 
 type reply struct {
 	Refused string
+	Reports []struct {
+		Map struct{ Frames []struct{ Pause int } }
+	}
 	Cells   [][]string
 	Verdict lessons.Verdict
 }

@@ -185,19 +185,19 @@ func floatingGarbage(p *page) {
 }
 
 func regions(p *page) {
-	p.exits(done, done, done, done)
-	flat, small := p.runs[0], p.runs[2]
+	p.exits(done, done, done, done, done)
+	flat, small, start := p.runs[0], p.runs[2], p.runs[4]
 	assert.Less(p, flat.median(lastRow)/p.runs[1].median(lastRow), 1.0/3)
 	assert.Greater(p, small.median(lastRow)/p.runs[3].median(lastRow), 1/1.5)
 	assert.Greater(p, small.quote(paused), flat.quote(paused))
 	const defragmenting = `\d+ to defragment`
-	beforeMark, _, _ := strings.Cut(small.output, "mark increment")
+	beforeMark, _, _ := strings.Cut(start.output, "mark increment")
 	assert.Contains(p, beforeMark, "young regions.")
 	assert.NotRegexp(p, defragmenting, beforeMark)
-	pause := small.find(`(?s)mark increment.*?` + defragmenting + `.*?^ +(\d+) `)
+	pause := start.find(`(?s)mark increment.*?` + defragmenting + `.*?^ +(\d+) `)
 	p.photograph(heapMap, "regions.html#pause=%s&frame=1", pause)
-	small.quote(`takes (#) regions.*` + defragmenting)
-	small.quote(`(\d+) to defragment`)
+	start.quote(`takes (#) regions.*` + defragmenting)
+	start.quote(`(\d+) to defragment`)
 }
 
 func utilisation(p *page) {

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/engine"
 	"github.com/heapsim/heapsim/cmd/internal/playground"
 	"github.com/heapsim/heapsim/cmd/internal/report"
@@ -40,7 +42,7 @@ func answer(ctx context.Context, r engine.Request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return run(ctx, args)
+		return reportOfCommand(ctx, args)
 	case r.Query.Has("exercise"):
 		return lesson.answerExercise(ctx, r)
 	}
@@ -49,6 +51,25 @@ func answer(ctx context.Context, r engine.Request) (any, error) {
 		return nil, err
 	}
 	return lesson.Experiment.run(ctx, settings)
+}
+
+// reportOfCommand is as thorough as -report, so that it has the frames which the lesson's answer points at.
+func reportOfCommand(ctx context.Context, args []string) (*outcome, error) {
+	config, err := heapsim.Config{}.With(args...)
+	if err != nil {
+		return nil, err
+	}
+	sim, err := heapsim.Prepare(config)
+	if err != nil {
+		return nil, err
+	}
+	capture := report.Attach(sim, report.Thorough)
+	result, err := sim.Run(ctx)
+	described, failedACheck := report.Failed(config, result, err)
+	if err != nil && !failedACheck {
+		return nil, err
+	}
+	return &outcome{Reports: []*report.Data{capture.Data(described)}}, nil
 }
 
 func (l *Lesson) answerExercise(ctx context.Context, r engine.Request) (*outcome, error) {
@@ -82,12 +103,15 @@ func (a Activity) Rows() []Row {
 }
 
 func (a Activity) run(ctx context.Context, settings Settings) (*outcome, error) {
-	o, err := run(ctx, a.Args(settings)...)
+	o, err := run(ctx, a.Args(settings))
 	if err != nil {
 		return nil, err
 	}
 	for i, data := range o.Reports {
 		data.Name = a.Runs[i].Label
+		if !strings.HasSuffix(data.Title, data.Name) {
+			data.Title = data.Name + ": " + data.Title
+		}
 	}
 	o.addRow(func(m *Measured) string { return string(m.Ending) })
 	for _, name := range a.Figures {
@@ -104,8 +128,8 @@ func (o *outcome) addRow(text func(*Measured) string) {
 	o.Cells = append(o.Cells, row)
 }
 
-func run(ctx context.Context, commands ...[]string) (*outcome, error) {
-	o := &outcome{Cells: [][]string{}}
+func run(ctx context.Context, commands [][]string) (*outcome, error) {
+	o := &outcome{}
 	for _, args := range commands {
 		config, measured, err := measure(args)
 		if err != nil {

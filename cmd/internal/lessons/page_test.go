@@ -44,11 +44,11 @@ var spelt = map[string]string{"B": " B", "K": " KiB", "M": " MiB"}
 // page is a lesson whose commands have been run. All that is bold on it comes from those runs.
 type page struct {
 	*testing.T
-	path, text string
-	dir        string // where the commands ran
-	runs       []run
-	figures    []string // in the order of the page
-	pictures   []picture
+	name, path, text string
+	dir              string // where the commands ran
+	runs             []run
+	figures          []string // in the order of the page
+	pictures         []picture
 }
 
 // run is what one command printed, and its exit status.
@@ -60,7 +60,7 @@ type run struct {
 
 // openPage runs a lesson's commands in an empty folder.
 func openPage(t *testing.T, l *lessons.Lesson) *page {
-	p := &page{T: t, path: sourceOf(l), dir: t.TempDir()}
+	p := &page{T: t, name: l.Name, path: sourceOf(l), dir: t.TempDir()}
 	texts := slices.Concat([]string{l.Introduction, l.Prediction.Text, l.Experiment.Task, l.Commands, l.Answer}, l.Prediction.Choices)
 	for _, exercise := range l.Exercises {
 		texts = append(texts, exercise.Task, exercise.Why)

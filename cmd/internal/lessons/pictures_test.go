@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -44,6 +46,9 @@ func (p *page) cite(address string) {
 func (p *page) photograph(part, format string, args ...any) {
 	address := fmt.Sprintf(format, args...)
 	p.cite(address)
+	if part == heapMap {
+		p.checkFrameIsKept(address)
+	}
 	p.pictures = append(p.pictures, func() []byte {
 		home := "file://" + filepath.ToSlash(p.dir) + "/"
 		tab := browsertest.Open(p.T, home)
@@ -51,6 +56,21 @@ func (p *page) photograph(part, format string, args ...any) {
 		tab.Visit(home + address)
 		return tab.Screenshot(part)
 	})
+}
+
+// checkFrameIsKept makes sure that thinning has left the frame that an address names.
+func (p *page) checkFrameIsKept(address string) {
+	file, fragment, _ := strings.Cut(address, "#")
+	view, err := url.ParseQuery(fragment)
+	require.NoError(p, err)
+	frames := 0
+	for _, frame := range ask(p.T, "lesson="+p.name+"&report="+file).Reports[0].Map.Frames {
+		if strconv.Itoa(frame.Pause) == view.Get("pause") {
+			frames++
+		}
+	}
+	wanted, _ := strconv.Atoi(view.Get("frame")) // the first, if none is named
+	assert.Greater(p, frames, wanted, address)
 }
 
 // plot makes the page's next picture a chart.

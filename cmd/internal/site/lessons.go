@@ -96,6 +96,9 @@ func (v lessonView) SolutionAddress(a activityView) string {
 	return v.File() + "?" + query.Encode()
 }
 
+// IsTrace reports whether a file is a trace, whose line numbers the sliders speak of.
+func (lessonView) IsTrace(name string) bool { return strings.HasSuffix(name, ".trace") }
+
 // Lines are those of one of the lesson's files.
 func (lessonView) Lines(name string) ([]string, error) {
 	text, err := lessonfiles.Programs.ReadFile(name)

@@ -88,7 +88,7 @@ func (s student) solve(number int, e lessons.Exercise) {
 }
 
 // quickLessons have short runs. The others are done only with -whole.
-var quickLessons = []string{"reachability", "fragmentation", "barriers"}
+var quickLessons = []string{"fragmentation", "barriers"}
 
 func TestAStudentDoesTheLessons(t *testing.T) {
 	page, home := inBrowser(t)
@@ -143,6 +143,7 @@ func (s student) checkLostObject(home string) {
 }
 
 func (s student) checkBadAddresses(home string) {
+	s.open(home + "lesson-reachability.html")
 	for search, want := range map[string]struct{ step, words string }{
 		"step=answer":         {"Predict", "First commit to a prediction."},
 		"step=answer&guess=a": {"Run", "The answer opens once you have changed a setting."},
@@ -151,7 +152,7 @@ func (s student) checkBadAddresses(home string) {
 		"lines=4":             {"Predict", `"lines", which means nothing`},
 		"guess=a&line=5":      {"Run", "here it can be 4, 6, "},
 	} {
-		s.open(home + "lesson-reachability.html?" + search)
+		s.Eval(fmt.Sprintf(`history.pushState(null, "", %q), dispatchEvent(new PopStateEvent("popstate"))`, "?"+search))
 		s.Await(`document.querySelector(".stage").ariaBusy === "false"`)
 		assert.Equal(s.t, want.step, s.step(), search)
 		assert.True(s.t, s.sees(want.words), search)

@@ -16,7 +16,9 @@ prediction:
   right: b
 
 experiment:
-  task: The slider moves the collection to another line of the trace. Which lines make the collectors differ?
+  task: |
+    The slider moves the collection to another line of the trace. Which lines make the collectors differ? In the trace,
+    `a` allocates an object, `w` stores a reference in one, and `+` and `-` add and drop a root.
   runs: &both
     - {label: tracing, args: -trace lesson:cycle.trace -system-gc-before $line -Xmx1m -collector optthruput}
     - {label: counting, args: -trace lesson:cycle.trace -system-gc-before $line -Xmx1m -collector refcount}
@@ -55,7 +57,7 @@ answer: |
 
 exercises:
   - title: The first leak
-    task: Read the trace, and find the first line before which a collection leaves the counter with more than the tracer.
+    task: In [`cycle.trace`](cycle.trace), find the first line before which a collection leaves the counter with more than the tracer.
     runs: *both
     controls:
       - {name: line, label: Collect before line, start: 9, numbers: [4, 6, 9, 12, 14, 16, 17, 18, 21, 23, 25, 26]}

@@ -34,8 +34,14 @@ commands: |
   ```sh
   sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=6m -Xms24m -Xmx24m -Xgcthreads1 -collector optthruput
   sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=24m -Xms96m -Xmx96m -Xgcthreads1 -collector optthruput
-  sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=6m -Xms24m -Xmx24m -Xgcthreads1 -collector balanced -Xmn3m -explain -report regions.html
+  sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=6m -Xms24m -Xmx24m -Xgcthreads1 -collector balanced -Xmn3m
   sim -workload mixed:threads=1,size=384,old=0.2,total=320m,live=24m -Xms96m -Xmx96m -Xgcthreads1 -collector balanced -Xmn3m
+  ```
+
+  Then look closely at the start of the third run.
+
+  ```sh
+  sim -workload mixed:threads=1,size=384,old=0.2,total=64m,live=6m -Xms24m -Xmx24m -Xgcthreads1 -collector balanced -Xmn3m -explain -report regions.html
   ```
 
 answer: |
@@ -59,7 +65,7 @@ answer: |
 
 exercises:
   - title: Size the eden
-    task: New objects go to the regions of *eden*, which every partial collection takes. Make it as large as the limit on pauses allows.
+    task: New objects go to the regions of *eden*, which every partial collection takes. Make it as large as the limit on the median pause allows.
     runs:
       - {label: balanced, args: "-Xgcthreads1 -workload mixed:threads=1,size=384,old=0.2,total=32m,live=2m -Xms48m -Xmx48m -collector balanced -Xmn$eden"}
     controls:
