@@ -29,7 +29,7 @@ const moveScript = `new Promise((resolve) => {
 func BenchmarkSliderMove(b *testing.B) {
 	home := serveStatic(b)
 	p := openPlayground(browsertest.Open(b, home), home)
-	p.Resize(1280, "light") // what a user sees is painted in full
+	p.Resize(1280, "light")        // what a user sees is painted in full
 	notches := []int{1, -1, -1, 1} // to and fro around the default
 	for _, workload := range workloads.All() {
 		b.Run(workload.Name, func(b *testing.B) {
