@@ -53,7 +53,7 @@ type answer struct {
 
 	Name, Text, Command string
 	Summary             json.RawMessage
-	Warnings            []string
+	Warnings, Notes     []string
 
 	Figures []struct{ Name, Range string }
 	Outcome string

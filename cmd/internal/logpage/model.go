@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim"
@@ -115,9 +114,8 @@ func runModel(ctx context.Context, r engine.Request) (any, error) {
 	if err != nil {
 		return nil, q.explain(ctx, err)
 	}
-	// That a phase missed its pace is a matter of the model's making, and so only a note.
-	missedPaces := result.Reported.Warnings
-	result.Warnings = slices.DeleteFunc(result.Warnings, func(warning string) bool { return slices.Contains(missedPaces, warning) })
+	var missedPaces []string
+	result.Warnings, missedPaces = setPacesApart(result.Warnings)
 	run := report.Simulated(q.config, result)
 	run.Command = q.command
 	if thrashed {
@@ -129,6 +127,18 @@ func runModel(ctx context.Context, r engine.Request) (any, error) {
 	data.Title, data.Name = q.title, "the model"
 	data.Notes = append(data.Notes, missedPaces...)
 	return data, nil
+}
+
+// setPacesApart takes out the warnings that a phase misses its pace. Those come of how a model is made, so they are only notes.
+func setPacesApart(warnings []string) (others, paces []string) {
+	for _, warning := range warnings {
+		if strings.Contains(warning, " its pace of ") {
+			paces = append(paces, warning)
+		} else {
+			others = append(others, warning)
+		}
+	}
+	return others, paces
 }
 
 // ranges are those that sim compare prints.

@@ -94,6 +94,12 @@ func TestAControlChangesOnlyWhatItNames(t *testing.T) {
 	}
 }
 
+func TestAMissedPaceIsOnlyANote(t *testing.T) {
+	got := ask(t, "log-model", "", modelOf(t, strings.Replace(program, "allocate:", "pace: 1t, allocate:", 1)))
+	assert.Empty(t, got.Warnings)
+	assert.Contains(t, strings.Join(got.Notes, " "), "cannot reach its pace")
+}
+
 func TestAModelCanNameNoFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, name := range []string{"options", "jvm.options"} {
