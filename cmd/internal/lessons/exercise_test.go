@@ -91,7 +91,12 @@ func TestEveryStopMakesARunWithoutAWarning(t *testing.T) {
 type reply struct {
 	Refused string
 	Reports []struct {
-		Map struct{ Frames []struct{ Pause int } }
+		Map struct {
+			Frames []struct {
+				Pause   int
+				Caption string
+			}
+		}
 	}
 	Cells   [][]string
 	Verdict lessons.Verdict

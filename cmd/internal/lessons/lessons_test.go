@@ -104,9 +104,9 @@ func fragmentation(p *page) {
 	assert.Less(p, live, heap/4)
 	assert.LessOrEqual(p, wanted, heap/16)
 	pause := compacting.find(`^ +(\d+) .*compact to meet allocation`)
-	p.photograph(heapMap, "compact.html#pause=%s&frame=2&colour=occupancy", pause)
+	p.photographMap("Sweeping is done", "compact.html#pause=%s&frame=2&colour=occupancy", pause)
 	assert.Less(p, compacting.quote(`largest free entry is (#)`), wanted)
-	p.photograph(heapMap, "compact.html#pause=%s&frame=3&colour=occupancy", pause)
+	p.photographMap("Compaction is done", "compact.html#pause=%s&frame=3&colour=occupancy", pause)
 	assert.NotEqual(p, "1", pause)
 	assert.Greater(p, compacting.quote(pauseLength+`.*compacted`), compacting.quote(pauseLength))
 	assert.Less(p, compacting.quote(`(#) compaction`), compacting.quote(globals))
@@ -142,7 +142,7 @@ func nepotism(p *page) {
 func backOut(p *page) {
 	p.exits(done, done)
 	r := p.runs[0]
-	p.photograph(heapMap, "back-out.html#pause=%s", r.find(`^ +(\d+) .*scavenge backed out; percolated`))
+	p.photographMap("The collection begins", "back-out.html#pause=%s", r.find(`^ +(\d+) .*scavenge backed out; percolated`))
 	r.quote(`gives up after copying (#)`)
 	r.quote(`an object of (#) fits neither`)
 	assert.Greater(p, r.quote(pauseLength+` +scavenge backed out`),
@@ -154,7 +154,7 @@ func backOut(p *page) {
 func barriers(p *page) {
 	p.exits(done, failedCheck, done, failedCheck)
 	card, remembered := p.runs[1], p.runs[3]
-	p.photograph(heapMap, "cards.html#pause=%s&colour=marks", p.runs[0].find(`^ +(\d+) .*concurrent final`))
+	p.photographMap("The collection begins", "cards.html#pause=%s&colour=marks", p.runs[0].find(`^ +(\d+) .*concurrent final`))
 	p.figures = append(p.figures,
 		card.find(`lost object: slot \d+ of the object at (\w+)`), card.find(`points at (\w+): it is unmarked`))
 	p.photograph(objects, "lost.html")
@@ -195,7 +195,7 @@ func regions(p *page) {
 	assert.Contains(p, beforeMark, "young regions.")
 	assert.NotRegexp(p, defragmenting, beforeMark)
 	pause := start.find(`(?s)mark increment.*?` + defragmenting + `.*?^ +(\d+) `)
-	p.photograph(heapMap, "regions.html#pause=%s&frame=1", pause)
+	p.photographMap("The collection set is chosen", "regions.html#pause=%s&frame=1", pause)
 	start.quote(`takes (#) regions.*` + defragmenting)
 	start.quote(`(\d+) to defragment`)
 }

@@ -46,9 +46,6 @@ func (p *page) cite(address string) {
 func (p *page) photograph(part, format string, args ...any) {
 	address := fmt.Sprintf(format, args...)
 	p.cite(address)
-	if part == heapMap {
-		p.checkFrameIsKept(address)
-	}
 	p.pictures = append(p.pictures, func() []byte {
 		home := "file://" + filepath.ToSlash(p.dir) + "/"
 		tab := browsertest.Open(p.T, home)
@@ -58,19 +55,21 @@ func (p *page) photograph(part, format string, args ...any) {
 	})
 }
 
-// checkFrameIsKept makes sure that thinning has left the frame that an address names.
-func (p *page) checkFrameIsKept(address string) {
-	file, fragment, _ := strings.Cut(address, "#")
+// photographMap photographs the heap map, at a frame that must have the caption on the lesson's page too.
+func (p *page) photographMap(caption, format string, args ...any) {
+	p.photograph(heapMap, format, args...)
+	file, fragment, _ := strings.Cut(fmt.Sprintf(format, args...), "#")
 	view, err := url.ParseQuery(fragment)
 	require.NoError(p, err)
-	frames := 0
+	var captions []string
 	for _, frame := range ask(p.T, "lesson="+p.name+"&report="+file).Reports[0].Map.Frames {
 		if strconv.Itoa(frame.Pause) == view.Get("pause") {
-			frames++
+			captions = append(captions, frame.Caption)
 		}
 	}
 	wanted, _ := strconv.Atoi(view.Get("frame")) // the first, if none is named
-	assert.Greater(p, frames, wanted, address)
+	require.Greater(p, len(captions), wanted, fragment)
+	assert.Equal(p, caption, captions[wanted], fragment)
 }
 
 // plot makes the page's next picture a chart.
