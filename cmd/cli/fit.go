@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/heapsim/heapsim/cmd/internal/report"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/printable"
-	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/verbose"
 	"github.com/heapsim/heapsim/workloads"
 )
@@ -95,19 +93,14 @@ func (a *app) readForFit(paths []string, wantsPage bool) (logs fittedLogs, err e
 func (l *fittedLogs) add(run *verbose.Run, wantsPage bool) error {
 	h := hooks.New()
 	history := fit.Watch("", h)
-	tally := reading.Watch(run, h)
-	var capture *report.Capture
-	if wantsPage {
-		capture = report.NewLogged(h, run.Stanza)
-	}
-	if err := run.Replay(h); err != nil {
+	result, err := reading.Replay(run, h, wantsPage)
+	if err != nil {
 		return err
 	}
-	result := tally.Result()
 	history.Name = result.Title()
 	l.histories = append(l.histories, history)
 	if wantsPage {
-		l.page = capture.Data(result.Page())
+		l.page = result.Report
 	}
 	return nil
 }
@@ -141,21 +134,11 @@ func (a *app) writeFitPage(w io.Writer, logged *report.Data, plan *workloads.Pla
 
 func printFit(w io.Writer, logs []*fit.History, r *fit.Result) {
 	for i, log := range logs {
-		logged, simulated := r.Real[i], r.Simulated[i]
 		out := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
 		fmt.Fprintf(out, "%s\treal\tsimulated\t\n", printable.Line(log.Name))
-		row := func(name string, want, got uint64, format func(uint64) string) {
-			if want > 0 || got > 0 {
-				fmt.Fprintf(out, "  %s\t%s\t%s\t%s\n", name, format(want), format(got), difference(want, got))
-			}
+		for _, row := range fit.Table(r.Real[i], r.Simulated[i]) {
+			fmt.Fprintf(out, "  %s\t%s\t%s\t%s\n", row.Name, row.Real, row.Simulated, row.Difference)
 		}
-		asTime := func(ns uint64) string { return units.FormatDuration(int64(ns)) }
-		row("collections", logged.Collections, simulated.Collections, units.FormatCount)
-		row("global ones", logged.Globals, simulated.Globals, units.FormatCount)
-		row("bytes moved", logged.Moved(), simulated.Moved(), units.FormatSize)
-		row("live data", logged.Live, simulated.Live, units.FormatSize)
-		row("total pause", uint64(logged.Paused), uint64(simulated.Paused), asTime)
-		row("longest pause", uint64(logged.Longest), uint64(simulated.Longest), asTime)
 		fmt.Fprintln(out)
 		_ = out.Flush() // the stream keeps the error
 	}
@@ -165,24 +148,12 @@ func printFit(w io.Writer, logs []*fit.History, r *fit.Result) {
 	printUnknowns(w, plan.Alternatives)
 }
 
-func difference(want, got uint64) string {
-	if want == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%+.0f%%", 100*(float64(got)/float64(want)-1))
-}
-
 // printUnknowns says what makes the ranges wide, and how to narrow them.
 func printUnknowns(w io.Writer, alternatives []workloads.Alternative) {
-	var told []string
-	for _, a := range alternatives {
-		if a.Unknown == "" || slices.Contains(told, a.Unknown) {
-			continue
-		}
-		told = append(told, a.Unknown)
-		fmt.Fprintf(w, "Not known: %s.\n", printable.Line(a.Unknown))
-		if a.Settle != "" {
-			fmt.Fprintf(w, "  To settle it, give sim fit one more log: %s.\n", printable.Line(a.Settle))
+	for _, unknown := range fit.Unknowns(alternatives) {
+		fmt.Fprintf(w, "Not known: %s.\n", printable.Line(unknown.What))
+		if unknown.Settle != "" {
+			fmt.Fprintf(w, "  To settle it, give sim fit one more log: %s.\n", printable.Line(unknown.Settle))
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/heapsim/heapsim/bench"
 	"github.com/heapsim/heapsim/cmd/internal/whatif"
 	"github.com/heapsim/heapsim/internal/printable"
-	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/workloads"
 )
 
@@ -54,41 +53,17 @@ func (a *app) predictRanges(rows []bench.Row, jobs int) error {
 	return nil
 }
 
-func outcomeOf(p *whatif.Prediction) string {
-	switch p.OutOfMemory {
-	case 0:
-		return "completes"
-	case p.Models:
-		return "runs out of memory, or thrashes"
-	}
-	return fmt.Sprintf("may run out of memory, or thrash: %d of %d models do", p.OutOfMemory, p.Models)
-}
-
-func formatRange(r whatif.Range, format func(int64) string) string {
-	if r.Low == r.High {
-		return format(r.Best)
-	}
-	return fmt.Sprintf("%s (%s to %s)", format(r.Best), format(r.Low), format(r.High))
-}
-
-func timeRange(r whatif.Range) string { return formatRange(r, units.FormatDuration[int64]) }
-
-func countRange(r whatif.Range) string {
-	return formatRange(r, func(n int64) string { return units.FormatCount(uint64(n)) })
-}
-
 // printRanges prints a table of predictions, each under its label.
 func printRanges(w io.Writer, labels []string, predictions []*whatif.Prediction) {
 	fmt.Fprintln(w, "\nPredictions, with the ranges that the workload's alternatives and the usual error allow:")
 	out := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(out, "\tcollections\tbytes moved\ttotal pause\tlongest pause\toutcome")
 	for i, p := range predictions {
-		moved := formatRange(p.MovedBytes, func(bytes int64) string { return units.FormatSize(uint64(bytes)) })
-		cells := []string{countRange(p.Collections), moved, timeRange(p.PausedNs), timeRange(p.MaxPauseNs)}
-		if p.OutOfMemory == p.Models {
-			cells = []string{"-", "-", "-", "-"}
+		var cells []string
+		for _, figure := range p.Figures() {
+			cells = append(cells, figure.Range)
 		}
-		fmt.Fprintf(out, "%s\t%s\t%s\n", printable.Line(labels[i]), strings.Join(cells, "\t"), outcomeOf(p))
+		fmt.Fprintf(out, "%s\t%s\t%s\n", printable.Line(labels[i]), strings.Join(cells, "\t"), p.Outcome())
 	}
 	_ = out.Flush() // the stream keeps the error
 }

@@ -122,11 +122,11 @@ func printAdvice(w io.Writer, advice *whatif.Advice, plan *workloads.Plan) {
 
 func printPrediction(w io.Writer, p *whatif.Prediction) {
 	if p.OutOfMemory > 0 {
-		summaryRow(w, "outcome", "%s", outcomeOf(p))
+		summaryRow(w, "outcome", "%s", p.Outcome())
 	}
 	if p.OutOfMemory < p.Models {
-		summaryRow(w, "longest", "%s", timeRange(p.MaxPauseNs))
-		summaryRow(w, "time lost", "%s in %s", timeRange(p.LostNs), units.FormatDuration(p.ElapsedNs))
-		summaryRow(w, "collections", "%s", countRange(p.Collections))
+		summaryRow(w, "longest", "%s", p.MaxPauseNs.Times())
+		summaryRow(w, "time lost", "%s in %s", p.LostNs.Times(), units.FormatDuration(p.ElapsedNs))
+		summaryRow(w, "collections", "%s", p.Collections.Counts())
 	}
 }

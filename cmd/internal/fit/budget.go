@@ -18,7 +18,7 @@ const (
 	objectsPerItem = 6
 	// Handing out and freeing this many bytes costs as much as an object, at any scale.
 	bytesPerObject = 16 << 10
-	mostRuns             = 48
+	mostRuns       = 48
 	// leastItems is how many items the model must make between two collections for its survivors to be no matter of chance.
 	leastItems = 256
 	// fineClusterBytes replaces clusterBytes in a run so scaled that each object is a clump by itself.

@@ -33,17 +33,21 @@ type UnfitError struct{ Log, Why string }
 func (e *UnfitError) Error() string { return e.Log + ": " + e.Why }
 
 type fitter struct {
-	logs     []*History
-	settings []workloads.Plan // of each log
-	writer   writer
-	speeds   speeds
+	logs       []*History
+	settings   []workloads.Plan // of each log
+	writer     writer
+	speeds     speeds
+	hostMemory uint64
 	// runsLeft is what remains of the budget. It counts simulations, not seconds, so that every machine finds the same model.
 	runsLeft int
 }
 
 // Fit finds the program that wrote the logs. The first gives the phases, the options and the costs.
-func Fit(ctx context.Context, logs ...*History) (*Result, error) {
-	f := &fitter{logs: logs, speeds: defaultSpeeds()}
+func Fit(ctx context.Context, logs ...*History) (*Result, error) { return Within(ctx, 0, logs...) }
+
+// Within is [Fit] with a limit on the real memory of each simulation. With 0 it is a run's usual one.
+func Within(ctx context.Context, hostMemory uint64, logs ...*History) (*Result, error) {
+	f := &fitter{logs: logs, speeds: defaultSpeeds(), hostMemory: hostMemory}
 	for _, y := range logs {
 		if why := y.whyUnfit(); why != "" {
 			return nil, &UnfitError{y.Name, why}
@@ -105,8 +109,8 @@ func (y *History) whyUnfit() string {
 		count = len(stretchesOf(y))
 	}
 	if count < leastCollections {
-		return fmt.Sprintf("the log is too short to fit: it has %d collections with allocation between them, and needs %d. "+
-			"Run the program for longer, or with a smaller heap or nursery", count, leastCollections)
+		return fmt.Sprintf("the log is too short to fit: it needs %d collections with allocation between them, and has %d. "+
+			"Run the program for longer, or with a smaller heap or nursery", leastCollections, count)
 	}
 	return ""
 }

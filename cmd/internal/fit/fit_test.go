@@ -84,6 +84,16 @@ func TestOnlyAQueueIsEstimatedToBeOne(t *testing.T) {
 	}
 }
 
+func TestALogWhoseTimeBeginsAtACollectionHasNoEndlessPace(t *testing.T) {
+	log := historyOf(t, heapsim.Config{Workload: lifetimesWorkload + ",rate=10m", Collector: "gencon", Options: smallHeap})
+	began := log.collections[0].time
+	for i := range log.collections {
+		log.collections[i].time -= began
+	}
+	first := findPhases(log)[0]
+	assert.InEpsilon(t, 10<<20, first.to/first.length.Seconds(), 0.2)
+}
+
 func TestAChangeOfPaceBeginsAPhase(t *testing.T) {
 	garbage := []workloads.Item{{Size: 64}}
 	plan := workloads.Plan{Threads: []workloads.ThreadGroup{{Phases: []workloads.Phase{

@@ -28,7 +28,7 @@ func (f *fitter) try(ctx context.Context, p *program, plan *workloads.Plan) (*tr
 		if err != nil {
 			return nil, err
 		}
-		run, completed, err := simulate(ctx, workload, len(log.collections))
+		run, completed, err := f.simulate(ctx, workload, len(log.collections))
 		if err != nil {
 			return nil, err
 		}
@@ -44,10 +44,10 @@ func (f *fitter) try(ctx context.Context, p *program, plan *workloads.Plan) (*tr
 }
 
 // simulate gives up on a model that collects far more often than the real program did, as a thrashing one takes very long.
-func simulate(ctx context.Context, workload *workloads.Workload, realCollections int) (run *History, completed bool, err error) {
+func (f *fitter) simulate(ctx context.Context, workload *workloads.Workload, realCollections int) (run *History, completed bool, err error) {
 	patient, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	result, err := heapsim.Run(patient, heapsim.Config{Loaded: workload, Subscribe: func(h *hooks.Hooks) {
+	result, err := heapsim.Run(patient, heapsim.Config{Loaded: workload, HostMemoryLimit: f.hostMemory, Subscribe: func(h *hooks.Hooks) {
 		run = Watch("", h)
 		h.GCIncrementEnd.Subscribe(func(*hooks.GCIncrementEnd) {
 			if len(run.collections) > 2*realCollections+leastCollections {

@@ -34,7 +34,7 @@ func fitLog(ctx context.Context, r engine.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := fit.Fit(ctx, history)
+	result, err := fit.Within(ctx, engine.MemoryLimit, history)
 	if unfit, is := errors.AsType[*fit.UnfitError](err); is {
 		return fitted{Unfit: unfit.Why}, nil
 	}
