@@ -12,15 +12,34 @@ func (t *Thread) NewMany(count uint64, following int, s Shape, fields ...Ref) Re
 	if count == 1 {
 		return t.New(s, fields...)
 	}
-	if !t.heap.IsWeight(count) || s.size > heap.MaxObjectSize/count || following < 0 {
-		t.misuse("NewMany", "%d objects of %d bytes, with %d to follow, cannot be one at a scale of %d",
-			count, s.size, following, t.Scale())
+	if following < 0 {
+		t.misuse("NewMany", "%d records cannot follow", following)
 	}
-	s.size *= count
+	s = t.shapeOfMany("NewMany", count, s)
 	if s.size < heap.LargeObjectSize {
 		s.size = t.fitToTLH(s.size, count*heap.MinObjectSize, uint64(following))
 	}
-	o := t.New(s, fields...)
+	return t.weigh(t.New(s, fields...), count)
+}
+
+// NewTenured is NewMany for a record that skips the nursery, if the collector has one.
+func (t *Thread) NewTenured(count uint64, s Shape, fields ...Ref) Ref {
+	if count == 1 {
+		return t.newSlow("NewTenured", s.inTenure(), fields)
+	}
+	s = t.shapeOfMany("NewTenured", count, s)
+	return t.weigh(t.newSlow("NewTenured", s.inTenure(), fields), count)
+}
+
+func (t *Thread) shapeOfMany(call string, count uint64, s Shape) Shape {
+	if !t.heap.IsWeight(count) || s.size > heap.MaxObjectSize/count {
+		t.misuse(call, "%d objects of %d bytes cannot be one at a scale of %d", count, s.size, t.Scale())
+	}
+	s.size *= count
+	return s
+}
+
+func (t *Thread) weigh(o Ref, count uint64) Ref {
 	t.heap.SetWeight(o.at, count)
 	t.fresh += count - 1
 	return o

@@ -121,6 +121,7 @@ func (it *Item) compile() plan.Item {
 		Slots:     it.slots(),
 		Cluster:   cmp.Or(it.Cluster, 1),
 		Lifetime:  lifetime.New(family, float64(it.Lifetime), cmp.Or(it.Shape, family.UsualShape())),
+		Tenured:   it.Tenured,
 		Finalize:  valueOr(it.Finalize, defaultFinalizeTime),
 		Resurrect: it.Resurrect,
 		Referent:  exponential(float64(it.ReferentLifetime)),

@@ -102,6 +102,8 @@ type Item struct {
 	// Shape is Weibull's k, by default 0.5, or Pareto's a, by default 1.5.
 	Shape float64
 
+	// Tenured makes a plain item in tenure, as data is that was there before the run.
+	Tenured bool
 	// Finalize is the time that the finalizer of a finalizable item takes. The default is 1 µs.
 	Finalize *time.Duration
 	// Resurrect is the share of finalizable items that the finalizer makes reachable again.

@@ -145,6 +145,8 @@ func (it *Item) bind(m *yamlmap.Mapping) {
 	it.bindLifetime(m)
 
 	kind := it.kind()
+	yamlmap.Field(m, "tenured", &it.Tenured, keys.Switches())
+	m.OnlyFor(kind == plan.Plain, "type plain", "tenured")
 	yamlmap.Optional(m, "finalize", &it.Finalize, anyTime)
 	yamlmap.Field(m, "resurrect", &it.Resurrect, keys.Shares())
 	m.OnlyFor(kind == plan.Finalizable, "type finalizable", "finalize", "resurrect")

@@ -111,8 +111,8 @@ func (a *app) fit(logs fittedLogs) (*fit.Result, error) {
 	if _, unfit := errors.AsType[*fit.UnfitError](err); unfit {
 		return nil, &heapsim.UsageError{Err: err}
 	}
-	if err == nil && !result.Completed {
-		a.warn("the fit is poor: under the log's own settings the model runs out of memory, or thrashes")
+	if err == nil && result.Flaw() != "" {
+		a.warn("the fit is poor: " + result.Flaw())
 	}
 	return result, err
 }

@@ -55,7 +55,7 @@ func stretchesOf(y *History) (all []stretch) {
 		carried, usedBefore = float64(c.flipped.Bytes), float64(used(&c.after))
 	}
 	// A log whose time begins at its first collection does not tell the pace before it.
-	if len(all) > 1 && all[0].length < time.Millisecond && all[1].slowness-all[0].slowness > 1 {
+	if len(all) > 1 && all[0].length < 2*time.Millisecond && all[1].slowness-all[0].slowness > 0.5 {
 		first, second := &all[0], all[1]
 		first.length = time.Duration(float64(second.length) * first.to / (second.to - second.from))
 		first.slowness = second.slowness

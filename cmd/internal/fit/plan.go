@@ -37,9 +37,12 @@ func (w *writer) plan(p *program) *workloads.Plan {
 	plan := w.settings
 	group := workloads.ThreadGroup{Name: groupName, Count: w.threads()}
 	if p.initial > 0 {
-		group.Phases = append(group.Phases, workloads.Phase{
-			Name: "data from before the log", Allocate: roundSize(p.initial), Objects: w.items(p, shares{lasting: 1}),
-		})
+		// Passing it through the nursery would add collections, and make the collector expect heavy promotion.
+		items := w.items(p, shares{lasting: 1})
+		for i := range items {
+			items[i].Tenured = true
+		}
+		group.Phases = append(group.Phases, workloads.Phase{Name: "data from before the log", Allocate: roundSize(p.initial), Objects: items})
 	}
 	for k, span := range p.phases {
 		bytes := span.to - span.from

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/heapsim/heapsim/internal/units"
@@ -28,7 +29,9 @@ func Table(logged, simulated Figures) (rows []Row) {
 	add("collections", logged.Collections, simulated.Collections, units.FormatCount)
 	add("global ones", logged.Globals, simulated.Globals, units.FormatCount)
 	add("bytes moved", logged.Moved(), simulated.Moved(), units.FormatSize)
-	add("live data", logged.Live, simulated.Live, units.FormatSize)
+	if logged.Live > 0 && simulated.Live > 0 { // only a global collection tells it
+		add("live data", logged.Live, simulated.Live, units.FormatSize)
+	}
 	add("total pause", uint64(logged.Paused), uint64(simulated.Paused), asTime)
 	add("longest pause", uint64(logged.Longest), uint64(simulated.Longest), asTime)
 	return rows
@@ -38,7 +41,23 @@ func percentOff(want, got uint64) string {
 	if want == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%+.0f%%", 100*(float64(got)/float64(want)-1))
+	percent := math.Round(100 * (float64(got)/float64(want) - 1))
+	if percent == 0 {
+		return "0%"
+	}
+	return fmt.Sprintf("%+.0f%%", percent)
+}
+
+// Flaw says why the model deserves less trust than usual, or is "".
+func (r *Result) Flaw() string {
+	logged, simulated := r.Real[0].Globals, r.Simulated[0].Globals
+	switch {
+	case !r.Completed:
+		return "under the log's own settings the model runs out of memory, or thrashes"
+	case logged > 2*simulated+2:
+		return "the model has far fewer global collections than the log, so it is too hopeful about a smaller heap"
+	}
+	return ""
 }
 
 // Unknown is something that the logs left open, and the real run that would settle it, if there is one.

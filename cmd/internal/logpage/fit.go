@@ -22,8 +22,8 @@ type fitted struct {
 	Policies []policy      `json:"policies"`
 	Table    []fit.Row     `json:"table"`
 	Unknowns []fit.Unknown `json:"unknowns"`
-	// Poor says that the model runs out of memory, or thrashes, where the real program did not.
-	Poor bool `json:"poor"`
+	// Flaw says why the fit is poor, if it is.
+	Flaw string `json:"flaw"`
 	// Command runs the model once it is saved under File.
 	File    string `json:"file"`
 	Command string `json:"command"`
@@ -50,7 +50,7 @@ func fitLog(ctx context.Context, r engine.Request) (any, error) {
 	return fitted{
 		Model: m, Own: m.asLogged(result.Plan).settings, Policies: policies(r.Collectors),
 		Table: fit.Table(result.Real[0], result.Simulated[0]), Unknowns: fit.Unknowns(result.Plan.Alternatives),
-		Poor: !result.Completed, File: modelFile, Command: heapsim.Config{Workload: modelFile}.CommandLine(),
+		Flaw: result.Flaw(), File: modelFile, Command: heapsim.Config{Workload: modelFile}.CommandLine(),
 	}, nil
 }
 

@@ -66,6 +66,9 @@ func (w *worker) shape(it *Item) vm.Shape {
 // newPlain makes the next object of the cluster.
 func (w *worker) newPlain(it *Item, fields ...vm.Ref) vm.Ref {
 	w.unmade--
+	if it.Tenured {
+		return w.thread.NewTenured(it.standsFor(), w.shape(it), fields...)
+	}
 	return w.thread.NewMany(it.standsFor(), w.unmade, w.shape(it), fields...)
 }
 

@@ -103,6 +103,7 @@ type Item struct {
 	Cluster       int // objects, as a tree that fans out by Slots
 	Lifetime      lifetime.Model
 
+	Tenured   bool           // Plain: made in tenure
 	Finalize  time.Duration  // Finalizable: time that the finalizer takes
 	Resurrect float64        // Finalizable: share that the finalizer makes reachable again
 	Referent  lifetime.Model // Soft, Weak, Phantom: how long the cluster is also held strongly

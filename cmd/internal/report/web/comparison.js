@@ -29,7 +29,7 @@ function comparedFigures(data, besideALog) {
     "time paused": orUnknown(summary.pausedNs, (all) => formatTime(all - workload.shutdown)),
     "allocation rate": orUnknown(meanRate(trends.allocated), formatRate),
     "promotion rate": mayPromote ? orUnknown(meanRate(trends.promoted), formatRate) : absent,
-    ...Object.fromEntries(percentiles.map(({ kind, count, median }) => [kind, `${formatCount(count)}, median ${formatTime(median).replace(" ", "\u00a0")}`])),
+    ...Object.fromEntries(percentiles.map(({ kind, count, median }) => [kind, `${formatCount(count)}, ${count > 1 ? "median" : "of"} ${formatTime(median).replace(" ", "\u00a0")}`])),
     findings: findings ? findings.map(findingName).join(", ") || "none" : absent,
   };
 }

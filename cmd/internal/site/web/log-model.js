@@ -91,9 +91,10 @@ export class WhatIf {
   }
 
   /** @param {Fitted} fitted */
-  showFit({ table, unknowns, poor, model, file, command }) {
+  showFit({ table, unknowns, flaw, model, file, command }) {
     this.find("fitted").hidden = false;
-    this.find("poor-fit").hidden = !poor;
+    this.find("poor-fit").hidden = !flaw;
+    this.find("poor-fit").textContent = `The fit is poor: ${flaw}.`;
     this.find("fit-table").replaceChildren(...table.map((row) => tableRow(row.name, row.real, row.simulated, row.difference)));
     this.find("unknowns").replaceChildren(...unknowns.map(({ what, settle }) =>
       element("li", "", element("b", "", "Not known: "), `${what}.`, settle && ` To settle it, give sim fit one more log: ${settle}.`)));

@@ -26,7 +26,7 @@ interface Fitted {
   policies: { name: string; hasNursery: boolean }[];
   table: { name: string; real: string; simulated: string; difference: string }[];
   unknowns: { what: string; settle: string }[];
-  poor: boolean;
+  flaw: string;
   file: string;
   command: string;
 }
