@@ -28,7 +28,7 @@ var starts = map[string]start{
 	"gcbench":           {heap: 8 * mib, keys: []string{"stretch=14", "array=50000"}},
 	"binary-trees":      {heap: 4 * mib, keys: []string{"depth=12"}},
 	"gcold":             {heap: 8 * mib, live: 2 * mib, workKey: "steps", work: 48},
-	"splay":             {heap: 8 * mib, live: 2 * mib, workKey: "runs", work: 32},
+	"splay":             {heap: 5 * mib, live: 5 * mib / 4, workKey: "runs", work: 18},
 	"hyperalloc":        {heap: 16 * mib, live: 4 * mib, workKey: "duration", work: 60e6},
 	"lru":               {heap: 8 * mib, live: 2 * mib, workKey: "requests", work: 12000},
 	"lifetimes":         {heap: 6 * mib, live: 3 * mib / 2, workKey: "total", work: 14 * mib},
