@@ -11,7 +11,7 @@ import (
 
 // Go's own collector has no other thread to run on here. So it runs seldom, until memory gets scarce.
 const (
-	gcPercent       = 200
+	gcPercent       = 400
 	softMemoryLimit = 2 * MemoryLimit
 )
 

@@ -53,16 +53,16 @@ func TestEveryWorkloadStartsWithCollectionsToShow(t *testing.T) {
 }
 
 func TestASettingChangesOnlyWhatItNames(t *testing.T) {
-	const usual = "sim -workload demo:live=2m,total=32m -Xms8m -Xmx8m"
+	const usual = "sim -workload demo:live=1m,total=24m -Xms6m -Xmx6m"
 	for search, change := range map[string][2]string{
 		"":             {},
-		"heap=1m":      {"8m", "1m"},
-		"heap=10m":     {"8m", "10m"},
-		"live=12m":     {"live=2m", "live=12m"},
-		"rate=0":       {"live=2m", "live=2m,rate=0"},
-		"work=0.5":     {"32m", "16m"},
-		"nursery=1.5m": {"-Xmx8m", "-Xmx8m -Xmn1536k"},
-		"time=300ms":   {"32m", "32m -stop-after 300ms"},
+		"heap=1m":      {"6m", "1m"},
+		"heap=10m":     {"6m", "10m"},
+		"live=12m":     {"live=1m", "live=12m"},
+		"rate=0":       {"live=1m", "live=1m,rate=0"},
+		"work=0.5":     {"24m", "12m"},
+		"nursery=1.5m": {"-Xmx6m", "-Xmx6m -Xmn1536k"},
+		"time=300ms":   {"24m", "24m -stop-after 300ms"},
 	} {
 		assert.Equal(t, strings.ReplaceAll(usual, change[0], change[1]), configured(t, search).CommandLine())
 	}

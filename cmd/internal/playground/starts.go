@@ -24,14 +24,14 @@ type start struct {
 }
 
 var starts = map[string]start{
-	"demo":              {heap: 8 * mib, live: 2 * mib, workKey: "total", work: 32 * mib},
+	"demo":              {heap: 6 * mib, live: 1 * mib, workKey: "total", work: 24 * mib},
 	"gcbench":           {heap: 8 * mib, keys: []string{"stretch=14", "array=50000"}},
 	"binary-trees":      {heap: 4 * mib, keys: []string{"depth=12"}},
 	"gcold":             {heap: 8 * mib, live: 2 * mib, workKey: "steps", work: 48},
 	"splay":             {heap: 5 * mib, live: 5 * mib / 4, workKey: "runs", work: 18},
-	"hyperalloc":        {heap: 16 * mib, live: 4 * mib, workKey: "duration", work: 60e6},
+	"hyperalloc":        {heap: 16 * mib, live: 4 * mib, workKey: "duration", work: 45e6},
 	"lru":               {heap: 8 * mib, live: 2 * mib, workKey: "requests", work: 12000},
-	"lifetimes":         {heap: 6 * mib, live: 3 * mib / 2, workKey: "total", work: 14 * mib},
+	"lifetimes":         {heap: 6 * mib, live: 3 * mib / 2, workKey: "total", work: 10 * mib},
 	"mixed":             {heap: 8 * mib, live: 2 * mib, workKey: "total", work: 16 * mib},
 	"leak":              {heap: 12 * mib, live: 4 * mib, workKey: "total", work: 20 * mib},
 	"fragmenter":        {heap: 16 * mib, live: 4 * mib, workKey: "total", work: 64 * mib, keys: []string{"large-size=2m"}},

@@ -161,7 +161,7 @@ func checkCancel(t *testing.T, p playgroundTab) {
 	p.Click(".run-again")
 	assert.Equal(t, "true", p.Eval(`document.querySelector(".stage").ariaBusy`))
 	p.use(".reset", kb.Enter)
-	assert.Equal(t, "sim -workload demo:live=2m,total=32m -Xms8m -Xmx8m", p.commands())
+	assert.Equal(t, "sim -workload demo:live=1m,total=24m -Xms6m -Xmx6m", p.commands())
 }
 
 func TestTheNurserySliderFollowsTheCollectorsProperty(t *testing.T) {

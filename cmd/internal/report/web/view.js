@@ -25,6 +25,16 @@ function longestOf(pauses) {
   return lengths.reduce((best, length, i) => (length > lengths[best] ? i : best), 0);
 }
 
+/**
+ * A quick report has no map of some pauses, and should not open at one of those.
+ * @param {ReportData} data
+ */
+function longestWithAMap({ pauses, map }) {
+  const numbers = new Set(map?.frames.map((frame) => frame.pause));
+  const mapped = pauses.filter((pause) => numbers.has(pause.number) && pause.cause !== "shutdown");
+  return mapped.length ? pauses.indexOf(mapped[longestOf(mapped)]) : longestOf(pauses);
+}
+
 export class RunView {
   /**
    * Lays a run out in an element, in place of what was there. It shows a pause once it is opened.
@@ -40,7 +50,7 @@ export class RunView {
     this.changed = changed;
     this.selected = -1;
     /** The index of the pause that is shown unless the address names another. */
-    this.opening = data.failure?.pause ? this.indexOf(data.failure.pause) : longestOf(data.pauses);
+    this.opening = data.failure?.pause ? this.indexOf(data.failure.pause) : longestWithAMap(data);
     /** @param {Pause} pause */
     this.choose = (pause) => this.choosePause(this.indexOf(pause.number));
 

@@ -1,7 +1,7 @@
 // The playground. A control only changes the address, and the page shows what the address says.
 import { element, part } from "../../report/web/format.js";
 import { showRuns } from "../../report/web/runs.js";
-import { Address, prefixes, programKeys } from "./playground-address.js";
+import { Address, programKeys } from "./playground-address.js";
 import { settings } from "./playground-settings.js";
 import { Side, chosenBy, offer } from "./playground-side.js";
 import { Stage } from "./stage.js";
@@ -104,22 +104,6 @@ function showEffects(address, runs) {
   }
 }
 
-/**
- * A view opens at the longest pause, and a quick report may have no map of that one. Then this names the longest that has.
- * @param {PlaygroundAnswer[]} runs
- */
-function openAtAMap(runs) {
-  const place = new URLSearchParams(location.hash.slice(1));
-  for (const [side, { pauses, map, failure }] of runs.entries()) {
-    const key = `${prefixes[side]}pause`, mapped = new Set(map?.frames.map((frame) => frame.pause));
-    const longestFirst = pauses.filter((pause) => pause.cause !== "shutdown").sort((a, b) => b.length - a.length);
-    const index = longestFirst.findIndex((pause) => mapped.has(pause.number));
-    if (index <= 0 || failure || place.has(key)) continue;
-    place.set(key, String(longestFirst[index].number));
-    history.replaceState(null, "", `#${place}`);
-  }
-}
-
 function showAddress() {
   shownSearch = location.search;
   const address = new Address(shownSearch), { compares, queries } = address;
@@ -132,7 +116,6 @@ function showAddress() {
   });
   stage.run(asking, (runs, result, gone) => {
     showEffects(address, runs);
-    openAtAMap(runs);
     showRuns(result, runs, gone);
     result.append(...runs.map((run, side) => summaryOf(run, compares ? `${sides[side].name}’s` : "The")));
   });
