@@ -65,9 +65,15 @@ func randomEvents(t testing.TB) []hooks.Event {
 	var events []hooks.Event
 	for id := range hooks.ID(hooks.Count) {
 		e := id.New()
-		value, ok := quick.Value(reflect.TypeOf(e).Elem(), random)
-		require.True(t, ok)
-		reflect.ValueOf(e).Elem().Set(value)
+		for _, field := range reflect.ValueOf(e).Elem().Fields() {
+			if field.Type() != reflect.TypeFor[hooks.Stamp]() {
+				value, ok := quick.Value(field.Type(), random)
+				require.True(t, ok)
+				field.Set(value)
+			}
+		}
+		// The rest of a stamp belongs to events that were read from a log.
+		*e.At() = hooks.Stamp{Time: random.Int63(), Allocated: random.Uint64(), Thread: "thread \"" + id.String()}
 		events = append(events, e)
 	}
 	return events

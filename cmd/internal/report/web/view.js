@@ -26,13 +26,14 @@ function longestOf(pauses) {
 }
 
 /**
- * A quick report has no map of some pauses, and should not open at one of those.
+ * Some pauses have no map. One that has is better to open at, unless it is far shorter than the longest.
  * @param {ReportData} data
  */
 function longestWithAMap({ pauses, map }) {
   const numbers = new Set(map?.frames.map((frame) => frame.pause));
-  const mapped = pauses.filter((pause) => numbers.has(pause.number) && pause.cause !== "shutdown");
-  return mapped.length ? pauses.indexOf(mapped[longestOf(mapped)]) : longestOf(pauses);
+  const longest = longestOf(pauses);
+  const mapped = pauses.filter(({ number, cause, length }) => numbers.has(number) && cause !== "shutdown" && 2 * length >= pauses[longest].length);
+  return mapped.length ? pauses.indexOf(mapped[longestOf(mapped)]) : longest;
 }
 
 export class RunView {
