@@ -21,11 +21,14 @@ type head struct {
 	stanzas     []*stanza.Element
 	options     []string
 
-	// serial rises from each file of a process to the next.
-	serial uint64
+	// serial rises from each file of a process to the next. With no nursery, the old format counts from 0.
+	serial   uint64
+	numbered bool
 	// date is the first in the log, or 0.
 	date    int64
 	atStart bool
+	// hasFirstPause is for the old format. It can be true where atStart is not.
+	hasFirstPause bool
 }
 
 func newHead(parts []*stanza.Stanza) *head {
@@ -124,7 +127,7 @@ func (h *head) findPlace() {
 	dated := h.find(func(e *stanza.Element) bool { return e.Value("timestamp") != "" })
 	h.date, _ = parseDate(dated.Value("timestamp"))
 	first := h.find(func(e *stanza.Element) bool { return e.Value("id") != "" })
-	h.serial = idOf(first)
+	h.serial, h.numbered = idOf(first), first != nil
 	h.atStart = h.serial <= 1
 	if h.format == XML {
 		// Someone may have cut hours out from between the header and the first pause.
@@ -138,6 +141,10 @@ func (h *head) findPlace() {
 	if counted := h.find(func(e *stanza.Element) bool { return e.Value("totalid") != "" }); counted != nil {
 		h.serial, _ = strconv.ParseUint(counted.Value("totalid"), 10, 64)
 		h.atStart = h.atStart && (h.serial <= 1 || h.initialized.Value("timestamp") != "")
+	}
+	h.hasFirstPause = h.atStart && h.numbered
+	if len(h.stanzas) > 0 && h.stanzas[0].Value("event") == "collection" { // its kickoff is in an earlier file
+		h.atStart = false
 	}
 }
 
@@ -166,11 +173,11 @@ func (h *head) rank() uint64 {
 	case h.isBlank():
 		return math.MaxUint64
 	}
-	return h.serial
+	return min(h.serial, math.MaxUint64-2) + 1
 }
 
 // isBlank reports whether the log has no stanza with a number, as a file that was only just opened.
-func (h *head) isBlank() bool { return h.initialized == nil && h.serial == 0 }
+func (h *head) isBlank() bool { return h.initialized == nil && !h.numbered }
 
 // scavengesConcurrently reports whether the head says that a scavenge takes two pauses.
 func (h *head) scavengesConcurrently() bool {

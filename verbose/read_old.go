@@ -77,8 +77,11 @@ func kindOf(s *stanza.Element) (kind stanzaKind, numbered bool) {
 }
 
 func (o *oldReader) continuedBy(next *head) bool {
-	if next.atStart { // unless the file before held nothing but initialized, it is another run's
-		return o.tallies == [stanzaKinds]tally{} && next.initialized == nil && next.serial == 1
+	if o.tallies == [stanzaKinds]tally{} && next.initialized == nil && next.hasFirstPause {
+		return true // the file before held no pause, and this one has the first
+	}
+	if next.atStart {
+		return false
 	}
 	var seen [stanzaKinds]bool
 	matches := 0

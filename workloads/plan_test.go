@@ -117,6 +117,12 @@ func (m planMaker) plan() *workloads.Plan {
 		CPUs:        m.IntN(4),
 		Scale:       m.IntN(4),
 		Heap:        maybe(m, uint64(32*mib)),
+		Memory:      maybe(m, uint64(1024*mib)),
+		Container:   m.Chance(0.3),
+		Costs:       maybe(m, []string{"markObject=60ns", "pauseFixed=1ms"}),
+		Alternatives: maybe(m, []workloads.Alternative{
+			{Name: "smaller machine", Unknown: oneOf(m, awkwardTexts...), Settle: oneOf(m, awkwardTexts...), Set: []string{"cpus=1"}},
+		}),
 	}
 	if m.Chance(0.1) {
 		p.Builtin = "mixed:live=64k,total=256k"
@@ -154,6 +160,7 @@ func (m planMaker) phase() workloads.Phase {
 func (m planMaker) item() workloads.Item {
 	it := workloads.Item{
 		Type:    oneOf(m, "", "plain", "finalizable", "soft", "weak", "phantom", "class-loader", "anonymous-class", "interned-string", "monitor"),
+		Name:    oneOf(m, awkwardTexts...),
 		Weight:  oneOf(m, 0, 1, 1e-9, 100*m.Float()),
 		Size:    oneOf(m, 0, 16, 16+m.Below(200)),
 		MaxSize: maybe(m, 256+m.Below(1000)),
@@ -170,6 +177,8 @@ func (m planMaker) item() workloads.Item {
 		it.Shape = maybe(m, 1+m.Float())
 	}
 	switch it.Type {
+	case "plain":
+		it.Tenured = m.Chance(0.5)
 	case "finalizable":
 		it.Finalize = maybe(m, new(m.time()/1000))
 		it.Resurrect = maybe(m, m.Float())
@@ -185,7 +194,7 @@ func (m planMaker) item() workloads.Item {
 
 func (m planMaker) action() workloads.Action {
 	a := workloads.Action{Do: oneOf(m,
-		"system-gc", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical", "spin")}
+		"system-gc", "collect", "idle", "softmx", "checkpoint", "heap-walk", "gc-check", "sample", "compile", "critical", "spin")}
 	if m.Chance(0.5) {
 		a.Every = maybe(m, 5*time.Millisecond+m.time())
 		a.At = maybe(m, new(m.time()))

@@ -45,7 +45,7 @@ func TestTheBrowsersSummaryIsTheCommands(t *testing.T) {
 		assert.Equal(t, "sim -scenario "+scenarios[collector.Name], p.commands())
 		assert.Contains(t, p.Text(".summary-json pre"), `"collector":"`+collector.Name+`"`)
 	}
-	compare("workload=demo&heap=10m&nursery=1536k&rate=100m&time=300ms")
+	compare("workload=demo&heap=10m&nursery=1536k&rate=50m&time=300ms")
 	assert.Contains(t, p.Text(".summary-json pre"), `"maxHeapBytes":10485760,"elapsedNs":30`)
 }
 
