@@ -14,7 +14,7 @@ import (
 	"github.com/heapsim/heapsim/cmd/internal/browsertest"
 )
 
-var whole = flag.Bool("whole", false, "test the static site, which takes a while to compile, and open every workload under every collector")
+var whole = flag.Bool("whole", false, "test the static site, which takes a while to compile")
 
 // staticFolder holds the static site, which is built once for all the tests.
 var staticFolder string

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -14,6 +15,8 @@ import (
 	"github.com/heapsim/heapsim/cmd/internal/browsertest"
 	"github.com/heapsim/heapsim/workloads"
 )
+
+var everyPair = flag.Bool("every-pair", false, "with -whole, open each workload under all the collectors, and not under one in turn")
 
 // flawsScript lists what is wrong with the result that a page shows. It waits for the canvases to be drawn.
 const flawsScript = `new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))).then(() => {
@@ -64,8 +67,12 @@ func openEveryPair(t *testing.T, home string, shown map[string]string) {
 		shown[search] = p.Text(".result")
 		assert.Contains(t, shown[search], inCommand, search)
 	}
-	for _, workload := range workloads.All() {
-		for _, collector := range heapsim.Collectors() {
+	for w, workload := range workloads.All() {
+		collectors := heapsim.Collectors()
+		for c, collector := range collectors {
+			if !*everyPair && c != w%len(collectors) {
+				continue
+			}
 			pair := "workload=" + workload.Name + "&collector=" + collector.Name
 			open(pair, "sim -collector "+collector.Name+" -workload "+workload.Name+":")
 			open(pair+"&heap=1m", " -Xms1m -Xmx1m")
