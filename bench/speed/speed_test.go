@@ -130,15 +130,20 @@ func TestThePageNeverMixesMachines(t *testing.T) {
 	assert.NoError(t, err)
 }
 
-// The README gives two goals as facts, so the page must show them met.
+// The README gives two limits as facts, so the page must show them kept.
 func TestTheReadmeAgreesWithThePage(t *testing.T) {
-	assert.Equal(t, fmt.Sprintf("%g%%", 100*treesOverGo), published(t, figures.Phrase("README.md", "under … of the CPU time")))
+	var percent, ratio float64
+	_, err := fmt.Sscanf(published(t, figures.Phrase("README.md", "under … of the CPU time")), "%g%%", &percent)
+	require.NoError(t, err)
+	_, row, _ := strings.Cut(published(t, figures.Block(page, "trees")), "least of ")
+	_, err = fmt.Sscanf(row, "%d | %g", new(int), &ratio)
+	require.NoError(t, err)
+	assert.Less(t, 100*ratio, percent)
+
 	assert.Equal(t, fmt.Sprint(hugeGiB), published(t, figures.Phrase("README.md", "in under … GiB")))
-	for name, goal := range map[string]float64{"trees": treesOverGo, "huge": hugeGiB} {
-		table := published(t, figures.Block(page, name))
-		assert.Contains(t, table, fmt.Sprintf("at most %g: met", goal))
-		assert.NotContains(t, table, missed, "README.md says that this goal is met")
-	}
+	table := published(t, figures.Block(page, "huge"))
+	assert.Contains(t, table, fmt.Sprintf("at most %v: met", hugeGiB))
+	assert.NotContains(t, table, missed, "README.md says that this goal is met")
 }
 
 func TestTheGoProgramMakesTheSameNodes(t *testing.T) {
