@@ -206,7 +206,7 @@ func (m *measurement) attach(sim *heapsim.Simulation) error {
 	return nil
 }
 
-func (m *measurement) finish(heapsim.Result) error {
+func (m *measurement) finish(heapsim.Result, error) error {
 	if !m.wanted() {
 		return nil
 	}

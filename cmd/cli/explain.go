@@ -41,7 +41,7 @@ func (e *explanation) attach(sim *heapsim.Simulation) error {
 	return nil
 }
 
-func (e *explanation) finish(heapsim.Result) error {
+func (e *explanation) finish(heapsim.Result, error) error {
 	if e.explainer != nil && e.explainer.LeftOut > 0 {
 		fmt.Fprintf(e.app.prose, "\n-explain=all would also print %s.\n", counted(e.explainer.LeftOut, "routine or repeated decision"))
 	}

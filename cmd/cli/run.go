@@ -37,12 +37,9 @@ type runOutput interface {
 	// attach listens to the run, if the flags ask for that. It may refuse them, since no file has
 	// been opened yet, and so must write nothing before the run starts.
 	attach(sim *heapsim.Simulation) error
-	// finish writes what is left, after the summary. It is also called for a run that was cut short.
-	finish(result heapsim.Result) error
+	// finish writes what is left, after the summary. It is also called for a run that runErr cut short.
+	finish(result heapsim.Result, runErr error) error
 }
-
-// failureOutput is a runOutput that tells how the run failed. It hears of that before finish.
-type failureOutput interface{ fail(err error) }
 
 // runner is the command without a subcommand, which runs one simulation.
 type runner struct {
@@ -108,10 +105,7 @@ func (r *runner) execute(args []string) error {
 		err = r.summarise(result, runErr)
 	}
 	for _, extra := range r.extras {
-		if told, ok := extra.(failureOutput); ok {
-			told.fail(runErr)
-		}
-		err = cmp.Or(err, extra.finish(result))
+		err = cmp.Or(err, extra.finish(result, runErr))
 	}
 	err = cmp.Or(err, profileErr, runErr)
 	if err == nil && result.Outcome == heapsim.OutOfMemory {

@@ -64,7 +64,6 @@ type teaching struct {
 	config      heapsim.Config
 	capture     *report.Capture
 	timeline    *report.ChromeTrace
-	runErr      error
 }
 
 func (t *teaching) declare(_ *app, f *flags) {
@@ -83,9 +82,7 @@ func (t *teaching) attach(sim *heapsim.Simulation) error {
 	return nil
 }
 
-func (t *teaching) fail(err error) { t.runErr = err }
-
-func (t *teaching) finish(result heapsim.Result) error {
+func (t *teaching) finish(result heapsim.Result, runErr error) error {
 	if t.timeline != nil {
 		if err := t.timeline.Close(result); err != nil {
 			return err
@@ -94,7 +91,7 @@ func (t *teaching) finish(result heapsim.Result) error {
 	if t.capture == nil {
 		return nil
 	}
-	run, _ := report.Failed(t.config, result, t.runErr)
+	run, _ := report.Failed(t.config, result, runErr)
 	return savePage(t.page, t.capture, run)
 }
 

@@ -14,7 +14,7 @@ const (
 	// profitablePercent is the budget for those in which the most has died, in percent of the nursery's
 	// regions. Upstream: MM_GCExtensionsBase::tarokDynamicCollectionSetSelectionPercentageBudget.
 	profitablePercent = 7
-	// sampledPercent is the budget for those that measure how {sampled?its|their} age survives, in the same unit.
+	// sampledPercent is the budget for those that measure how their age survives, in the same unit.
 	// Upstream: MM_GCExtensionsBase::tarokCoreSamplingPercentageBudget.
 	sampledPercent = 3
 	// minDeadPercent is how much of a region must be expected dead for it to be profitable.

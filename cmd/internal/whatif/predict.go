@@ -108,25 +108,19 @@ func NewProgram(name string, plan *workloads.Plan) (*Program, error) {
 // run simulates one model under the settings of a Config that names no workload.
 func (p *Program) run(ctx context.Context, model int, config heapsim.Config) (tally, error) {
 	config.Workload = ""
-	config.Loaded = p.models[model]
 	var f tally
 	var threads int64
 	for _, group := range p.Plan.Threads {
 		threads += int64(cmp.Or(group.Count, 1))
 	}
-	patient, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	config.Subscribe = func(h *hooks.Hooks) {
-		onThrashing(h, giveUp)
+	r, thrashed, err := p.watch(ctx, model, config, func(h *hooks.Hooks) {
 		h.GCCycleEnd.Subscribe(func(e *hooks.GCCycleEnd) {
 			if isGlobal(e.CycleType) {
 				f.globals++
 			}
 		})
-	}
-	r, err := heapsim.Run(patient, config)
-	thrashed := patient.Err() != nil && ctx.Err() == nil
-	if err != nil && !thrashed {
+	})
+	if err != nil {
 		return f, err
 	}
 	met := r.Stats.Workload(r.WorkloadEnd)

@@ -153,8 +153,7 @@ function goOnTo(step) {
 function load() {
   state = new URLSearchParams(location.search);
   lastMoved = "";
-  stage.settle();
-  stage.result.replaceChildren();
+  stage.clear();
   draw();
   run();
 }

@@ -7,12 +7,6 @@ import { Stage } from "./stage.js";
 
 const fittingText = "Fitting a model to the log, by simulating it many times. That can take a few minutes.";
 
-/** @param {Stage} stage */
-function clear(stage) {
-  stage.settle();
-  stage.result.replaceChildren();
-}
-
 /** A stage that tells of its refusals. */
 class WatchedStage extends Stage {
   /**
@@ -57,7 +51,7 @@ export class WhatIf {
   }
 
   stop() {
-    for (const stage of [this.fitting, this.modelling, this.ranging]) clear(stage);
+    for (const stage of [this.fitting, this.modelling, this.ranging]) stage.clear();
     this.ready = undefined;
     this.settings = "";
     this.compares = false;
@@ -114,8 +108,8 @@ export class WhatIf {
     this.find("move-hint").hidden = String(settings) !== "";
     if (String(settings) === this.settings) return;
     this.settings = String(settings);
-    clear(this.modelling);
-    clear(this.ranging);
+    this.modelling.clear();
+    this.ranging.clear();
     if (!this.settings) return this.showAlone();
     const body = new Blob([JSON.stringify(fitted.model)]);
     this.modelling.run((signal) => [ask("log-model", settings, signal, body)], ([simulated]) => {

@@ -1,5 +1,5 @@
 // The page into which a log is dropped. It shows the report, and then hands over to the model.
-import { formatCount, formatTime, part } from "../../report/web/format.js";
+import { counted, formatCount, formatTime, part } from "../../report/web/format.js";
 import { showRuns } from "../../report/web/runs.js";
 import { ask } from "./engine.js";
 import { address, goTo, runKeys, settingKeys, stateOf, unknownKeysWarning } from "./log-address.js";
@@ -71,7 +71,7 @@ function showReports(reports) {
  * @param {number} index
  */
 function runOption({ files, started, collector, pauses, elapsedNs }, index) {
-  const facts = [files[0], started.slice(0, 19).replace("T", " "), collector, `${formatCount(pauses)} pause${pauses === 1 ? "" : "s"} in ${formatTime(elapsedNs)}`];
+  const facts = [files[0], started.slice(0, 19).replace("T", " "), collector, `${counted(pauses, "pause")} in ${formatTime(elapsedNs)}`];
   return new Option(`${index + 1}: ${facts.filter(Boolean).join(", ")}`, String(index + 1));
 }
 
@@ -111,8 +111,7 @@ function follow() {
   find("log-title").hidden = !log;
   whatIf.stop();
   showReports([]);
-  reading.settle();
-  reading.result.replaceChildren();
+  reading.clear();
   if (log) reading.run((signal) => [log.ask("log-read", runs, signal)], ([answer]) => showLog(log, runs, answer), "Reading the log…");
 }
 

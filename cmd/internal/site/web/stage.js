@@ -69,6 +69,12 @@ export class Stage {
     again.focus({ preventScroll: true }); // the button that had the focus has gone
   }
 
+  /** Ends the work, and takes away what was shown. */
+  clear() {
+    this.settle();
+    this.result.replaceChildren();
+  }
+
   /** Ends the work and the view that there are. */
   settle() {
     this.request.abort();
