@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
 )
 
 // LostObjectError says that verification found the heap broken: most often, that the collector
@@ -13,6 +14,9 @@ import (
 type LostObjectError struct {
 	Time    time.Duration
 	Problem string
+	// Holder is the object that has lost a slot's target or its monitor, and Lost is that target. Each is 0 if
+	// the Problem names none: a root has no address, and nor has an object that is already freed.
+	Holder, Lost hooks.Address
 }
 
 func (e *LostObjectError) Error() string {
@@ -32,11 +36,11 @@ func (v *VM) verify() {
 	unfreed, err := v.Heap.Census()
 	walk := verification{vm: v, heap: v.Heap, unfreed: unfreed}
 	if err != nil {
-		walk.fail("%v", err)
+		walk.fail(LostObjectError{Problem: err.Error()})
 	}
 	monitored, problem := v.language.checkTables(v.Heap, unfreed)
 	if problem != "" {
-		walk.fail("%s", problem)
+		walk.fail(LostObjectError{Problem: problem})
 	}
 	walk.monitored = monitored
 	v.visitStrongRoots(func(o heap.Ref) heap.Ref {
@@ -73,7 +77,7 @@ func (w *verification) finish() {
 func (w *verification) follow(holder heap.Ref, slot int, to heap.Ref) {
 	v, h := w.vm, w.heap
 	if !w.unfreed.Has(to) || !w.unfreed.Has(h.Resolve(to)) {
-		w.fail("lost object: %s points at memory that has been freed", w.describe(holder, slot))
+		w.failSlot(holder, slot, 0, "memory that has been freed")
 	}
 	to = h.Resolve(to)
 	isNew := w.reached.Add(to)
@@ -82,26 +86,34 @@ func (w *verification) follow(holder heap.Ref, slot int, to heap.Ref) {
 	}
 	if v.traits.Check != nil {
 		if err := v.traits.Check(to); err != nil {
-			w.fail("lost object: %s points at %v: %v", w.describe(holder, slot), v.AddressOf(to), err)
+			lost := v.AddressOf(to)
+			w.failSlot(holder, slot, lost, fmt.Sprintf("%v: %v", lost, err))
 		}
 	}
 	if h.Is(to, heap.Inflated) && !w.monitored.Has(to) {
-		w.fail("the object at %v has lost its monitor", v.AddressOf(to))
+		at := v.AddressOf(to)
+		w.fail(LostObjectError{Holder: at, Problem: fmt.Sprintf("the object at %v has lost its monitor", at)})
 	}
 	if h.NumSlots(to) > 0 {
 		w.waiting = append(w.waiting, to)
 	}
 }
 
-func (w *verification) describe(holder heap.Ref, slot int) string {
-	if holder == heap.Null {
-		return "a root"
+// failSlot ends the run over a slot of holder, or with a Null holder a root. Target describes what it points at.
+func (w *verification) failSlot(holder heap.Ref, slot int, lost hooks.Address, target string) {
+	e := LostObjectError{Lost: lost}
+	source := "a root"
+	if holder != heap.Null {
+		e.Holder = w.vm.AddressOf(holder)
+		source = fmt.Sprintf("slot %d of the object at %v", slot, e.Holder)
 	}
-	return fmt.Sprintf("slot %d of the object at %v", slot, w.vm.AddressOf(holder))
+	e.Problem = fmt.Sprintf("lost object: %s points at %s", source, target)
+	w.fail(e)
 }
 
-func (w *verification) fail(format string, args ...any) {
-	w.vm.Fail(&LostObjectError{Time: w.vm.Now(), Problem: fmt.Sprintf(format, args...)})
+func (w *verification) fail(e LostObjectError) {
+	e.Time = w.vm.Now()
+	w.vm.Fail(&e)
 }
 
 // checkTables looks for an entry of a weak table that has outlived its object, and says what it found.
