@@ -2,6 +2,7 @@
 //
 // The page is drawn from its address. That has the step, the guess, whether the student has tried another setting,
 // the exercises solved, the report that the answer has open, and each control that was moved.
+import { hashForNextRun } from "../../report/web/address.js";
 import { part } from "../../report/web/format.js";
 import { showRuns } from "../../report/web/runs.js";
 import { ask, pageData } from "./engine.js";
@@ -123,10 +124,7 @@ function noteOutcome(activity, outcome) {
 function moveControl(key, value) {
   state.set(key, value);
   state.set("step", currentStep());
-  // The report's colouring carries over to the new run, but its chosen pause would be another one there.
-  const colours = new URLSearchParams([...new URLSearchParams(location.hash.slice(1))].filter(([name]) => name.endsWith("colour")));
-  if (key === lastMoved) history.replaceState(null, "", `?${state}#${colours}`);
-  else history.pushState(null, "", `?${state}#${colours}`);
+  history[key === lastMoved ? "replaceState" : "pushState"](null, "", `?${state}${hashForNextRun()}`);
   lastMoved = key;
   run();
 }

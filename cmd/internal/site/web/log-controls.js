@@ -1,24 +1,11 @@
 // The controls of a fitted model. They show what the address says, and change only the address.
 import { formatSize, part } from "../../report/web/format.js";
 import { goTo, runKeys, settingKeys, stateOf } from "./log-address.js";
-import { sizeStops, Slider } from "./slider.js";
+import { KiB, parseSize, sizeStops, spellSize } from "./sizes.js";
+import { Slider } from "./slider.js";
 
 /** The real VM refuses a smaller nursery. */
-const leastSize = 512 * 1024;
-
-const suffixes = ["", "k", "m", "g", "t"];
-
-/** @param {number} bytes */
-function spell(bytes) {
-  const power = [4, 3, 2, 1].find((power) => bytes % 1024 ** power === 0) ?? 0;
-  return bytes / 1024 ** power + suffixes[power];
-}
-
-/** The Go code judges a size. This only places a slider, and is NaN for what it cannot read. @param {string | null} text */
-function read(text) {
-  const [, number, suffix] = /^([\d.]+)\s*([kmgt]?)/.exec(text?.toLowerCase() ?? "") ?? [];
-  return Number(number) * 1024 ** suffixes.indexOf(suffix);
-}
+const leastSize = 512 * KiB;
 
 /**
  * Stops around the log's own size, which stays among them wherever the slider goes.
@@ -55,7 +42,7 @@ export class Controls {
    * @param {number} size
    */
   move(key, size) {
-    this.go(stateOf(settingKeys), { [key]: spell(size) }, this.dragging);
+    this.go(stateOf(settingKeys), { [key]: spellSize(size) }, this.dragging);
     this.dragging = true;
   }
 
@@ -82,7 +69,7 @@ export class Controls {
     this.policy.value = settings.get("policy") || own.policy;
     /** @param {string} policy */
     const hasNursery = (policy) => policies.some(({ name, hasNursery }) => name === policy && hasNursery);
-    const heap = read(settings.get("heap")) || own.heap, nursery = read(settings.get("nursery")) || own.nursery;
+    const heap = parseSize(settings.get("heap")) || own.heap, nursery = parseSize(settings.get("nursery")) || own.nursery;
     this.heap.set(stopsAround(own.heap, 8 * own.heap), heap, heap === own.heap ? " (as logged)" : "");
     const remark = hasNursery(own.policy) ? " (as logged)" : " (default)";
     // Stops that followed the heap would move this slider's thumb when the other is dragged.

@@ -1,33 +1,17 @@
 // The playground's sliders: how far each goes, how the address spells it, and which figures answer to it.
 import { counted, formatSize, formatTime } from "../../report/web/format.js";
-import { sizeStops } from "./slider.js";
-
-const KiB = 1024, MiB = 1024 * KiB, GiB = 1024 * MiB;
+import { GiB, KiB, MiB, parseSize, sizeStops, spellSize } from "./sizes.js";
 
 /** Steps from a size to its double, so that one notch is at most a quarter more. */
 const fine = 4;
 
-// The Go code judges the address. These only read it well enough to place the sliders before it has answered.
-
-/** @param {string} text */
-function parseSize(text) {
-  const [, number, unit] = /^\s*([\d.]+)\s*([kmgt]?)/.exec(text.toLowerCase()) ?? [];
-  return Math.floor(Number(number) * 1024 ** ["", "k", "m", "g", "t"].indexOf(unit));
-}
-
 /** @type {Record<string, number>} */
 const nanoseconds = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, m: 60e9, h: 3600e9 };
 
-/** @param {string} text */
+/** Like parseSize, this only places a slider. @param {string} text */
 function parseTime(text) {
   const terms = [...text.toLowerCase().matchAll(/([\d.]+)([a-zµ]+)/g)];
   return terms.reduce((sum, [, number, unit]) => sum + Math.round(Number(number) * nanoseconds[unit]), 0) || NaN;
-}
-
-/** @param {number} bytes */
-function spellSize(bytes) {
-  if (bytes % KiB || !bytes) return String(bytes);
-  return bytes % MiB ? `${bytes / KiB}k` : `${bytes / MiB}m`;
 }
 
 const aSize = { format: formatSize, parse: parseSize, spell: spellSize };

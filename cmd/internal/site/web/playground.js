@@ -1,4 +1,5 @@
 // The playground. A control only changes the address, and the page shows what the address says.
+import { hashForNextRun } from "../../report/web/address.js";
 import { element, part } from "../../report/web/format.js";
 import { showRuns } from "../../report/web/runs.js";
 import { Address, programKeys } from "./playground-address.js";
@@ -61,10 +62,7 @@ function tidy(address) {
  */
 function go(address, replace = false) {
   tidy(address);
-  // The view keeps its colours. A pause or an object of the old run means nothing in the new one.
-  const colours = [...new URLSearchParams(location.hash.slice(1))].filter(([key]) => key.endsWith("colour"));
-  const url = String(address) + (colours.length ? `#${new URLSearchParams(colours)}` : "");
-  history[replace ? "replaceState" : "pushState"](null, "", url);
+  history[replace ? "replaceState" : "pushState"](null, "", `${address}${hashForNextRun()}`);
   showAddress();
 }
 

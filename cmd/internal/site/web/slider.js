@@ -52,17 +52,3 @@ export class Slider {
     this.input.ariaValueText = text;
   }
 }
-
-/**
- * Sizes that double every few stops. With 2 steps they are 1, 1.5, 2, 3, 4, 6 and so on.
- * @param {number} least a power of two
- * @param {number} most
- * @param {number} steps from a size to its double
- */
-export function sizeStops(least, most, steps = 2) {
-  const stops = [];
-  for (let size = least; size <= most; size *= 2) {
-    for (let step = 0; step < steps; step++) stops.push(size + (size * step) / steps);
-  }
-  return stops.filter((size) => size <= most);
-}
