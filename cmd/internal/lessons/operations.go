@@ -59,17 +59,11 @@ func reportOfCommand(ctx context.Context, args []string) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	sim, err := heapsim.Prepare(config)
+	data, err := playground.Report(ctx, config, report.Thorough)
 	if err != nil {
 		return nil, err
 	}
-	capture := report.Attach(sim, report.Thorough)
-	result, err := sim.Run(ctx)
-	described, failedACheck := report.Failed(config, result, err)
-	if err != nil && !failedACheck {
-		return nil, err
-	}
-	return &outcome{Reports: []*report.Data{capture.Data(described)}}, nil
+	return &outcome{Reports: []*report.Data{data}}, nil
 }
 
 func (l *Lesson) answerExercise(ctx context.Context, r engine.Request) (*outcome, error) {
@@ -135,7 +129,7 @@ func run(ctx context.Context, commands [][]string) (*outcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		data, err := playground.Report(ctx, config)
+		data, err := playground.Report(ctx, config, report.Quick)
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ func run(ctx context.Context, r engine.Request) (any, error) {
 		return nil, err
 	}
 	config.Collectors = r.Collectors
-	data, err := Report(ctx, config)
+	data, err := Report(ctx, config, report.Quick)
 	if err != nil {
 		return nil, err
 	}
@@ -63,14 +63,14 @@ func defaultNursery(config heapsim.Config) uint64 {
 
 // Report makes a run within the limits of a page, and returns what the page shows of it.
 // A run that fails a check, as when it loses an object, is no error: its report says so.
-func Report(ctx context.Context, config heapsim.Config) (*report.Data, error) {
+func Report(ctx context.Context, config heapsim.Config, effort report.Effort) (*report.Data, error) {
 	limited := config // the limit is no part of the command that the page shows
 	limited.HostMemoryLimit = engine.MemoryLimit
 	sim, err := heapsim.Prepare(limited)
 	if err != nil {
 		return nil, err
 	}
-	capture := report.Attach(sim, report.Quick)
+	capture := report.Attach(sim, effort)
 	result, err := sim.Run(ctx)
 	run, failedACheck := report.Failed(config, result, err)
 	if err != nil && !failedACheck {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/engine"
+	"github.com/heapsim/heapsim/cmd/internal/report"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads"
 )
@@ -122,7 +123,7 @@ func TestARunThatLosesAnObjectHasAReport(t *testing.T) {
 	config := heapsim.Config{Scenario: "concurrent-mark", BreakBarrier: vm.CardBarrier}
 	_, err := heapsim.Run(t.Context(), config)
 	require.Error(t, err)
-	data, err := Report(t.Context(), config)
+	data, err := Report(t.Context(), config, report.Quick)
 	require.NoError(t, err)
 	assert.Contains(t, data.Summary.Unknown, "liveBytes")
 }
