@@ -59,6 +59,8 @@ func checkStepScrubAndSelect(t *testing.T, page *browsertest.Page) {
 	assert.Equal(t, "Pause 1: scavenge", page.Text(".pause-title"))
 	assert.Contains(t, page.Text(".frame-caption"), "Pause 1. The collection begins")
 	assert.Contains(t, page.Text(".reasons"), "tenure age: ")
+	assert.Contains(t, page.Text(".reasons .routine"), "A scavenge should do")
+	assert.NotEmpty(t, page.Text(".reasons li:not(.routine)"))
 	assert.Regexp(t, `(?s)SCAVENGE_END.*stats.flipped.bytes = \d+.*<memory-copied`, page.Text(".hooks"))
 
 	before := page.Eval(mapPixels)

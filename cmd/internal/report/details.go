@@ -56,7 +56,7 @@ type reason struct {
 func (r reason) MarshalJSON() ([]byte, error) {
 	return json.Marshal(map[string]any{
 		"topic": r.decision.Topic, "outcome": r.decision.Outcome, "sentence": r.decision.String(),
-		"earlier": r.earlier,
+		"earlier": r.earlier, "routine": r.decision.Routine,
 	})
 }
 

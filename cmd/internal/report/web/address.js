@@ -7,6 +7,12 @@ export const sidePrefixes = ["", "b."];
 
 const retryTime = 1000; // milliseconds
 
+/** What an address keeps when its run changes: the colours, since a pause or an object of the old run means nothing in the new one. */
+export function hashForNextRun() {
+  const colours = [...new URLSearchParams(location.hash.slice(1))].filter(([key]) => key.endsWith("colour"));
+  return colours.length ? `#${new URLSearchParams(colours)}` : "";
+}
+
 export class Address {
   /** @param {AbortSignal} gone */
   constructor(gone) {

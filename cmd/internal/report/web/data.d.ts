@@ -187,6 +187,7 @@ interface Reason {
   outcome: string;
   sentence: string;
   earlier: boolean;
+  routine: boolean;
 }
 
 interface Lane {

@@ -24,7 +24,7 @@ function hookRow(event) {
 /** @param {Reason} reason */
 function reasonRow(reason) {
   const when = reason.earlier ? [element("small", "", " (before the pause)")] : [];
-  return element("li", "", element("b", "", `${reason.topic}: `), reason.sentence, ...when);
+  return element("li", reason.routine ? "routine" : "", element("b", "", `${reason.topic}: `), reason.sentence, ...when);
 }
 
 /**
