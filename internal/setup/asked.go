@@ -2,7 +2,6 @@ package setup
 
 import (
 	"math/bits"
-	"strings"
 
 	"github.com/heapsim/heapsim/collectors"
 	"github.com/heapsim/heapsim/collectors/balanced"
@@ -54,7 +53,7 @@ func askOfVM(s *collectors.Setup) (a askedSizes) {
 
 func readAskedSizes(s *collectors.Setup) askedSizes {
 	o := s.Options
-	policy := strings.ToLower(Collector(o))
+	policy := Collector(o)
 	a := askedSizes{
 		real: IsVMPolicy(policy), generational: hooks.FamilyOf(policy) == hooks.FamilyGenerational,
 		startsFull: policy == "metronome", youngIsFixed: option.Xmn.Given(o),

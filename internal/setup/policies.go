@@ -53,5 +53,5 @@ func Parse(args []string, own ...*option.Group) (*option.Set, error) {
 	return (*option.Set)(set), err
 }
 
-// Collector returns the name of the collector that the options choose.
-func Collector(o *option.Set) string { return policyOption.Get(o) }
+// Collector returns the name of the collector that the options choose. The real VM's come in lower case.
+func Collector(o *option.Set) string { return vmSpelling(policyOption.Get(o)) }

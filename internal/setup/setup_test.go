@@ -56,3 +56,9 @@ func TestCommonOptionsReachTheMachine(t *testing.T) {
 	assert.Equal(t, 2, s.MaxSoftAge)
 	assert.True(t, s.DisableExplicitGC && s.CheckGC)
 }
+
+func TestAPolicyHasItsOwnLimitsInAnyCase(t *testing.T) {
+	assert.False(t, setUp(t, "-Xgcpolicy:Metronome -Xmx40g", 0).CompressedRefs)
+	_, err := Parse([]string{"-Xgcpolicy:GENCON", "-Xmns8m", "-Xmnx4m"})
+	assert.ErrorContains(t, err, "JVMJ9GC017E")
+}

@@ -15,11 +15,13 @@ var vmPolicies = []string{"gencon", "optthruput", "optavgpause", "nogc", "balanc
 func IsVMPolicy(name string) bool { return slices.Contains(vmPolicies, strings.ToLower(name)) }
 
 // PolicyOption is the option that chooses a collector. It spells the real VM's as the VM wants them.
-func PolicyOption(collector string) string {
+func PolicyOption(collector string) string { return jvmopt.PolicyPrefix + vmSpelling(collector) }
+
+func vmSpelling(collector string) string {
 	if IsVMPolicy(collector) {
-		collector = strings.ToLower(collector)
+		return strings.ToLower(collector)
 	}
-	return jvmopt.PolicyPrefix + collector
+	return collector
 }
 
 // toleratePolicies notes each -Xgcpolicy in a case that the real VM does not take. A collector that
