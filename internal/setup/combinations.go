@@ -13,22 +13,27 @@ import (
 func disregardShared(o *option.Set, collector string) {
 	type shared interface{ Disregard(*option.Set) }
 	var (
-		tlh       = []shared{tlhInitialOption, tlhMinimumOption, tlhMaximumOption, tlhIncrementOption}
-		excessive = []shared{excessiveOption, excessiveRatioOption, excessiveWeightOption, forceExcessiveOption}
-		unloading = []shared{unloadOption, neverUnloadOption, alwaysUnloadOption, unloadThresholdOption}
-		kickoff   = []shared{kickoffThresholdOption}
+		threads         = []shared{option.Xgcthreads, option.Xgcmaxthreads}
+		tlh             = []shared{tlhInitialOption, tlhMinimumOption, tlhMaximumOption, tlhIncrementOption}
+		excessiveTuning = []shared{excessiveRatioOption, excessiveWeightOption, forceExcessiveOption}
+		unloading       = []shared{unloadOption, neverUnloadOption, alwaysUnloadOption, unloadThresholdOption}
+		kickoff         = []shared{kickoffThresholdOption}
 	)
 	unused := map[string][]shared{
 		"optthruput":  kickoff,
 		"optavgpause": kickoff,
 		"balanced":    slices.Concat(kickoff, unloading),
-		"metronome":   slices.Concat(kickoff, tlh, excessive[1:]),
-		"nogc":        slices.Concat(kickoff, unloading, excessive, []shared{explicitGCOption, softAgeOption}),
-		"semispace":   kickoff,
-		"refcount":    kickoff,
+		"metronome":   slices.Concat(kickoff, tlh),
+		"nogc":        slices.Concat(kickoff, unloading, excessiveTuning, []shared{excessiveOption, explicitGCOption, softAgeOption}),
+		"semispace":   slices.Concat(kickoff, unloading, threads),
+		"refcount":    slices.Concat(kickoff, unloading, threads),
 	}[collector]
-	if collector != "metronome" {
+	isMetronome := collector == "metronome"
+	if !isMetronome {
 		unused = append(unused, heartbeatOption)
+	}
+	if !excessiveOption.Or(o, !isMetronome) {
+		unused = append(unused, excessiveTuning...)
 	}
 	for _, one := range unused {
 		one.Disregard(o)

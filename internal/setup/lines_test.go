@@ -161,6 +161,8 @@ func TestNoOptionWithoutEffectPassesInSilence(t *testing.T) {
 		"balanced":   "-Xnoclassgc -Xalwaysclassgc -Xgc:classUnloadingThreshold=3 -Xgc:classUnloadingKickoffThreshold=3",
 		"metronome":  "-Xgc:tlhMaximumSize=4096 -Xgc:excessiveGCratio=50 -Xgc:classUnloadingKickoffThreshold=3",
 		"nogc":       "-Xgcthreads3 -Xgcmaxthreads3 -Xdisableexplicitgc",
+		"semispace":  "-Xgcthreads3 -Xgcmaxthreads3 -Xnoclassgc",
+		"refcount":   "-Xgcthreads3 -Xalwaysclassgc",
 		"optthruput": "-Xgc:classUnloadingKickoffThreshold=3 -Xgc:verbosegcCycleTime=10 -XX:+IdleTuningCompactOnIdle -Xtune:footprint",
 		"gencon": `-XX:+IdleTuningCompactOnIdle -XX:IdleTuningMinIdleWaitTime=10 -Xgc:verbosegcCycleTime=10 -Xgc:noClassGC
 			-XX:NewSize=4m -XX:MaxNewSize=4m -XX:+UseContainerSupport -Xtune:quickstart`,
@@ -170,6 +172,17 @@ func TestNoOptionWithoutEffectPassesInSilence(t *testing.T) {
 			require.NoError(t, err)
 			assert.Regexp(t, `^\Q`+option+`\E .*is ignored`, strings.Join(sim.Warnings, "\n"), collector)
 		}
+	}
+}
+
+func TestTheTuningOfExcessiveGCCountsOnlyWhileThatIsOn(t *testing.T) {
+	for line, warnings := range map[string]int{
+		"-collector gencon": 0, "-collector gencon -Xdisableexcessivegc": 1,
+		"-collector metronome": 1, "-collector metronome -Xenableexcessivegc": 0,
+	} {
+		sim, err := prepare(t, line+" -Xgc:excessiveGCratio=50")
+		require.NoError(t, err)
+		assert.Len(t, sim.Warnings, warnings, line)
 	}
 }
 
