@@ -55,7 +55,7 @@ func (r *fileReader) text(path string) (text string, isLog bool, err error) {
 	return text, false, nil
 }
 
-var vmargPattern = regexp.MustCompile(`(?m)^\s*<vmarg\s+name="([^"]*)"`)
+var vmargPattern = regexp.MustCompile(`(?:^|[\r\n])\s*<vmarg\s+name="([^"]*)"`)
 
 // vmargsIn returns the options that a log lists for its first run.
 func vmargsIn(log string) (options []string) {

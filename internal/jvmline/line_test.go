@@ -79,6 +79,13 @@ func TestFilesOfEachKind(t *testing.T) {
 	}
 	assert.Equal(t, `-Da="b" -X|-Xmx1g`, expand(t, "@gc.log"))
 	assert.Equal(t, "-Xmx1g", expand(t, `  <vmarg name="-Xmx1g" />`))
+	assert.Equal(t, "-Xmx1g", expand(t, "<vmargs>\r"+`<vmarg name="-Xmx1g" />`))
+}
+
+func TestAValueWithSpacesEndsAtTheNextArgument(t *testing.T) {
+	inFolderWith(t, map[string]string{"heap": "-Xmx1g", "nested": "-Da=b c @heap", "program": "-Da=b -ea Main -Xmx2g"})
+	assert.Equal(t, "-Da=b c|-Xmx1g", expand(t, "@nested"))
+	assert.Equal(t, "-Da=b|-ea|-Dsun.java.command=Main -Xmx2g", expand(t, "java", "@program"))
 }
 
 func TestAnOptionsFileThatTheVMWouldNotRead(t *testing.T) {

@@ -3,6 +3,8 @@ package jvmline
 import (
 	"regexp"
 	"strings"
+
+	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
 // One grammar reads the launcher's @files, the VM's options files and Liberty's jvm.options.
@@ -40,6 +42,12 @@ func continueLine(found string) string {
 	return space + next
 }
 
+// takeFreeText are the starts of the options whose value may be a path or a sentence.
+var takeFreeText = []string{
+	"-D", "-XX:On", "-XX:HeapDumpPath=", "-Xdump", "-Xverbosegclog", "-Xloggc", "-Xbootclasspath", "-Xshareclasses",
+	"-Xtrace", "-agent", "-javaagent",
+}
+
 func wordsInLine(line string) (words []string) {
 	// Liberty takes a line for one option, so a value may have spaces and no quotes.
 	inFreeText := false
@@ -52,13 +60,14 @@ func wordsInLine(line string) (words []string) {
 			words[len(words)-1] += " " + plain
 			continue
 		}
-		inFreeText = len(words) == 0 && hasAnyPrefix(plain, "-D", "-XX:On", "-XX:HeapDumpPath=", "-Xdump", "-Xverbosegclog",
-			"-Xloggc", "-Xbootclasspath", "-Xshareclasses", "-Xtrace", "-agent", "-javaagent")
+		inFreeText = len(words) == 0 && hasAnyPrefix(plain, takeFreeText...)
 		words = append(words, plain)
 	}
 	return words
 }
 
+// startsOption tells the next argument from more of a value that has spaces.
 func startsOption(word string) bool {
-	return valueOptions[word] != "" || hasAnyPrefix(word, "-X", "-D", "--", "-verbose", "-agent", "-javaagent")
+	return valueOptions[word] != "" || hasAnyPrefix(word, argumentFilePrefix, "--", "-verbose") ||
+		strings.HasPrefix(word, "-") && jvmopt.Table{}.IsOption(word)
 }
