@@ -3,6 +3,7 @@ package workloads
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/heapsim/heapsim/internal/suggest"
 	"github.com/heapsim/heapsim/workloads/internal/keys"
@@ -14,7 +15,7 @@ const maxAlternatives = 16
 
 // Alternative is another program that the evidence for a plan allows as well. A prediction runs them all, and gives a range.
 type Alternative struct {
-	// Name says how it differs.
+	// Name says how it differs. No two of a plan may have the same.
 	Name string
 	// Unknown says what the evidence left open, and Settle which real run would tell.
 	Unknown, Settle string
@@ -26,6 +27,13 @@ func (p *Plan) bindAlternatives(m *yamlmap.Mapping) {
 	yamlmap.List(m, "alternatives", &p.Alternatives, (*Alternative).bind)
 	if len(p.Alternatives) > maxAlternatives {
 		m.Refuse("alternatives", "%d are more than the limit of %d", len(p.Alternatives), maxAlternatives)
+		return
+	}
+	// Of two with one name, Plan.Alternative would find only the first.
+	for i, a := range p.Alternatives {
+		if slices.ContainsFunc(p.Alternatives[:i], func(earlier Alternative) bool { return strings.EqualFold(earlier.Name, a.Name) }) {
+			m.Refuse("alternatives", "two have the name %.60q; give each a name of its own", a.Name)
+		}
 	}
 }
 

@@ -40,6 +40,15 @@ func TestAnAlternativeChangesEveryPhaseThatHasTheItem(t *testing.T) {
 	require.ErrorContains(t, err, "stays")
 }
 
+func TestAlternativesNeedDifferentNames(t *testing.T) {
+	for _, rename := range []*strings.Replacer{
+		strings.NewReplacer("astray", "Stays"), strings.NewReplacer("name: stays, ", "", "name: astray, ", ""),
+	} {
+		_, err := Read(strings.NewReader(rename.Replace(fittedFile)), "app.yaml")
+		assert.ErrorContains(t, err, "app.yaml: line 10: alternatives: two have the name")
+	}
+}
+
 func TestAFileDescribesItsMachine(t *testing.T) {
 	plan, _, err := readText(strings.NewReader(fittedFile), "app.yaml")
 	require.NoError(t, err)
