@@ -220,8 +220,10 @@ func TestWithinKeepsWhatTheCallerSet(t *testing.T) {
 	w, err := workloads.Parse("demo", 0)
 	require.NoError(t, err)
 	w.Options = []string{"-Xloa"}
+	w.Memory = 512 * mib
 	fitted, err := w.Within(4 * mib)
 	require.NoError(t, err)
+	assert.Equal(t, w.Memory, fitted.Memory)
 	assert.Equal(t, []string{"-Xloa"}, fitted.Options)
 	fitted.Options[0] = "-Xnoloa"
 	assert.Equal(t, []string{"-Xloa"}, w.Options)

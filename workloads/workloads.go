@@ -73,16 +73,21 @@ func (w *Workload) Within(maxHeap uint64) (*Workload, error) {
 			return nil, err
 		}
 		if len(smaller.Notes) > 0 { // a default shrank, so it is another program
-			smaller.Inputs = fitted.Inputs
-			smaller.Collector = fitted.Collector
-			smaller.Options = fitted.Options
-			smaller.Seed = fitted.Seed
-			smaller.CPUs = fitted.CPUs
-			smaller.Scale = fitted.Scale
-			return smaller, nil
+			fitted.takeProgram(smaller)
 		}
 	}
 	return fitted.fitHeap(maxHeap)
+}
+
+// takeProgram makes w run another built-in's program, and leaves w's settings as they are.
+func (w *Workload) takeProgram(from *Workload) {
+	w.Name = from.Name
+	w.Pinned = from.Pinned
+	w.Heap = from.Heap
+	w.Notes = from.Notes
+	w.softMax = from.softMax
+	w.main = from.main
+	w.shrink = from.shrink
 }
 
 // fitHeap makes the suggested heap large enough for the program's soft limits,
