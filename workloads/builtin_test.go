@@ -89,6 +89,12 @@ func TestLRULatencyCountsTheQueueThatAPauseBuilds(t *testing.T) {
 	assert.Greater(t, slow(o.Latencies), 2*slow(o.ServiceTimes))
 }
 
+func TestLRUSaysThatItCannotHoldSoMuch(t *testing.T) {
+	w, err := workloads.Parse("lru:live=20g", 0)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"the cache holds 9.00 GiB, not 20.0 GiB, since it can have at most 16,777,216 entries"}, w.Notes)
+}
+
 func TestTheMeanLifetimeIsTheLiveSize(t *testing.T) {
 	for keys, live := range map[string]float64{
 		"model=fixed,mean=1m":          mib,

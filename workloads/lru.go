@@ -1,9 +1,11 @@
 package workloads
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/plan"
 )
@@ -14,6 +16,8 @@ const (
 	lruLeastValue, lruMostValue = 64, 1024
 	lruMeanEntry                = lruEntrySize + (lruLeastValue+lruMostValue)/2
 )
+
+const lruMostEntries = 1 << 24
 
 var lruTemporary = vm.Object(1, 64)
 
@@ -38,8 +42,12 @@ func lru(k *settings) (uint64, mainFunc) {
 	} else {
 		live = k.shrinkableSize("live", 100000*lruMeanEntry, lruMeanEntry, liveHelp)
 	}
-	load.capacity = k.Count("capacity", int(live/lruMeanEntry), 1, 1<<24, "entries in the full cache, in place of live")
+	load.capacity = k.Count("capacity", int(live/lruMeanEntry), 1, lruMostEntries, "entries in the full cache, in place of live")
 	k.refuseBoth("live", "capacity")
+	if live/lruMeanEntry > lruMostEntries {
+		k.notes = append(k.notes, fmt.Sprintf("the cache holds %s, not %s, since it can have at most %s entries",
+			units.FormatSize(lruMostEntries*lruMeanEntry), units.FormatSize(live), units.FormatCount(lruMostEntries)))
+	}
 	keys := k.Count("keys", 10*load.capacity, 2*load.capacity, 1<<30, "distinct keys")
 	load.popularity = newZipf(keys, k.skew(0.99))
 	load.puts = k.Share("puts", 0.05, "share of requests that replace the value")

@@ -33,7 +33,7 @@ type settings struct {
 
 	pinned []string // key=value for each default that could shrink
 	shrunk []string // those of them that did
-	notes  []string // one for each that did, for the user
+	notes  []string // for the user, as for each that did
 }
 
 // shrinkableSize reads a size whose default shrinks to a quarter of the heap, which every collector can hold.

@@ -27,7 +27,7 @@ type Workload struct {
 	Pinned string
 	// Heap is the suggested heap size in bytes, or 0 for no suggestion.
 	Heap uint64
-	// Notes tell the user of each default that shrank.
+	// Notes tell the user of each size that shrank.
 	Notes []string
 	// Inputs are the files that the workload reads.
 	Inputs []string
@@ -72,7 +72,7 @@ func (w *Workload) Within(maxHeap uint64) (*Workload, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(smaller.Notes) > 0 { // a default shrank, so it is another program
+		if len(smaller.Notes) > 0 { // a size shrank, so it may be another program
 			fitted.takeProgram(smaller)
 		}
 	}
