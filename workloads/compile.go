@@ -3,8 +3,10 @@ package workloads
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/heapsim/heapsim/internal/costfile"
 	"github.com/heapsim/heapsim/internal/exact"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/lifetime"
@@ -26,10 +28,10 @@ const (
 // compile returns the workload, which is yet to be fitted to a heap.
 func (p *Plan) compile(name string) (*Workload, error) {
 	w := &Workload{
-		Name: name, Pinned: name,
+		Name: name, Pinned: name, Plan: p,
 		Collector: p.Collector, Options: p.Options, Seed: p.Seed, CPUs: p.CPUs, Scale: p.Scale,
+		Memory: p.Memory, Container: p.Container,
 	}
-	w.Plan, w.Memory, w.Container = p, p.Memory, p.Container
 	w.Costs, _ = p.costModel() // it has been checked
 	if p.Builtin != "" {
 		// A plan is to give the same program every time, so the defaults do not shrink.
@@ -54,6 +56,21 @@ func (p *Plan) compile(name string) (*Workload, error) {
 	w.scalable = true
 	w.main = runPlan(program)
 	return w, nil
+}
+
+// costModel returns the defaults with the plan's changes, or nil if it has none.
+func (p *Plan) costModel() (*vm.Costs, error) {
+	if len(p.Costs) == 0 {
+		return nil, nil
+	}
+	costs := vm.DefaultCosts()
+	for _, change := range p.Costs {
+		name, value, _ := strings.Cut(change, "=")
+		if err := costfile.Set(&costs, name, value); err != nil {
+			return nil, err
+		}
+	}
+	return &costs, nil
 }
 
 func compileEach[From, To any](list []From, compile func(*From) To) []To {

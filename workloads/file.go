@@ -60,6 +60,22 @@ func load(spec string, maxHeap uint64) (*Workload, error) {
 	return w.fitHeap(maxHeap)
 }
 
+// LineOf returns the line on which the workload's file has a key of its top level, such as "heap".
+// For a key with a list, index picks the element. It returns 0 if no file gave the key.
+func (w *Workload) LineOf(key string, index int) uint64 {
+	lines := w.lines[key]
+	if len(lines) == 0 {
+		return 0
+	}
+	return uint64(lines[min(max(index, 0), len(lines)-1)]) // a list of words may stand on one line
+}
+
+// topLevelLines returns the lines of each key's values, in a file that has been read without fault.
+func topLevelLines(root *yaml.Node) (lines map[string][]int) {
+	_, _ = yamlmap.Bind(root, func(m *yamlmap.Mapping) { lines = m.ElementLines() })
+	return lines
+}
+
 // Write writes the plan as a workload file of version 1, which [Read] turns back into the same plan.
 // Fields that are left to their defaults are left out. A plan that a file could not
 // hold is an [InputError], as for [Plan.Workload], and then nothing is written.

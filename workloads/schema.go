@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads/internal/keys"
 	"github.com/heapsim/heapsim/workloads/internal/lifetime"
@@ -78,6 +79,16 @@ func (p *Plan) bindSettings(m *yamlmap.Mapping) {
 	yamlmap.Field(m, "scale", &p.Scale, keys.Counts(1, heap.MaxScale))
 	yamlmap.Field(m, "heap", &p.Heap, anySize)
 	p.bindMachine(m)
+}
+
+// bindMachine binds the keys that describe the machine, beside its CPUs.
+func (p *Plan) bindMachine(m *yamlmap.Mapping) {
+	yamlmap.Field(m, "memory", &p.Memory, keys.Sizes(mib, 64*units.TiB))
+	yamlmap.Field(m, "container", &p.Container, keys.Switches())
+	yamlmap.Words(m, "costs", &p.Costs, "costs such as markObject=60ns")
+	if _, err := p.costModel(); err != nil {
+		m.Refuse("costs", "%v", err)
+	}
 }
 
 func (p *Plan) bindProgram(m *yamlmap.Mapping) {

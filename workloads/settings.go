@@ -15,7 +15,7 @@ const (
 	mib = units.MiB
 	gib = units.GiB
 
-	maxLive  = 256 * gib // bytes, the largest heap
+	maxLive  = 256 * gib // bytes, and also the largest heap that a workload suggests
 	maxSlots = 1 << 26   // in one object
 )
 

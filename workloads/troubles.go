@@ -66,7 +66,7 @@ func softCache(k *settings) (uint64, mainFunc) {
 	valueSize := k.objectSize("size", 8*kib, "size of each value, with 16 bytes for its header")
 	popularity := newZipf(entries, k.skew(0.7))
 	requests := k.Count("requests", 50000, 0, 1<<40, "lookups, each of which makes the value if it is missing")
-	garbageSize := k.objectSize("garbage", 256, "the same for the array that each lookup allocates and drops")
+	garbageSize := k.objectSize("garbage", 256, "size of the array that each lookup allocates and drops, counted as size is")
 	rate := k.rate()
 	// Half of what the values would take if none were ever cleared.
 	heap := heapFor(max(uint64(entries)*max(valueSize/8, 64), valueSize, garbageSize))
