@@ -55,7 +55,7 @@ type ThreadGroup struct {
 
 // Phase is a stretch of one behaviour. It ends at Allocate or Duration, whichever of those that are set comes first.
 type Phase struct {
-	// Name is a label for the reader.
+	// Name is a label, by which a path can pick the phase.
 	Name string
 	// Allocate is the bytes to allocate.
 	Allocate uint64
