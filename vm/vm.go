@@ -7,6 +7,7 @@ import (
 
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/exact"
 )
 
 // VM is one simulated virtual machine. It runs once.
@@ -145,10 +146,14 @@ func (v *VM) CPUs() int { return v.settings.CPUs }
 func (v *VM) SoftMx() uint64 { return v.settings.SoftMx }
 
 // SetSoftMx changes the soft limit, as a listener of OOM_DUE_TO_SOFTMX may. Zero removes it.
+// Any other size is rounded down to whole regions, but not to none.
 func (v *VM) SetSoftMx(bytes uint64) error {
 	if bytes > v.settings.MaxHeap {
 		return fmt.Errorf("a softmx of %d bytes is above the maximum heap", bytes)
 	}
-	v.settings.SoftMx = bytes - bytes%heap.RegionSize
+	if bytes > 0 {
+		bytes = max(exact.RoundDown(bytes, heap.RegionSize), heap.RegionSize)
+	}
+	v.settings.SoftMx = bytes
 	return nil
 }

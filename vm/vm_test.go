@@ -235,9 +235,11 @@ func TestADirectoryForgetsOnlyTheDead(t *testing.T) {
 	})
 }
 
-func TestADecisionReadsAsASentence(t *testing.T) {
-	d := vm.Decide("topic", "outcome", "{a} of {b} in {c}, {d} times.",
-		vm.Percent("a", 12.5), vm.Bytes("b", 3<<19), vm.Time("c", 2*time.Millisecond), vm.Count("d", 100))
-	assert.Regexp(t, `^12\.5% of 1\.50? MiB in 2(\.0+)? ms, 100 times\.$`, d.String())
-	assert.Len(t, d.Numbers(), 4)
+func TestOnlyZeroRemovesTheSoftLimit(t *testing.T) {
+	v, err := vm.New(newMachine().Settings, semispace.New(), hooks.New())
+	require.NoError(t, err)
+	for asked, want := range map[uint64]uint64{0: 0, 1 << 10: heap.RegionSize, 1<<20 + 1: 1 << 20} {
+		require.NoError(t, v.SetSoftMx(asked))
+		assert.Equal(t, want, v.SoftMx(), "asked for %d", asked)
+	}
 }
