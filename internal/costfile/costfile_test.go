@@ -72,6 +72,7 @@ func TestFaults(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("version: 1\nmarkObject: 1.5ns # quick\n")
+	f.Add("version: 1\npauseFixed: 1s\n") // beyond the limit of quantumFixed, which borrows it
 	f.Fuzz(func(t *testing.T, text string) {
 		costs := vm.DefaultCosts()
 		if Read(&costs, "f", strings.NewReader(text)) == nil {

@@ -30,14 +30,14 @@ var laterConstants = []laterConstant{
 }
 
 // migrate lets a file of the first version go on meaning what it meant, given the constants that it
-// named, in lower case. What it set for a lender it also set for the borrower. If it named every constant, it was
-// a whole model, and the work that was free stays free.
+// named, in lower case. What it set for a lender it also set for the borrower, up to the borrower's limit.
+// If it named every constant, it was a whole model, and the work that was free stays free.
 func migrate(costs *vm.Costs, named map[string]bool) {
 	isNamed := func(name string) bool { return named[strings.ToLower(name)] }
-	values := map[string]*vm.Cost{}
+	byName := map[string]constant{}
 	whole := true
 	for _, c := range constants(costs) {
-		values[c.name] = c.value
+		byName[c.name] = c
 		later := slices.ContainsFunc(laterConstants, func(l laterConstant) bool { return l.name == c.name })
 		whole = whole && (later || isNamed(c.name))
 	}
@@ -47,8 +47,9 @@ func migrate(costs *vm.Costs, named map[string]bool) {
 		}
 		var sum vm.Cost
 		for _, lender := range later.lenders {
-			sum += *values[lender]
+			sum += *byName[lender].value
 		}
-		*values[later.name] = sum
+		borrower := byName[later.name]
+		*borrower.value = min(sum, borrower.most)
 	}
 }
