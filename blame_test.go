@@ -1,8 +1,6 @@
 package heapsim_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,12 +20,12 @@ func TestABadSettingOfAWorkloadFileHasItsLine(t *testing.T) {
 		{"options: -Xmx8m\ncollector: gencom", nil, `w.yaml: line 4: unknown collector "gencom"`},
 		{"collector: gencom", []string{"-Xgcpolicy:gencon"}, `w.yaml: line 3: unknown collector "gencom"`},
 		{"options:\n- -Xmx8m\n- -Xbogus\n- -Xmn1m", nil, `w.yaml: line 5: .*-Xbogus`},
+		{"options: [-Xmxx]", nil, `w.yaml: line 3: -Xmxx`},
 		{"heap: 8m\noptions: -Xmx8m -Xmnfoo", nil, `w.yaml: line 4: .*-Xmnfoo`},
 		{"options:\n- -Xgcthreads2\n- -Xmx8m\n- -Xms64m", []string{"-Xgcthreads1"}, `w.yaml: line 6: .*-Xms64m`},
 		{"heap: 8m\noptions: -Xgcthreads2", []string{"-Xms16m", "-Xmx8m"}, `^[^/\\]*-Xms16m`},
 	} {
-		path := filepath.Join(t.TempDir(), "w.yaml")
-		require.NoError(t, os.WriteFile(path, []byte("version: 1\nworkload: demo\n"+c.settings), 0o600))
+		path := workloadFile(t, "workload: demo\n"+c.settings)
 		_, err := heapsim.Prepare(heapsim.Config{Workload: path, Options: c.options})
 		var usage *heapsim.UsageError
 		require.ErrorAs(t, err, &usage, c.settings)

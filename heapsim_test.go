@@ -36,6 +36,27 @@ func run(t *testing.T, c heapsim.Config) heapsim.Result {
 	return result
 }
 
+// withLine returns c with the arguments of a command line applied.
+func withLine(t *testing.T, c heapsim.Config, line string) heapsim.Config {
+	t.Helper()
+	c, err := c.With(strings.Fields(line)...)
+	require.NoError(t, err)
+	return c
+}
+
+func runLine(t *testing.T, line string) heapsim.Result {
+	t.Helper()
+	return run(t, withLine(t, heapsim.Config{}, line))
+}
+
+// workloadFile writes w.yaml, with the line of its version before the text, and returns its path.
+func workloadFile(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "w.yaml")
+	require.NoError(t, os.WriteFile(path, []byte("version: 1\n"+text), 0o600))
+	return path
+}
+
 func TestTheSummaryHasTheFieldsThatScriptsRead(t *testing.T) {
 	text, err := json.Marshal(run(t, small()).Summary)
 	require.NoError(t, err)
@@ -112,8 +133,7 @@ func TestEveryObserverIsServed(t *testing.T) {
 }
 
 func TestAConfigOverridesAFileWhichOverridesAScenario(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "w.yaml")
-	require.NoError(t, os.WriteFile(path, []byte("version: 1\ncollector: optthruput\noptions: [-Xmx8m]\nseed: 5\nworkload: gcbench\n"), 0o600))
+	path := workloadFile(t, "collector: optthruput\noptions: [-Xmx8m]\nseed: 5\nworkload: gcbench\n")
 	prepare := func(c heapsim.Config) []any {
 		c.Workload = path
 		sim, err := heapsim.Prepare(c)
@@ -121,17 +141,9 @@ func TestAConfigOverridesAFileWhichOverridesAScenario(t *testing.T) {
 		return []any{sim.Collector, int(sim.MaxHeap >> 20), int(sim.Seed)}
 	}
 	assert.Equal(t, []any{"optthruput", 8, 5}, prepare(heapsim.Config{}))
+	assert.Equal(t, []any{"optthruput", 8, 5}, prepare(heapsim.Config{Scenario: "no-collection"}), "over gencon with -Xmx64m")
 	assert.Equal(t, []any{"nogc", 16, 0}, prepare(heapsim.Config{Collector: "NoGC", Options: []string{"-Xmx16m"}, ForceSeed: true}))
 	assert.Equal(t, []any{"nogc", 8, 9}, prepare(heapsim.Config{Collector: "gencon", Options: []string{"-Xgcpolicy:nogc"}, Seed: 9}))
-}
-
-func TestAMistakeInAWorkloadFileNamesTheFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "w.yaml")
-	for line, want := range map[string]string{"collector: gencn": "unknown collector", "options: [-Xmxx]": "-Xmxx"} {
-		require.NoError(t, os.WriteFile(path, []byte("version: 1\nworkload: demo\n"+line), 0o600))
-		_, err := heapsim.Prepare(heapsim.Config{Workload: path})
-		assert.ErrorContains(t, err, path+": line 3: "+want)
-	}
 }
 
 func TestMistakesAreUsageErrorsThatNameTheSetting(t *testing.T) {

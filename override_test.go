@@ -13,9 +13,7 @@ import (
 
 func prepareOver(t *testing.T, file, line string) (*heapsim.Simulation, error) {
 	t.Helper()
-	config, err := heapsim.Config{Workload: workloadFile(t, "workload: demo\n"+file)}.With(strings.Fields(line)...)
-	require.NoError(t, err)
-	return heapsim.Prepare(config)
+	return heapsim.Prepare(withLine(t, heapsim.Config{Workload: workloadFile(t, "workload: demo\n"+file)}, line))
 }
 
 func TestTheCommandLineReplacesTheFileOptionsThatConflictWithIt(t *testing.T) {

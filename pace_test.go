@@ -2,8 +2,6 @@ package heapsim_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -14,22 +12,13 @@ import (
 	"github.com/heapsim/heapsim"
 )
 
-func workloadFile(t *testing.T, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "w.yaml")
-	require.NoError(t, os.WriteFile(path, []byte("version: 1\n"+text), 0o600))
-	return path
-}
-
 // runPhase runs threads through one phase on two CPUs.
 func runPhase(t *testing.T, threads int, phase string, args ...string) heapsim.Result {
 	t.Helper()
 	path := workloadFile(t, fmt.Sprintf("cpus: 2\nthreads: {count: %d, phases: {%s}}", threads, phase))
 	config, err := heapsim.Config{Workload: path}.With(args...)
 	require.NoError(t, err)
-	result, err := heapsim.Run(t.Context(), config)
-	require.NoError(t, err)
-	return result
+	return run(t, config)
 }
 
 func mibPerSecond(r heapsim.Result) float64 {
@@ -56,8 +45,7 @@ func TestAPaceIsEvenAndMakesUpForPauses(t *testing.T) {
 
 func TestItemsLargerThanAPhaseKeepThePace(t *testing.T) {
 	path := workloadFile(t, "threads: {rounds: 1000, phases: {duration: 1ms, pace: 1m, objects: {size: 16k}}}")
-	r, err := heapsim.Run(t.Context(), heapsim.Config{Workload: path})
-	require.NoError(t, err)
+	r := run(t, heapsim.Config{Workload: path})
 	assert.InEpsilon(t, 1, mibPerSecond(r), 0.03)
 }
 

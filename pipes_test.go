@@ -5,7 +5,6 @@ package heapsim_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -20,9 +19,7 @@ func TestAWorkloadFileTakesItsOptionsFromAPipe(t *testing.T) {
 	_, err = out.WriteString("-Xmx9m")
 	require.NoError(t, err)
 	require.NoError(t, out.Close())
-	path := filepath.Join(t.TempDir(), "piped.yaml")
-	text := fmt.Sprintf("version: 1\nworkload: mixed:total=1m\noptions: [-Xoptionsfile=/dev/fd/%d]\n", in.Fd())
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	path := workloadFile(t, fmt.Sprintf("workload: mixed:total=1m\noptions: [-Xoptionsfile=/dev/fd/%d]\n", in.Fd()))
 
 	sim, err := heapsim.Prepare(heapsim.Config{Workload: path})
 	require.NoError(t, err)

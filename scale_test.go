@@ -13,12 +13,9 @@ import (
 
 var collectingPolicies = []string{"gencon", "optthruput", "optavgpause", "balanced", "metronome"}
 
-func runWith(t *testing.T, c heapsim.Config, line string) heapsim.Result {
+func runToEnd(t *testing.T, c heapsim.Config, line string) heapsim.Result {
 	t.Helper()
-	c, err := c.With(strings.Fields(line)...)
-	require.NoError(t, err)
-	result, err := heapsim.Run(t.Context(), c)
-	require.NoError(t, err)
+	result := run(t, withLine(t, c, line))
 	require.Equal(t, heapsim.Completed, result.Outcome)
 	return result
 }
@@ -40,7 +37,7 @@ threads:
 	for _, policy := range collectingPolicies {
 		figures := func(scale string) map[string]float64 {
 			var traced uint64
-			r := runWith(t, heapsim.Config{Workload: path, Collector: policy, Subscribe: func(h *hooks.Hooks) {
+			r := runToEnd(t, heapsim.Config{Workload: path, Collector: policy, Subscribe: func(h *hooks.Hooks) {
 				h.MarkEnd.Subscribe(func(e *hooks.MarkEnd) { traced += e.LiveBytes })
 				h.ScavengeEnd.Subscribe(func(e *hooks.ScavengeEnd) { traced += e.Stats.Flipped.Objects })
 				h.CopyForwardEnd.Subscribe(func(e *hooks.CopyForwardEnd) { traced += e.CopyForwardStats.Eden.Objects })
@@ -77,7 +74,7 @@ threads:
         - {weight: 2, type: class-loader, lifetime: 8m}`)
 	const bytesPerObject = (20000*256 + 100<<12 + 2<<18) / (20000*4 + 150.0)
 	for _, policy := range append(collectingPolicies, "gencon -Xgc:concurrentScavenge", "optavgpause -Xnocompressedrefs") {
-		r := runWith(t, heapsim.Config{Workload: path}, "-verify -boot-heap -collector "+policy)
+		r := runToEnd(t, heapsim.Config{Workload: path}, "-verify -boot-heap -collector "+policy)
 		assert.InEpsilon(t, bytesPerObject, float64(r.AllocatedBytes)/float64(r.AllocatedObjects), 0.05, policy)
 		assert.InEpsilon(t, 9<<20, r.LiveBytes, 0.2, policy)
 		assert.NotZero(t, r.Pauses, policy)
@@ -85,7 +82,7 @@ threads:
 }
 
 func TestAScaledScavengeCanFillSurvivorSpace(t *testing.T) {
-	r := runWith(t, heapsim.Config{}, "-workload fragmenter -Xmx64m -Xmn1m -Xgc:concurrentScavenge -scale 32 -stop-after 300ms")
+	r := runToEnd(t, heapsim.Config{}, "-workload fragmenter -Xmx64m -Xmn1m -Xgc:concurrentScavenge -scale 32 -stop-after 300ms")
 	assert.NotZero(t, r.TenuredBytes)
 }
 
@@ -97,12 +94,11 @@ func TestWhatCannotBeScaledIsRefused(t *testing.T) {
 		`^-scale: the collector refcount cannot be scaled`:      "-scale 8 -collector refcount",
 		`w.yaml: line 3: scale: this program cannot .*-scale 1`: "",
 	} {
-		c, err := heapsim.Config{}.With(strings.Fields(line)...)
-		require.NoError(t, err)
+		c := withLine(t, heapsim.Config{}, line)
 		if line == "" {
 			c.Workload = file
 		}
-		_, err = heapsim.Prepare(c)
+		_, err := heapsim.Prepare(c)
 		var usage *heapsim.UsageError
 		require.ErrorAs(t, err, &usage, line)
 		assert.Regexp(t, want, err.Error())
@@ -113,7 +109,7 @@ func TestWhatCannotBeScaledIsRefused(t *testing.T) {
 
 func TestAScaleTooCoarseForTheHeapIsLowered(t *testing.T) {
 	const line = "-workload mixed:total=16m -Xmx32m -scale "
-	lowered, asked := runWith(t, heapsim.Config{}, line+"1000"), runWith(t, heapsim.Config{}, line+"16")
+	lowered, asked := runToEnd(t, heapsim.Config{}, line+"1000"), runToEnd(t, heapsim.Config{}, line+"16")
 	assert.Equal(t, asked.Summary, lowered.Summary)
 	assert.Contains(t, strings.Join(lowered.Warnings, "\n"), "a scale of 16, not 1000")
 }

@@ -9,16 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/vm"
 )
-
-func runLine(t *testing.T, line string) heapsim.Result {
-	t.Helper()
-	config, err := heapsim.Config{}.With(strings.Fields(line)...)
-	require.NoError(t, err)
-	result, err := heapsim.Run(t.Context(), config)
-	require.NoError(t, err)
-	return result
-}
 
 // Each run is made again with the change that its remedy names, and must then complete.
 func TestRunningOutOfMemorySaysWhyAndTheRemedyWorks(t *testing.T) {
@@ -49,6 +41,21 @@ func TestRunningOutOfMemorySaysWhyAndTheRemedyWorks(t *testing.T) {
 			s.LiveBytes+s.FinalizerBytes+s.UnfreedBytes+s.ReserveBytes+s.FreeBytes+s.GapBytes+s.UncommittedBytes, c.line)
 		assert.Equal(t, heapsim.Completed, runLine(t, c.line+" "+c.change).Outcome, "%s with %s", c.line, c.change)
 	}
+}
+
+func TestClassesAreBlamedOnlyIfTheyHoldWhatWasNotFreed(t *testing.T) {
+	churn := runLine(t, "-collector=optthruput -workload=class-churn:live=128k,total=8m,loaders=0.2 -Xmx1m -Xnoclassgc")
+	assert.Contains(t, churn.Shortage.Cause, "Dead classes")
+
+	oneClassAndManyCycles := heapsim.Config{Program: func(t *vm.Thread) error {
+		t.DefineClass(t.NewClassLoader(), 0)
+		for {
+			ring := t.New(vm.Object(1, 1024))
+			t.Store(ring, 0, ring)
+		}
+	}}
+	leak := run(t, withLine(t, oneClassAndManyCycles, "-collector=refcount -Xmx1m -Xnoclassgc"))
+	assert.Contains(t, leak.Shortage.Cause, "can no longer reach")
 }
 
 func TestAShortageTellsWhereTheHeapWent(t *testing.T) {

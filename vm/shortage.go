@@ -112,7 +112,7 @@ func (v *VM) explainLoss(r *Request, s Shortage) (cause, remedy string) {
 	}
 	switch s.largestLoss() {
 	case s.UnfreedBytes:
-		if !v.UnloadsClasses() {
+		if !v.UnloadsClasses() && v.keptByClasses(s) > s.UnfreedBytes/2 {
 			return "Dead classes are never unloaded.", "Leave out -Xnoclassgc, or raise -Xmx."
 		}
 		return "The collector keeps objects that the program can no longer reach.", "Raise -Xmx, or choose another collector."
@@ -122,6 +122,15 @@ func (v *VM) explainLoss(r *Request, s Shortage) (cause, remedy string) {
 		return "The heap did not grow to its maximum.", "Raise -Xms."
 	}
 	return "No free stretch is large enough, though together they may be.", "Raise -Xmx, or choose a collector that compacts."
+}
+
+// keptByClasses is the part of the shortage's UnfreedBytes that the loaded classes reach.
+func (v *VM) keptByClasses(s Shortage) uint64 {
+	withClasses := v.reachable(func(visit Visitor) {
+		v.visitStrongRoots(visit)
+		visit.all(v.language.classes.loaded.objects)
+	}, nil)
+	return exact.Excess(withClasses.Bytes, s.LiveBytes+s.FinalizerBytes)
 }
 
 // measureShortage divides the maximum heap among its uses.
