@@ -45,7 +45,7 @@ type Simulation struct {
 	MaxHeap uint64
 	Costs   vm.Costs
 	Logging Logging
-	// Inputs are the files on a disk that the run reads.
+	// Inputs are the files on a disk that the workload or trace comes from, with the files of options that it names.
 	Inputs []string
 	// Warnings names the options that have no effect or that the real VM refuses, the defaults that shrank to fit
 	// the heap, and the rates and paces that the machine cannot reach.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/vm"
 	"github.com/heapsim/heapsim/workloads"
 )
@@ -114,7 +115,7 @@ func newTally(h *hooks.Hooks, keepPauses bool) *tally {
 	t := &tally{}
 	t.Stats = stats.New(h, stats.Options{Bounded: !keepPauses, OnPause: func(p stats.Pause) { t.lastPause = p }})
 	h.Initialized.Subscribe(func(e *hooks.Initialized) {
-		t.policy = strings.TrimPrefix(e.GCPolicy, "-Xgcpolicy:")
+		t.policy = strings.TrimPrefix(e.GCPolicy, jvmopt.PolicyPrefix)
 		t.maxHeapBytes = e.MaxHeapSize
 	})
 	return t

@@ -1,7 +1,9 @@
 package heap
 
-// CardSize is the bytes of heap that one card stands for.
-const CardSize = 512
+// CardSize is the bytes of heap that one card stands for: 512.
+const CardSize = 1 << cardShift
+
+const cardShift = 9
 
 // Card is the state of one card. A collector may use further values of its own.
 type Card uint8
@@ -21,8 +23,6 @@ type CardTable struct {
 	made       int // the pages that are not nil
 	scaleShift int
 }
-
-const cardShift = 9 // of CardSize
 
 // ScaleTo makes the cards of an empty table as much larger as the heap's records are.
 func (t *CardTable) ScaleTo(h *Heap) { t.scaleShift = h.ScaleShift() }

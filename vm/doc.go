@@ -26,6 +26,8 @@
 //   - Requests: [Thread.SystemGC], [Thread.RequestGC], [Thread.SetSoftMx], [Thread.CheckpointRestore],
 //     [Thread.WalkHeap], [Thread.CheckHeap].
 //   - Sampling: [Thread.SetSamplingInterval], [Thread.Address], [Thread.At].
+//   - Scaled runs: [Thread.Scale], [Thread.NewMany], [Thread.NewTenured].
+//   - Limits: [Thread.MaxHeap], and [Thread.CountHostMemory] for a large table of the workload's own.
 //
 // # Collector authors
 //
@@ -40,7 +42,8 @@
 //   - Barriers: [VM.SetBarriers], [VM.Broken].
 //   - Time: [VM.Work], [VM.ParallelWork] and [VM.SharedWork] charge [Costs]; [VM.Duration],
 //     [VM.GCThreads], [VM.ActiveGCThreads], [VM.LimitGCThreads], [VM.CPUs], [VM.Now], [VM.Reach].
-//   - Reasons and faults: [Decide], [VM.Explain], [VM.Fail].
+//   - Host memory: [VM.CountHostMemory].
+//   - Reasons and faults: [Decide], [VM.Explain], [VM.Inspect], [VM.Fail].
 //
 // A concurrent or incremental one also uses these:
 //
@@ -65,7 +68,8 @@
 //
 //   - Collections: [VM.Collection], [VM.CountCycle], [VM.Escalate], [VM.StartIncrement],
 //     [VM.EndIncrement], [VM.StartAllocationCycle], [VM.EndAllocationCycle], [VM.Verify].
-//   - Payloads: [VM.StartData], [VM.EndData], [VM.Response], [VM.Clock], [VM.As].
+//   - Payloads: [VM.StartData], [VM.EndData], [VM.Response], [VM.PendingFinalizers], [VM.Clock], [VM.As].
+//   - Locality: [VM.ReachMany] for a scaled run, and [VM.Reached].
 //   - Thread caches: [VM.FlushCaches], [VM.RestartCaches], [VM.HalveTLHSizes], [VM.Allocation],
 //     [VM.ResetAllocation], [VM.ResetAllocationCounts].
 //   - Class unloading: [VM.WantsUnloading], [VM.LockUnloading], [Trace.UnloadClasses],

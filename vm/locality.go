@@ -56,5 +56,5 @@ func (l *locality) reachMany(a heap.Address, weight uint64) (far uint64) {
 	return far
 }
 
-// Reached counts the calls of Reach so far, and those that found a far object.
+// Reached counts the objects that Reach and ReachMany have been given so far, and the far ones among them.
 func (v *VM) Reached() (objects, far uint64) { return v.cpu.locality.reached, v.cpu.locality.far }
