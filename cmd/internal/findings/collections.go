@@ -149,7 +149,7 @@ func (c *collections) measureReserve(e *hooks.GCIncrementEnd) {
 func (c *collections) scopeOf(e *hooks.GCIncrementEnd) scope {
 	switch e.CycleType {
 	case hooks.CycleGlobal, hooks.CycleGlobalCollect:
-		if c.run.policy != "-Xgcpolicy:nogc" {
+		if c.run.family != hooks.FamilyNoGC {
 			return scopeWhole
 		}
 	case hooks.CycleGlobalMarkPhase:

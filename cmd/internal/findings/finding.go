@@ -1,4 +1,4 @@
-// Package findings tells what is wrong with a run, from its events alone. A healthy run gets no finding.
+// Package findings tells what is wrong with a run, from the events that its log shows. A healthy run gets no finding.
 package findings
 
 //go:generate go test -run TestLeakRates -update
@@ -12,7 +12,7 @@ type Finding struct {
 	// Summary says what was seen, with its figures. Advice says what to try.
 	Summary string `json:"summary"`
 	Advice  string `json:"advice"`
-	// Figures has the summary's numbers for programs. Each name ends in its unit, as bytesPerSecond does.
+	// Figures has the summary's numbers for programs. A name gives its unit, as in pausedNs, or else is a count.
 	Figures map[string]int64 `json:"figures"`
 	// Evidence lists a few of the places that show it.
 	Evidence []Evidence `json:"evidence"`

@@ -1,6 +1,10 @@
 package findings
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/heapsim/heapsim/hooks"
+)
 
 // Until the whole heap is traced, old garbage looks like live data. So these demands are higher.
 const (
@@ -30,7 +34,7 @@ func (l *leak) suspectedRise() (rise, bool) {
 	straight := len(fit.near(points, float64(suspectTolerance*last.bytes)+youngBytes)) == len(points) &&
 		first.bytes <= max(maxFirstExcess*fit.bytesAt(first.progress), fit.bytesAt(first.progress)+youngBytes)
 	large := r.growth() >= max(minGrowthBytes, minSuspectShare*float64(l.run.maxHeap))
-	if l.run.policy == "-Xgcpolicy:balanced" {
+	if l.run.family == hooks.FamilyBalanced {
 		// Use is rounded up to regions, so the survivors give the better slope.
 		kept := ratio(float64(l.survivors), l.used.latest.progress)
 		straight = straight && max(kept, r.slope) <= maxSurvivorMismatch*min(kept, r.slope)

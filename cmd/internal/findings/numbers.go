@@ -19,10 +19,6 @@ func longer(total, more time.Duration) time.Duration {
 	return total + min(max(more, 0), math.MaxInt64-total)
 }
 
-func microseconds(n int64) time.Duration {
-	return time.Duration(min(max(n, 0), math.MaxInt64/1000)) * time.Microsecond
-}
-
 // ratio is 0 if there is no whole.
 func ratio[T uint64 | time.Duration | float64](part, whole T) float64 {
 	if whole <= 0 {

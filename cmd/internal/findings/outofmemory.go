@@ -73,7 +73,7 @@ func (o *outOfMemory) endAllocationFailure(e *hooks.AllocationFailureEnd) {
 // seemsToHaveFailed stands in for the outcome, which the old format lacks: the VM tried all that it does, and too little is free.
 func (o *outOfMemory) seemsToHaveFailed(e *hooks.AllocationFailureEnd) bool {
 	attempts := 2
-	if o.run.policy == "-Xgcpolicy:balanced" {
+	if o.run.family == hooks.FamilyBalanced {
 		// Balanced counts only empty regions as free, and goes through its attempts twice.
 		attempts = 4
 	}

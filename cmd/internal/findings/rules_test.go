@@ -67,7 +67,7 @@ func (s *script) play(p pause) {
 }
 
 func TestEachRuleOnEitherSideOfItsThreshold(t *testing.T) {
-	unloading := func(d time.Duration) hooks.Event { return &hooks.ClassUnloadingEnd{Duration: int64(d)} }
+	unloading := func(d time.Duration) hooks.Event { return &hooks.ClassUnloadingEnd{Timestamp: int64(d)} } // it began at 0
 	for _, c := range []struct {
 		name string
 		// The last times of 20 pauses are edited.

@@ -12,6 +12,7 @@ import (
 type run struct {
 	// These come from the latest INITIALIZED, and are zero if the log has none.
 	policy                 string
+	family                 hooks.Family
 	maxHeap, machineMemory uint64
 	cpus                   uint64
 
@@ -30,9 +31,10 @@ func watchRun(h *hooks.Hooks) *run {
 	h.Initialized.Subscribe(func(e *hooks.Initialized) {
 		r.advance(time.Duration(e.Time))
 		r.policy = e.GCPolicy
+		r.family = hooks.FamilyOf(e.GCPolicy)
 		r.maxHeap = e.MaxHeapSize
 		r.machineMemory = e.PhysicalMemory
-		r.cpus = max(e.NumCPUs, e.ActiveCPUs)
+		r.cpus = e.NumCPUs // ActiveCPUs is only what the VM believes
 	})
 	h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) { r.advance(time.Duration(e.Time)) })
 	return r

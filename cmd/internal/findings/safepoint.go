@@ -21,6 +21,7 @@ const (
 // safepoints finds the pauses that had to wait for a thread to stop.
 type safepoints struct {
 	run             *run
+	latestPause     uint64
 	slow            uint64
 	waited, longest time.Duration
 	examples        examples
@@ -29,12 +30,23 @@ type safepoints struct {
 func watchSafepoints(h *hooks.Hooks, r *run) *safepoints {
 	s := &safepoints{run: r}
 	h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) {
-		s.see(r.place(e), time.Duration(e.ExclusiveAccessTime), e.LastResponderName)
+		s.seePause(e, e.ExclusiveAccessTime, e.LastResponderName)
 	})
-	h.MetronomeIncrementStart.Subscribe(func(e *hooks.MetronomeIncrementStart) {
-		s.see(r.place(e), microseconds(e.ExclusiveAccessTime), "")
-	})
+	// Under balanced, the old format gives the wait only with the request.
+	seeRequest := func(e hooks.Event, d *hooks.StartData) { s.seePause(e, d.ExclusiveAccessTime, d.LastResponderName) }
+	h.TarokIncrementStart.Subscribe(func(e *hooks.TarokIncrementStart) { seeRequest(e, &e.GCStartData) })
+	h.AllocationFailureStart.Subscribe(func(e *hooks.AllocationFailureStart) { seeRequest(e, &e.GCStartData) })
+	h.SystemGCStart.Subscribe(func(e *hooks.SystemGCStart) { seeRequest(e, &e.GCStartData) })
 	return s
+}
+
+// seePause takes the wait from the first event of a pause that tells it.
+func (s *safepoints) seePause(e hooks.Event, wait int64, thread string) {
+	at := s.run.place(e)
+	if at.pause != s.latestPause {
+		s.latestPause = at.pause
+		s.see(at, time.Duration(wait), thread)
+	}
 }
 
 func (s *safepoints) heartbeat(b *verbose.Heartbeat) { s.see(placeOf(b), b.LongestWait, "") }
@@ -61,7 +73,8 @@ func (s *safepoints) finding() *Finding {
 	}
 	return &Finding{
 		Kind: "slow-safepoint",
-		Summary: fmt.Sprintf("%s waited %s or more for the threads to stop: %s in all, and %s at most. The pauses' lengths leave that out.",
+		Summary: fmt.Sprintf("%s waited %s or more for the threads to stop: %s in all, and %s at most. "+
+			"The current log format leaves that out of a pause's length.",
 			count(s.slow, "pause"), span(slowSafepoint), span(s.waited), span(s.longest)),
 		Advice: "See what the last thread to stop was doing: a long loop with no safepoint, a large array copy, " +
 			"a JNI critical region, or waiting for a CPU or a page.",

@@ -20,6 +20,7 @@ type classUnloading struct {
 	run              *run
 	loaders, classes uint64
 	time, longest    time.Duration
+	began            int64 // the timestamp of the latest unloading's start
 	// firstLoaded and lastLoaded count the class loaders that the first and the latest unloading left.
 	firstLoaded, lastLoaded uint64
 	examples                examples
@@ -27,8 +28,10 @@ type classUnloading struct {
 
 func watchClassUnloading(h *hooks.Hooks, r *run) *classUnloading {
 	u := &classUnloading{run: r}
+	// A log tells the time between the two events, and not the payload's own duration.
+	h.ClassUnloadingStart.Subscribe(func(e *hooks.ClassUnloadingStart) { u.began = e.Timestamp })
 	h.ClassUnloadingEnd.Subscribe(func(e *hooks.ClassUnloadingEnd) {
-		u.see(r.place(e), e.ClassLoaderCount, e.ClassesCount, time.Duration(e.Duration))
+		u.see(r.place(e), e.ClassLoaderCount, e.ClassesCount, time.Duration(e.Timestamp-u.began))
 		u.lastLoaded = excess(e.ClassLoaderCandidates, e.ClassLoaderCount)
 		if u.firstLoaded == 0 {
 			u.firstLoaded = u.lastLoaded
