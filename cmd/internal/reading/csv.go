@@ -51,25 +51,32 @@ func (t *Table) Watch(number int, h *hooks.Hooks) {
 		before = pauses.Totals
 		t.writePause(pauses.PauseCount, &p)
 	}})
-	t.watchDetails(h)
+	t.watchStarts(h)
+	t.watchWork(h)
 }
 
-// watchDetails listens ahead of the statistics, which end the row.
-func (t *Table) watchDetails(h *hooks.Hooks) {
-	began := func(e hooks.Event) {
-		if t.row["timestamp"] == "" {
-			t.row["timestamp"] = formatDate(e.At().Date)
+func (t *Table) watchStarts(h *hooks.Hooks) {
+	begin := func(e hooks.Event, wait *int64, lastThread string) {
+		t.row = row{"timestamp": formatDate(e.At().Date), "lastThread": printable.Cell(lastThread)}
+		if hooks.Knows(e, wait) {
+			t.row["safepointNs"] = count(*wait)
 		}
 	}
-	h.SubscribeAs(hooks.AgentFirst, began, hooks.IDExclusiveAccessAcquire, hooks.IDAllocationFailureStart,
-		hooks.IDSystemGCStart, hooks.IDTarokIncrementStart, hooks.IDMetronomeSynchronousGCStart)
-	h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) {
-		t.row["timestamp"] = formatDate(e.Date)
-		t.row["lastThread"] = printable.Cell(e.LastResponderName)
-		if hooks.Knows(e, &e.ExclusiveAccessTime) {
-			t.row["safepointNs"] = count(e.ExclusiveAccessTime)
+	h.ExclusiveAccessAcquire.Subscribe(func(e *hooks.ExclusiveAccessAcquire) { begin(e, &e.ExclusiveAccessTime, e.LastResponderName) })
+
+	// The work begins the row where a log does not show exclusive access: metronome's, and balanced's in the old format.
+	request := func(e hooks.Event, d *hooks.StartData) {
+		if len(t.row) == 0 {
+			begin(e, &d.ExclusiveAccessTime, d.LastResponderName)
 		}
-	})
+	}
+	h.AllocationFailureStart.Subscribe(func(e *hooks.AllocationFailureStart) { request(e, &e.GCStartData) })
+	h.SystemGCStart.Subscribe(func(e *hooks.SystemGCStart) { request(e, &e.GCStartData) })
+	h.TarokIncrementStart.Subscribe(func(e *hooks.TarokIncrementStart) { request(e, &e.GCStartData) })
+	h.MetronomeSynchronousGCStart.Subscribe(func(e *hooks.MetronomeSynchronousGCStart) { t.row["timestamp"] = formatDate(e.Date) })
+}
+
+func (t *Table) watchWork(h *hooks.Hooks) {
 	h.GCIncrementEnd.Subscribe(func(e *hooks.GCIncrementEnd) {
 		if heap := &e.Stats.CommonData; heap.NurseryTotalBytes != 0 {
 			t.row["tenureUsedAfterBytes"] = count(heap.TenureTotalBytes - min(heap.TenureFreeBytes, heap.TenureTotalBytes))
@@ -100,7 +107,7 @@ func (t *Table) writePause(number uint64, p *stats.Pause) {
 	t.writeRow()
 }
 
-// Heartbeat adds a row whose length is the sum of the quanta. It starts when they had ended.
+// Heartbeat adds a row whose length is the sum of the quanta. Its time is their end, as the log does not tell their start.
 func (t *Table) Heartbeat(b verbose.Heartbeat) {
 	t.row = row{
 		"timestamp": formatDate(b.Date), "startNs": count(b.End), "lengthNs": count(b.Total()), "kind": "heartbeat",

@@ -85,8 +85,8 @@ func encode(e hooks.Event) string {
 	return text.String()
 }
 
-func TestTextFromALogStaysTextInCSV(t *testing.T) {
-	log := strings.ReplaceAll(logOf(t, "scavenge", verbose.XML), `lastname="main"`, `lastname="=cmd|&quot;x&quot;,&#xA;y"`)
+// tableOf returns the CSV of a log that has one run.
+func tableOf(t *testing.T, log string) ([][]string, *reading.Result) {
 	var text strings.Builder
 	table := reading.NewTable(&text)
 	results := read(t, log, func(_ *verbose.Run, h *hooks.Hooks) func(*reading.Result) {
@@ -95,10 +95,26 @@ func TestTextFromALogStaysTextInCSV(t *testing.T) {
 	})
 	rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
 	require.NoError(t, err)
-	require.Len(t, rows, 1+int(results[0].Summary.Pauses))
+	return rows, results[0]
+}
+
+func TestTextFromALogStaysTextInCSV(t *testing.T) {
+	log := strings.ReplaceAll(logOf(t, "scavenge", verbose.XML), `lastname="main"`, `lastname="=cmd|&quot;x&quot;,&#xA;y"`)
+	rows, result := tableOf(t, log)
+	require.Len(t, rows, 1+int(result.Summary.Pauses))
 	assert.Equal(t, "lastThread", rows[0][len(rows[0])-1])
 	assert.Equal(t, `'=cmd|"x",\ny`, rows[1][len(rows[1])-1])
 	assert.Equal(t, []string{"1", "1", "2025-01-01T00:00:00.000"}, rows[1][:3])
+}
+
+func TestTheOldFormatOfBalancedTellsTheSafepointToo(t *testing.T) {
+	firstRow := func(format verbose.Format) []string {
+		rows, _ := tableOf(t, logOf(t, "partial-gc", format))
+		return rows[1][len(rows[1])-2:]
+	}
+	want := firstRow(verbose.XML)
+	assert.NotContains(t, want, "")
+	assert.Equal(t, want, firstRow(verbose.Old))
 }
 
 // FuzzRead gives the reader's events to everything that sim read can attach.
