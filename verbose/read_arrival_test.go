@@ -43,6 +43,7 @@ func TestALogReadsTheSameHoweverItWasSaved(t *testing.T) {
 			"gzip":                   zipped(t, log),
 			"two gzip members":       zipped(t, log[:999]) + zipped(t, log[999:]),
 			"CRLF and a mark":        "\ufeff" + strings.ReplaceAll(log, "\n", "\r\n") + "\x1a",
+			"CR":                     strings.ReplaceAll(log, "\n", "\r"),
 			"UTF-16":                 utf16,
 			"blank lines":            strings.ReplaceAll(log, "\n", "\n\n"),
 			"no indent":              regexp.MustCompile(`(?m)^ +`).ReplaceAllString(log, ""),
@@ -50,7 +51,7 @@ func TestALogReadsTheSameHoweverItWasSaved(t *testing.T) {
 			"a prefix on each line":  eachLine.ReplaceAllString(log, "2026-01-02T03:04:05Z stderr F "),
 			"a foreign line between": eachLine.ReplaceAllString(log, "\tat Cache.<init>(Cache.java:41) where a < b && c > d </p>\n"),
 			"emptied in place":       strings.Repeat("\x00", 3<<20) + log,
-			"an unescaped name":      strings.ReplaceAll(log, `name="main"`, "name=\"a \"b\" <c> & \x01\""),
+			"an unescaped name":      strings.ReplaceAll(log, `name="main"`, "name=\"a \"b\" <c> & \x01\r\""),
 			"no header":              log[offsetOf(t, log, "<initialized"):],
 		} {
 			assert.Equal(t, want, readOne(t, saved).stats.Pauses, "%s in the %s format", name, format)
@@ -122,6 +123,15 @@ func TestWhatIsSkippedIsCountedWithItsPlace(t *testing.T) {
 			lineOf("<continuations"), run.stats.Scavenges),
 	}, run.remarks())
 	assert.Equal(t, readOne(t, log).stats.Pauses, run.stats.Pauses)
+	for _, lineEnd := range []string{"\r\n", "\r"} {
+		assert.Equal(t, run.remarks(), readOne(t, strings.ReplaceAll(changed, "\n", lineEnd)).remarks(), "%q", lineEnd)
+	}
+}
+
+func TestALogWithCRAloneIsNotOneLongLine(t *testing.T) {
+	log := everyScenario(t)["scavenge"].logs[verbose.XML]
+	padded := strings.Repeat(strings.Repeat(" ", 1023)+"\n", 1025) + log
+	assert.Equal(t, readOne(t, log).stats.Pauses, readOne(t, strings.ReplaceAll(padded, "\n", "\r")).stats.Pauses)
 }
 
 func TestAStepOfTheWallClockMovesNoPause(t *testing.T) {

@@ -35,8 +35,8 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err
 // Unwrap returns the fault without its place.
 func (e *Error) Unwrap() error { return e.Err }
 
-// Reader reads one recording. It undoes gzip, bzip2, a byte order mark and UTF-16, takes any line
-// ends, and skips blank lines and fields that it does not know.
+// Reader reads one recording. It undoes gzip, bzip2, a byte order mark and UTF-16, takes LF or
+// CR LF, and skips blank lines and fields that it does not know.
 type Reader struct {
 	Header Header
 	// Trailer is set once Next has returned io.EOF.

@@ -14,9 +14,9 @@ import (
 // The limits, each far above any real log: a line has at most a few kB, elements nest five deep,
 // and the largest stanza has some hundred lines.
 const (
-	MaxLineBytes   = 1 << 20
-	MaxDepth       = 256
-	MaxStanzaBytes = 4 << 20
+	maxLineBytes   = 1 << 20
+	maxDepth       = 256
+	maxStanzaBytes = 4 << 20
 )
 
 const (
@@ -39,11 +39,12 @@ func (e *LimitError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, 
 
 // Scanner reads the stanzas of one stream.
 type Scanner struct {
-	lines  *bufio.Scanner
-	line   int
-	offset int64 // of the end of the latest line
-	ready  []*Stanza
-	err    error
+	lines   *bufio.Scanner
+	lineEnd byte // 0 until the start of the text has shown it
+	line    int
+	offset  int64 // of the end of the latest line
+	ready   []*Stanza
+	err     error
 
 	foreign *Stanza
 	// stanza is the one being read, and the rest are its parts so far.
@@ -61,16 +62,31 @@ type extent struct{ firstAttribute, attributes, descendants int }
 // NewScanner returns a scanner of plain text.
 func NewScanner(text io.Reader) *Scanner {
 	s := &Scanner{lines: bufio.NewScanner(text)}
-	s.lines.Buffer(make([]byte, bufferBytes), MaxLineBytes)
+	s.lines.Buffer(make([]byte, bufferBytes), maxLineBytes)
 	s.lines.Split(s.splitLine)
 	return s
 }
 
+// LineEnd returns the byte that ends the lines of a text. That is CR only if there is no LF, since a
+// thread's name can hold a CR.
+func LineEnd(text []byte) byte {
+	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
+		return '\r'
+	}
+	return '\n'
+}
+
 // splitLine keeps each line's ending, so that offsets can be counted.
 func (s *Scanner) splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if s.lineEnd == 0 {
+		if !atEOF && len(data) < bufferBytes && bytes.IndexByte(data, '\n') < 0 {
+			return 0, nil, nil // too little has come to tell
+		}
+		s.lineEnd = LineEnd(data)
+	}
 	// A log that was emptied while its VM wrote on begins with a hole of zeros, of any length.
 	hole := len(data) - len(bytes.TrimLeft(data, "\x00"))
-	advance = bytes.IndexByte(data, '\n') + 1
+	advance = bytes.IndexByte(data, s.lineEnd) + 1
 	if advance == 0 && atEOF {
 		advance = len(data)
 	}
@@ -97,7 +113,7 @@ func (s *Scanner) Next() (*Stanza, error) {
 		s.endForeign()
 		s.err = s.lines.Err()
 		if errors.Is(s.err, bufio.ErrTooLong) {
-			s.err = &LimitError{s.line + 1, fmt.Sprintf("the line is longer than %d MiB", MaxLineBytes>>20)}
+			s.err = &LimitError{s.line + 1, fmt.Sprintf("the line is longer than %d MiB", maxLineBytes>>20)}
 		} else if s.err == nil {
 			s.err = io.EOF
 		}
@@ -205,8 +221,8 @@ func (s *Scanner) add(t tag, attributes []attribute, at place) {
 	if !t.empty {
 		s.open = append(s.open, len(s.elements)-1)
 	}
-	if len(s.open) > MaxDepth {
-		s.err = &LimitError{s.line, fmt.Sprintf("elements nest more than %d deep", MaxDepth)}
+	if len(s.open) > maxDepth {
+		s.err = &LimitError{s.line, fmt.Sprintf("elements nest more than %d deep", maxDepth)}
 	}
 	s.keep(at)
 }
@@ -230,8 +246,8 @@ func (s *Scanner) close(name string, at place) (found bool) {
 func (s *Scanner) keep(at place) {
 	s.stanza.End = at.offset + int64(len(at.text))
 	s.size += len(at.text)
-	if s.size > MaxStanzaBytes {
-		s.err = &LimitError{s.elements[0].Line, fmt.Sprintf("the element is longer than %d MiB", MaxStanzaBytes>>20)}
+	if s.size > maxStanzaBytes {
+		s.err = &LimitError{s.elements[0].Line, fmt.Sprintf("the element is longer than %d MiB", maxStanzaBytes>>20)}
 	}
 	if len(s.open) == 0 {
 		s.endStanza(Whole)

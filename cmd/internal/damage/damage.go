@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/heapsim/heapsim/internal/suggest"
 )
@@ -115,7 +116,7 @@ func cutAtLine(l *Log, o Options) (Result, error) {
 	if o.At == 0 {
 		return l.cut(min(l.endOfLine(l.defaultCut().start), l.footer)), nil
 	}
-	if err := checkPosition(o.At, bytes.Count(l.text[:l.footer], []byte("\n")), "lines"); err != nil {
+	if err := checkPosition(o.At, bytes.Count(l.text[:l.footer], []byte{l.lineEnd}), "lines"); err != nil {
 		return Result{}, err
 	}
 	offset := 0
@@ -150,7 +151,8 @@ func foreignLines(l *Log, _ Options) (Result, error) {
 		if l.endOfLine(to) == to+1 {
 			to++
 		}
-		text = append(append(text, l.text[from:to]...), lines[i/every%len(lines)]...)
+		text = append(text, l.text[from:to]...)
+		text = append(text, strings.ReplaceAll(lines[i/every%len(lines)], "\n", string(l.lineEnd))...)
 		from = to
 	}
 	return Result{Text: append(text, l.text[from:]...), Found: l.Found()}, nil
@@ -161,9 +163,9 @@ func twoRuns(l *Log, o Options) (Result, error) {
 	if o.Next != nil {
 		next = o.Next
 	}
-	var lineEnd []byte
-	if !bytes.HasSuffix(l.text, []byte("\n")) {
-		lineEnd = []byte("\n")
+	lineEnd := []byte{l.lineEnd}
+	if bytes.HasSuffix(l.text, lineEnd) {
+		lineEnd = nil
 	}
 	result := Result{Text: slices.Concat(l.text, lineEnd, next.text), Found: l.Found()}
 	result.Add(next.Found())
@@ -172,7 +174,7 @@ func twoRuns(l *Log, o Options) (Result, error) {
 
 func crlf(l *Log, _ Options) (Result, error) {
 	text := bytes.ReplaceAll(l.text, []byte("\r\n"), []byte("\n"))
-	return Result{Text: bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")), Found: l.Found()}, nil
+	return Result{Text: bytes.ReplaceAll(text, []byte{l.lineEnd}, []byte("\r\n")), Found: l.Found()}, nil
 }
 
 func controlCharacter(l *Log, _ Options) (Result, error) {

@@ -60,6 +60,19 @@ func TestEachKindLeavesWhatItSays(t *testing.T) {
 	}
 }
 
+func TestALogWithCRAloneIsDamagedInTheSamePlaces(t *testing.T) {
+	withCR := func(text string) string { return strings.ReplaceAll(text, "\n", "\r") }
+	log, err := damage.Parse([]byte(withCR(clean)))
+	require.NoError(t, err)
+	for _, kind := range damage.Kinds() {
+		want, err := apply(t, kind.Name, 0)
+		require.NoError(t, err)
+		got, err := kind.Apply(log, damage.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, withCR(string(want.Text)), withCR(string(got.Text)), kind.Name)
+	}
+}
+
 func TestOnlyOtherLineEndsLeaveALogWellFormed(t *testing.T) {
 	for _, kind := range damage.Kinds() {
 		got, err := apply(t, kind.Name, 0)

@@ -14,6 +14,7 @@ import (
 // Log is a log in either XML format, split into its top-level elements. It may be damaged already.
 type Log struct {
 	text    []byte
+	lineEnd byte
 	stanzas []span
 	footer  int // offset of the root's end tag after the last stanza, or the length of the text
 }
@@ -27,7 +28,7 @@ type span struct {
 
 // Parse splits a log.
 func Parse(text []byte) (*Log, error) {
-	log := &Log{text: text, footer: len(text)}
+	log := &Log{text: text, lineEnd: stanza.LineEnd(text), footer: len(text)}
 	scanner := stanza.NewScanner(bytes.NewReader(text))
 	isLog := false
 	for {
@@ -113,7 +114,7 @@ func (l *Log) foundBefore(offset int) Found {
 
 // endOfLine returns the offset just past the line that holds the given offset.
 func (l *Log) endOfLine(offset int) int {
-	if rest := bytes.IndexByte(l.text[offset:], '\n'); rest >= 0 {
+	if rest := bytes.IndexByte(l.text[offset:], l.lineEnd); rest >= 0 {
 		return offset + rest + 1
 	}
 	return len(l.text)
