@@ -109,7 +109,7 @@ type Run struct {
 	Files []string
 	// Closed says that the log ends with its footer, so the VM ended or went on to another file.
 	Closed bool
-	// Remarks tell what was left out or odd, in the order of their first places.
+	// Remarks tell what was left out or odd, in the order in which each kind was first met.
 	Remarks []Remark
 
 	reader   *Reader

@@ -153,8 +153,8 @@ func (b *builder) timeOf(date int64) int64 {
 	return b.anchor.time + min(max(date-b.anchor.date, -longest), longest)*int64(time.Millisecond)
 }
 
-// pin sets the time to one that the log gives exactly, and returns it. The guessed times since the last such make way.
-func (b *builder) pin(t int64) int64 {
+// pin sets the time to one that the log gives exactly. The times guessed since the last pin are moved to lie between the two.
+func (b *builder) pin(t int64) {
 	b.now = min(max(t, b.floor), lastTime)
 	for i := b.pinned; i < len(b.pending); i++ {
 		b.floor = min(max(b.pending[i].time(), b.floor), b.now)
@@ -162,7 +162,6 @@ func (b *builder) pin(t int64) int64 {
 	}
 	b.pinned = len(b.pending)
 	b.floor = b.now
-	return b.now
 }
 
 // countAllocation adds bytes that were allocated before the pending events from an index on.
@@ -239,6 +238,10 @@ func (b *builder) remarkUnread(e *stanza.Element) {
 
 func (b *builder) remark(at *stanza.Element, format string, args ...any) {
 	b.run.addRemark(Remark{What: fmt.Sprintf(format, args...), Count: 1, File: b.file, Line: at.Line})
+}
+
+func (b *builder) remarkGap(next *stanza.Element) {
+	b.remark(next, "stanzas are missing before this one, as its id shows")
 }
 
 // remarkClockStep tells of a date that does not fit the time since the stanza before.

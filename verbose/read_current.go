@@ -111,7 +111,7 @@ func (c *currentReader) read(s *stanza.Stanza) {
 func (c *currentReader) followIDs(e *stanza.Element) {
 	id := idOf(e)
 	if c.lastID != 0 && id > c.lastID+1 {
-		c.remark(e, "stanzas are missing before this one, as its id shows")
+		c.remarkGap(e)
 		c.forgetStarts()
 	}
 	c.lastID = max(c.lastID, id)
@@ -129,8 +129,11 @@ func (c *currentReader) continuedBy(next *head) bool {
 		return false
 	}
 	heap := next.findNamed("mem-info")
-	if heap == nil || c.incrementEnd == nil {
-		return next.date == 0 || (time.Duration(next.date-c.date)*time.Millisecond).Abs() < time.Minute || heap != nil
+	if heap == nil {
+		return next.date == 0 || (time.Duration(next.date-c.date)*time.Millisecond).Abs() < time.Minute
+	}
+	if c.incrementEnd == nil {
+		return true
 	}
 	total, _ := parseCount(heap.Value("total"))
 	last := &c.incrementEnd.Stats.CommonData

@@ -126,7 +126,7 @@ func (b *builder) beginIncrement(cycle hooks.CycleType) *hooks.GCIncrementStart 
 
 // carryHeapBack gives an increment's heap to the start of its cycle, if that came right before it.
 func (b *builder) carryHeapBack(increment *hooks.GCIncrementStart) {
-	const eventsBetween = 1
+	const eventsBetween = 1 // LOCAL_GC_START or GLOBAL_GC_START
 	index := b.lastIndex(hooks.IDGCCycleStart)
 	if index >= 0 && index+1+eventsBetween == b.lastIndex(hooks.IDGCIncrementStart) {
 		e := b.pending[index].event.(*hooks.GCCycleStart)

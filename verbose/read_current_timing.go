@@ -70,12 +70,14 @@ func (c *currentReader) lead(kind start, s *stanza.Element) int64 {
 	clock, known := c.byInterval(kind, s)
 	switch {
 	case !known:
-		clock = c.pin(byDate) + c.skew
+		c.pin(byDate)
+		clock = c.clock()
 	case c.clockError:
 		c.pin(byDate)
 	default:
 		clock += rounding / 2 // so that the errors of a long log cancel out
-		c.compareClocks(s, byDate-c.pin(clock-c.skew))
+		c.pin(clock - c.skew)
+		c.compareClocks(s, byDate-c.now)
 	}
 	c.skew = clock - c.now
 	c.starts[kind] = clock

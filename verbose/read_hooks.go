@@ -24,29 +24,24 @@ func shownHooks(h *head) (always, sometimes []hooks.ID) {
 			"RECLAIM_SWEEP_* RECLAIM_COMPACT_* GC_CYCLE_CONTINUE "
 		answers = "FAILED_ALLOCATION_COMPLETED ACQUIRED_EXCLUSIVE_TO_SATISFY_ALLOCATION REINITIALIZED "
 	)
-	names := [2]string{}
+	var whole, partial string
 	switch old := h.format == Old; {
 	case h.family() == metronome:
-		names[0] = cycles + "METRONOME_TRIGGER_* METRONOME_SYNCHRONOUS_GC_* OUT_OF_MEMORY UTILIZATION_TRACKER_OVERFLOW NON_MONOTONIC_TIME"
+		whole = cycles + "METRONOME_TRIGGER_* METRONOME_SYNCHRONOUS_GC_* OUT_OF_MEMORY UTILIZATION_TRACKER_OVERFLOW NON_MONOTONIC_TIME"
 	case h.family() == balanced && old:
-		names = [2]string{requests + cleanUp + "TAROK_INCREMENT_*", increments + "HEAP_RESIZE"}
+		whole = requests + cleanUp + "TAROK_INCREMENT_*"
+		partial = increments + "HEAP_RESIZE"
 	case h.family() == balanced:
-		names = [2]string{
-			pause + requests + increments + cycles + operations + cleanUp + regions + answers,
-			"HEAP_RESIZE CONCURRENT_PHASE_* PGC_MARK_*",
-		}
+		whole = pause + requests + increments + cycles + operations + cleanUp + regions + answers
+		partial = "HEAP_RESIZE CONCURRENT_PHASE_* PGC_MARK_*"
 	case old:
-		names = [2]string{
-			requests + increments + operations + cleanUp + spaces,
-			pause + cycles + "HEAP_RESIZE COMPLETED_CONCURRENT_SWEEP CONCURRENTLY_COMPLETED_SWEEP_PHASE",
-		}
+		whole = requests + increments + operations + cleanUp + spaces
+		partial = pause + cycles + "HEAP_RESIZE COMPLETED_CONCURRENT_SWEEP CONCURRENTLY_COMPLETED_SWEEP_PHASE"
 	default:
-		names = [2]string{
-			pause + requests + increments + cycles + operations + cleanUp + spaces + answers,
-			"HEAP_RESIZE CONCURRENT_PHASE_*",
-		}
+		whole = pause + requests + increments + cycles + operations + cleanUp + spaces + answers
+		partial = "HEAP_RESIZE CONCURRENT_PHASE_*"
 	}
-	return matchHooks("INITIALIZED " + names[0]), matchHooks(names[1])
+	return matchHooks("INITIALIZED " + whole), matchHooks(partial)
 }
 
 // matchHooks takes a name that ends in * for a start and its end.

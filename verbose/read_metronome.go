@@ -103,10 +103,10 @@ func (b *builder) addSynchronous(length int64) (*hooks.MetronomeSynchronousGCSta
 		notice = append(notice, b.pending[last])
 		b.pending = b.pending[:last]
 	}
-	began := b.pin(b.now)
+	b.pin(b.now)
 	start := add[hooks.MetronomeSynchronousGCStart](b)
 	set(start, &start.Timestamp, b.clock())
-	b.pin(began + length)
+	b.pin(b.now + length)
 	b.endCycle(len(b.pending), hooks.CycleGlobal)
 	b.pending = append(b.pending, notice...)
 	end := add[hooks.MetronomeSynchronousGCEnd](b)

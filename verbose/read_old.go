@@ -101,7 +101,7 @@ func (o *oldReader) continuedBy(next *head) bool {
 		}
 	}
 	// A concurrent cycle is counted at its kickoff, and so leaves a gap in the collections' count.
-	followsOn := o.collections > 0 && next.serial-o.collections-1 <= 1
+	followsOn := o.collections > 0 && (next.serial == o.collections+1 || next.serial == o.collections+2)
 	return (matches > 0 || followsOn) && o.heapFits(next.findNamed("tenured"))
 }
 
@@ -136,7 +136,7 @@ func (o *oldReader) place(kind stanzaKind, s *stanza.Element) int64 {
 	byInterval := t.end + interval
 	chained := t.count > 0 && id == t.count+1
 	if t.count > 0 && id > t.count+1 {
-		o.remark(s, "stanzas are missing before this one, as its id shows")
+		o.remarkGap(s)
 	}
 	t.start = byDate
 	switch {
@@ -161,7 +161,8 @@ func (o *oldReader) pause(s *stanza.Element) {
 	kind, _ := kindOf(s)
 	wait, total := o.timesOf(s)
 	wait = min(wait, total)
-	began := o.pin(o.place(kind, s) - wait)
+	o.pin(o.place(kind, s) - wait)
+	began := o.now
 	o.end = began + total
 	first := len(o.pending)
 	// Under balanced one pause can have several stanzas, so the log does not tell where exclusive access began and ended.

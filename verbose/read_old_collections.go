@@ -251,11 +251,13 @@ func (o *oldReader) regionWork(s *stanza.Element, after *hooks.GCIncrementEnd) {
 		case line.Name == "compaction":
 			readPrevented(o.addCompaction(0), nil) // the line's own figures are another collector's
 			compacted = true
-		case line.Name == "warning" && !line.Read:
-			end(newHeap())
-			fallthrough
 		default:
-			line.Read = o.inner(line) || line.Read
+			if line.Name == "warning" && !line.Read {
+				end(newHeap())
+			}
+			if o.inner(line) {
+				line.Read = true
+			}
 		}
 	}
 	if s.Name == "af" {

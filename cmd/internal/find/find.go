@@ -91,13 +91,15 @@ func Search(ctx context.Context, q Query) (Answer, error) {
 	if err != nil || !best.found {
 		return answer, err
 	}
-	answer.Found, answer.FirstBytes = true, best.allocated
+	answer.Found = true
+	answer.FirstBytes = best.allocated
 	best, err = s.shrink(ctx, best)
 	if err != nil {
 		return answer, err
 	}
 	answer.Config, best = s.stopAtHit(ctx, best)
-	answer.Events, answer.ShrinkRuns = best.events, s.runs-answer.Runs
+	answer.Events = best.events
+	answer.ShrinkRuns = s.runs - answer.Runs
 	return answer, nil
 }
 
@@ -282,7 +284,8 @@ func judge(matcher *pattern.Matcher, counts []uint) trial {
 	}
 	t.score += int(perEvent * t.miss.Closeness())
 	if t.found {
-		t.allocated, t.score = t.events[len(t.events)-1].At().Allocated, math.MaxInt32
+		t.allocated = t.events[len(t.events)-1].At().Allocated
+		t.score = math.MaxInt32
 	}
 	return t
 }

@@ -90,7 +90,8 @@ func smaller(c heapsim.Config) []heapsim.Config {
 	settings := slices.Concat(c.Options, keys)
 	made := func(settings []string) heapsim.Config {
 		variant := c
-		variant.Options, variant.Workload = slices.Clip(settings[:len(c.Options)]), joinWorkload(name, settings[len(c.Options):])
+		variant.Options = slices.Clip(settings[:len(c.Options)])
+		variant.Workload = joinWorkload(name, settings[len(c.Options):])
 		return variant
 	}
 	all := slices.Clone(settings)

@@ -40,7 +40,8 @@ func (s *Space) Complete(candidate heapsim.Config) heapsim.Config {
 	if !c.ForceSeed {
 		c.Seed = candidate.Seed
 	}
-	c.CPUs, c.GCSpeed = cmp.Or(c.CPUs, candidate.CPUs), cmp.Or(c.GCSpeed, candidate.GCSpeed)
+	c.CPUs = cmp.Or(c.CPUs, candidate.CPUs)
+	c.GCSpeed = cmp.Or(c.GCSpeed, candidate.GCSpeed)
 	c.ClockFaults = slices.Concat(candidate.ClockFaults, c.ClockFaults)
 	own := slices.Clone(candidate.Options)
 	for _, fixed := range c.Options {
@@ -94,7 +95,8 @@ func (s *Space) randomWorkload(heap uint64) string {
 }
 
 func (s *Space) varyMachine(c *heapsim.Config) {
-	c.CPUs, c.GCSpeed = pick(s.Rand, []int{0, 1, 2}), pick(s.Rand, []float64{0, 0.02, 0.1, 10})
+	c.CPUs = pick(s.Rand, []int{0, 1, 2})
+	c.GCSpeed = pick(s.Rand, []float64{0, 0.02, 0.1, 10})
 }
 
 // near draws a candidate that differs from another in one or two ways, and may take after a donor too.
