@@ -26,11 +26,10 @@ func readLogs(t *testing.T, dir folder, paths ...string) (results reading.Result
 	require.NoError(t, err)
 	for run, err := reader.Next(); err == nil; run, err = reader.Next() {
 		h := hooks.New()
-		tally := reading.Watch(run, h)
-		run.OnHeartbeat = tally.Heartbeat
 		stats.New(h, stats.Options{OnPause: func(p stats.Pause) { pauses = append(pauses, p) }})
-		require.NoError(t, run.Replay(h))
-		results = append(results, tally.Result())
+		result, err := reading.Replay(run, h, false)
+		require.NoError(t, err)
+		results = append(results, result)
 	}
 	return results, pauses
 }

@@ -78,8 +78,8 @@ func (r *Result) Page() report.Run {
 	return run
 }
 
-// Tally listens to one run.
-type Tally struct {
+// tally listens to one run.
+type tally struct {
 	run         *verbose.Run
 	summary     func() heapsim.Summary
 	stats       *stats.Stats
@@ -95,9 +95,9 @@ type Tally struct {
 	splitScavenges bool
 }
 
-// Watch subscribes to the hooks on which the run is about to be replayed. The caller passes on its heartbeats.
-func Watch(run *verbose.Run, h *hooks.Hooks) *Tally {
-	t := &Tally{
+// newTally subscribes to the hooks on which the run is about to be replayed. The caller passes on its heartbeats.
+func newTally(run *verbose.Run, h *hooks.Hooks) *tally {
+	t := &tally{
 		run: run, summary: heapsim.Summarise(h), stats: stats.New(h, stats.Options{Bounded: true}),
 		collections: stats.CountCollections(h), findings: findings.Watch(h),
 	}
@@ -108,8 +108,7 @@ func Watch(run *verbose.Run, h *hooks.Hooks) *Tally {
 	return t
 }
 
-// Heartbeat counts one of metronome's.
-func (t *Tally) Heartbeat(b verbose.Heartbeat) {
+func (t *tally) heartbeat(b verbose.Heartbeat) {
 	t.quanta.Count += b.Quanta
 	t.quanta.Total += b.Total()
 	t.quanta.Longest = max(t.quanta.Longest, b.Longest)
@@ -117,8 +116,8 @@ func (t *Tally) Heartbeat(b verbose.Heartbeat) {
 	t.findings.Heartbeat(b)
 }
 
-// Result sums up the run, once it has been replayed.
-func (t *Tally) Result() *Result {
+// result sums up the run, once it has been replayed.
+func (t *tally) result() *Result {
 	r := &Result{
 		Summary: t.summarise(), Kinds: LengthsByKind(t.stats), Quanta: t.quanta,
 		PeakUsedBytes: t.stats.PeakUsed, PeakHeapBytes: t.stats.PeakSize,
@@ -163,7 +162,7 @@ func formatDate(date int64) string {
 // neverLogged names the figures of a summary that no log tells.
 var neverLogged = []string{"workload", "seed", "allocatedObjects", "liveObjects", "liveBytes", "markedBytes"}
 
-func (t *Tally) summarise() report.Summary {
+func (t *tally) summarise() report.Summary {
 	s := report.Summary{Summary: t.summary()}
 	s.Pauses += t.quanta.Count
 	s.PausedNs += int64(t.quanta.Total)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/reading"
-	"github.com/heapsim/heapsim/cmd/internal/report"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/record"
 	"github.com/heapsim/heapsim/verbose"
@@ -30,21 +29,18 @@ func logOf(t testing.TB, scenario string, format verbose.Format) string {
 	return text.String()
 }
 
-// read calls attach before each run, and the function that it returns after. Nothing is read of a text that is no log.
-func read(t testing.TB, text string, attach func(*verbose.Run, *hooks.Hooks) func(*reading.Result)) (results reading.Results) {
+// eachRun calls read for each run. Nothing is read of a text that is no log.
+func eachRun(t testing.TB, text string, read func(*verbose.Run, *hooks.Hooks) (*reading.Result, error)) (results reading.Results) {
 	reader, err := verbose.NewReader(verbose.Input{Name: "gc.log", Reader: strings.NewReader(text)})
 	for err == nil {
 		var run *verbose.Run
 		if run, err = reader.Next(); err != nil {
 			break
 		}
-		h := hooks.New()
-		tally := reading.Watch(run, h)
-		run.OnHeartbeat = tally.Heartbeat
-		after := attach(run, h)
-		err = run.Replay(h)
-		results = append(results, tally.Result())
-		after(results[len(results)-1])
+		var result *reading.Result
+		if result, err = read(run, hooks.New()); err == nil {
+			results = append(results, result)
+		}
 	}
 	if err != io.EOF { //nolint:errorlint // Next returns it as it is
 		require.ErrorAs(t, err, new(*verbose.Error))
@@ -52,16 +48,21 @@ func read(t testing.TB, text string, attach func(*verbose.Run, *hooks.Hooks) fun
 	return results
 }
 
-func nothing(*verbose.Run, *hooks.Hooks) func(*reading.Result) { return func(*reading.Result) {} }
+// replayRecorded reads a run, with its report, into a recording.
+func replayRecorded(t *testing.T, w io.Writer, run *verbose.Run, h *hooks.Hooks, onHeartbeat ...func(verbose.Heartbeat)) (*reading.Result, error) {
+	end := reading.Record(w, run, h)
+	result, err := reading.Replay(run, h, true, onHeartbeat...)
+	require.NoError(t, end(result))
+	return result, err
+}
 
 func TestARecordingKeepsWhatTheLogToldAndWhatItDidNot(t *testing.T) {
 	for _, scenario := range []string{"concurrent-halted", "arraylets", "clock-steps-back", "odd-thread-names"} {
 		var recording bytes.Buffer
 		var direct []hooks.Event
-		read(t, logOf(t, scenario, verbose.XML), func(run *verbose.Run, h *hooks.Hooks) func(*reading.Result) {
+		eachRun(t, logOf(t, scenario, verbose.XML), func(run *verbose.Run, h *hooks.Hooks) (*reading.Result, error) {
 			h.SubscribeAll(func(e hooks.Event) { direct = append(direct, e) })
-			end := reading.Record(&recording, run, h)
-			return func(r *reading.Result) { require.NoError(t, end(r)) }
+			return replayRecorded(t, &recording, run, h)
 		})
 		assert.Contains(t, recording.String(), `"eventid":null`)
 
@@ -89,10 +90,11 @@ func encode(e hooks.Event) string {
 func tableOf(t *testing.T, log string) ([][]string, *reading.Result) {
 	var text strings.Builder
 	table := reading.NewTable(&text)
-	results := read(t, log, func(_ *verbose.Run, h *hooks.Hooks) func(*reading.Result) {
+	results := eachRun(t, log, func(run *verbose.Run, h *hooks.Hooks) (*reading.Result, error) {
 		table.Watch(1, h)
-		return func(*reading.Result) { require.NoError(t, table.Close()) }
+		return reading.Replay(run, h, false)
 	})
+	require.NoError(t, table.Close())
 	rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
 	require.NoError(t, err)
 	return rows, results[0]
@@ -131,7 +133,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		results := read(t, text, func(run *verbose.Run, h *hooks.Hooks) func(*reading.Result) {
+		results := eachRun(t, text, func(run *verbose.Run, h *hooks.Hooks) (*reading.Result, error) {
 			var last int64
 			h.SubscribeAll(func(e hooks.Event) {
 				require.GreaterOrEqual(t, e.At().Time, last, "time never falls")
@@ -140,21 +142,15 @@ func FuzzRead(f *testing.F) {
 			for format := range verbose.Old + 1 {
 				verbose.Attach(h, io.Discard, verbose.Options{Format: format})
 			}
-			reading.NewTable(io.Discard).Watch(1, h)
-			page := report.NewLogged(h, run.Stanza)
-			tally := run.OnHeartbeat
-			run.OnHeartbeat = func(b verbose.Heartbeat) {
-				tally(b)
-				page.Heartbeat(b)
-			}
-			end := reading.Record(io.Discard, run, h)
-			return func(r *reading.Result) {
-				require.NoError(t, end(r))
-				_, err := json.Marshal(page.Data(r.Page()))
-				require.NoError(t, err)
-				require.GreaterOrEqual(t, r.Summary.PausedNs, r.Summary.MaxPauseNs)
-			}
+			table := reading.NewTable(io.Discard)
+			table.Watch(1, h)
+			return replayRecorded(t, io.Discard, run, h, table.Heartbeat)
 		})
+		for _, r := range results {
+			_, err := json.Marshal(r.Report)
+			require.NoError(t, err)
+			require.GreaterOrEqual(t, r.Summary.PausedNs, r.Summary.MaxPauseNs)
+		}
 		if len(results) > 0 {
 			_, err := json.Marshal(results)
 			require.NoError(t, err)
@@ -167,6 +163,6 @@ func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(log)))
 	b.ReportAllocs()
 	for b.Loop() {
-		read(b, log, nothing)
+		eachRun(b, log, func(run *verbose.Run, h *hooks.Hooks) (*reading.Result, error) { return reading.Replay(run, h, false) })
 	}
 }

@@ -9,8 +9,8 @@ import (
 // Replay reads a run to its end on h, which may have listeners of the caller's, and sums it up.
 // The result has a Report only if one is wanted, since that holds every pause.
 func Replay(run *verbose.Run, h *hooks.Hooks, wantsReport bool, onHeartbeat ...func(verbose.Heartbeat)) (*Result, error) {
-	tally := Watch(run, h)
-	onHeartbeat = append(onHeartbeat, tally.Heartbeat)
+	tally := newTally(run, h)
+	onHeartbeat = append(onHeartbeat, tally.heartbeat)
 	var capture *report.Capture
 	if wantsReport {
 		capture = report.NewLogged(h, run.Stanza)
@@ -24,7 +24,7 @@ func Replay(run *verbose.Run, h *hooks.Hooks, wantsReport bool, onHeartbeat ...f
 	if err := run.Replay(h); err != nil {
 		return nil, err
 	}
-	result := tally.Result()
+	result := tally.result()
 	if wantsReport {
 		result.Report = capture.Data(result.Page())
 	}
