@@ -245,10 +245,10 @@ func (o *oldReader) regionWork(s *stanza.Element, after *hooks.GCIncrementEnd) {
 			begin()
 			line.Read = true
 		}
-		switch {
-		case line.Name == "classunloading":
+		switch line.Name {
+		case "classunloading":
 			o.classUnloading(line)
-		case line.Name == "compaction":
+		case "compaction":
 			readPrevented(o.addCompaction(0), nil) // the line's own figures are another collector's
 			compacted = true
 		default:
