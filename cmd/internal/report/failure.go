@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 	"time"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/heap"
+	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -99,26 +98,15 @@ func (c *Capture) endFailedCheck(run *Run, elapsed time.Duration) *failure {
 	f.Story = []string{clip(lost.Problem, maxSentence)}
 	if c.camera != nil && f.Pause > 0 {
 		c.camera.failCheck(f.Pause, elapsed)
-		c.closeups.showLoss(f.Pause, addressIn(lost.Problem, holderPattern), addressIn(lost.Problem, lostPattern))
+		c.closeups.showLoss(f.Pause, offsetOf(lost.Holder), offsetOf(lost.Lost))
 	}
 	return f
 }
 
-// These find the two objects in the problem of a [vm.LostObjectError].
-var (
-	holderPattern = regexp.MustCompile(`the object at 0x([0-9a-f]+)`)
-	lostPattern   = regexp.MustCompile(`points at 0x([0-9a-f]+)`)
-)
-
-// addressIn returns the address that the pattern finds, or nowhere.
-func addressIn(problem string, pattern *regexp.Regexp) heap.Address {
-	match := pattern.FindStringSubmatch(problem)
-	if match == nil {
+// offsetOf turns an address that a [vm.LostObjectError] names into one of the heap, or nowhere if it names none.
+func offsetOf(shown hooks.Address) heap.Address {
+	if shown == 0 {
 		return nowhere
 	}
-	shown, err := strconv.ParseUint(match[1], 16, 64)
-	if err != nil {
-		return nowhere
-	}
-	return shown - uint64(vm.Address(0))
+	return heap.Address(shown - vm.Address(0))
 }
