@@ -105,3 +105,31 @@ func TestAListenerCanRaiseTheSoftLimit(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotEqual(t, heapsim.OutOfMemory, result.Outcome)
 }
+
+// explanations runs config, and returns the sentences of its decisions on a topic, one a line.
+func explanations(t *testing.T, config heapsim.Config, topic string) string {
+	t.Helper()
+	var lines strings.Builder
+	config.Observer.Decision = func(d vm.Decision) {
+		if d.Topic == topic {
+			fmt.Fprintln(&lines, d)
+		}
+	}
+	_, err := heapsim.Run(t.Context(), config)
+	require.NoError(t, err)
+	return lines.String()
+}
+
+func TestExplanationsNameTheSpaceThatTheyAreAbout(t *testing.T) {
+	for collector, names := range map[string]struct{ right, wrong string }{
+		"optthruput": {"The heap has", "(?i)tenure"},
+		"gencon":     {"Tenure has", "(?i)the heap"},
+	} {
+		config := heapsim.Config{
+			Collector: collector, Workload: "mixed:threads=1,live=1m,total=4m", Options: []string{"-Xms2m", "-Xmx4m"},
+		}
+		said := explanations(t, config, "resize") + explanations(t, config, "compact")
+		assert.Contains(t, said, names.right)
+		assert.NotRegexp(t, names.wrong, said)
+	}
+}

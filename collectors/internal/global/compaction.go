@@ -20,6 +20,7 @@ const (
 
 // sweptHeap is what the choice to compact rests on. Sizes are in bytes.
 type sweptHeap struct {
+	name spaceName
 	code hooks.GCCode
 	// The failed allocation, and the largest entry that it could use.
 	request, largest uint64
@@ -111,7 +112,7 @@ func decideCompaction(options Compaction, h sweptHeap) compactionChoice {
 		return compactBecause(hooks.CompactAbortedScavenge,
 			"A concurrent scavenge gave up and left objects in both halves of the nursery.")
 	}
-	usual := doNotCompact("The sweep left {free} of the heap's {size} free, in pieces that are large enough to use.",
+	usual := doNotCompact("The sweep left {free} of "+h.name.within+"'s {size} free, in pieces that are large enough to use.",
 		vm.Bytes("free", h.free), vm.Bytes("size", h.size))
 	usual.decision.Routine = true
 	return usual
@@ -135,11 +136,11 @@ func (h sweptHeap) needsRoom() compactionChoice {
 			vm.Bytes("average", h.tlhBytes/h.tlhs), vm.Bytes("limit", smallTLH))
 	case !h.canExpand && h.free < h.size/100*lowFreePercent:
 		return compactBecause(hooks.CompactLowFreeSpace,
-			"The heap cannot grow, and {free} of its {size} is free, which is under {limit}.",
+			h.name.opening+" cannot grow, and {free} of its {size} is free, which is under {limit}.",
 			free, size, vm.Percent("limit", lowFreePercent))
 	case !h.canExpand && h.free < veryLowFree:
 		return compactBecause(hooks.CompactVeryLowFreeSpace,
-			"The heap cannot grow, and {free} is free, which is under {limit}.",
+			h.name.opening+" cannot grow, and {free} is free, which is under {limit}.",
 			free, vm.Bytes("limit", veryLowFree))
 	}
 	return compactionChoice{}
@@ -153,7 +154,7 @@ func (h sweptHeap) wastesRoom(options Compaction) compactionChoice {
 	switch {
 	case h.atMaximum && float32(h.darkMatter)/base > darkMatterLimit:
 		return compactBecause(hooks.CompactMicroFragmentation,
-			"The heap cannot grow, and about {lost} lies in gaps too small to use, which is over the limit of {limit}.",
+			h.name.opening+" cannot grow, and about {lost} lies in gaps too small to use, which is over the limit of {limit}.",
 			vm.Bytes("lost", h.darkMatter), vm.Bytes("limit", uint64(base*darkMatterLimit)))
 	case h.code == hooks.GCIdle && float32(unreleasable)/base > pageFragmentedLimit:
 		return compactBecause(hooks.CompactPageFragmentation,
@@ -165,6 +166,7 @@ func (h sweptHeap) wastesRoom(options Compaction) compactionChoice {
 
 // contractingHeap is what the choice to compact before a contraction rests on.
 type contractingHeap struct {
+	name        spaceName
 	explicit    bool
 	overSoftMx  bool
 	justDidBoth bool   // the previous collection compacted and contracted
@@ -179,16 +181,17 @@ func decideCompactionToContract(options Compaction, h contractingHeap) compactio
 	wanted, tail := vm.Bytes("wanted", h.wanted), vm.Bytes("tail", h.freeTail)
 	switch {
 	case options.Never, h.explicit && options.NeverExplicit:
-		return doNotCompact("The options forbid it, so the heap can give back only its free top, {tail}.", tail)
+		return doNotCompact("The options forbid it, so "+h.name.within+" can give back only its free top, {tail}.", tail)
 	case h.overSoftMx:
 		return compactBecause(hooks.CompactToContract,
-			"The heap is over its soft limit, and must free its top {wanted} to get under it.", wanted)
+			h.name.opening+" is over its soft limit, and must free its top {wanted} to get under it.", wanted)
 	case h.justDidBoth:
 		return doNotCompact(
 			"The previous collection compacted to contract, so this one makes do with the free top, {tail}.", tail)
 	case h.freeTail > h.wanted/100*leastTailPercent:
-		return doNotCompact("The heap should lose {wanted}, and its top {tail} is free already, which will do for now.", wanted, tail)
+		return doNotCompact(h.name.opening+" should lose {wanted}, and its top {tail} is free already, which will do for now.",
+			wanted, tail)
 	}
 	return compactBecause(hooks.CompactToContract,
-		"The heap should lose {wanted}, but the free memory at its top is only {tail}.", wanted, tail)
+		h.name.opening+" should lose {wanted}, but the free memory at its top is only {tail}.", wanted, tail)
 }

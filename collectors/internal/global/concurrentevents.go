@@ -23,8 +23,8 @@ const finalWork = "The pause need only catch up with the roots and the latest st
 
 func (m *concurrent) reportCollectionStart() {
 	v, scanned := m.vm, &m.progress.scanned
-	m.global.explain(vm.Decide("concurrent mark", "finish",
-		"The concurrent mark finished after {traced}, with {free} of the heap still free. "+finalWork,
+	v.Explain(vm.Decide("concurrent mark", "finish",
+		"The concurrent mark finished after {traced}, with {free} of "+m.global.name.within+" still free. "+finalWork,
 		vm.Bytes("traced", scanned.total()), vm.Bytes("free", m.global.Free())))
 	v.Hooks.ConcurrentCollectionStart.Fire(hooks.ConcurrentCollectionStart{
 		ContextID:                   m.global.cycles,

@@ -17,6 +17,7 @@ type Collector struct {
 	vm       *vm.VM
 	settings Settings
 	young    Young // or nil
+	name     spaceName
 
 	pool       *heap.Pool
 	loa        loaSizer
@@ -57,7 +58,8 @@ func New(v *vm.VM, settings Settings, young Young) (*Collector, error) {
 	if settings.LOA.Enabled {
 		settings.Sizing.MinExpansion = max(settings.Sizing.MinExpansion, heap.LargeObjectSize)
 	}
-	c := &Collector{vm: v, settings: settings, young: young, loa: newLOASizer(settings.LOA, settings.Initial)}
+	c := &Collector{vm: v, settings: settings, young: young, name: nameSpace(young)}
+	c.loa = newLOASizer(c.name, settings.LOA, settings.Initial)
 	leastEntry := v.TLHSettings().Minimum * v.Heap.Scale()
 	c.pool = heap.NewPool(heap.Range{End: settings.Initial}, c.loa.sizeFor(settings.Initial), leastEntry)
 	c.sweep = newSweeping(c)

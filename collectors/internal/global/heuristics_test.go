@@ -131,7 +131,7 @@ func TestTheFirstCompactionRuleThatAppliesWins(t *testing.T) {
 }
 
 func TestTheLOAFollowsItsUseWithinItsLimits(t *testing.T) {
-	l := newLOASizer(DefaultSettings().LOA, 100*mib)
+	l := newLOASizer(nameSpace(nil), DefaultSettings().LOA, 100*mib)
 	drive := func(request, freePercent uint64) {
 		for range 100 {
 			size := l.sizeFor(100 * mib)

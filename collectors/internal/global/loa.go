@@ -26,13 +26,14 @@ const (
 
 // loaSizer keeps the LOA's share of tenure and the record of its use.
 type loaSizer struct {
+	name       spaceName
 	settings   LOA
 	share      float64
 	freeShares [loaHistory]float64 // of the LOA, as each implicit collection began, newest first
 }
 
-func newLOASizer(settings LOA, tenure uint64) loaSizer {
-	l := loaSizer{settings: settings}
+func newLOASizer(name spaceName, settings LOA, tenure uint64) loaSizer {
+	l := loaSizer{name: name, settings: settings}
 	if settings.Enabled {
 		l.share = settings.Initial
 	}
@@ -89,16 +90,16 @@ func (l *loaSizer) target(aggressive bool, request, size uint64, maxFree float64
 	switch {
 	case aggressive:
 		return moveTo(limits.Minimum, hooks.LOAContractAggressive,
-			"Memory is short, so the large object area drops to its least share of the heap, {share}.")
+			"Memory is short, so the large object area drops to its least share of "+l.name.within+", {share}.")
 	case largeRequest && (request > size/loaRequestOneIn || unused < lowFree):
 		return moveTo(min(l.share+loaStep, limits.Maximum), hooks.LOAExpandFailedAllocate,
-			"An object of {request} found no room, so the large object area of {size} grows to {share} of the heap.")
+			"An object of {request} found no room, so the large object area of {size} grows to {share} of "+l.name.within+".")
 	case !largeRequest && unused > maxFree && l.share >= limits.Minimum:
 		return moveTo(max(l.share-loaStep, limits.Minimum), hooks.LOAContractUnderutilized,
-			"Of the large object area, {free} has long gone unused, so it shrinks to {share} of the heap.")
+			"Of the large object area, {free} has long gone unused, so it shrinks to {share} of "+l.name.within+".")
 	case !largeRequest && unused <= maxFree && l.share < limits.Minimum:
 		return moveTo(limits.Minimum, hooks.LOAExpandToAlign,
-			"The large object area goes back to its least share of the heap, {share}.")
+			"The large object area goes back to its least share of "+l.name.within+", {share}.")
 	}
 	return loaTarget{share: l.share}
 }
@@ -150,10 +151,10 @@ func (c *Collector) adjustLOA(code hooks.GCCode, request uint64) {
 	// The event has the change that was wanted, even if the LOA was then dropped.
 	switch after := c.pool.LOA().Size(); {
 	case after > before:
-		c.explain(target.decision)
+		c.vm.Explain(target.decision)
 		c.reportResize(resize{hooks.ResizeLOAExpand, target.reason, wanted - before}, 0)
 	case after < before:
-		c.explain(target.decision)
+		c.vm.Explain(target.decision)
 		c.reportResize(resize{hooks.ResizeLOAContract, target.reason, before - wanted}, 0)
 	default:
 		c.reportResize(resize{}, 0)
@@ -170,7 +171,7 @@ func (c *Collector) shrinkLOA() {
 	if amount == 0 {
 		return
 	}
-	c.explain(decision)
+	c.vm.Explain(decision)
 	size := before - exact.RoundDown(amount, alignment)
 	c.pool.Resize(c.pool.Extent().End, size)
 	c.loa.share = max(float64(size)/float64(c.Size()), c.settings.LOA.Minimum)

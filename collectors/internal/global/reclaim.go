@@ -63,7 +63,7 @@ func (c *Collector) planCompactionAndResize(gc *collection) {
 			choice = toContract
 		}
 	}
-	c.explain(choice.explained(len(c.vm.Pinned())))
+	c.vm.Explain(choice.explained(len(c.vm.Pinned())))
 }
 
 // planCompaction adopts a choice, unless a JNI critical region prevents it.
@@ -102,6 +102,7 @@ func (c *Collector) needsWholeSweep(gc *collection) hooks.SweepCompletionReason 
 func (c *Collector) sweptHeap(gc *collection) sweptHeap {
 	allocated, nursery := c.vm.Allocation(), c.nursery()
 	h := sweptHeap{
+		name:          c.name,
 		code:          gc.code,
 		request:       gc.request,
 		largest:       c.largestInHeap(gc),
@@ -133,6 +134,7 @@ func (c *Collector) sweptHeap(gc *collection) sweptHeap {
 func (c *Collector) contractingHeap(gc *collection) contractingHeap {
 	softMx := c.softMx()
 	return contractingHeap{
+		name:        c.name,
 		explicit:    gc.code.Explicit(),
 		overSoftMx:  softMx != 0 && softMx < c.heapSize(),
 		justDidBoth: c.last.compaction+1 == c.cycles && c.last.contraction+1 == c.cycles,

@@ -28,6 +28,7 @@ func (c *Collector) withinSoftMx(amount uint64) uint64 {
 // planResize may be called more than once in a collection. Only the last plan is explained.
 func (c *Collector) planResize(gc *collection) {
 	gc.resize, gc.resizeDecision = decideResize(c.settings.Sizing, sizedSpace{
+		name:        c.name,
 		size:        c.Size(),
 		free:        c.Free(),
 		least:       c.settings.Initial,
@@ -59,7 +60,7 @@ func (c *Collector) clipToSoftMx(gc *collection) {
 	gc.resize.amount = c.withinSoftMx(gc.resize.amount)
 	if gc.resize.amount == 0 {
 		gc.resize, gc.resizeDecision = keepSize(
-			"The heap would grow from {size}, but the soft limit leaves it no room.", vm.Bytes("size", c.Size()))
+			c.name.opening+" would grow from {size}, but the soft limit leaves it no room.", vm.Bytes("size", c.Size()))
 	}
 }
 
@@ -82,7 +83,7 @@ func (c *Collector) forceResize(gc *collection) {
 	}
 	c.forcedResizes = (c.forcedResizes + 1) % (2 * stepsEachWay)
 	gc.resizeDecision = vm.Decide("resize", outcome,
-		"A fault switch makes the heap "+outcome+" by {amount}.", vm.Bytes("amount", stepBytes))
+		"A fault switch makes "+c.name.within+" "+outcome+" by {amount}.", vm.Bytes("amount", stepBytes))
 }
 
 // applyResize carries out the plan.
@@ -93,7 +94,7 @@ func (c *Collector) applyResize(gc *collection) {
 	if c.settings.Sizing.Forced && !c.sweep.open {
 		c.forceResize(gc)
 	}
-	c.explain(gc.resizeDecision)
+	c.vm.Explain(gc.resizeDecision)
 	switch gc.resize.kind {
 	case hooks.ResizeExpand:
 		grown := c.expand(gc.resize)

@@ -24,6 +24,7 @@ const (
 
 // sizedSpace is what the choice to resize tenure rests on. Sizes are in bytes.
 type sizedSpace struct {
+	name        spaceName
 	size, free  uint64
 	least, room uint64 // the smallest size, and how much larger it may get
 	softMx      uint64 // 0 if there is none
@@ -92,18 +93,19 @@ func decideContraction(s Sizing, h sizedSpace) (resize, vm.Decision) {
 	free, size := vm.Bytes("free", h.free), vm.Bytes("size", h.size)
 	if h.softMx != 0 && h.size > h.softMx {
 		decision := vm.Decide("resize", "contract",
-			"At {size} the heap is over its soft limit of {limit}, so it gives back what it can.", size, vm.Bytes("limit", h.softMx))
+			"At {size} "+h.name.within+" is over its soft limit of {limit}, so it gives back what it can.",
+			size, vm.Bytes("limit", h.softMx))
 		return resize{hooks.ResizeContract, hooks.ContractSoftMx, h.size - h.softMx}, decision
 	}
 	low, high := freeBand(s, h.gcPercent)
 	limit := high + 1
 	reason := hooks.ContractFreeSpaceHigh
-	rule := "With {free} of {size} free, which is over {limit}, the heap gives back {amount}."
+	rule := "With {free} of {size} free, which is over {limit}, " + h.name.within + " gives back {amount}."
 	if h.gcPercent > 0 && h.gcPercent < s.MinTime {
 		limit = min(low+timeContractionPoints, limit)
 		reason = hooks.ContractGCRatioTooLow
 		rule = "Collection takes only {time} of the time, and {free} of {size} is free, which is over {limit}, " +
-			"so the heap gives back {amount}."
+			"so " + h.name.within + " gives back {amount}."
 	}
 	amount := contractionStep(s, h.size, exact.Excess(h.free, h.request), limit)
 	switch {
@@ -111,10 +113,11 @@ func decideContraction(s Sizing, h sizedSpace) (resize, vm.Decision) {
 		return resize{}, vm.Decision{}
 	case h.sinceGrowth < settlingCollections:
 		return keepSize(
-			"The heap has {free} of {size} free, but keeps its size for {wait} collections after it starts or grows.",
+			h.name.opening+" has {free} of {size} free, but keeps its size for {wait} collections after it starts or grows.",
 			free, size, vm.Count("wait", settlingCollections))
 	case h.code.Explicit() && h.freeBefore < h.size/100*low:
-		return keepSize("The heap has {free} of {size} free, but keeps its size: it had only {before} when this explicit collection began.",
+		return keepSize(
+			h.name.opening+" has {free} of {size} free, but keeps its size: it had only {before} when this explicit collection began.",
 			free, size, vm.Bytes("before", h.freeBefore))
 	}
 	return resize{hooks.ResizeContract, reason, amount}, vm.Decide("resize", "contract", rule,
@@ -139,8 +142,8 @@ func contractionStep(s Sizing, size, free, freePercent uint64) uint64 {
 }
 
 // describeShortfall begins the rule for a heap that has too little free.
-func describeShortfall(allocationWaits, limitRaised bool) string {
-	need := "The heap has {free} of {size} free, and should have {limit}"
+func describeShortfall(name spaceName, allocationWaits, limitRaised bool) string {
+	need := name.opening + " has {free} of {size} free, and should have {limit}"
 	if allocationWaits {
 		need += " after an allocation of {request}"
 	}
@@ -166,7 +169,7 @@ func decideExpansion(s Sizing, h sizedSpace) (resize, vm.Decision) {
 	case h.free < leastFree:
 		plan.reason = hooks.ExpandFreeSpaceLow
 		plan.amount = (leastFree - h.free) / (100 - low) * 100
-		need = describeShortfall(h.request > 0, low > s.MinFree)
+		need = describeShortfall(h.name, h.request > 0, low > s.MinFree)
 	case h.free < mostFree && h.gcPercent >= s.MaxTime:
 		plan.reason = hooks.ExpandGCRatioTooHigh
 		plan.amount = h.size * timeExpansionPercent / 100
@@ -174,17 +177,17 @@ func decideExpansion(s Sizing, h sizedSpace) (resize, vm.Decision) {
 			plan.amount = min(plan.amount, (mostFree-h.free)/(100-high)*100)
 		}
 		plan.amount = exact.RoundUp(plan.amount, alignment)
-		need = "The heap has {size}, and collecting it takes {time} of the time, which more room would lower"
+		need = h.name.opening + " has {size}, and collecting it takes {time} of the time, which more room would lower"
 	}
 	if h.request > 0 && !h.fits {
 		plan.reason = hooks.ExpandSatisfyAllocation
 		plan.amount = max(plan.amount, h.request)
-		need = "The heap has no free entry for the {request} that the allocation needs"
+		need = h.name.opening + " has no free entry for the {request} that the allocation needs"
 	}
 	numbers := []vm.Number{free, size, vm.Percent("limit", low), vm.Percent("time", h.gcPercent), vm.Bytes("request", h.request)}
 	switch {
 	case plan.amount == 0:
-		none, decision := keepSize("The heap has {free} of {size} free, which is no reason to grow or shrink.", free, size)
+		none, decision := keepSize(h.name.opening+" has {free} of {size} free, which is no reason to grow or shrink.", free, size)
 		return none, decision.RoutineIf(true)
 	case h.room == 0:
 		return keepSize(need+". It cannot grow any further.", numbers...)
