@@ -121,6 +121,8 @@ func (s *Settings) resolve(maxHeap uint64) error {
 		return fmt.Errorf("a space of %d to %d bytes does not fit a heap of %d bytes in regions of 64 KiB", s.Initial, s.Maximum, maxHeap)
 	case s.Sizing.MinFree > s.Sizing.MaxFree || s.Sizing.MaxFree > 100:
 		return errors.New("the percentages of free memory must rise from MinFree to MaxFree, and be at most 100")
+	case s.KeptPages > 100:
+		return errors.New("the percentage of free pages to keep must be at most 100")
 	case loa.Enabled && !(0 <= loa.Minimum && loa.Minimum <= loa.Initial && loa.Initial <= loa.Maximum && loa.Maximum < 1):
 		return errors.New("the large object area's shares must rise from Minimum to Initial to Maximum, and be under 1")
 	case s.WorkPackets < 0 || mark.Helpers < 0 || mark.CardPasses < 0 || mark.CardPasses > 2:

@@ -51,6 +51,8 @@ func (r PercentRange) clamp(share float64) float64 {
 	return min(max(share, float64(r.Least)/100), float64(r.Most)/100)
 }
 
+func (r PercentRange) valid() bool { return min(r.Least, r.Most) >= 0 && max(r.Least, r.Most) <= 100 }
+
 // The bounds on allocate space's share of the nursery, in percent.
 const leastTilt, mostTilt = 50, 90
 
@@ -75,6 +77,8 @@ func (s *Settings) resolve(maxHeap uint64) error {
 		return errors.New("the tilt must rise from TiltMin to TiltMax, within 50 to 90 percent")
 	case s.TimeLow < 0 || s.TimeLow > s.TimeHigh:
 		return errors.New("the share of time spent scavenging must rise from TimeLow to TimeHigh")
+	case !s.Growth.valid() || !s.Shrinkage.valid() || !s.SurvivorFill.valid():
+		return errors.New("the percentages in Growth, Shrinkage and SurvivorFill must be from 0 to 100")
 	case s.TenureAge < 0 || s.TenureAge > MaxAge:
 		return fmt.Errorf("the tenure age must be at most %d", MaxAge)
 	}
