@@ -84,10 +84,10 @@ func (c *collector) retry(r *vm.Request) bool {
 		return false // as upstream's retry of a TLH always does; the vm then asks for the object alone
 	}
 	granted := c.nursery.Allocate(r)
-	if granted || c.nursery.AwaitsGlobal() {
-		return granted
+	if granted {
+		return true
 	}
-	return c.tenure.Allocate(r, heap.Old)
+	return c.allocateTenured(r)
 }
 
 func (c *collector) Collect(code hooks.GCCode) { c.tenure.Collect(code, 0, nil) }

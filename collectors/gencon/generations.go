@@ -39,6 +39,7 @@ func (g generation) fitted(size uint64) uint64 {
 func (g generation) atLeastMinimum(size uint64) uint64 { return max(size, MinGeneration, g.granule) }
 
 // sizeGenerations divides the heap between the nursery and tenure.
+//
 // Upstream: combinationMemoryParameterVerification.
 func sizeGenerations(setup *collectors.Setup) (nursery, tenure generation, err error) {
 	nursery = readGeneration(setup.Options, 2*setup.Granule, option.Xmn, option.Xmns, option.Xmnx)

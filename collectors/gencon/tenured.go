@@ -5,7 +5,7 @@ import (
 	"github.com/heapsim/heapsim/vm"
 )
 
-// allocateTenured grants a request for an object that is to skip the nursery, if tenure has room.
+// allocateTenured grants a request from tenure, if it has room and may be allocated in.
 func (c *collector) allocateTenured(r *vm.Request) bool {
 	if c.nursery.AwaitsGlobal() {
 		return false

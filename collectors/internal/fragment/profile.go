@@ -3,7 +3,7 @@
 //
 // It learns which large sizes are allocated most (profile.go), counts the free entries by size
 // (bins.go), and plays that mix of allocations against the counts until it gets stuck (estimate.go).
-// The figure is only reported. No decision depends on it.
+// The figure is reported in events. Only gencon's kickoff can depend on it, and only if an option asks.
 package fragment
 
 import (

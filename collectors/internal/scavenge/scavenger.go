@@ -43,10 +43,12 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 		return nil, err
 	}
 	tenure.Maximum = min(cmp.Or(tenure.Maximum, top), top-settings.Minimum)
+	scale := v.Heap.Scale()
+	rememberedLimit := exact.RoundUp(settings.RememberedLimit, scale) / scale // an entry stands for that many
 	s := &Scavenger{
 		vm: v, heap: v.Heap, settings: settings, tenureSettings: tenure,
 		nursery:    newNursery(heap.Range{Start: top - settings.Minimum, End: top}, v.TLHSettings().Minimum),
-		remembered: newRememberedSet(settings.RememberedStep, exact.RoundUp(settings.RememberedLimit, v.Heap.Scale())/v.Heap.Scale()),
+		remembered: newRememberedSet(settings.RememberedStep, rememberedLimit),
 		tenuring:   newTenuring(settings),
 		tilt:       newTilt(settings),
 		sizer:      newSizer(settings),
@@ -57,7 +59,7 @@ func New(v *vm.VM, settings Settings, tenure global.Settings) (*Scavenger, error
 		return nil, err
 	}
 	s.global = collector
-	s.tenuring.sample = (v.Heap.Scale() - 1) * samplePerScale
+	s.tenuring.sample = (scale - 1) * samplePerScale
 	s.copier = s.newCopier()
 	s.setBarriers()
 	v.CountHostMemory(func() uint64 { return s.remembered.count * entryBytes })
@@ -69,10 +71,11 @@ func (s *Scavenger) newCopier() copier {
 	current := &s.tenuring.history[0]
 	newSpout := func() spout { return spout{buffer: s.heap.NewBuffer()} }
 	return copier{
-		parked: lane{survivor: newSpout(), tenure: newSpout()},
-		vm:     s.vm, heap: s.heap, concurrent: s.settings.Concurrent,
+		vm: s.vm, heap: s.heap, concurrent: s.settings.Concurrent,
 		remembered: &s.remembered, oldToOld: s.global.OldToOld,
-		caches: newCachePool(s.settings.Maximum, smallestTLH, scale), discardThreshold: min(discardThreshold, smallestTLH) * scale,
+		parked:           lane{survivor: newSpout(), tenure: newSpout()},
+		caches:           newCachePool(s.settings.Maximum, smallestTLH, scale),
+		discardThreshold: min(discardThreshold, smallestTLH) * scale,
 		survivor: destination{
 			space: hooks.SubSpaceNew, take: s.takeSurvivor, spout: newSpout(),
 			oldestAge: MaxAge, bytesByAge: &current.flipped,

@@ -53,6 +53,8 @@ type tenuring struct {
 	sample      uint64 // the least bytes by which survival is judged; 0 unless the run is scaled
 }
 
+// newTenuring sets the fixed age and the first adaptive one.
+//
 // Upstream: MM_Scavenger::mainSetupForGC.
 func newTenuring(s Settings) tenuring {
 	doublings := bits.Len64(s.Minimum/MinSemispace) - 1

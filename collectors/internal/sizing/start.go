@@ -20,7 +20,7 @@ func Settle(setup *collectors.Setup, young, old Bounds) {
 }
 
 // RaiseToNursery raises an initial heap that no option gave to -Xmns, if that is within the limit.
-// The VM does so for balanced's eden, and by the way under every policy that has no nursery.
+// The VM does so for balanced's eden, and as a side effect under every policy that has no nursery.
 //
 // Upstream: combinationMemoryParameterVerification.
 func RaiseToNursery(setup *collectors.Setup, limit uint64) {
