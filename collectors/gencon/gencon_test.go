@@ -1,6 +1,7 @@
 package gencon_test
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -185,6 +186,8 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		"tilt":          func(s *gencon.Settings) { s.Nursery.TiltMax = 100 },
 		"time":          func(s *gencon.Settings) { s.Nursery.TimeLow = 10 },
 		"age":           func(s *gencon.Settings) { s.Nursery.TenureAge = 15 },
+		"growth":        func(s *gencon.Settings) { s.Nursery.Growth.Most = -1 },
+		"kept pages":    func(s *gencon.Settings) { s.Tenure.KeptPages = 101 },
 		"sweep":         func(s *gencon.Settings) { s.Tenure.ConcurrentSweep = true },
 		"":              func(*gencon.Settings) {},
 	} {
@@ -258,4 +261,15 @@ func TestAConcurrentPhaseLastsAsLongAsItsWork(t *testing.T) {
 	}, "-Xms32m -Xmx32m -Xmn4m -Xgcthreads1 -Xgc:concurrentScavenge,noConcurrentMark")
 	assert.Greater(t, result.CPU.Assist, phases/10, "the program helped")
 	assert.Less(t, result.CPU.Assist, phases)
+}
+
+// Before its second concurrent scavenge, gencon cannot tell how much allocation is left.
+func TestAnUnknownAmountIsNotExplainedAsASize(t *testing.T) {
+	said := map[string]string{} // the first sentence on each topic
+	run(t, heapsim.Config{
+		Workload: "mixed:threads=1,live=64k,total=2m,loaders=0.1",
+		Observer: vm.Observer{Decision: func(d vm.Decision) { said[d.Topic] = cmp.Or(said[d.Topic], d.String()) }},
+	}, "-Xms2m -Xmx16m -Xgc:concurrentScavenge,classUnloadingKickoffThreshold=1")
+	assert.Equal(t, "So many classes have been loaded that marking starts early, to unload some.", said["kickoff"])
+	assert.Contains(t, said["card cleaning"], "of allocation left, the objects")
 }

@@ -112,6 +112,9 @@ func decideCompaction(options Compaction, h sweptHeap) compactionChoice {
 		return compactBecause(hooks.CompactAbortedScavenge,
 			"A concurrent scavenge gave up and left objects in both halves of the nursery.")
 	}
+	if options.OnlyToAllocate {
+		return doNotCompact("-Xgc:stdGlobalCompactToSatisfyAllocate allows that only when an allocation would fail.").lasting()
+	}
 	usual := doNotCompact("The sweep left {free} of "+h.name.within+"'s {size} free, in pieces that are large enough to use.",
 		vm.Bytes("free", h.free), vm.Bytes("size", h.size))
 	usual.decision.Routine = true

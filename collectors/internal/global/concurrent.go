@@ -172,11 +172,18 @@ func (m *concurrent) startCleaningIfDue(remaining uint64) {
 	m.state = hooks.ConcurrentCleanTrace
 	m.progress.cleaningReason = hooks.CardCleaningThresholdReached
 	m.classes.repeat()
-	m.vm.Explain(vm.Decide("card cleaning", "start",
-		"With {traced} traced and {remaining} of allocation left, which is under {threshold}, "+
-			"the objects stored into meanwhile are scanned again.",
-		vm.Bytes("traced", m.progress.scanned.traced()), vm.Bytes("remaining", remaining),
-		vm.Bytes("threshold", threshold)).AsLasting())
+	m.vm.Explain(m.explainCleaning(remaining, threshold).AsLasting())
+}
+
+func (m *concurrent) explainCleaning(remaining, threshold uint64) vm.Decision {
+	const rescan = "the objects stored into meanwhile are scanned again."
+	traced, left := vm.Bytes("traced", m.progress.scanned.traced()), vm.Bytes("remaining", remaining)
+	if m.kickoff.remaining == unknownAllocation { // which makes the threshold meaningless too
+		return vm.Decide("card cleaning", "start", "With {traced} traced and {remaining} of allocation left, "+rescan, traced, left)
+	}
+	return vm.Decide("card cleaning", "start",
+		"With {traced} traced and {remaining} of allocation left, which is under {threshold}, "+rescan,
+		traced, left, vm.Bytes("threshold", threshold))
 }
 
 // traceAndClean works until it has scanned owed bytes, or gets no further. It cleans cards only when

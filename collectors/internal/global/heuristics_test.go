@@ -130,6 +130,12 @@ func TestTheFirstCompactionRuleThatAppliesWins(t *testing.T) {
 	}
 }
 
+func TestAnOptionThatPreventsACompactionIsNamed(t *testing.T) {
+	nearlyFull := sweptHeap{size: 100 * mib, free: mib, request: 64, largest: 1024}
+	choice := decideCompaction(Compaction{OnlyToAllocate: true}, nearlyFull)
+	assert.Contains(t, choice.decision.String(), "-Xgc:stdGlobalCompactToSatisfyAllocate")
+}
+
 func TestTheLOAFollowsItsUseWithinItsLimits(t *testing.T) {
 	l := newLOASizer(nameSpace(nil), DefaultSettings().LOA, 100*mib)
 	drive := func(request, freePercent uint64) {

@@ -54,6 +54,10 @@ func (m *concurrent) allocationLeft() uint64 {
 	return nurseryAllocationLeft(nursery, exact.Excess(c.pool.Small.Free(), fragmented), soaFreeAfterGlobal, settings)
 }
 
+// unknownAllocation is what counts as left to allocate until the scavenges have averages. It is the
+// real VM's figure, and only a forced kickoff starts with it.
+const unknownAllocation = math.MaxUint64
+
 // nurseryAllocationLeft is how much can be allocated in the nursery before the scavenges have filled
 // the SOA. It keeps back the headroom's share of what the last global collection left free there, and at
 // least one scavenge's worth.
@@ -61,7 +65,7 @@ func (m *concurrent) allocationLeft() uint64 {
 // Upstream: MM_ConcurrentGC::potentialFreeSpace.
 func nurseryAllocationLeft(n NurseryStatus, soaFree, soaFreeAfterGlobal uint64, s ConcurrentMark) uint64 {
 	if !n.HasAverages {
-		return math.MaxUint64
+		return unknownAllocation
 	}
 	perScavenge := uint64(1)
 	if n.AverageTenured > 0 {
@@ -105,11 +109,14 @@ func (m *concurrent) kickOffIfDue() {
 }
 
 func (m *concurrent) explainKickoff() vm.Decision {
+	const toUnload = "So many classes have been loaded that marking starts early, to unload some"
+	if m.kickoff.remaining == unknownAllocation {
+		return vm.Decide("kickoff", "start marking", toUnload+".")
+	}
 	var rule string
 	switch m.kickoff.reason {
 	case hooks.KickoffLanguage:
-		rule = "So many classes have been loaded that marking starts early, to unload some, " +
-			"with {remaining} of allocation left."
+		rule = toUnload + ", with {remaining} of allocation left."
 	case hooks.KickoffNextScavengeWillPercolate:
 		rule = "The next scavenge will become a global collection, " +
 			"so marking gets what it can from the {remaining} left in the nursery."

@@ -95,6 +95,22 @@ func TestSizingRespectsTheSoftLimit(t *testing.T) {
 	assert.Equal(t, resize{hooks.ResizeContract, 2 * mib, hooks.ContractSoftMx}, r)
 }
 
+func TestSizingNamesTheOptionThatHoldsIt(t *testing.T) {
+	settings := DefaultSettings()
+	settings.Growth, settings.Shrinkage = PercentRange{}, PercentRange{}
+	for share, want := range map[float64]string{
+		0.5:  "takes 50% of the time, above 5%, but the options forbid it to grow.",
+		0:    "takes only 0% of the time, but the options forbid it to shrink.",
+		-0.4: "takes only 0% of the time",
+	} {
+		s := newSizer(settings)
+		s.share = share
+		r, decision := s.choose(bounds{size: 8 * mib, room: 64 * mib, excess: 7 * mib, shrinkable: true})
+		assert.Zero(t, r)
+		assert.Contains(t, decision.String(), want)
+	}
+}
+
 func TestTheFirstAdaptiveAgeFallsAsTheNurseryDoubles(t *testing.T) {
 	for nursery, age := range map[uint64]int{512 * kib: 8, 2 * mib: 6, 3 * mib: 6, 64 * mib: 1, 4096 * mib: 1} {
 		assert.Equal(t, age, tenuringWith(Adaptive, 0, nursery).adaptiveAge, nursery)

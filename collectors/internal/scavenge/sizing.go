@@ -111,9 +111,9 @@ func (s *sizer) choose(b bounds) (resize, vm.Decision) {
 	var r resize
 	var rule string
 	switch {
-	case share > s.high && b.room > 0:
+	case share > s.high && b.room > 0 && s.growth.Most > 0:
 		r, rule = s.grow(b)
-	case share < s.low && b.canShrink():
+	case share < s.low && b.canShrink() && s.shrinkage.Most > 0:
 		r, rule = s.shrink(b)
 	default:
 		rule = s.whyKeep(b)
@@ -125,8 +125,9 @@ func (s *sizer) choose(b bounds) (resize, vm.Decision) {
 	if r.bytes == 0 {
 		r = resize{}
 	}
+	shown := min(max(share, 0), 1) // a large step, taken off the average or added to it, can carry it past either end
 	decision := vm.Decide("nursery size", r.outcome(), rule, vm.Bytes("size", b.size), vm.Bytes("change", r.bytes),
-		vm.Percent("share", 100*share), vm.Percent("low", 100*s.low), vm.Percent("high", 100*s.high))
+		vm.Percent("share", 100*shown), vm.Percent("low", 100*s.low), vm.Percent("high", 100*s.high))
 	if r.bytes == 0 {
 		decision = decision.AsLasting().RoutineIf(s.low <= share && share <= s.high)
 	}
@@ -165,6 +166,10 @@ func (s *sizer) shrink(b bounds) (r resize, rule string) {
 
 func (s *sizer) whyKeep(b bounds) (rule string) {
 	switch {
+	case s.share > s.high && s.growth.Most == 0:
+		return "The nursery stays at {size}: scavenging takes {share} of the time, above {high}, but the options forbid it to grow."
+	case s.share < s.low && s.shrinkage.Most == 0:
+		return "The nursery stays at {size}: scavenging takes only {share} of the time, but the options forbid it to shrink."
 	case s.share > s.high:
 		return "The nursery stays at {size}: scavenging takes {share} of the time, above {high}, but it has no room to grow."
 	case s.share < s.low && b.excess > 0:
