@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
 // mostRuns keeps a slip in a flag from filling the memory with a plan.
@@ -125,7 +126,7 @@ func (e *Experiment) underEachCollector() (configs []heapsim.Config, err error) 
 	if len(e.Collectors) == 0 {
 		return []heapsim.Config{e.Config}, nil
 	}
-	if e.Config.Collector != "" || hasOption(e.Config, policyOption) {
+	if e.Config.Collector != "" || slices.ContainsFunc(e.Config.Options, jvmopt.ChoosesPolicy) {
 		return nil, usagef("-collectors cannot be given with -collector or -Xgcpolicy")
 	}
 	for _, name := range e.Collectors {
@@ -191,12 +192,18 @@ func (e *Experiment) setups() (setups []setup, err error) {
 			warnings = append(warnings, more...)
 		}
 	}
-	for _, warning := range slices.Compact(slices.Sorted(slices.Values(warnings))) {
-		if e.Warn != nil {
-			e.Warn(warning)
-		}
-	}
+	e.warn(warnings...)
 	return setups, nil
+}
+
+// warn gives each different warning once.
+func (e *Experiment) warn(warnings ...string) {
+	if e.Warn == nil {
+		return
+	}
+	for _, warning := range slices.Compact(slices.Sorted(slices.Values(warnings))) {
+		e.Warn(warning)
+	}
 }
 
 func (e *Experiment) setUp(base heapsim.Config, variant string) (_ setup, warnings []string, err error) {
@@ -211,9 +218,9 @@ func (e *Experiment) setUp(base heapsim.Config, variant string) (_ setup, warnin
 	switch {
 	case err != nil:
 		return setup{}, nil, err
-	case len(e.Heaps) > 0 && hasOption(config, maxHeapOptions...):
+	case len(e.Heaps) > 0 && slices.ContainsFunc(config.Options, setsMaxHeap):
 		return setup{}, nil, usagef("-heaps cannot be given with -Xmx")
-	case len(e.Collectors) > 0 && hasOption(config, policyOption):
+	case len(e.Collectors) > 0 && slices.ContainsFunc(config.Options, jvmopt.ChoosesPolicy):
 		return setup{}, nil, usagef("-collectors cannot be given with -Xgcpolicy")
 	}
 	sim, err := heapsim.Prepare(config)
@@ -223,10 +230,16 @@ func (e *Experiment) setUp(base heapsim.Config, variant string) (_ setup, warnin
 	if first, err := heapsim.Prepare(base); err == nil && variant == "" {
 		sim.Warnings = first.Warnings // these name the defaults that shrank, too
 	}
+	s := setup{config: config, plain: plain, variant: variant, workload: sim.Workload, seed: sim.Seed, inputs: sim.Inputs}
+	return s, warningsOf(sim), nil
+}
+
+// warningsOf has the run's own warnings, and one for the outputs that an experiment does not write.
+func warningsOf(sim *heapsim.Simulation) []string {
 	if asked := sim.Logging; asked.Verbose || asked.Target != nil || asked.Sizes != "" {
-		sim.Warnings = append(sim.Warnings, "the JVM options that ask for a log or for the sizes are ignored: an experiment writes neither")
+		return append(sim.Warnings, "the JVM options that ask for a log or for the sizes are ignored: an experiment writes neither")
 	}
-	return setup{config: config, plain: plain, variant: variant, workload: sim.Workload, seed: sim.Seed, inputs: sim.Inputs}, sim.Warnings, nil
+	return sim.Warnings
 }
 
 // minima finds what 1x means for each workload: the least heap in which any of the collectors completes it.
@@ -267,7 +280,8 @@ func (e *Experiment) trials(setups []setup, minima map[string]uint64) (trials []
 				return nil, fmt.Errorf("-heaps %s, as in %s: %w", t.heap, t.config.CommandLine(), err)
 			}
 			for seed := range uint64(max(e.Seeds, 1)) {
-				t.config.Seed, t.config.ForceSeed = s.seed+seed, true
+				t.config.Seed = s.seed + seed
+				t.config.ForceSeed = true
 				t.number = len(trials) + 1
 				t.isFirstSeed = seed == 0
 				trials = append(trials, t)

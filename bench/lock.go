@@ -58,9 +58,7 @@ func (e *Experiment) lock(ctx context.Context, dir, name string) (*flock.Flock, 
 	defer cancel()
 	_, err := lock.TryLockContext(quiet, lockPolling)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		if e.Warn != nil {
-			e.Warn("waiting for another sweep or merge in " + dir)
-		}
+		e.warn("waiting for another sweep or merge in " + dir)
 		_, err = lock.TryLockContext(ctx, lockPolling)
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/heapsim/heapsim/bench/internal/oracle"
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/latemark"
 	"github.com/heapsim/heapsim/vm"
 )
@@ -153,7 +154,7 @@ func (m *Metrics) compareWithFree(ctx context.Context, sim *heapsim.Simulation, 
 	costs := sim.Costs
 	costs.AllocateSlow = 0
 	config := sim.Config
-	config.Options = append(slices.Clone(config.Options), policyOption+"optthruput", "-Xdisableexcessivegc")
+	config.Options = append(slices.Clone(config.Options), jvmopt.PolicyPrefix+"optthruput", "-Xdisableexcessivegc")
 	config.Costs = &costs
 	config.GCSpeed = instant
 	// Nothing that watched the first run may see this one.

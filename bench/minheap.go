@@ -42,13 +42,12 @@ type Minimum struct {
 // An -Xmx in the Config bounds the search. The workload does not shrink with the heap.
 func MinHeap(ctx context.Context, config heapsim.Config, step uint64) (Minimum, error) {
 	step = cmp.Or(step, DefaultStep)
-	bounded := hasOption(config, maxHeapOptions...)
 	limited, err := prepareOneOfMany(config)
 	if err != nil {
 		return Minimum{}, err
 	}
 	limit := uint64(largestMinimum)
-	if bounded {
+	if slices.ContainsFunc(config.Options, setsMaxHeap) {
 		limit = limited.MaxHeap
 	}
 	if step > limit {
@@ -58,7 +57,7 @@ func MinHeap(ctx context.Context, config heapsim.Config, step uint64) (Minimum, 
 }
 
 func minHeapUpTo(ctx context.Context, config heapsim.Config, step, limit uint64) (Minimum, error) {
-	config, err := pin(withoutOptions(withoutOptions(config, maxHeapOptions...), initialHeapOptions...), nil)
+	config, err := pin(withoutHeap(config), nil)
 	if err != nil {
 		return Minimum{}, err
 	}
@@ -171,6 +170,13 @@ func (e *Experiment) MinHeaps(ctx context.Context, step uint64) ([]Minimum, erro
 	if err != nil {
 		return nil, err
 	}
+	var warnings []string
+	for _, config := range configs {
+		if sim, err := prepareOneOfMany(withoutHeap(config)); err == nil { // the search reports any error
+			warnings = append(warnings, warningsOf(sim)...)
+		}
+	}
+	e.warn(warnings...)
 	found := make([]Minimum, len(configs))
 	return found, e.each(ctx, "minimum heaps", 0, len(configs), func(ctx context.Context, i int) (err error) {
 		found[i], err = MinHeap(ctx, configs[i], step)

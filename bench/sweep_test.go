@@ -147,6 +147,24 @@ func TestTheWorkloadDoesNotShrinkWithTheHeap(t *testing.T) {
 	assert.EqualValues(t, 2, results.Rows[3].CPUs)
 }
 
+func TestAHeapOptionIsKnownInEverySpellingAndInNoOther(t *testing.T) {
+	for option, want := range map[string]string{
+		"-Xmso256k":              "-Xmso256k -Xms8m -Xmx8m",
+		"-Xmxcl100":              "-Xmxcl100 -Xms8m -Xmx8m",
+		"-Xms4m":                 "-Xms4m -Xmx8m",
+		"-XX:InitialHeapSize=4m": "-XX:InitialHeapSize=4m -Xmx8m",
+	} {
+		e := bench.Experiment{Config: heapsim.Config{Program: allocateALittle, Options: []string{option}}, Heaps: []bench.Heap{{Bytes: 8 << 20}}}
+		results, err := e.Run(t.Context())
+		require.NoError(t, err, option)
+		assert.Equal(t, strings.Fields(want), results.Rows[0].Config().Options)
+	}
+
+	bounded := heapsim.Config{Collector: "nogc", Program: allocateALittle, Options: []string{"-XX:MaxHeapSize=2m"}}
+	_, err := bench.MinHeap(t.Context(), bounded, 0)
+	assert.ErrorIs(t, err, bench.ErrNoHeap)
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	const name = `=<script>"a",b</script>`
 	own := heapsim.Collectors()[0]

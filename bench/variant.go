@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
-	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/workloads"
 )
@@ -19,14 +19,12 @@ import (
 // The keys of a workload file are paths, as in threads.0.count=4. The word "default" changes nothing.
 type Axis []string
 
-const (
-	unchanged    = "default"
-	policyOption = jvmopt.PolicyPrefix
-)
+const unchanged = "default"
 
+// These match every spelling of -Xmx and of -Xms, but no other option that begins alike, such as -Xmso.
 var (
-	maxHeapOptions     = []string{"-Xmx", "-XX:MaxRAMPercentage"}
-	initialHeapOptions = []string{"-Xms", "-XX:InitialRAMPercentage"}
+	setsMaxHeap     = regexp.MustCompile(`^(-Xmx[^a-z]|-XX:Max(HeapSize|RAMPercentage)=)`).MatchString
+	setsInitialHeap = regexp.MustCompile(`^(-Xms[^a-z]|-XX:Initial(HeapSize|RAMPercentage)=)`).MatchString
 )
 
 // ParseAxis reads NAME=VALUE,VALUE…, as in -Xmn=4m,8m, -Xgc:scvTenureAge=1,4 or live=8m,16m.
@@ -145,22 +143,18 @@ func pin(config heapsim.Config, keys []string) (heapsim.Config, error) {
 // withHeap fixes the heap's size, though an -Xms of the user's own stays.
 func withHeap(config heapsim.Config, size uint64) heapsim.Config {
 	sizes := []string{"-Xms" + units.OptionSize(size), "-Xmx" + units.OptionSize(size)}
-	if hasOption(config, initialHeapOptions...) {
+	if slices.ContainsFunc(config.Options, setsInitialHeap) {
 		sizes = sizes[1:]
 	}
 	config.Options = slices.Concat(config.Options, sizes)
 	return config
 }
 
-func withoutOptions(config heapsim.Config, prefixes ...string) heapsim.Config {
+func withoutHeap(config heapsim.Config) heapsim.Config {
 	config.Options = slices.DeleteFunc(slices.Clone(config.Options), func(option string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(option, prefix) })
+		return setsMaxHeap(option) || setsInitialHeap(option)
 	})
 	return config
-}
-
-func hasOption(config heapsim.Config, prefixes ...string) bool {
-	return len(withoutOptions(config, prefixes...).Options) < len(config.Options)
 }
 
 func usagef(format string, args ...any) error {

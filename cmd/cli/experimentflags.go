@@ -130,7 +130,8 @@ func (x *experimentFlags) overridePasted(e *bench.Experiment) {
 	}
 }
 
-var sizesHeap = regexp.MustCompile(`^-X(m[sx]|softmx|X:(Max|Initial)(HeapSize|RAMPercentage)=)[0-9]`)
+// sizesHeap matches the options that -heaps replaces, but no other that begins alike, such as -Xmso.
+var sizesHeap = regexp.MustCompile(`^-X(m[sx]|softmx|X:(Max|Initial)(HeapSize|RAMPercentage)=)[^a-z]`)
 
 // grid is the experiment of compare and sweep, which has every policy unless it has something else to compare.
 func (x *experimentFlags) grid(args []string) (*bench.Experiment, error) {
