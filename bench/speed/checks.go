@@ -146,7 +146,7 @@ func checkReplay(ctx context.Context, b *bench) error {
 // checkSweep uses compare, which makes a sweep's runs and keeps no folder that a repeat would resume from.
 func checkSweep(ctx context.Context, b *bench) error {
 	sweep := func(jobs string) command {
-		const grid = "compare -workload gcbench -collectors gencon,optthruput -heaps 64m -seeds 12 -csv -"
+		const grid = "compare -workload gcbench -collectors gencon,optthruput -heaps 64m -seeds 12 -cost-error=false -csv -"
 		return command{path: b.sim, args: append(strings.Fields(grid), "-jobs", jobs)}
 	}
 	took, err := b.least(ctx, sweep("2"), sweep("1"))
@@ -174,8 +174,7 @@ func checkScaling(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	short, long := took[0], took[1]
-	quarter := took[2]
+	short, long, quarter := took[0], took[1], took[2]
 	b.compareTime("CPU time, long / short", long.cpu, short.cpu, tenfoldTime)
 	b.compareMemory("peak memory, long / short", long.peak, short.peak, sameMemory)
 	b.compareMemory("peak memory, quarter / short", quarter.peak, short.peak, noGoal)

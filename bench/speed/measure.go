@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -32,6 +34,19 @@ func (b *bench) simulation(args ...string) command {
 }
 
 func (b *bench) logPath() string { return filepath.Join(b.scratch, "gc.xml") }
+
+// eachLine reads a log without holding it. Linux would count the whole log into the peak memory of every later child.
+func eachLine(path string, use func(line []byte)) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(file)
+	for lines.Scan() {
+		use(lines.Bytes())
+	}
+	return errors.Join(lines.Err(), file.Close())
+}
 
 // cost is what a command took, and what it printed.
 type cost struct {

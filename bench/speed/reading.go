@@ -65,7 +65,7 @@ func checkReading(ctx context.Context, b *bench) error {
 	} else {
 		b.skip("sim read / the other reader", "-reader names none")
 	}
-	b.judge("peak memory in MiB", float64(took[1].peak)/mib, readingMiB, fmt.Sprintf("a log of %d MB", size/1_000_000))
+	b.judgeMiB("peak memory in MiB", took[1].peak, readingMiB, fmt.Sprintf("a log of %d MB", size/1_000_000))
 	b.compareMemory("memory for ten times the log", took[1].peak, took[0].peak, sameMemory)
 	return nil
 }
@@ -76,9 +76,13 @@ func checkAllRead(path string, took cost) (size int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	text, err := os.ReadFile(path)
-	if pauses := bytes.Count(text, []byte("<exclusive-end ")); err == nil && uint64(pauses) != summary.Pauses {
+	pauses := 0
+	err = eachLine(path, func(line []byte) {
+		size += len(line) + len("\n")
+		pauses += bytes.Count(line, []byte("<exclusive-end "))
+	})
+	if err == nil && uint64(pauses) != summary.Pauses {
 		err = fmt.Errorf("sim read found %d of %d pauses", summary.Pauses, pauses)
 	}
-	return len(text), err
+	return size, err
 }

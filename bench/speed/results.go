@@ -44,6 +44,15 @@ func (b *bench) compareTime(what string, ours, base time.Duration, most float64)
 	b.judge(what, float64(ours)/float64(base), most, from)
 }
 
+// judgeMiB judges a peak of memory, which is 0 bytes where it is not known.
+func (b *bench) judgeMiB(what string, peak uint64, most float64, from string) {
+	if peak == 0 {
+		b.skip(what, noPeak)
+		return
+	}
+	b.judge(what, float64(peak)/mib, most, from)
+}
+
 func (b *bench) compareMemory(what string, ours, base uint64, most float64) {
 	if base == 0 {
 		b.skip(what, noPeak)

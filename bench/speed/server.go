@@ -52,17 +52,18 @@ func (b *bench) runServer(ctx context.Context, args ...string) (run serverRun, e
 	return run, err
 }
 
-// runSpan also reads the log. An hour's log would raise this program's peak memory, and so that of later children.
+// runSpan runs the first part of the hour, and adds up the bytes moved from its log.
 func (b *bench) runSpan(ctx context.Context, collector, scale string) (serverRun, error) {
 	run, err := b.runServer(ctx, "-collector", collector, "-scale", scale, "-stop-after", serverSpan)
 	if err != nil {
 		return run, err
 	}
-	log, err := os.ReadFile(b.logPath())
-	for _, match := range movedInLog.FindAllSubmatch(log, -1) {
-		bytes, _ := strconv.ParseUint(string(match[1]), 10, 64) // the pattern has only digits
-		run.movedBytes += bytes
-	}
+	err = eachLine(b.logPath(), func(line []byte) {
+		if match := movedInLog.FindSubmatch(line); match != nil {
+			bytes, _ := strconv.ParseUint(string(match[1]), 10, 64) // the pattern has only digits
+			run.movedBytes += bytes
+		}
+	})
 	return run, err
 }
 
@@ -95,12 +96,7 @@ func (b *bench) judgeHour(collector string, hour, span serverRun) {
 	unscaled := span.cpu.Seconds() * float64(hour.AllocatedBytes) / float64(span.AllocatedBytes)
 	from := fmt.Sprintf("%.1f s / %.0f s", hour.cpu.Seconds(), unscaled)
 	b.judge(collector+", the hour's CPU time in %", 100*hour.cpu.Seconds()/unscaled, percentOfUnscaled, from)
-	what := collector + ", the hour's peak in MiB"
-	if hour.peak == 0 {
-		b.skip(what, noPeak)
-		return
-	}
-	b.judge(what, float64(hour.peak)/mib, serverMiB, fmt.Sprintf("%d MiB unscaled", span.peak/mib))
+	b.judgeMiB(collector+", the hour's peak in MiB", hour.peak, serverMiB, fmt.Sprintf("%d MiB unscaled", span.peak/mib))
 }
 
 func (b *bench) judgeError(what string, scaled, unscaled uint64, unit string) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -82,6 +83,23 @@ func TestAPeakIsJudgedInGiB(t *testing.T) {
 	b.table = newTable()
 	require.NoError(t, b.judgePeak(t.Context(), "half", b.simulation(), 0.25))
 	assert.Regexp(t, `half +(0\.5\d .* MISSED +0 global collections|skipped)`, out.String())
+}
+
+// A log that this program held would count into the peak memory of every later child.
+func TestALogIsCheckedWithoutBeingHeld(t *testing.T) {
+	const pause, pauses = "<exclusive-end id=\"1\" />\n", 200_000
+	path := filepath.Join(t.TempDir(), "gc.xml")
+	require.NoError(t, os.WriteFile(path, []byte(strings.Repeat(pause, pauses)), 0o600))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	size, err := checkAllRead(path, cost{output: fmt.Appendf(nil, `{"pauses":%d}`, pauses)})
+	runtime.ReadMemStats(&after)
+	require.NoError(t, err)
+	assert.Equal(t, len(pause)*pauses, size)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(size/4))
+
+	_, err = checkAllRead(path, cost{output: []byte(`{"pauses":1}`)})
+	assert.ErrorContains(t, err, "found 1 of 200000 pauses")
 }
 
 // inCopyOfThePage moves the test to a module that holds only the page, as if measured on that machine.
@@ -167,11 +185,12 @@ func TestAFigureAboveItsGoalIsMissed(t *testing.T) {
 	b := &bench{out: &out, repeats: 3, table: newTable()}
 	b.compareTime("even", time.Second, 2*time.Second, 0.5)
 	b.compareTime("free", time.Hour, time.Second, noGoal)
+	b.judgeMiB("no peak", 0, 1, "")
 	b.compareMemory("unknown", 0, 0, 1)
 	assert.Zero(t, b.goalsMissed)
 	b.compareMemory("over", 3*mib, 2*mib, sameMemory)
 	assert.Equal(t, 1, b.goalsMissed)
-	assert.Regexp(t, `even +0.50 .* met .*\n.*\n +unknown +skipped.*\n +over +1.50 .* MISSED +3 MiB / 2 MiB`,
+	assert.Regexp(t, `even +0.50 .* met .*\n.*\n +no peak +skipped.*\n +unknown +skipped.*\n +over +1.50 .* MISSED +3 MiB / 2 MiB`,
 		out.String())
 	assert.Contains(t, b.table.String(), "| over | 3 MiB / 2 MiB, least of 3 | 1.50 | at most 1.1: MISSED |\n")
 }
