@@ -71,7 +71,7 @@ func declareCompare(a *app, f *flags) func([]string) error {
 		}
 		results, err := e.Run(a.ctx)
 		if err != nil {
-			return unfit(err)
+			return noHeapIsOutOfMemory(err)
 		}
 		err = cmp.Or(results.WriteTable(a.prose), rows.save(results.WriteCSV), page.save(results.WriteHTML))
 		return cmp.Or(err, a.predictRanges(results.Rows, e.Jobs))
@@ -98,7 +98,7 @@ func declareMinHeap(a *app, f *flags) func([]string) error {
 		}
 		found, err := e.MinHeaps(a.ctx, step)
 		if err != nil {
-			return unfit(err)
+			return noHeapIsOutOfMemory(err)
 		}
 		out := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 		for _, m := range found {
@@ -124,8 +124,8 @@ func describeMinimum(m bench.Minimum) string {
 	return text
 }
 
-// unfit gives a search that found no heap the exit status of a run that is out of memory.
-func unfit(err error) error {
+// noHeapIsOutOfMemory gives a search that found no heap the exit status of a run that is out of memory.
+func noHeapIsOutOfMemory(err error) error {
 	if errors.Is(err, bench.ErrNoHeap) {
 		return fmt.Errorf("%w: %w", errOutOfMemory, err)
 	}
@@ -161,10 +161,10 @@ func declareSweep(a *app, f *flags) func([]string) error {
 		}
 		results, err := e.Sweep(a.ctx, dir, shard)
 		if err != nil {
-			if _, saved := os.Stat(dir); a.ctx.Err() != nil && saved == nil {
+			if _, statErr := os.Stat(dir); a.ctx.Err() != nil && statErr == nil {
 				fmt.Fprintln(a.stderr, "sim: the finished runs are saved, and the same command goes on from there")
 			}
-			return unfit(err)
+			return noHeapIsOutOfMemory(err)
 		}
 		return a.printSweep(results, dir)
 	}

@@ -43,8 +43,10 @@ func declareLogFlags(a *app, f *flags) *logFlags {
 
 // plan decides where the events of h are logged, and how. It touches no file.
 func (l *logFlags) plan(h *hooks.Hooks, asked heapsim.Logging) {
-	l.hooks, asked.Options.Version = h, l.version
-	l.options, l.vmOptions = asked.Options, asked.Options
+	l.hooks = h
+	asked.Options.Version = l.version
+	l.options = asked.Options
+	l.vmOptions = asked.Options
 	asked = l.withoutUnwantedFile(asked)
 	named := l.out.wanted()
 	if l.out.path == "none" {
@@ -63,6 +65,13 @@ func (l *logFlags) plan(h *hooks.Hooks, asked heapsim.Logging) {
 		if !l.out.wanted() {
 			l.vmOptions.Format = format
 		}
+	}
+}
+
+// warnOfUnusedFormat follows plan.
+func (l *logFlags) warnOfUnusedFormat() {
+	if l.format != "" && !l.wanted {
+		l.app.warn("-log-format is ignored, as no log is written: name one with -log")
 	}
 }
 

@@ -22,7 +22,7 @@ func (a *app) predictRanges(rows []bench.Row, jobs int) error {
 	var alternatives []workloads.Alternative
 	for i := range rows {
 		row := &rows[i]
-		label := strings.Join(strings.Fields(strings.Join([]string{row.GivenWorkload, row.Collector, row.Heap, row.Variant}, " ")), " ")
+		label := settingsOf(row)
 		config := row.Config()
 		if slices.Contains(labels, label) || !workloads.NamesFile(config.Workload) {
 			continue // another seed of the same settings, or a built-in workload
@@ -42,7 +42,8 @@ func (a *app) predictRanges(rows []bench.Row, jobs int) error {
 		if err != nil {
 			return err
 		}
-		labels, predictions = append(labels, label), append(predictions, prediction)
+		labels = append(labels, label)
+		predictions = append(predictions, prediction)
 		alternatives = append(alternatives, workload.Plan.Alternatives...)
 	}
 	if len(predictions) > 0 {
@@ -51,6 +52,12 @@ func (a *app) predictRanges(rows []bench.Row, jobs int) error {
 		printUnknowns(out, alternatives)
 	}
 	return nil
+}
+
+// settingsOf names a row's place in the comparison, but for its seed.
+func settingsOf(row *bench.Row) string {
+	parts := []string{row.GivenWorkload, row.Collector, row.Heap, row.Variant}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
 }
 
 // printRanges prints a table of predictions, each under its label.

@@ -27,6 +27,8 @@ A log is in either XML format of J9 or OpenJ9, plain or packed with gzip or bzip
 The files of one process form one run. Several runs are each summed up, and then compared.
 In the summary, a figure that the log cannot tell is null.`
 
+// readingGCPercent is for Go's own collector. Reading keeps next to nothing, so by default that would
+// run after every few megabytes.
 const readingGCPercent = 600
 
 // comparedPages is how many runs a report shows side by side.
@@ -69,7 +71,6 @@ func (r *logReader) execute(paths []string) error {
 		return usagef("read needs a log: sim read verbosegc.log")
 	}
 	if !r.page.wanted() {
-		// Reading keeps next to nothing, so Go's collector would else run after every few megabytes.
 		debug.SetGCPercent(readingGCPercent)
 	}
 	return r.withLogs(paths, func(logs *verbose.Reader) error {
@@ -121,9 +122,7 @@ func (r *logReader) openOutputs(paths []string) error {
 	if !r.logs.readable() {
 		r.prose = r.stderr
 	}
-	if r.logs.format != "" && !r.logs.wanted {
-		r.warn("-log-format is ignored, as no log is written: name one with -log")
-	}
+	r.logs.warnOfUnusedFormat()
 	err := r.flags.files.open(paths...)
 	if err == nil && r.csv.wanted() {
 		r.table = reading.NewTable(r.csv)
@@ -224,14 +223,13 @@ func (r *logReader) finish() error {
 	if runs > comparedPages && r.page.wanted() {
 		r.warn(fmt.Sprintf("-report has only the first %d of the %d runs: choose another with -run", comparedPages, runs))
 	}
-	var jsonErr error
-	switch {
-	case r.json && !r.results.OfOneLog():
+	if r.json && !r.results.OfOneLog() {
 		r.warn(`the files are of different processes, or one is missing between them, so the figures are only under "runs"`)
-		fallthrough
-	case r.json:
+	}
+	var jsonErr error
+	if r.json {
 		jsonErr = printJSON(r.stdout, r.results)
-	case runs > 1:
+	} else if runs > 1 {
 		printComparison(printable.Writer{To: r.prose}, r.results)
 	}
 	return cmp.Or(jsonErr, r.page.save(func(w io.Writer) error {

@@ -112,9 +112,7 @@ func (p *replayer) openOutputs(h *hooks.Hooks, header *record.Header, asked heap
 		p.flags.files.add("-json", standardStream)
 	}
 	p.logs.plan(h, asked)
-	if p.logs.format != "" && !p.logs.wanted {
-		p.warn("-log-format is ignored, as no log is written: name one with -log")
-	}
+	p.logs.warnOfUnusedFormat()
 	return p.flags.files.open(p.path)
 }
 

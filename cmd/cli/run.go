@@ -154,9 +154,7 @@ func (r *runner) prepare(args []string) (*heapsim.Simulation, error) {
 	if r.hooks != nil && !r.events.wanted() {
 		r.warn("-hooks is ignored without -events")
 	}
-	if r.logs.format != "" && !r.logs.wanted {
-		r.warn("-log-format is ignored, as no log is written: name one with -log")
-	}
+	r.logs.warnOfUnusedFormat()
 	return sim, r.files.open(r.run.inputs(sim)...)
 }
 

@@ -8,7 +8,7 @@ func subcommands() []subcommand {
 		listingCommands(),
 		[]subcommand{readCommand(), fitCommand(), tuneCommand()},
 		experimentCommands(),
-		consumerCommands(),
+		[]subcommand{corpusCommand(), damageCommand(), replayCommand(), validateCommand(), findCommand()},
 		teachingCommands(),
 		[]subcommand{lessonsCommand(), versionCommand(), helpCommand()},
 	)

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/cmd/internal/whatif"
@@ -34,11 +33,7 @@ func tuneCommand() subcommand {
 			jobs := runtime.GOMAXPROCS(0)
 			f.choice(&goal, "goal", "The `GOAL`: throughput, pause or footprint", string(whatif.Throughput), string(whatif.Pause), string(whatif.Footprint))
 			f.size(&limits.MaxHeap, "max-heap", "The largest heap `SIZE` to try. Default: today's")
-			f.Func("max-pause", "The longest pause allowed, as a `TIME` such as 200ms", func(text string) error {
-				ns, err := units.ParseDuration(text)
-				limits.MaxPause = time.Duration(ns)
-				return err
-			})
+			f.duration(&limits.MaxPause, "max-pause", "The longest pause allowed, as a `TIME` such as 200ms")
 			f.Func("max-loss", "The `PERCENT` of the time that may be lost to the collector. Default: twice today's, and at least 5", func(text string) error {
 				percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 				if err != nil || !(percent > 0 && percent <= 100) {
@@ -47,7 +42,7 @@ func tuneCommand() subcommand {
 				limits.MaxLoss = percent / 100
 				return nil
 			})
-			f.count(&jobs, "jobs", "Make `N` runs at once. Default: one for each core", 1, 1024)
+			f.count(&jobs, "jobs", "Make `N` runs at once. Default: one for each core", 1, mostJobs)
 			asJSON := f.Bool("json", false, "Print the advice as one JSON object, and nothing else, on standard output")
 			return func(paths []string) error {
 				if len(paths) == 0 || goal == "" {

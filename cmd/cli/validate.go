@@ -40,11 +40,14 @@ func validateCommand() subcommand {
 			f.BoolVar(&options.Fragment, "fragment", false, "Allow a stream without the run's start-up and shut-down")
 			schema := f.Bool("schema", false, "Print the JSON Schema of a recording's lines, and check nothing")
 			return func(paths []string) error {
-				if *schema {
-					_, err := a.stdout.Write(record.Schema())
-					return cmp.Or(noArguments(paths), err)
+				if !*schema {
+					return a.validateAll(paths, options)
 				}
-				return a.validateAll(paths, options)
+				if err := noArguments(paths); err != nil {
+					return err
+				}
+				_, err := a.stdout.Write(record.Schema())
+				return err
 			}
 		},
 	}
