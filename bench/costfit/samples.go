@@ -164,12 +164,12 @@ func judged(op *element) (count uint64) {
 }
 
 func (s *sampler) addScavenge(op, start *element) {
+	if s.concurrentScavenge {
+		return // the pause does only a part of the work
+	}
 	// Older logs do not divide the nursery.
 	spaceBytes := cmp.Or(start.first("mem", "type", "allocate").count("total"), start.first("mem", "type", "nursery").count("total"))
 	objects, remembered := copied(op, spaceBytes), start.total("remembered-set", "count")
-	if s.concurrentScavenge {
-		return
-	}
 	s.addTrace("scavenge", op.number("timems"), s.twin.scavenge.scatterAt(s.allocatedBytes), price.Scavenge, objects, func(c *vm.Costs) vm.Cost {
 		return c.ScavengeFixed + c.ScavengeRemembered.Times(remembered) + c.Clearable.Times(judged(op))
 	})

@@ -27,8 +27,8 @@ const (
 
 var verdictNames = [verdicts]string{
 	passed: "completed within the limit", outOfMemory: "ran out of memory",
-	excused: "passed the limit with the excessive-GC check off",
-	tooSlow: "passed the limit", cutOff: "cut off", failed: "failed",
+	excused: "went over the limit with the excessive-GC check off",
+	tooSlow: "went over the limit", cutOff: "cut off", failed: "failed",
 }
 
 // finding is the verdict on a run, and what it rests on.

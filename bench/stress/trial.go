@@ -56,7 +56,7 @@ func drawTrial(seed, number uint64, options [][]string) trial {
 func (d dice) machine() heapsim.Config {
 	const leastHeap, mostHeap = 1 << 10, 64 << 10 // KiB
 	c := heapsim.Config{
-		// Gencon has the most to go wrong, so it is drawn three times as often.
+		// Gencon has the most to go wrong, so it is drawn over three times as often as any other.
 		Collector: pick(d, pick(d, heapsim.Collectors()...).Name, pick(d, heapsim.Collectors()...).Name,
 			pick(d, heapsim.Collectors()...).Name, "gencon"),
 		Seed: d.Below(1000), CPUs: pick(d, 0, 0, 1, 2, 16, 64), GCSpeed: pick(d, 0, 0, 0, 0, 0.1, 100),
