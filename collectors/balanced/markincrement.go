@@ -163,7 +163,7 @@ func (m *markIncrement) rescanCards() {
 	onCards, cost := m.gc.cards.clean(forGlobalMark, anyRegion)
 	for _, o := range onCards {
 		if m.gc.heap.Is(o, globalMarkBit) {
-			m.stats.ObjectsCardCleaned++
+			m.stats.ObjectsCardCleaned += m.gc.heap.Weight(o)
 			m.stats.BytesCardCleaned += m.global.marker.Scan(o)
 		}
 	}
