@@ -53,7 +53,8 @@ type collector struct {
 	inPlaceMarker *mark.Marker
 	// spareStack is the copy-forward's stack, kept between collections to save host memory.
 	spareStack []greyObject
-	bytesOwed  int64 // by which the records of a scaled run fall short of their objects
+	// bytesOwed is how much has been cut from the copies of a scaled run, and not yet added to later ones.
+	bytesOwed int64
 }
 
 // New returns the collector for one run.
@@ -90,7 +91,8 @@ func (c *collector) Start(v *vm.VM) (vm.Traits, error) {
 
 // hostBytes is the host memory of the regions and their card lists.
 func (c *collector) hostBytes() uint64 {
-	const regionBytes = 64 // a region is never copied, so it needs none of the room that the vm adds for that
+	// This is under a region's real size. The vm adds room for a table to grow by copying, and regions are never copied.
+	const regionBytes = 64
 	listed := (c.lists.totalBuffers - c.lists.freeBuffers) * entriesPerBuffer / c.heap.Scale()
 	return uint64(len(c.regions.all))*regionBytes + listed*cardEntrySize
 }

@@ -33,6 +33,9 @@
 //   - Steps 5 and 6: defragment.go and global.go.
 //   - Sizes: eden.go, with its rules in edenstep.go and edenmodel.go, and resize.go, with its rule in sizing.go.
 //   - What the heuristics measure: history.go and survival.go.
+//   - Setting up: policy.go reads options.go into settings.go, and collector.go joins the parts.
+//   - Besides: events.go, cost.go, scale.go for scaled runs, shortage.go for a heap that is out of memory,
+//     and brokenbarrier.go.
 //
 // The model follows runtime/gc_vlhgc of Eclipse OpenJ9, which calls a partial collection a PGC and
 // the global mark phase the GMP. A comment that begins "Upstream:" names the source of a rule or a

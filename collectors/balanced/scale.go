@@ -18,6 +18,7 @@ func (s *survivorSpace) fit(d *destination, weight, size uint64) uint64 {
 		room := r.free.First().Size()
 		switch {
 		case room < least:
+			continue
 		case room < size+least:
 			return min(room, most)
 		default:

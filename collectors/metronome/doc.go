@@ -31,6 +31,8 @@
 //   - Steps 1 and 6: trigger.go.
 //   - Step 2: scheduler.go and quantum.go, which apply the rules of pacing.go to the times in tracker.go.
 //   - Steps 3 to 5: cycle.go, with mark.go and barrier.go, and then sweep.go and holes.go.
+//   - Setting up: policy.go reads the options into settings.go, and metronome.go joins the parts.
+//   - Besides: cost.go, scale.go for scaled runs, and shortage.go for a heap that is out of memory.
 //
 // The model follows runtime/gc_realtime of Eclipse OpenJ9, and gc/base/segregated of OMR. A comment
 // that begins "Upstream:" names the source of a rule or a constant. docs/collectors/metronome.md

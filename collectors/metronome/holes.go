@@ -31,11 +31,11 @@ type holePolicy struct {
 	averageFreePercent float32 // of the heap, after a cycle
 }
 
-// afterCycle is the policy after a cycle that left so many bytes of the heap free.
+// afterCycle is the policy after a cycle that left so many bytes of the heap free. The decision is
+// worth telling only if minBytes has changed.
 //
 // Upstream: MM_RealtimeGC::internalPostCollect.
 func (p holePolicy) afterCycle(free, size uint64) (holePolicy, vm.Decision) {
-	before := p.minBytes
 	freePercent := float32(100 * float64(free) / float64(size))
 	p.averageFreePercent = exact.Average32(p.averageFreePercent, freePercent, freePercentWeight)
 	doublings := uint64(p.averageFreePercent) / percentPerDoubling
@@ -45,5 +45,5 @@ func (p holePolicy) afterCycle(free, size uint64) (holePolicy, vm.Decision) {
 	}
 	return p, vm.Decide("smallest hole", "resize",
 		"On average cycles leave {free} of the heap free, so the next sweep passes over holes of less than {least}.",
-		vm.Percent("free", p.averageFreePercent), vm.Bytes("least", p.minBytes)).RoutineIf(p.minBytes == before)
+		vm.Percent("free", p.averageFreePercent), vm.Bytes("least", p.minBytes))
 }

@@ -95,9 +95,10 @@ func (cy *cycle) scanGlobalRoots() {
 // Upstream: MM_RealtimeGC::completeMarking and MM_RealtimeMarkingScheme::incrementalCompleteScan.
 func (cy *cycle) drain() {
 	c := cy.gc
+	sliceBytes := bytesPerCheck * c.space.regionSize / regionSize // in a scaled run it grows as the regions do
 	c.barrier.flush()
 	for !c.marker.Done() {
-		c.marker.Drain(bytesPerCheck * c.space.regionSize / regionSize)
+		c.marker.Drain(sliceBytes)
 		c.quantum.pay(c.marker.Cost())
 		c.barrier.flush()
 	}

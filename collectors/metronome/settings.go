@@ -17,6 +17,8 @@ const (
 const (
 	defaultBeat    = 3 * time.Millisecond
 	beatsPerWindow = 20
+	// maxHeadroom is in bytes. It is above any heap, and can be added to the bytes in use without overflow.
+	maxHeadroom = 1 << 62
 )
 
 // Settings are metronome's options. Start from [DefaultSettings].
@@ -65,5 +67,5 @@ func (s *Settings) resolve(heapSize uint64) {
 	if s.Trigger == 0 {
 		s.Trigger = heapSize / 2
 	}
-	s.Headroom = min(s.Headroom, 1<<62)
+	s.Headroom = min(s.Headroom, maxHeadroom)
 }

@@ -104,17 +104,10 @@ func (o *Option[T]) NotWith(other *Option[T]) *Option[T] {
 
 // NotAbove refuses a command line on which this number is above the other, whatever the collector.
 func (o *Option[T]) NotAbove(other *Option[T]) *Option[T] {
-	return o.refuse("", aboveMessage, o, other, isAbove)
-}
-
-// NotBelow is the converse of [Option.NotAbove].
-func (o *Option[T]) NotBelow(other *Option[T]) *Option[T] {
-	return o.refuse("", aboveMessage, other, o, isAbove)
+	return o.refuse("", aboveMessage, o, other, func(own, limit uint64) bool { return own > limit })
 }
 
 const aboveMessage = "%s is above %s"
-
-func isAbove(first, second uint64) bool { return first > second }
 
 // refuse adds a rule about two options that are both given. The id is "" for a rule that is not the real VM's.
 func (o *Option[T]) refuse(id jvmopt.MessageID, message string, first, second *Option[T], wrong func(first, second uint64) bool) *Option[T] {

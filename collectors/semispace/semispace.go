@@ -131,7 +131,7 @@ func (c *collector) Usage() hooks.CommonData {
 }
 
 func (c *collector) Areas() []vm.Area {
-	from, to := vm.Area{Range: c.from, Space: "allocate"}, vm.Area{Range: c.to, Space: "survivor"}
+	from, to := vm.Area{Range: c.from, Space: vm.SpaceAllocate}, vm.Area{Range: c.to, Space: vm.SpaceSurvivor}
 	if c.to.Start < c.from.Start {
 		return []vm.Area{to, from}
 	}
