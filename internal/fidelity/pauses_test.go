@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,6 +58,29 @@ func spans(t *testing.T, log string) (all []span) {
 		require.NoError(t, err)
 		all = append(all, span{kind, ms})
 	}
+}
+
+var (
+	pauseLength = regexp.MustCompile(`<exclusive-end [^>]*durationms="([\d.]+)"`)
+	// pauseInterval is from the start of one pause to the start of the next.
+	pauseInterval = regexp.MustCompile(`<exclusive-start [^>]*intervalms="([\d.]+)"`)
+)
+
+// loggedTimes is how long the program of an XML log was paused, and how long it ran up to its last pause.
+func loggedTimes(t *testing.T, log string) (pausedMs, runningMs float64) {
+	t.Helper()
+	sum := func(pattern *regexp.Regexp) (total float64) {
+		for _, match := range pattern.FindAllStringSubmatch(log, -1) {
+			ms, err := strconv.ParseFloat(match[1], 64)
+			require.NoError(t, err)
+			total += ms
+		}
+		return total
+	}
+	pausedMs = sum(pauseLength)
+	runningMs = sum(pauseInterval) - pausedMs
+	require.Positive(t, runningMs)
+	return pausedMs, runningMs
 }
 
 // timedLog replays the recording with the costs that were fitted to the bare collector. Where the real program

@@ -7,9 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,7 +63,7 @@ func (r recording) config(t *testing.T) heapsim.Config {
 	t.Helper()
 	trace, err := tracegen.File(t.Context(), reference.Path(t, "."), r.Trace...)
 	if errors.Is(err, tracegen.ErrUnavailable) {
-		reference.Missing(t, err.Error())
+		reference.Missing(t, fmt.Sprintf("the generator or Python (%v)", err))
 	}
 	require.NoError(t, err)
 	options := slices.Concat(bareCollector, r.Options)
@@ -75,26 +73,14 @@ func (r recording) config(t *testing.T) heapsim.Config {
 // bareCollector is where the recorded collector differs from a Java VM's defaults.
 var bareCollector = []string{"-Xnocompressedrefs", "-Xgc:disableEstimateFragmentation"}
 
-// pauseTimes finds the time from each pause's start to the next one's, and each pause's length.
-var pauseTimes = regexp.MustCompile(`<exclusive-(start|end) [^>]* (?:interval|duration)ms="([\d.]+)"`)
-
 // costsAtRecordedSpeed has the program take as long between pauses as the recorded one did. What a
 // second thread or a clock does in a run depends on that.
 func (r recording) costsAtRecordedSpeed(t *testing.T) *vm.Costs {
 	t.Helper()
-	var runningMS float64
-	for _, found := range pauseTimes.FindAllStringSubmatch(read(t, r.Name+".xml"), -1) {
-		ms, err := strconv.ParseFloat(found[2], 64)
-		require.NoError(t, err)
-		if found[1] == "end" {
-			ms = -ms
-		}
-		runningMS += ms
-	}
-	require.Positive(t, runningMS)
+	_, runningMs := loggedTimes(t, read(t, r.Name+".xml"))
 	costs := vm.OMRCosts()
 	costs.AllocateObject = 0
-	costs.AllocateByte = vm.Cost(runningMS * 1000 * float64(vm.Microsecond) / float64(r.Extra.Allocated))
+	costs.AllocateByte = vm.Cost(runningMs * 1000 * float64(vm.Microsecond) / float64(r.Extra.Allocated))
 	return &costs
 }
 

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"testing"
@@ -33,20 +32,6 @@ type configuration struct {
 	programMs           float64 // on the real VM, up to its last pause
 }
 
-var (
-	pauseLength   = regexp.MustCompile(`<exclusive-end [^>]*durationms="([\d.]+)"`)
-	pauseInterval = regexp.MustCompile(`<exclusive-start [^>]*intervalms="([\d.]+)"`)
-)
-
-func addUp(t *testing.T, pattern *regexp.Regexp, log []byte) (total float64) {
-	for _, match := range pattern.FindAllSubmatch(log, -1) {
-		ms, err := strconv.ParseFloat(string(match[1]), 64)
-		require.NoError(t, err)
-		total += ms
-	}
-	return total
-}
-
 func loadControl(t *testing.T) (all []configuration) {
 	folder := reference.Path(t, "reference/openj9/whatif")
 	list, err := os.ReadFile(filepath.Join(folder, "scenarios.json"))
@@ -62,8 +47,7 @@ func loadControl(t *testing.T) (all []configuration) {
 		log, err := io.ReadAll(unzipped)
 		require.NoError(t, err)
 		require.NoError(t, file.Close())
-		c.realMs = addUp(t, pauseLength, log)
-		c.programMs = addUp(t, pauseInterval, log) - c.realMs
+		c.realMs, c.programMs = loggedTimes(t, string(log))
 	}
 	return all
 }
