@@ -133,3 +133,19 @@ func TestExplanationsNameTheSpaceThatTheyAreAbout(t *testing.T) {
 		assert.NotRegexp(t, names.wrong, said)
 	}
 }
+
+// A sweep plans the heap's size before and after it rebuilds the free list, and each plan can meet the soft limit.
+func TestTheSoftLimitCanBeMetTwiceInOneSweep(t *testing.T) {
+	var inSweep, most int
+	_, err := heapsim.Run(t.Context(), heapsim.Config{
+		Collector: "optavgpause", Workload: "mixed:threads=1,live=512k,total=4m,leak=0.6", Verify: true,
+		Options: []string{"-Xmx8m", "-Xms2m", "-Xsoftmx2m", "-Xnocompactgc"},
+		Subscribe: func(h *hooks.Hooks) {
+			h.SweepStart.Subscribe(func(*hooks.SweepStart) { inSweep = 0 })
+			h.OOMDueToSoftMx.Subscribe(func(*hooks.OOMDueToSoftMx) { inSweep++ })
+			h.SweepEnd.Subscribe(func(*hooks.SweepEnd) { most = max(most, inSweep) })
+		},
+	})
+	require.NoError(t, err)
+	assert.Equal(t, 2, most)
+}
