@@ -218,7 +218,7 @@ func (e *Experiment) setUp(base heapsim.Config, variant string) (_ setup, warnin
 	switch {
 	case err != nil:
 		return setup{}, nil, err
-	case len(e.Heaps) > 0 && slices.ContainsFunc(config.Options, setsMaxHeap):
+	case len(e.Heaps) > 0 && slices.ContainsFunc(config.Options, jvmopt.SetsMaxHeap):
 		return setup{}, nil, usagef("-heaps cannot be given with -Xmx")
 	case len(e.Collectors) > 0 && slices.ContainsFunc(config.Options, jvmopt.ChoosesPolicy):
 		return setup{}, nil, usagef("-collectors cannot be given with -Xgcpolicy")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -47,7 +48,7 @@ func MinHeap(ctx context.Context, config heapsim.Config, step uint64) (Minimum, 
 		return Minimum{}, err
 	}
 	limit := uint64(largestMinimum)
-	if slices.ContainsFunc(config.Options, setsMaxHeap) {
+	if slices.ContainsFunc(config.Options, jvmopt.SetsMaxHeap) {
 		limit = limited.MaxHeap
 	}
 	if step > limit {

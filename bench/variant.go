@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/heap"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/workloads"
 )
@@ -20,12 +20,6 @@ import (
 type Axis []string
 
 const unchanged = "default"
-
-// These match every spelling of -Xmx and of -Xms, but no other option that begins alike, such as -Xmso.
-var (
-	setsMaxHeap     = regexp.MustCompile(`^(-Xmx[^a-z]|-XX:Max(HeapSize|RAMPercentage)=)`).MatchString
-	setsInitialHeap = regexp.MustCompile(`^(-Xms[^a-z]|-XX:Initial(HeapSize|RAMPercentage)=)`).MatchString
-)
 
 // ParseAxis reads NAME=VALUE,VALUE…, as in -Xmn=4m,8m, -Xgc:scvTenureAge=1,4 or live=8m,16m.
 func ParseAxis(text string) (Axis, error) {
@@ -143,7 +137,7 @@ func pin(config heapsim.Config, keys []string) (heapsim.Config, error) {
 // withHeap fixes the heap's size, though an -Xms of the user's own stays.
 func withHeap(config heapsim.Config, size uint64) heapsim.Config {
 	sizes := []string{"-Xms" + units.OptionSize(size), "-Xmx" + units.OptionSize(size)}
-	if slices.ContainsFunc(config.Options, setsInitialHeap) {
+	if slices.ContainsFunc(config.Options, jvmopt.SetsInitialHeap) {
 		sizes = sizes[1:]
 	}
 	config.Options = slices.Concat(config.Options, sizes)
@@ -152,7 +146,7 @@ func withHeap(config heapsim.Config, size uint64) heapsim.Config {
 
 func withoutHeap(config heapsim.Config) heapsim.Config {
 	config.Options = slices.DeleteFunc(slices.Clone(config.Options), func(option string) bool {
-		return setsMaxHeap(option) || setsInitialHeap(option)
+		return jvmopt.SetsMaxHeap(option) || jvmopt.SetsInitialHeap(option)
 	})
 	return config
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"flag"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -119,7 +118,7 @@ func (x *experimentFlags) overridePasted(e *bench.Experiment) {
 	}
 	var replaced []string
 	e.Config.Options = slices.DeleteFunc(e.Config.Options, func(option string) bool {
-		isReplaced := e.Collectors != nil && jvmopt.ChoosesPolicy(option) || e.Heaps != nil && sizesHeap.MatchString(option)
+		isReplaced := e.Collectors != nil && jvmopt.ChoosesPolicy(option) || e.Heaps != nil && jvmopt.SizesHeap(option)
 		if isReplaced {
 			replaced = append(replaced, option)
 		}
@@ -129,9 +128,6 @@ func (x *experimentFlags) overridePasted(e *bench.Experiment) {
 		x.app.warn(jvmopt.Ignored(replaced, "the experiment varies it", "the experiment varies them"))
 	}
 }
-
-// sizesHeap matches the options that -heaps replaces, but no other that begins alike, such as -Xmso.
-var sizesHeap = regexp.MustCompile(`^-X(m[sx]|softmx|X:(Max|Initial)(HeapSize|RAMPercentage)=)[^a-z]`)
 
 // grid is the experiment of compare and sweep, which has every policy unless it has something else to compare.
 func (x *experimentFlags) grid(args []string) (*bench.Experiment, error) {

@@ -3,20 +3,22 @@ package logpage
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/hooks"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 	"github.com/heapsim/heapsim/workloads"
 )
 
 // This file turns the controls' settings into JVM options, so that each changes only what it names.
 
-// sizingOption matches those that the sliders stand for.
-var sizingOption = regexp.MustCompile(`^-Xm[sx]\d|^-Xm[no][sx]?\d|^-XX:(Max|Initial)(HeapSize|RAMPercentage)`)
+// isOfASlider reports whether one of the sliders stands for an option.
+func isOfASlider(option string) bool {
+	return jvmopt.SetsMaxHeap(option) || jvmopt.SetsInitialHeap(option) || jvmopt.SizesGeneration(option)
+}
 
 // logged is how the log's VM was set up.
 type logged struct {
@@ -37,7 +39,7 @@ func (m *model) asLogged(plan *workloads.Plan) logged {
 		}
 		return size
 	}
-	own := logged{others: slices.DeleteFunc(slices.Clone(plan.Options), sizingOption.MatchString)}
+	own := logged{others: slices.DeleteFunc(slices.Clone(plan.Options), isOfASlider)}
 	own.Policy = cmp.Or(plan.Collector, heapsim.DefaultCollector)
 	own.Heap = cmp.Or(named("-Xmx"), plan.Heap)
 	own.leastHeap = min(cmp.Or(named("-Xms"), own.Heap), own.Heap)

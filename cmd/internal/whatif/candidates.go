@@ -1,11 +1,13 @@
 package whatif
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/heapsim/heapsim"
 	"github.com/heapsim/heapsim/internal/exact"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -21,10 +23,23 @@ type candidate struct {
 
 const concurrentScavenge = "-Xgc:concurrentScavenge"
 
-// searched are the beginnings of the options that a candidate replaces.
-var searched = []string{
-	"-Xms", "-Xmx", "-Xmn", "-Xmo", "-Xsoftmx", "-XX:MaxRAMPercentage", "-XX:InitialRAMPercentage", "-XX:MaxHeapSize",
-	"-XX:InitialHeapSize", "-Xgcpolicy", "-Xgc:scv", concurrentScavenge,
+// searchedSuboption matches the parts of -Xgc that a candidate replaces.
+var searchedSuboption = regexp.MustCompile(`(?i)^((no)?concurrentScavenge$|(scv)?(tenureAge=|noAdaptiveTenure$)|scvTenureStrategy=)`)
+
+// unsearched is what the search has no say in of an option, or "".
+func unsearched(option string) string {
+	if jvmopt.ChoosesPolicy(option) || jvmopt.SizesHeap(option) || jvmopt.SizesGeneration(option) {
+		return ""
+	}
+	list, isList := strings.CutPrefix(option, "-Xgc:")
+	if !isList {
+		return option
+	}
+	kept := slices.DeleteFunc(strings.Split(list, ","), searchedSuboption.MatchString)
+	if len(kept) == 0 {
+		return ""
+	}
+	return "-Xgc:" + strings.Join(kept, ",")
 }
 
 // options is the whole line. It keeps the present options that the search has no say in.
@@ -38,8 +53,8 @@ func (c candidate) options(present []string) []string {
 		line = append(line, c.extra)
 	}
 	for _, option := range present {
-		if !slices.ContainsFunc(searched, func(prefix string) bool { return strings.HasPrefix(option, prefix) }) {
-			line = append(line, option)
+		if kept := unsearched(option); kept != "" {
+			line = append(line, kept)
 		}
 	}
 	return line
