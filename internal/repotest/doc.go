@@ -1,3 +1,3 @@
-// Package repotest holds the checks of the whole repository: its layers, and the two promises
-// that programs keep working and that stored files keep opening.
+// Package repotest holds the checks of the whole repository: its layers, its docs' links, and the two
+// promises that programs keep working and that stored files keep opening.
 package repotest
