@@ -145,6 +145,7 @@ func printFit(w io.Writer, logs []*fit.History, r *fit.Result) {
 	plan := r.Plan
 	fmt.Fprintf(w, "The model has %s, and runs under %s %s.\n",
 		counted(uint64(len(plan.Threads[0].Phases)), "phase"), plan.Collector, strings.Join(plan.Options, " "))
+	fmt.Fprintln(w, "It keeps the log's pace and does no computing, so its shares of CPU time are not your program's.")
 	printUnknowns(w, plan.Alternatives)
 }
 
