@@ -166,17 +166,17 @@ var (
 			Default(defaultValues.MarkPhase.Enabled).UndoneBy("-XXgc:tarokDisableIncrementalGMP")
 	concurrentOption = options.Switch("-XXgc:tarokEnableConcurrentGMP", "The global mark phase also runs between pauses").
 				Default(defaultValues.MarkPhase.Concurrent).UndoneBy("-XXgc:tarokDisableConcurrentGMP")
-	scrubOption = options.Switch("-XXgc:tarokEnableCardScrubbing", "It cleans cards early where that marks nothing").
+	scrubOption = options.Switch("-XXgc:tarokEnableCardScrubbing", "The global mark phase cleans cards early where that marks nothing").
 			Default(defaultValues.MarkPhase.ScrubCards).UndoneBy("-XXgc:tarokDisableCardScrubbing")
 	intermissionOption = options.Count("-XXgc:tarokGMPIntermission=", "Partial collections between two global mark phases").
 				DefaultText("`auto`, from the free regions").Clamped(0, mostCount).Shorthand("-XXgc:tarokGMPIntermission=auto", "")
-	incrementTimeOption = options.Count("-XXgc:tarokGlobalMarkIncrementTimeMillis=", "Length of an increment of that phase, in milliseconds").
+	incrementTimeOption = options.Count("-XXgc:tarokGlobalMarkIncrementTimeMillis=", "Length of a global mark phase's increment, in milliseconds").
 				DefaultText("0, from the partial pauses").Within(0, mostCount)
-	concurrentWorkOption = options.Size("-XXgc:tarokMinimumGMPWorkTargetBytes=", "Least that it scans between two increments").
+	concurrentWorkOption = options.Size("-XXgc:tarokMinimumGMPWorkTargetBytes=", "Least that the global mark phase scans between two increments").
 				DefaultText("one region").AtLeast(1)
 	headroomPercentOption = options.Percent("-XXgc:tarokKickoffHeadroomRegionRate=",
-		"Percentage of the free memory that should be left when it ends").Default(defaultValues.MarkPhase.HeadroomPercent).Within(0, 50)
-	headroomBytesOption = options.Size("-XXgc:tarokKickoffHeadroomInBytes=", "The same as a size")
+		"Percentage of the free memory that should be left when a global mark phase ends").Default(defaultValues.MarkPhase.HeadroomPercent).Within(0, 50)
+	headroomBytesOption = options.Size("-XXgc:tarokKickoffHeadroomInBytes=", "Free memory that should be left when a global mark phase ends")
 )
 
 func readMarkPhase(o *option.Set, s *MarkPhaseSettings) {

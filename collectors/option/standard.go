@@ -26,7 +26,7 @@ var (
 
 	Xmn  = heapSize.Size("-Xmn", "Both `-Xmns` and `-Xmnx`")
 	Xmns = heapSize.Size("-Xmns", "Initial and least nursery (gencon) or eden (balanced)").
-		DefaultText("a quarter of `-Xms`").NotWith(Xmn)
+		DefaultText("a quarter of `-Xms`; balanced a quarter of `-Xmx`, but at most `-Xms`").NotWith(Xmn)
 	Xmnx = heapSize.Size("-Xmnx", "Largest nursery or eden").
 		DefaultText("a quarter of `-Xmx`; balanced three quarters").NotWith(Xmn)
 	Xmo  = heapSize.Size("-Xmo", "Both `-Xmos` and `-Xmox`")
