@@ -8,6 +8,7 @@ import (
 
 	"github.com/heapsim/heapsim/hooks"
 	"github.com/heapsim/heapsim/hooks/stats"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 )
 
 // History is what the events of one run say about its program. A real log and a simulation each give
@@ -142,7 +143,7 @@ func youngestTenured(s *hooks.ScavengeStats) uint64 {
 	return s.TenureAge
 }
 
-func (y *History) policy() string { return strings.TrimPrefix(y.vm.GCPolicy, "-Xgcpolicy:") }
+func (y *History) policy() string { return strings.TrimPrefix(y.vm.GCPolicy, jvmopt.PolicyPrefix) }
 
 func (y *History) last() *collection { return &y.collections[len(y.collections)-1] }
 

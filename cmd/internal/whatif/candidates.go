@@ -45,7 +45,7 @@ func unsearched(option string) string {
 // options is the whole line. It keeps the present options that the search has no say in.
 func (c candidate) options(present []string) []string {
 	size := units.OptionSize(c.heap)
-	line := []string{"-Xgcpolicy:" + c.policy, "-Xms" + size, "-Xmx" + size}
+	line := []string{jvmopt.PolicyPrefix + c.policy, "-Xms" + size, "-Xmx" + size}
 	if c.nursery > 0 {
 		line = append(line, "-Xmn"+units.OptionSize(c.nurseryBytes()))
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/heapsim/heapsim"
+	"github.com/heapsim/heapsim/internal/jvmopt"
 	"github.com/heapsim/heapsim/internal/units"
 )
 
@@ -99,7 +100,7 @@ func (p *Program) Tune(ctx context.Context, goal Goal, limits Limits, jobs int) 
 }
 
 func presentOptions(p *Program, today *Prediction) []string {
-	return slices.Concat([]string{"-Xgcpolicy:" + today.Collector}, p.Plan.Options)
+	return slices.Concat([]string{jvmopt.PolicyPrefix + today.Collector}, p.Plan.Options)
 }
 
 func (f tally) loss() float64 { return float64(f.lost) / float64(max(f.elapsed, 1)) }
