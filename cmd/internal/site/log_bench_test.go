@@ -23,22 +23,22 @@ func BenchmarkLogPage(b *testing.B) {
 	home := serveStatic(b)
 	page := browsertest.Open(b, home)
 	seconds := map[string]float64{}
-	waitFor := func(step, expression string) {
+	timeStep := func(step string, wait func()) {
 		start := time.Now()
-		page.Await(expression)
+		wait()
 		seconds[step] += time.Since(start).Seconds()
 	}
 	for b.Loop() {
 		page.Load(home + "log.html")
 		page.ChooseFiles(".log-files", *timedLog)
-		waitFor("read-s", `document.querySelector(".log-report .timeline") !== null`)
+		timeStep("read-s", func() { page.Await(`document.querySelector(".log-report .timeline") !== null`) })
 		if *readOnly {
 			continue
 		}
-		waitFor("fit-s", `!document.querySelector(".fitted").hidden`)
+		timeStep("fit-s", func() { page.Await(`!document.querySelector(".fitted").hidden`) })
 		page.Press("input.heap", kb.ArrowRight)
-		waitFor("move-s", `document.querySelectorAll(".log-report .timeline").length === 2`)
-		waitFor("ranges-s", `document.querySelector(".ranges")?.textContent.includes("to\u00a0")`)
+		timeStep("move-s", func() { page.Await(`document.querySelectorAll(".log-report .timeline").length === 2`) })
+		timeStep("ranges-s", func() { awaitText(page, ".ranges", "to\u00a0") })
 	}
 	for step, total := range seconds {
 		b.ReportMetric(total/float64(b.N), step)
